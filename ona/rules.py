@@ -28,6 +28,9 @@ class Rule:
         evidence = frozenset[int]().union(*(premise.evidence for premise in premises))
         if len(evidence) < sum(len(premise.evidence) for premise in premises):
             return None
+        # If Tom is more likely not a cat, what holds of cats says nothing of Tom, for or against.
+        if self.name == "deduction" and premises[0].truth.frequency < 0.5:
+            return None
         statement = substitute(self.conclusion, bindings)
         if statement.is_open and statement.operator != IMPLICATION:
             return None

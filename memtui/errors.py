@@ -1,0 +1,5 @@
+"""The one exception that front ends show as a message instead of a crash."""
+
+
+class MemtuiError(Exception):
+    """A failure whose message names the cause and, where there is one, the remedy."""

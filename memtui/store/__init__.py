@@ -1,0 +1,1 @@
+"""Private. One SQLite file: its schema, its migrations and every query."""

@@ -1,0 +1,60 @@
+"""The few ways in which queries use a connection."""
+
+import asyncio
+import json
+import sqlite3
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import aiosqlite
+
+# SQLite's own wait for a lock cannot be cancelled, so it is kept short and repeated.
+LOCK_WAIT_SECONDS = 0.1
+LOCK_PATIENCE_SECONDS = 60
+
+
+class Connection:
+    def __init__(self, raw: aiosqlite.Connection) -> None:
+        self._raw = raw
+        self.turn = asyncio.Lock()
+
+    async def rows(self, sql: str, *parameters: object) -> list[Any]:
+        return list(await self._raw.execute_fetchall(sql, parameters))
+
+    async def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in await self.rows(sql, *parameters)]
+
+    async def number(self, sql: str, *parameters: object) -> int:
+        """The first value of the first row, or 0 when there is none."""
+        values = await self.column(sql, *parameters)
+        return int(values[0] or 0) if values else 0
+
+    async def run(self, sql: str, *parameters: object) -> None:
+        await self.rows(sql, *parameters)
+
+    async def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        await self._raw.executemany(sql, rows)
+
+    async def run_when_free(self, sql: str) -> None:
+        """Run a statement that needs the write lock, waiting for other processes to release it."""
+        deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
+        while True:
+            try:
+                return await self.run(sql)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.01)
+
+    async def roll_back(self) -> None:
+        await self._raw.rollback()
+
+    async def close(self) -> None:
+        await self._raw.interrupt()
+        await self._raw.close()
+
+
+def id_list(ids: Iterable[int]) -> str:
+    """One parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of ids."""
+    return json.dumps(list(ids))

@@ -1,0 +1,96 @@
+"""Opening the store, and its transactions."""
+
+import os
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+
+import aiosqlite
+
+from memtui.errors import MemtuiError
+from memtui.settings import THROWAWAY_STORE
+from memtui.store import schema
+from memtui.store.connection import LOCK_WAIT_SECONDS, Connection
+
+_READER_WAIT_SECONDS = 5.0
+
+
+class Store:
+    """Reads have their own connection, so they see only what is committed and never wait for a write."""
+
+    def __init__(self, name: str, writer: Connection, reader: Connection) -> None:
+        self.name = name
+        self._writer = writer
+        self._reader = reader
+
+    def read(self) -> AbstractAsyncContextManager[Connection]:
+        return _transaction(self._reader, "BEGIN", self.name)
+
+    def write(self) -> AbstractAsyncContextManager[Connection]:
+        """All or nothing, and on disk when the block ends."""
+        return _transaction(self._writer, "BEGIN IMMEDIATE", self.name)
+
+
+@asynccontextmanager
+async def open_store(location: str) -> AsyncIterator[Store]:
+    async with AsyncExitStack() as connections:
+        with _explained(location):
+            is_file = location != THROWAWAY_STORE
+            name = _create_privately(location) if is_file else location
+            reader = writer = await _connect(name, _READER_WAIT_SECONDS, connections)
+            is_outdated = await schema.pending_migrations(reader, name)
+            if is_file:
+                writer = await _connect(name, LOCK_WAIT_SECONDS, connections)
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                await writer.run_when_free(f"PRAGMA {pragma}")
+        store = Store(name, writer, reader)
+        if is_outdated:
+            async with store.write() as db:
+                await schema.migrate(db, name)
+        yield store
+
+
+def _create_privately(location: str) -> str:
+    path = Path(location).expanduser().absolute()
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if path.is_dir():
+        raise MemtuiError(f"{path} is a folder. Name a file for the store.")
+    # SQLite gives its side files the mode of this one.
+    if not path.exists():
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    elif path.is_file() and path.stat().st_size == 0:
+        path.chmod(0o600)
+    return str(path)
+
+
+async def _connect(name: str, lock_wait: float, connections: AsyncExitStack) -> Connection:
+    raw = await aiosqlite.connect(name, timeout=lock_wait, isolation_level=None)
+    connection = Connection(raw)
+    connections.push_async_callback(connection.close)
+    # SQLite's own lower() knows ASCII only.
+    await raw.create_function("casefold", 1, str.casefold, deterministic=True)
+    return connection
+
+
+@asynccontextmanager
+async def _transaction(db: Connection, begin: str, name: str) -> AsyncIterator[Connection]:
+    async with db.turn:
+        with _explained(name):
+            try:
+                await db.run_when_free(begin)
+                yield db
+                await db.run("COMMIT")
+            except BaseException:
+                await db.roll_back()
+                raise
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+        raise
+    except (sqlite3.DatabaseError, OSError) as error:
+        raise MemtuiError(f"Cannot use the store {name}: {error}") from error

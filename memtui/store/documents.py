@@ -1,0 +1,88 @@
+"""The keyword and vector indexes over memories and messages.
+
+A document's number is a memory's id, or a message's id negated.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from memtui.store.connection import Connection, id_list
+from memtui.text import UNSPACED
+
+_MAX_QUERY_WORDS = 64
+_SHORTEST_PREFIX = 3
+_WORD = re.compile(r"[^\W_]+")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+
+# Each kind is embedded in the order of its ids, so the furthest vector tells where to carry on.
+_UNEMBEDDED_MEMORIES = """FROM memories WHERE forgotten_at IS NULL
+    AND id > (SELECT coalesce(max(document), 0) FROM vectors WHERE model = ?)"""
+_UNEMBEDDED_MESSAGES = (
+    "FROM messages WHERE id > (SELECT -coalesce(min(document), 0) FROM vectors WHERE model = ?)"
+)
+
+
+async def matching(db: Connection, query: str, limit: int, *, memories_only: bool = False) -> list[int]:
+    """Documents that hold any of the query's words, best first. The last word may be unfinished."""
+    words = _WORD.findall(query)[:_MAX_QUERY_WORDS]
+    if not words:
+        return []
+    # Quoted, a word is never read as FTS syntax.
+    expression = " OR ".join(f'"{word}"' for word in words)
+    if len(words[-1]) >= _SHORTEST_PREFIX:
+        expression += f' OR "{words[-1]}"*'
+    scope = "AND rowid > 0" if memories_only else ""
+    found = await db.column(
+        f"SELECT rowid FROM keywords WHERE keywords MATCH ? {scope} ORDER BY rank LIMIT ?", expression, limit
+    )
+    # The index takes an unspaced sentence for one word, so parts of one need a scan.
+    for run in _UNSPACED_RUN.findall(query)[:4]:
+        found += await db.column(
+            """SELECT id FROM memories WHERE forgotten_at IS NULL AND instr(text, ?)
+            UNION ALL SELECT -id FROM messages WHERE NOT ? AND instr(text, ?) LIMIT ?""",
+            *(run, memories_only, run, limit),
+        )
+    return list(dict.fromkeys(found))[:limit]
+
+
+async def texts(db: Connection, documents: Sequence[int]) -> dict[int, str]:
+    """Forgotten memories are left out."""
+    rows = await db.rows(
+        """SELECT id, text FROM memories WHERE forgotten_at IS NULL AND id IN (SELECT value FROM json_each(?))
+        UNION ALL SELECT -id, text FROM messages WHERE id IN (SELECT -value FROM json_each(?))""",
+        *[id_list(documents)] * 2,
+    )
+    return dict(rows)
+
+
+async def unembedded(db: Connection, model: str, limit: int) -> list[tuple[int, str]]:
+    """Memories come first, because they are what the user chose to keep."""
+    memories = await db.rows(f"SELECT id, text {_UNEMBEDDED_MEMORIES} ORDER BY id LIMIT ?", model, limit)
+    return memories or await db.rows(
+        f"SELECT -id, text {_UNEMBEDDED_MESSAGES} ORDER BY id LIMIT ?", model, limit
+    )
+
+
+async def count_unembedded(db: Connection, model: str) -> int:
+    return await db.number(
+        f"SELECT (SELECT count(*) {_UNEMBEDDED_MEMORIES}) + (SELECT count(*) {_UNEMBEDDED_MESSAGES})",
+        model,
+        model,
+    )
+
+
+async def add_vectors(db: Connection, model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
+    await db.run_many(
+        "INSERT OR IGNORE INTO vectors (model, document, vector) VALUES (?, ?, ?)",
+        [(model, document, vector) for document, vector in vectors],
+    )
+
+
+async def vectors_after(db: Connection, model: str, row: int, limit: int) -> list[tuple[int, int, bytes]]:
+    """(row, document, vector) for the vectors stored after `row`."""
+    return await db.rows(
+        "SELECT id, document, vector FROM vectors WHERE id > ? AND +model = ? ORDER BY id LIMIT ?",
+        row,
+        model,
+        limit,
+    )
