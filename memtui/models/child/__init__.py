@@ -1,0 +1,1 @@
+"""What runs inside a model process. The app never imports it."""

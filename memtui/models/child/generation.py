@@ -1,0 +1,74 @@
+"""An instruction model run with transformers."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer, TextStreamer
+
+from memtui.models.chat import ModelError
+
+
+class Generator:
+    def __init__(self, folder: str) -> None:
+        self._tokenizer = AutoTokenizer.from_pretrained(folder)
+        device, dtype = _fastest_setup()
+        self._model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype).to(device)
+
+    def count_tokens(
+        self, emit: Callable[[int], None], is_abandoned: Callable[[], bool], prompt: str
+    ) -> None:
+        emit(self._encode(prompt)["input_ids"].shape[1])
+
+    def generate(
+        self,
+        emit: Callable[[str], None],
+        is_abandoned: Callable[[], bool],
+        prompt: str,
+        max_tokens: int,
+        temperature: float,
+        seed: int | None,
+    ) -> None:
+        inputs = self._encode(prompt).to(self._model.device)
+        needed = inputs["input_ids"].shape[1] + max_tokens
+        context = getattr(self._model.config, "max_position_embeddings", needed)
+        if needed > context:
+            raise ModelError(f"The request needs {needed:,} tokens, and the model holds {context:,}.")
+        if seed is None:
+            torch.seed()
+        else:
+            torch.manual_seed(seed)
+        streamer = TextStreamer(self._tokenizer, skip_prompt=True, skip_special_tokens=True)
+        streamer.on_finalized_text = lambda text, stream_end=False: emit(text)
+        sampling = {"temperature": temperature, "top_p": 0.9} if temperature else {}
+        self._model.generate(
+            **inputs,
+            **sampling,
+            do_sample=bool(temperature),
+            max_new_tokens=max_tokens,
+            # Small models fall into loops without it.
+            repetition_penalty=1.1,
+            streamer=streamer,
+            stopping_criteria=[lambda *_, **__: is_abandoned()],
+        )
+
+    def _encode(self, prompt: str) -> Any:
+        # A control token spelled out in the text would end the user's turn, so it is broken up.
+        for token in self._tokenizer.all_special_tokens:
+            prompt = prompt.replace(token, f"{token[0]} {token[1:]}")
+        if self._tokenizer.chat_template is None:
+            return self._tokenizer(prompt, return_tensors="pt")
+        return self._tokenizer.apply_chat_template(
+            [{"role": "user", "content": prompt}],
+            add_generation_prompt=True,
+            return_tensors="pt",
+            return_dict=True,
+        )
+
+
+def _fastest_setup() -> tuple[str, Any]:
+    if torch.cuda.is_available():
+        return "cuda", "auto"
+    # A processor without instructions for bfloat16 emulates it, slowly.
+    has_bfloat16 = any(present for name, present in torch.cpu.get_capabilities().items() if "bf16" in name)
+    return "cpu", torch.bfloat16 if has_bfloat16 else torch.float32

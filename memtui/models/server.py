@@ -1,0 +1,140 @@
+"""A chat model behind OpenAI's API or a compatible one."""
+
+import asyncio
+import importlib
+from collections.abc import AsyncGenerator
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from memtui.models.chat import ModelError, Request, estimate_tokens
+from memtui.text import one_line
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI, AsyncStream
+    from openai.types.chat import ChatCompletionChunk
+
+_CONNECT_SECONDS = 10.0
+_REPLY_SECONDS = 300.0
+
+
+class ServerChat:
+    def __init__(self, base_url: str, api_key: str, model: str) -> None:
+        self._base_url = base_url
+        self._api_key = api_key
+        self._model = model
+        self._host = _host_of(base_url)
+        self._client: AsyncOpenAI | None = None
+        self._refused_options: set[str] = set()
+
+    @property
+    def label(self) -> str:
+        return f"{self._model or 'the model'} at {self._host}"
+
+    async def count_tokens(self, prompt: str) -> int:
+        return estimate_tokens(prompt)
+
+    async def stream(self, request: Request) -> AsyncGenerator[str, None]:
+        client = await self._connect()
+        import httpx2
+        import openai
+
+        try:
+            self._model = self._model or await self._only_model(client)
+            is_finished = False
+            async with await self._start(client, request) as chunks:
+                async for chunk in chunks:
+                    for choice in chunk.choices or ():
+                        is_finished |= bool(choice.finish_reason)
+                        if choice.delta and choice.delta.content:
+                            yield choice.delta.content
+        except (openai.OpenAIError, httpx2.HTTPError, ValueError) as error:
+            raise ModelError(self._explain(error)) from None
+        if not is_finished:
+            raise ModelError(f"{self._host} ended its reply before it was finished.")
+
+    async def close(self) -> None:
+        if self._client is not None:
+            await self._client.close()
+
+    async def _connect(self) -> "AsyncOpenAI":
+        if self._client is None:
+            # The import takes most of a second, which the event loop cannot spare.
+            await asyncio.to_thread(importlib.import_module, "openai.resources.chat")
+            import openai
+
+            self._client = openai.AsyncOpenAI(
+                base_url=self._base_url,
+                # The SDK insists on a key, though local servers need none.
+                api_key=self._api_key or "none",
+                timeout=openai.Timeout(_REPLY_SECONDS, connect=_CONNECT_SECONDS),
+            )
+        return self._client
+
+    async def _only_model(self, client: "AsyncOpenAI") -> str:
+        names = [model.id for model in (await client.models.list()).data or ()]
+        if len(names) != 1:
+            offer = one_line(", ".join(names)) or "none"
+            raise ModelError(f"Name a model with MEMTUI_MODEL or --model. {self._host} offers: {offer}")
+        return names[0]
+
+    async def _start(self, client: "AsyncOpenAI", request: Request) -> "AsyncStream[ChatCompletionChunk]":
+        import openai
+
+        while True:
+            # Some local servers silently ignore the newer name, so the older one is tried first.
+            limit = "max_completion_tokens" if "max_tokens" in self._refused_options else "max_tokens"
+            wanted = {limit: request.max_tokens, "temperature": request.temperature, "seed": request.seed}
+            options: dict[str, Any] = {
+                name: value
+                for name, value in wanted.items()
+                if value is not None and name not in self._refused_options
+            }
+            try:
+                chunks: AsyncStream[ChatCompletionChunk] = await client.chat.completions.create(
+                    model=self._model,
+                    messages=[{"role": "user", "content": request.prompt}],
+                    stream=True,
+                    **options,
+                )
+            except openai.BadRequestError as error:
+                complaint = error.message.lower()
+                refused = {name for name in options if name in complaint}
+                if not refused or "support" not in complaint:
+                    raise
+                self._refused_options |= refused
+            else:
+                return chunks
+
+    def _explain(self, error: Exception) -> str:
+        import openai
+
+        body = getattr(error, "body", None)
+        detail = (
+            str(body.get("message") or body.get("detail") or body) if isinstance(body, dict) else str(error)
+        )
+        detail = one_line(detail.replace(self._api_key, "[key]") if self._api_key else detail, 300)
+        match error:
+            case openai.AuthenticationError():
+                return f"{self._host} refused the key. Check OPENAI_API_KEY."
+            case openai.NotFoundError():
+                return f"{self._host} answered 404: {detail} Check the model's name, and that the URL ends in /v1."
+            case openai.APIStatusError():
+                return f"{self._host} answered {error.status_code}: {detail}"
+            case openai.APITimeoutError():
+                return f"{self._host} did not answer in time."
+            case openai.APIConnectionError():
+                return (
+                    f"No connection to {self._host}. Check that the server is running and the URL is right."
+                )
+        return f"The reply from {self._host} broke off: {detail}"
+
+
+def _host_of(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_usable = False
+    if not is_usable:
+        raise ModelError("The server's URL must look like http://localhost:11434/v1. Check OPENAI_BASE_URL.")
+    return parts.netloc.rpartition("@")[2]
