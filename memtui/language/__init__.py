@@ -1,0 +1,1 @@
+"""Private. English and Narsese to claims and questions, and beliefs back to English."""

@@ -1,0 +1,1 @@
+"""Private. Remember, ask, why, forget and search: the one door to beliefs."""

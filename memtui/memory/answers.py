@@ -1,0 +1,128 @@
+"""Answers: from the reasoner where it has one, else quoted from a memory, else "I don't know"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from memtui.language import lexicon
+from memtui.language.questions import Question, is_question
+from memtui.language.reader import read
+from memtui.language.sentences import looks_like_narsese, prose_sentences
+from memtui.language.wording import in_english, term_in_english
+from memtui.memory.upkeep import wording_of
+from memtui.store import claims, documents, memories
+from memtui.store.claims import StoredInputs
+from memtui.store.connection import Connection
+from memtui.store.memories import Memory
+from ona.beliefs import Belief
+from ona.reasoner import Reasoner
+from ona.terms import Term
+from ona.variables import unify
+
+_MAX_LISTED = 8
+_QUOTE_CANDIDATES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    short: str | None
+    text: str
+    basis: Literal["reasoned", "quoted", "unknown"]
+    frequency: float | None = None
+    confidence: float | None = None
+    support: list[Memory] = field(default_factory=list)
+    beliefs: list[Belief] = field(default_factory=list)
+    # False when the reasoner ran out of budget.
+    is_complete: bool = True
+
+
+async def answer(db: Connection, text: str, question: Question) -> Answer:
+    reasoner = Reasoner(StoredInputs(db))
+    is_complete = True
+    # A quotation is what somebody said, so it goes before a guess.
+    for guess in (False, True):
+        for pattern in question.patterns:
+            answers = await reasoner.ask(pattern, guess=guess)
+            is_complete &= answers.is_complete
+            if chosen := _choose(question, pattern, answers.beliefs):
+                return await _reasoned(db, pattern, chosen, is_complete)
+        if not guess and (quoted := await _quoted(db, text)):
+            return quoted
+    return Answer(None, "I don't know.", "unknown", is_complete=is_complete)
+
+
+def _choose(question: Question, pattern: Term, ranked: list[Belief]) -> list[Belief]:
+    if not pattern.is_open:
+        return ranked[:1]
+    fitting = [b for b in ranked if b.truth.frequency > 0.5 and question.accepts(_asked_for(pattern, b))]
+    return [belief for belief in fitting if not belief.is_guess][:_MAX_LISTED] or fitting[:1]
+
+
+def _asked_for(pattern: Term, belief: Belief) -> Term:
+    variable = next(part for part in pattern.atoms() if part.is_open)
+    found = (unify(pattern, belief.statement, {}) or {}).get(variable.text)
+    return found or belief.statement
+
+
+async def _reasoned(db: Connection, pattern: Term, chosen: list[Belief], is_complete: bool) -> Answer:
+    provenance = await claims.provenance(db, {claim for belief in chosen for claim in belief.evidence})
+    support = await memories.with_ids(db, {source.memory_id for source in provenance.values()})
+    sentences = [in_english(b.statement, b.truth.frequency, wording_of(b, provenance)) + "." for b in chosen]
+    # A list is as sure as its least sure item.
+    weakest = min(chosen, key=lambda belief: belief.truth.confidence)
+    if pattern.is_open:
+        is_predicate = bool(pattern.parts) and pattern.parts[-1].is_open
+        items = [
+            term_in_english(_asked_for(pattern, b), wording_of(b, provenance), as_predicate=is_predicate)
+            for b in chosen
+        ]
+        short, text = _listed(items), " ".join(["Possibly:"] * _is_unsure(weakest) + sentences)
+    else:
+        short, text = _verdict(weakest, sentences[0])
+    truth = weakest.truth
+    return Answer(short, text, "reasoned", truth.frequency, truth.confidence, support, chosen, is_complete)
+
+
+def _verdict(belief: Belief, sentence: str) -> tuple[str | None, str]:
+    frequency = belief.truth.frequency
+    if abs(frequency - 0.5) < 1e-9:
+        return None, f"The evidence is split evenly on this: {sentence}"
+    if _is_unsure(belief):
+        leads = ("Possibly:", "Possibly not:")
+    elif 0.2 < frequency < 0.8:
+        leads = ("Probably:", "Probably not:")
+    else:
+        leads = ("Yes.", "No.")
+    return "yes" if frequency > 0.5 else "no", f"{leads[frequency < 0.5]} {sentence}"
+
+
+def _is_unsure(belief: Belief) -> bool:
+    return belief.is_guess or belief.truth.confidence < 0.5
+
+
+def _listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+
+
+async def _quoted(db: Connection, question: str) -> Answer | None:
+    wanted = lexicon.content_lemmas(question)
+    if not wanted or looks_like_narsese(question):
+        return None
+    query = f"{lexicon.without_function_words(question)} {' '.join(wanted)}"
+    found = await documents.matching(db, query, _QUOTE_CANDIDATES, memories_only=True)
+    is_about_user = lexicon.has_first_person(question)
+    for memory in reversed(await memories.with_ids(db, found)):
+        for sentence in prose_sentences(memory.text):
+            is_by_user = memory.speaker in (None, "user") and lexicon.has_first_person(sentence)
+            if (is_by_user or not is_about_user) and _speaks_to(sentence, wanted):
+                return Answer(sentence, f"Memory says: “{sentence}”", "quoted", support=[memory])
+    return None
+
+
+def _speaks_to(sentence: str, wanted: list[str]) -> bool:
+    """Whether the sentence has all the question's words, and says more than the reasoner was given."""
+    return (
+        set(wanted) <= set(lexicon.content_lemmas(sentence))
+        and not is_question(sentence)
+        and not read(sentence).claims
+    )

@@ -1,0 +1,87 @@
+"""Keeps the table of beliefs in step with the claims.
+
+Every row is what the reasoner would answer if asked. Forward inference only proposes which statements to ask.
+"""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+
+from memtui.language.wording import Wording, in_english
+from memtui.store import beliefs, claims
+from memtui.store.beliefs import Derivation
+from memtui.store.claims import Provenance, StoredInputs
+from memtui.store.connection import Connection
+from ona.beliefs import INPUT, Belief
+from ona.reasoner import Reasoner
+from ona.terms import Term
+
+# What one change may add to the table. A question finds the rest when it is asked.
+MAX_PROPOSALS = 200
+
+
+async def settle(db: Connection, statements: Sequence[Term]) -> int:
+    """Update all that the claims about these statements bear on. Returns how many beliefs changed."""
+    reasoner = Reasoner(StoredInputs(db))
+    seen = dict.fromkeys([*statements, *await beliefs.resting_on(db, statements)])
+    waiting = deque(seen)
+    room = len(seen) + MAX_PROPOSALS
+    changed = 0
+    while waiting:
+        statement = waiting.popleft()
+        row = await beliefs.find(db, statement)
+        belief = await _evaluate(reasoner, statement, guess=row is not None and row.basis == "guessed")
+        if belief is None:
+            changed += await beliefs.remove(db, statement)
+        elif await beliefs.put(db, belief, await derivation_of(db, belief)):
+            changed += 1
+            for proposal in await reasoner.consequences(belief) if len(seen) < room else ():
+                if len(seen) < room and proposal.statement not in seen and await _is_wanted(db, proposal):
+                    seen[proposal.statement] = None
+                    waiting.append(proposal.statement)
+    return changed
+
+
+async def record(db: Connection, answer: Belief) -> None:
+    """Put an answer in the table, with the steps that led to it."""
+    reasoner = Reasoner(StoredInputs(db))
+    for statement in dict.fromkeys(_conclusions(answer)):
+        if belief := await _evaluate(reasoner, statement, guess=True):
+            await beliefs.put(db, belief, await derivation_of(db, belief))
+
+
+async def derivation_of(db: Connection, belief: Belief) -> Derivation:
+    return _derivation(belief, await claims.provenance(db, belief.evidence))
+
+
+def wording_of(belief: Belief, provenance: Mapping[int, Provenance]) -> Wording:
+    return {
+        key: forms for claim in sorted(belief.evidence) for key, forms in provenance[claim].wording.items()
+    }
+
+
+def _derivation(belief: Belief, provenance: Mapping[int, Provenance]) -> Derivation:
+    return Derivation(
+        narsese=belief.statement.text,
+        text=in_english(belief.statement, belief.truth.frequency, wording_of(belief, provenance)),
+        frequency=belief.truth.frequency,
+        confidence=belief.truth.confidence,
+        rule=belief.rule,
+        memory=provenance[min(belief.evidence)].memory_id if belief.rule == INPUT else None,
+        premises=tuple(_derivation(premise, provenance) for premise in belief.premises),
+    )
+
+
+def _conclusions(belief: Belief) -> list[Term]:
+    steps = [statement for premise in belief.premises for statement in _conclusions(premise)]
+    return steps if belief.rule in (INPUT, "negation") else [*steps, belief.statement]
+
+
+async def _evaluate(reasoner: Reasoner, statement: Term, *, guess: bool) -> Belief | None:
+    answers = await reasoner.ask(statement, guess=guess)
+    # A more general rule also answers, but it is another belief.
+    return next((belief for belief in answers.beliefs if belief.statement == statement), None)
+
+
+async def _is_wanted(db: Connection, proposal: Belief) -> bool:
+    """Guesses are many and mostly idle, so only those that a question has called for are kept up."""
+    return not proposal.is_guess or await beliefs.find(db, proposal.statement) is not None
