@@ -1,0 +1,3 @@
+from memtui.cli.main import main
+
+main(prog_name="memtui")

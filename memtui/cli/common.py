@@ -1,0 +1,96 @@
+"""What all commands share: the options that choose a store and a model, and printing."""
+
+import asyncio
+import functools
+import json
+import shutil
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Iterable
+from io import BufferedReader
+from typing import Any, TextIO, cast
+
+import click
+
+from memtui.settings import Settings, load_settings
+from memtui.text import clean, decoded
+from memtui.workspace import Workspace, open_workspace
+
+# SQLite's largest integer.
+ID = click.IntRange(1, 2**63 - 1)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _note_flag(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
+    if value == "":
+        raise click.BadParameter("it is empty")
+    if value:
+        context.meta.setdefault("memtui.flags", {})[option.name] = value
+
+
+def settings_options(command: Callable[..., None]) -> Callable[..., None]:
+    """These work before or after the command's name."""
+    option = functools.partial(click.option, expose_value=False, callback=_note_flag)
+    for decorate in (
+        option("--embedded", is_flag=True, help="Use the embedded model even though a server is set."),
+        option("--base-url", metavar="URL", help="An OpenAI-compatible server [OPENAI_BASE_URL]."),
+        option("--model", metavar="NAME", help="The server's model, or a hub name or folder [MEMTUI_MODEL]."),
+        option("--db", metavar="FILE", help="The store; :memory: is a throwaway one [MEMTUI_DB]."),
+    ):
+        command = decorate(command)
+    return command
+
+
+def current_settings() -> Settings:
+    flags = dict(click.get_current_context().meta.get("memtui.flags", {}))
+    is_embedded = flags.pop("embedded", False)
+    return load_settings(flags, embedded=is_embedded)
+
+
+def with_workspace(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+    """Make a click callback of a coroutine that takes the workspace first."""
+
+    async def run(arguments: dict[str, Any]) -> None:
+        async with open_workspace(
+            current_settings(), lambda role, status: show_progress(status)
+        ) as workspace:
+            await command(workspace, **arguments)
+
+    @functools.wraps(command)
+    def callback(**arguments: Any) -> None:
+        asyncio.run(run(arguments))
+
+    return settings_options(callback)
+
+
+def piped_bytes() -> BufferedReader:
+    # Ctrl+C must interrupt the wait for input, and asyncio's handler would only cancel at the next await.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    return cast(BufferedReader, sys.stdin.buffer)
+
+
+def piped_text() -> TextIO:
+    pipe = piped_bytes()
+    return decoded(pipe, head=pipe.peek())
+
+
+def show(as_json: bool, data: object, lines: Iterable[str]) -> None:
+    """Print a result, as one line of JSON or for people."""
+    show_progress("")
+    for line in [json.dumps(data)] if as_json else lines:
+        click.echo(clean(line))
+
+
+def warn(message: str) -> None:
+    show_progress("")
+    click.echo(clean(message), err=True)
+
+
+def show_progress(status: str, *, fleeting: bool = False) -> None:
+    """A terminal gets one line that is rewritten. A log gets a line for each status that is not `fleeting`."""
+    if sys.stderr.isatty():
+        width = shutil.get_terminal_size().columns - 1
+        click.echo(f"\r\x1b[K{clean(status)[:width]}", err=True, nl=False)
+    elif status and not fleeting:
+        click.echo(clean(status), err=True)

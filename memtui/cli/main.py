@@ -1,0 +1,46 @@
+"""The `memtui` command."""
+
+import sys
+from typing import Any
+
+import click
+
+from memtui import __version__
+from memtui.cli import memory, sessions, write
+from memtui.cli.common import current_settings, settings_options, show_progress
+from memtui.errors import MemtuiError
+from memtui.text import clean
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except MemtuiError as error:
+            show_progress("")
+            raise click.ClickException(clean(str(error))) from None
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[*sessions.COMMANDS, *memory.COMMANDS, write.write],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="memtui", message="%(prog)s %(version)s")
+@settings_options
+def main() -> None:
+    """A long-term memory for people who work with language models.
+
+    With no command, opens the app.
+    """
+    context = click.get_current_context()
+    if context.invoked_subcommand is None:
+        if not sys.stdin.isatty():
+            raise MemtuiError("The app needs a terminal. `memtui --help` lists the commands that do not.")
+        from memtui.tui.app import run_app
+
+        context.exit(run_app(current_settings()))

@@ -1,0 +1,108 @@
+"""Commands for the queue of sessions."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import chain
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from memtui.cli.common import ID, json_option, piped_bytes, show, show_progress, warn, with_workspace
+from memtui.memory.describe import date
+from memtui.sessions.files import in_path, in_stream
+from memtui.sessions.importer import import_all
+from memtui.sessions.queue import SPEAKERS
+from memtui.store.sessions import Message, Session, Status
+from memtui.text import counted
+from memtui.workspace import Workspace
+
+
+@click.command("import", short_help="Queue conversations from ChatGPT exports or transcripts.")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@json_option
+@with_workspace
+async def import_(workspace: Workspace, paths: tuple[str, ...], as_json: bool) -> None:
+    """Queue the conversations in each PATH: a ChatGPT export (zip, folder or JSON) or a text transcript.
+
+    A PATH of - reads standard input. Importing again adds only what is new.
+    """
+    with tempfile.TemporaryFile() as piped:
+        if "-" in paths:
+            shutil.copyfileobj(piped_bytes(), piped)
+            piped.seek(0)
+        found = chain.from_iterable(
+            in_stream(piped, "standard input") if path == "-" else in_path(Path(path))
+            for path in dict.fromkeys(paths)
+        )
+        report = await import_all(
+            workspace.store,
+            found,
+            lambda so_far: show_progress(f"Importing: {counted(so_far.messages, 'message')}", fleeting=True),
+        )
+    for reason in report.reasons:
+        warn(f"Skipped {reason}")
+    counts = {"conversations": report.conversations, "messages": report.messages, "skipped": report.skipped}
+    show(as_json, counts, [str(report)])
+
+
+@click.command("sessions", short_help="List the queue, or read a session.")
+@click.argument("session_id", metavar="[ID]", type=ID, required=False)
+@click.option("--messages", "with_messages", is_flag=True, help="Include each session's messages.")
+@json_option
+@with_workspace
+async def sessions(workspace: Workspace, session_id: int | None, with_messages: bool, as_json: bool) -> None:
+    """List the queue, unfinished sessions first. With an ID, show that session and its messages."""
+    queue = workspace.queue
+    if session_id:
+        listed = [await queue.open(session_id)]
+    else:
+        listed = [await queue.open(s.id) if with_messages else (s, []) for s in await queue.sessions()]
+    if not listed and not as_json:
+        warn("The queue is empty. `memtui import PATH` fills it.")
+    show(
+        as_json,
+        [_as_json(*entry) for entry in listed],
+        (line for entry in listed for line in _as_lines(*entry)),
+    )
+
+
+@click.command("mark", short_help="Mark a session done, skipped or pending.")
+@click.argument("session_id", metavar="ID", type=ID)
+@click.argument("status", type=click.Choice(get_args(Status)))
+@json_option
+@with_workspace
+async def mark(workspace: Workspace, session_id: int, status: Status, as_json: bool) -> None:
+    """Set the status of the session ID."""
+    await workspace.queue.mark(session_id, status)
+    show(
+        as_json,
+        {"id": session_id, "status": status},
+        [f"Session {session_id} is {status.replace('_', ' ')}."],
+    )
+
+
+def _as_json(session: Session, messages: list[Message]) -> dict[str, object]:
+    fields = {"id": session.id, "title": session.title, "source": session.source, "status": session.status}
+    if not messages:
+        return fields
+    return fields | {
+        "messages": [{"id": m.id, "role": m.role, "text": m.text, "time": _iso(m.time)} for m in messages]
+    }
+
+
+def _as_lines(session: Session, messages: list[Message]) -> Iterator[str]:
+    yield f"{session.id:>4}  {session.status:<11}  {date(session.time):>11}  {session.source:<7}  {session.title}"
+    for message in messages:
+        yield f"\n{SPEAKERS[message.role]} (message {message.id}):\n{message.text}"
+    if messages:
+        yield ""
+
+
+def _iso(moment: float | None) -> str | None:
+    return None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
+
+
+COMMANDS = [import_, sessions, mark]

@@ -1,0 +1,1 @@
+"""Private. Importing conversations, and the queue to work through."""

@@ -1,0 +1,1 @@
+"""Private. Texts longer than the context of a model, written through summary handoffs."""

@@ -1,0 +1,67 @@
+"""A run's folder: each text, and a log of its prompts and replies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from memtui.errors import MemtuiError
+from memtui.store.runs import Step
+from memtui.text import clean
+from memtui.writer.plan import Plan
+from memtui.writer.writer import Run
+
+
+def folder_name(folder: Path) -> str:
+    """The name under which the store knows a run's folder."""
+    return clean(str(folder.resolve()))
+
+
+def prepare_folder(folder: Path, plan: Plan) -> None:
+    with _explained(folder):
+        for name in (f"{method}{suffix}" for method in plan.methods for suffix in (".txt", ".log")):
+            if (folder / name).exists():
+                raise MemtuiError(f"{folder / name} exists. Choose another folder, or go on with --resume.")
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+def catch_up(folder: Path, run: Run) -> None:
+    """Bring the files level with the store, which is ahead of them if a run was killed between the two."""
+    with _explained(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for draft in run.drafts:
+            for suffix, render in ((".txt", _text_entry), (".log", _log_entry)):
+                path = folder / f"{draft.method}{suffix}"
+                wanted = "".join(map(render, draft.steps)).encode()
+                present = path.read_bytes() if path.exists() else b""
+                if not wanted.startswith(present):
+                    raise MemtuiError(f"{path} was changed after it was written. Move it away, then resume.")
+                if len(wanted) > len(present):
+                    _append(path, wanted[len(present) :])
+
+
+def append_step(folder: Path, step: Step) -> None:
+    with _explained(folder):
+        _append(folder / f"{step.method}.txt", _text_entry(step).encode())
+        _append(folder / f"{step.method}.log", _log_entry(step).encode())
+
+
+def _text_entry(step: Step) -> str:
+    return f"{step.text}\n\n" if step.kind in ("segment", "ending") else ""
+
+
+def _log_entry(step: Step) -> str:
+    kind = step.kind.upper()
+    return f"{kind} PROMPT\n\n{step.prompt}\n\n{kind} RESPONSE\n\n{step.reply.strip()}\n\n"
+
+
+def _append(path: Path, data: bytes) -> None:
+    with path.open("ab") as file:
+        file.write(data)
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise MemtuiError(f"Cannot write to {folder}: {error.strerror}.") from error

@@ -1,0 +1,36 @@
+"""The wording of the writer's prompts. Each ends with its instruction, where small models heed it best."""
+
+from memtui.writer.plan import Plan
+
+
+def segment_prompt(plan: Plan, summary: str, tail: str, words: int, *, is_first: bool, is_last: bool) -> str:
+    if is_first and is_last:
+        task = f"Write the whole text, in about {words} words."
+    elif is_first:
+        task = f"Write the opening of the text, about {words} words. Do not end it yet."
+    elif is_last:
+        task = f"Write what comes next and bring the text to its end, in about {words} words."
+    else:
+        task = f"Write what comes next, about {words} words. Move forward, and do not end it yet."
+    return _sections(
+        ("The text to write", plan.prompt),
+        ("Facts to keep to", "\n".join(f"- {fact}" for fact in plan.pins)),
+        ("What it has covered so far", summary),
+        ("Its last lines", tail),
+        ("", f"{task} Reply with the new prose only, without a title or a comment."),
+    )
+
+
+def summary_prompt(plan: Plan, summary: str, segment: str) -> str:
+    return _sections(
+        ("Text", f"{summary}\n\n{segment}".strip()),
+        (
+            "",
+            f"Summarize the text above in at most {plan.summary_words} words. "
+            "Keep the names and the main facts, in order. Add nothing.",
+        ),
+    )
+
+
+def _sections(*sections: tuple[str, str]) -> str:
+    return "\n\n".join(f"{heading}:\n{body}" if heading else body for heading, body in sections if body)
