@@ -36,7 +36,8 @@ _WINDOWS = _Tool(
     (*_POWERSHELL, "[Convert]::ToBase64String([Text.Encoding]::UTF8.GetBytes([string](Get-Clipboard -Raw)))"),
     (
         *_POWERSHELL,
-        "Set-Clipboard ([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String([Console]::In.ReadToEnd())))",
+        "$bytes = [Convert]::FromBase64String([Console]::In.ReadToEnd());"
+        "Set-Clipboard ([Text.Encoding]::UTF8.GetString($bytes))",
     ),
     speaks_base64=True,
 )

@@ -14,7 +14,7 @@ import click
 
 from memtui.settings import Settings, load_settings
 from memtui.text import clean, decoded
-from memtui.workspace import Workspace, open_workspace
+from memtui.workspace import open_workspace
 
 # SQLite's largest integer.
 ID = click.IntRange(1, 2**63 - 1)
@@ -88,7 +88,7 @@ def warn(message: str) -> None:
 
 
 def show_progress(status: str, *, fleeting: bool = False) -> None:
-    """A terminal gets one line that is rewritten. A log gets a line for each status that is not `fleeting`."""
+    """A terminal gets one line that is rewritten. A log gets a line for each status, unless `fleeting`."""
     if sys.stderr.isatty():
         width = shutil.get_terminal_size().columns - 1
         click.echo(f"\r\x1b[K{clean(status)[:width]}", err=True, nl=False)

@@ -103,9 +103,7 @@ async def _embed_backlog(workspace: Workspace) -> None:
         lambda done: show_progress(f"Indexing {done:,}/{backlog:,}", fleeting=True), _EMBEDDED_PER_SEARCH
     )
     if left := await workspace.search.backlog():
-        warn(
-            f"{counted(left, 'text')} can be found by keyword only. Each search, and the open app, indexes more."
-        )
+        warn(f"{counted(left, 'text')} can be found by keyword only. Each search indexes more.")
 
 
 @click.command(short_help="List beliefs.")
@@ -134,7 +132,7 @@ async def beliefs(workspace: Workspace, containing: str, as_json: bool) -> None:
 async def why(workspace: Workspace, belief_id: int, as_json: bool) -> None:
     """Show the derivation of a belief, down to the memories it rests on."""
     explanation = await workspace.mind.why(belief_id)
-    lines = (f"{branch}{text}  ({ground})" for branch, text, ground in describe.why_tree(explanation))
+    lines = map("".join, describe.why_tree(explanation))
     show(as_json, replies.tree_json(explanation.derivation, explanation.memories), lines)
 
 

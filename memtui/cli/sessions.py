@@ -94,7 +94,8 @@ def _as_json(session: Session, messages: list[Message]) -> dict[str, object]:
 
 
 def _as_lines(session: Session, messages: list[Message]) -> Iterator[str]:
-    yield f"{session.id:>4}  {session.status:<11}  {date(session.time):>11}  {session.source:<7}  {session.title}"
+    when = date(session.time)
+    yield f"{session.id:>4}  {session.status:<11}  {when:>11}  {session.source:<7}  {session.title}"
     for message in messages:
         yield f"\n{SPEAKERS[message.role]} (message {message.id}):\n{message.text}"
     if messages:

@@ -1,5 +1,6 @@
 """The command that writes a long text."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from memtui.writer.writer import Run, Stored, Streaming
 _DEFAULTS = Plan("any")
 
 
-def _number(name: str, meaning: str) -> Any:
+def _number(name: str, meaning: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     default = getattr(_DEFAULTS, name.removeprefix("--").replace("-", "_"))
     return click.option(name, default=default, show_default=True, metavar="N", help=meaning)
 

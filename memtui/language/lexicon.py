@@ -33,12 +33,13 @@ FUNCTION_WORDS = (
     | EMPHASIS
     | MODALS
     | _words(
-        """i me we us you your yours he him his she her hers it its they them their theirs mine ours this that
-        these those there here and or but nor so if then unless because although though while whether as since
-        until not no never none neither either both some any many much more most few less least each other
-        another such same only just too be been being has have had having something anything nothing everything
-        someone anyone everyone somebody anybody nobody everybody one ones maybe perhaps please let yes
-        today tomorrow yesterday tonight now soon later again up down out off"""
+        """i me we us you your yours he him his she her hers it its they them their theirs mine ours this
+        that these those there here and or but nor so if then unless because although though while
+        whether as since until not no never none neither either both some any many much more most few
+        less least each other another such same only just too be been being has have had having
+        something anything nothing everything someone anyone everyone somebody anybody nobody everybody
+        one ones maybe perhaps please let yes today tomorrow yesterday tonight now soon later again up
+        down out off"""
     )
 )
 # Common as verbs, though the dictionary also lists them as nouns.

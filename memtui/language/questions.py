@@ -101,7 +101,7 @@ def _uninverted(auxiliary: str, rest: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _spellings(tokens: list[str]) -> list[list[str]]:
-    """A capital decides whether a last word is a name or a plural, and people do not type capitals reliably."""
+    """A capital tells a name from a plural, and people do not type capitals reliably."""
     return [
         [*tokens[:-1], last] for last in dict.fromkeys([tokens[-1], tokens[-1].title(), tokens[-1].lower()])
     ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ona.terms import COPULAS
 
@@ -23,7 +24,7 @@ def sentence_ends(text: str) -> Iterator[int]:
 def split_sentences(line: str) -> list[str]:
     """Each keeps the space before it, so that joining them gives the text back."""
     cuts = [0, *sentence_ends(line), len(line)]
-    return [line[start:end] for start, end in zip(cuts, cuts[1:], strict=False) if line[start:end].strip()]
+    return [line[start:end] for start, end in pairwise(cuts) if line[start:end].strip()]
 
 
 def looks_like_narsese(line: str) -> bool:

@@ -70,6 +70,7 @@ async def _reasoned(db: Connection, pattern: Term, chosen: list[Belief], is_comp
     sentences = [in_english(b.statement, b.truth.frequency, wording_of(b, provenance)) + "." for b in chosen]
     # A list is as sure as its least sure item.
     weakest = min(chosen, key=lambda belief: belief.truth.confidence)
+    short: str | None
     if pattern.is_open:
         is_predicate = bool(pattern.parts) and pattern.parts[-1].is_open
         items = [

@@ -60,7 +60,7 @@ def certainty(answer: Answer) -> str:
 
 
 def why_tree(explanation: Explanation) -> Iterator[tuple[str, str, str]]:
-    """For each step: the tree's lines to its left, what is believed, and on what ground."""
+    """Two lines for each step, as (tree, belief, detail): what is believed, and on what ground."""
 
     def walk(step: Derivation, branch: str, trunk: str) -> Iterator[tuple[str, str, str]]:
         ground = (
@@ -68,7 +68,8 @@ def why_tree(explanation: Explanation) -> Iterator[tuple[str, str, str]]:
             if step.memory is None
             else f"[{step.memory}] {source(explanation.memories[step.memory])}"
         )
-        yield branch, step.text, f"{step.frequency:.2f} {step.confidence:.2f} {ground}"
+        yield branch, step.text, f"  {step.frequency:.2f} {step.confidence:.2f}"
+        yield trunk + ("│ " if step.premises else "  "), "", ground
         for premise in step.premises:
             is_last = premise is step.premises[-1]
             yield from walk(premise, trunk + ("└ " if is_last else "├ "), trunk + ("  " if is_last else "│ "))

@@ -39,7 +39,7 @@ class Search:
     async def find(
         self, query: str, limit: int, *, by_meaning: bool, memories_only: bool = False
     ) -> list[Hit]:
-        """Keywords need no model. `by_meaning` also ranks what has been embedded, and may raise ModelError."""
+        """Keywords need no model. `by_meaning` also ranks what is embedded, and may raise ModelError."""
         if not (query := clean(query).strip()):
             return []
         depth = max(2 * limit, _MIN_CANDIDATES)

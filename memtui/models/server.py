@@ -117,7 +117,7 @@ class ServerChat:
             case openai.AuthenticationError():
                 return f"{self._host} refused the key. Check OPENAI_API_KEY."
             case openai.NotFoundError():
-                return f"{self._host} answered 404: {detail} Check the model's name, and that the URL ends in /v1."
+                return f"{self._host} answered 404: {detail} Check the model's name and the URL's /v1."
             case openai.APIStatusError():
                 return f"{self._host} answered {error.status_code}: {detail}"
             case openai.APITimeoutError():

@@ -1,5 +1,6 @@
 """Finding the conversations in a file, a folder or a zip. The format is told by content."""
 
+import io
 import re
 import zipfile
 import zlib
@@ -49,6 +50,10 @@ def in_path(path: Path) -> Iterator[Found]:
                 yield from in_stream(stream, str(path))
     except (OSError, MemtuiError) as error:
         yield Skipped(str(path), _reason(error))
+
+
+def in_pasted(text: str) -> Iterator[Found]:
+    return in_stream(io.BytesIO(text.encode()), "The pasted text")
 
 
 def in_stream(stream: IO[bytes], name: str, zip_depth: int = 0) -> Iterator[Found]:

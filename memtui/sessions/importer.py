@@ -27,9 +27,8 @@ class ImportReport:
     reasons: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        parts = [
-            f"Imported {counted(self.conversations, 'new conversation')} and {counted(self.messages, 'new message')}."
-        ]
+        conversations = counted(self.conversations, "new conversation")
+        parts = [f"Imported {conversations} and {counted(self.messages, 'new message')}."]
         if self.known:
             parts.append(f"{self.known:,} already in the queue.")
         if self.skipped:

@@ -1,6 +1,6 @@
 """The records of a JSON array, a JSON object or JSON Lines, one at a time.
 
-ijson would stream too, but one lone surrogate or NaN stops it for the rest of the file, and exports hold both.
+ijson would stream too, but one lone surrogate, which exports do hold, stops it for the rest of the file.
 """
 
 import json

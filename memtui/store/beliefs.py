@@ -121,4 +121,5 @@ def _basis_of(belief: Belief) -> Basis:
 
 
 def _derivation(fields: dict[str, Any]) -> Derivation:
-    return Derivation(**fields | {"premises": tuple(map(_derivation, fields["premises"]))})
+    premises = tuple(map(_derivation, fields.pop("premises")))
+    return Derivation(**fields, premises=premises)

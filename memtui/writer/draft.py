@@ -64,11 +64,12 @@ class Draft:
         )
 
     def lengths(self) -> tuple[int, int]:
-        """The words to ask for in the next step, and the most to keep."""
+        """The words to ask for in the next step, and the most to wait for."""
         plan = self.plan
         match self.next_kind:
             case "summary":
-                return plan.summary_words, plan.summary_words
+                # Models overshoot, and a summary cut short would lose the latest events.
+                return plan.summary_words, 2 * plan.summary_words
             case "ending":
                 left = plan.words - self.words
                 return left, left + _room_to_finish(plan)

@@ -45,6 +45,19 @@ def whole_sentences(text: str, max_words: int) -> str:
     return head
 
 
+def condensed(summary: str, max_words: int) -> str:
+    """Shorten from the middle: the start says who and where, and the end is what the next segment follows."""
+    if count_words(summary) <= max_words:
+        return summary
+    opening = summary[: next(sentence_ends(summary), 0)]
+    room = max_words - count_words(opening)
+    return (
+        f"{opening} {tail_of(summary, room)}".strip()
+        if room >= max_words / 2
+        else tail_of(summary, max_words)
+    )
+
+
 def tail_of(text: str, max_words: int) -> str:
     """The end of the text, within `max_words`, from the start of a sentence if there is one."""
     surplus = count_words(text) - max_words

@@ -14,7 +14,7 @@ from memtui.text import clean, count_words
 from memtui.writer.draft import Draft, longest_segment
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import segment_prompt, summary_prompt
-from memtui.writer.seams import prose_of, tail_of, whole_sentences
+from memtui.writer.seams import condensed, prose_of, tail_of, whole_sentences
 
 MAX_ATTEMPTS = 4
 _TOKENS_PER_WORD = 1.6
@@ -107,6 +107,8 @@ class Writer:
                 if count_words(text) > most:
                     break
         text = whole_sentences(text, most)
+        if kind == "summary":
+            text = condensed(text, wanted)
         return Step(
             draft.method, kind if count_words(text) else "rejected", prompt, clean(reply), text, prompt_tokens
         )
@@ -140,7 +142,9 @@ def _reply_tokens(words: int) -> int:
 def _check_fit(plan: Plan) -> None:
     longest = longest_segment(plan)
     frame = estimate_tokens(segment_prompt(plan, "…", "…", longest, is_first=False, is_last=True))
-    needed = frame + _reply_tokens(plan.summary_words + longest + max(plan.tail_words, plan.summary_words))
+    needed = frame + _reply_tokens(
+        plan.summary_words + longest + max(plan.tail_words, 2 * plan.summary_words)
+    )
     if needed > plan.context_tokens:
         raise _too_large(plan, needed)
 

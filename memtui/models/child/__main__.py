@@ -43,6 +43,10 @@ def _load(role: str, name: str, report: Callable[[str], None]) -> object:
 
     folder = local_folder(name, report)
     report(f"Loading {short_name}")
+    import torch
+
+    # Torch's threads wait for each other by spinning, so one that must share a core slows all of them badly.
+    torch.set_num_threads(max(1, min(torch.get_num_threads(), (os.cpu_count() or 1) - 1)))
     if role == "chat":
         from memtui.models.child.generation import Generator
 

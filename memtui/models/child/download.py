@@ -33,9 +33,8 @@ def local_folder(name: str, report: Callable[[str], None]) -> str:
     except ModelError:
         raise
     except Exception as error:
-        raise ModelError(
-            f"The model {name} is not on this machine and could not be downloaded: {one_line(str(error), 120)}"
-        ) from None
+        cause = one_line(str(error), 120).rstrip(".")
+        raise ModelError(f"The model {name} is not on this machine and did not download: {cause}.") from None
 
 
 def _cached(name: str) -> str | None:

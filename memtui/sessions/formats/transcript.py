@@ -1,4 +1,4 @@
-"""A pasted or saved transcript with speaker labels. Text without them is one message of an unknown speaker."""
+"""A transcript with speaker labels. Text without them is one message of an unknown speaker."""
 
 import hashlib
 import re
@@ -26,7 +26,8 @@ _LABELS = [
 ]
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _PAGE_FURNITURE = re.compile(
-    r"Copy|Copy code|Edit|CopyEdit|ChatGPT|Skip to content|ChatGPT can make mistakes\. Check important info\..*"
+    r"Copy|Copy code|Edit|CopyEdit|ChatGPT|Skip to content"
+    r"|ChatGPT can make mistakes\. Check important info\..*"
 )
 
 

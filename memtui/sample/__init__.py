@@ -1,0 +1,31 @@
+"""Private. A small store to explore, held in memory so that it never mixes with the user's own."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from memtui.sessions.files import in_path
+from memtui.sessions.importer import import_all
+from memtui.settings import THROWAWAY_STORE
+from memtui.store.database import open_store
+from memtui.workspace import Workspace
+
+_FACTS = (
+    "Cats like fish.",
+    "Cats don't like water.",
+    "Ferns are plants.",
+    "Plants need light.",
+    "Oolong is a tea.",
+    "I like tea.",
+)
+
+
+@asynccontextmanager
+async def open_sample(real: Workspace) -> AsyncIterator[Workspace]:
+    """The sample borrows the real workspace's models, and nothing else."""
+    async with open_store(THROWAWAY_STORE) as store:
+        sample = Workspace(store, real.chat_model, real.embedder)
+        await import_all(store, in_path(Path(__file__).parent))
+        for fact in _FACTS:
+            await sample.mind.remember(fact)
+        yield sample

@@ -1,0 +1,77 @@
+"""The app: wiring only."""
+
+import asyncio
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from textual import work
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.worker import Worker
+
+from memtui.settings import Settings
+from memtui.tui.activity import Activity
+from memtui.tui.desk import Desk
+from memtui.tui.display import report_failure
+from memtui.tui.panes.catalogue import PANES, documented, pane_class
+from memtui.workspace import Workspace, open_workspace
+
+
+class MemtuiApp(App[None]):
+    TITLE = "memtui"
+    CSS_PATH = "memtui.tcss"
+    BINDINGS = [Binding("ctrl+q", "quit", "Quit", priority=True, id="quit", tooltip="Quit")]
+
+    def __init__(self, workspace: Workspace, activity: Activity) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._activity = activity
+
+    def get_default_screen(self) -> Desk:
+        return Desk(self._workspace, self._activity)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Desk):
+            for name in PANES:
+                for binding in documented(pane_class(name)):
+                    run = partial(screen.run_in_pane, name, binding.action)
+                    yield SystemCommand(f"{name.title()}: {binding.description}", binding.tooltip, run)
+            for binding in documented(Desk):
+                if screen.check_action(binding.action, ()):
+                    yield SystemCommand(
+                        binding.description, binding.tooltip, partial(screen.run_action, binding.action)
+                    )
+        yield from (command for command in super().get_system_commands(screen) if command.title != "Maximize")
+
+    def on_desk_sample_wanted(self) -> None:
+        if not any(worker.group == "sample" for worker in self.workers):
+            self._explore_sample()
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        report_failure(self, event)
+
+    @work(group="sample", exit_on_error=False)
+    async def _explore_sample(self) -> None:
+        from memtui.sample import open_sample
+
+        async with open_sample(self._workspace) as sample:
+            await self.push_screen_wait(Desk(sample, self._activity, is_sample=True))
+
+
+def run_app(settings: Settings) -> int:
+    return asyncio.run(_run(settings))
+
+
+async def _run(settings: Settings) -> int:
+    activity = Activity()
+    async with open_workspace(settings, activity.note_model) as workspace:
+        app = MemtuiApp(workspace, activity)
+        try:
+            await app.run_async()
+        finally:
+            # Cancelled jobs roll back and let go of their models before the store closes.
+            if unfinished := asyncio.all_tasks() - {asyncio.current_task()}:
+                await asyncio.wait(unfinished, timeout=0.2)
+    return app.return_code or 0

@@ -1,0 +1,180 @@
+"""The main screen: the four panes over one workspace."""
+
+from typing import TYPE_CHECKING, cast
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Footer
+from textual.worker import Worker
+
+from memtui.clipboard import read_clipboard
+from memtui.errors import MemtuiError
+from memtui.models.chat import ModelError
+from memtui.tui.activity import Activity
+from memtui.tui.display import report_failure, toast
+from memtui.tui.messages import Passage, PassagePicked
+from memtui.tui.panes.catalogue import PANES, pane_class
+from memtui.tui.panes.pane import Pane
+from memtui.tui.widgets.bars import StatusBar, TopBar
+from memtui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memtui.tui.panes.capture import CapturePane
+
+
+class Desk(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        *(
+            Binding(
+                f"f{n},{n}",
+                f"show('{name}')",
+                name.title(),
+                show=False,
+                id=name,
+                tooltip=f"Go to {name.title()}",
+            )
+            for n, name in enumerate(PANES, start=1)
+        ),
+        Binding(
+            "ctrl+t", "take_clipboard", "Clipboard", id="clipboard", tooltip="Capture the system clipboard"
+        ),
+        Binding(
+            "x",
+            "sample",
+            "Sample",
+            show=False,
+            id="sample",
+            tooltip="Explore a sample, apart from your memory",
+        ),
+        Binding(
+            "ctrl+l",
+            "leave_sample",
+            "Leave sample",
+            show=False,
+            id="leave",
+            tooltip="Go back to your own memory",
+        ),
+        Binding("ctrl+g,question_mark", "help", "Help", id="help", tooltip="Show the keys"),
+    ]
+
+    class SampleWanted(Message):
+        pass
+
+    def __init__(self, workspace: Workspace, activity: Activity, *, is_sample: bool = False) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._activity = activity
+        self._is_sample = is_sample
+        self._panes: dict[str, Pane] = {}
+        self._is_indexing = False
+
+    def compose(self) -> ComposeResult:
+        yield TopBar(self._is_sample)
+        with Horizontal(id="panes"):
+            yield self._new_pane("sessions")
+        yield StatusBar(self.workspace.chat_model, self._activity)
+        yield Footer(compact=True)
+
+    async def on_mount(self) -> None:
+        await self.action_show("sessions")
+        self._count_beliefs()
+        # A model's start would compete with the first frames.
+        self.set_timer(1, self._index)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"sample": not self._is_sample, "leave_sample": self._is_sample}.get(action, True)
+
+    async def action_show(self, name: str, beside: str = "") -> None:
+        if name not in self._panes:
+            await self.query_one("#panes").mount(self._new_pane(name))
+        self.set_class(bool(beside), "-beside")
+        for other, pane in self._panes.items():
+            pane.display = other in (name, beside)
+        self.query_one(TopBar).current = name
+        self._panes[name].enter()
+        self._panes[name].reload()
+
+    async def run_in_pane(self, name: str, action: str) -> None:
+        if not self._panes.get(name) or not self._panes[name].has_focus_within:
+            await self.action_show(name)
+        if not await self.app.run_action(action, self._panes[name]):
+            toast(self, "There is nothing for that to act on yet.")
+
+    async def action_take_clipboard(self) -> None:
+        await self.action_show("capture")
+        self._take_clipboard()
+
+    def action_sample(self) -> None:
+        self.post_message(self.SampleWanted())
+
+    def action_leave_sample(self) -> None:
+        self.dismiss()
+
+    def action_help(self) -> None:
+        from memtui.tui.help import Help
+
+        self.app.push_screen(Help(type(self), self.workspace))
+
+    async def on_passage_picked(self, event: PassagePicked) -> None:
+        await self.action_show("capture", beside="sessions")
+        cast("CapturePane", self._panes["capture"]).fill(event.passage)
+
+    async def on_capture_closed(self) -> None:
+        if self.has_class("-beside"):
+            await self.action_show("sessions")
+
+    def on_store_changed(self) -> None:
+        for pane in self._panes.values():
+            if pane.display:
+                pane.reload()
+        self._count_beliefs()
+        self._index()
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        report_failure(self, event)
+
+    def _new_pane(self, name: str) -> Pane:
+        self._panes[name] = pane_class(name)(name, self.workspace, self._activity)
+        return self._panes[name]
+
+    @work(group="clipboard", exclusive=True, exit_on_error=False)
+    async def _take_clipboard(self) -> None:
+        try:
+            passage = Passage(await read_clipboard(), "clipboard", "clipboard")
+        except MemtuiError as error:
+            toast(self, str(error), "warning")
+        else:
+            cast("CapturePane", self._panes["capture"]).fill(passage)
+
+    @work(group="count", exclusive=True, exit_on_error=False)
+    async def _count_beliefs(self) -> None:
+        self.query_one(TopBar).belief_count = await self.workspace.mind.belief_count()
+
+    @work(group="index", exit_on_error=False)
+    async def _index(self) -> None:
+        """Embed what is new. The sample goes without, so that exploring it downloads nothing."""
+        if self._is_sample or self._is_indexing:
+            return
+        self._is_indexing = True
+        try:
+            while backlog := await self.workspace.search.backlog():
+                with self._activity.job("Indexing") as relabel:
+                    await self.workspace.search.catch_up(
+                        lambda done: relabel(f"Indexing {done:,}/{backlog:,}"), backlog
+                    )
+                self._activity.embedder_problem = ""
+        except ModelError as error:
+            if not self._activity.embedder_problem:
+                toast(
+                    self,
+                    f"Search will match keywords only; capture and beliefs work as usual. {error}",
+                    "warning",
+                )
+            self._activity.embedder_problem = str(error)
+        finally:
+            self._is_indexing = False

@@ -1,0 +1,37 @@
+"""The one way in which outside text reaches the screen: never as markup, never with control codes."""
+
+from textual.content import Content
+from textual.dom import DOMNode
+from textual.notifications import SeverityLevel
+from textual.worker import Worker, WorkerState
+
+from memtui.errors import MemtuiError
+from memtui.text import clean
+
+MUTED = "dim"
+
+
+def plain(*parts: str | tuple[str, str]) -> Content:
+    """Each part is text, or text and its style."""
+    pairs = ((part, "") if isinstance(part, str) else part for part in parts)
+    return Content("").join(Content.styled(clean(text).expandtabs(4), style) for text, style in pairs)
+
+
+def lines(*contents: Content) -> Content:
+    return Content("\n").join(contents)
+
+
+def toast(node: DOMNode, message: str, severity: SeverityLevel = "information") -> None:
+    node.app.notify(
+        clean(message), severity=severity, markup=False, timeout=3 if severity == "information" else 10
+    )
+
+
+def explain(error: BaseException | None) -> str:
+    return str(error) if isinstance(error, MemtuiError) else f"Unexpected error: {error!r}"
+
+
+def report_failure(node: DOMNode, event: Worker.StateChanged) -> None:
+    """A failed worker is shown and the app carries on, so that nothing typed is lost."""
+    if event.state is WorkerState.ERROR:
+        toast(node, explain(event.worker.error), "error")

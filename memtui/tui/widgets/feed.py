@@ -1,0 +1,39 @@
+"""A scrolling column of blocks whose last one may still be growing."""
+
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+# The store has the whole text. The screen keeps its end.
+MAX_BLOCKS = 100
+
+
+class Feed(VerticalScroll):
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id, classes="box")
+        self._growing: Static | None = None
+
+    def reset(self, blocks: list[Content]) -> None:
+        self._growing = None
+        self.remove_children()
+        self.mount_all(Static(block) for block in blocks[-MAX_BLOCKS:])
+
+    def grow(self, content: Content) -> None:
+        """The view follows the end, unless the reader has scrolled away from it."""
+        if self.is_vertical_scroll_end:
+            self.scroll_end(animate=False)
+        if self._growing is None:
+            self._growing = Static(content)
+            self.remove_children(self.children[:-MAX_BLOCKS])
+            self.mount(self._growing)
+        else:
+            self._growing.update(content)
+
+    def finish(self, content: Content) -> None:
+        self.grow(content)
+        self._growing = None
+
+    def drop_unfinished(self) -> None:
+        if self._growing is not None:
+            self._growing.remove()
+            self._growing = None
