@@ -18,7 +18,7 @@ from ona.terms import Term
 
 _OPENS_QUESTION = re.compile(
     r"(?i)(?:(?:who|what|where|when|why|how)(?:['’]s|\s+(?:is|are|am|was|were|do|does|did|can))"
-    r"|who\s+\w+s|is|are|am|was|were|does|did|(?:do|can)(?!\s+not\b))\s"
+    r"|who\s+\w+s|(?:is|are|am|was|were|does|did)(?:n['’]t)?|(?:do|can)(?!\s+not\b))\s"
 )
 _TIME = re.compile(
     r"(?i)^\d+(?:[∶.-]\d+)*$|\d_?[ap]m\b|(?:\b|_)(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february"

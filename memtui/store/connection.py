@@ -5,6 +5,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import aiosqlite
@@ -51,8 +52,13 @@ class Connection:
         await self._raw.rollback()
 
     async def close(self) -> None:
-        await self._raw.interrupt()
-        await self._raw.close()
+        try:
+            await self._raw.interrupt()
+            # Left standing, the interrupt would also stop the checkpoint that folds the WAL into the file.
+            with suppress(sqlite3.DatabaseError):
+                await self.run("SELECT 1")
+        finally:
+            await self._raw.close()
 
 
 def id_list(ids: Iterable[int]) -> str:

@@ -18,11 +18,6 @@ class Passage:
     is_by_user: bool = True
 
 
-@dataclass
-class PassagePicked(Message):
-    passage: Passage
-
-
 class CaptureClosed(Message):
     """The form was saved or left."""
 

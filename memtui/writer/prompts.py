@@ -22,14 +22,11 @@ def segment_prompt(plan: Plan, summary: str, tail: str, words: int, *, is_first:
 
 
 def summary_prompt(plan: Plan, summary: str, segment: str) -> str:
-    return _sections(
-        ("Text", f"{summary}\n\n{segment}".strip()),
-        (
-            "",
-            f"Summarize the text above in at most {plan.summary_words} words. "
-            "Keep the names and the main facts, in order. Add nothing.",
-        ),
+    task = (
+        "Give a brief summary of the whole text above, from its start to its end, "
+        f"in at most {plan.summary_words} words. Keep the names and the main facts. Add nothing."
     )
+    return _sections(("", summary), ("", segment), ("", task))
 
 
 def _sections(*sections: tuple[str, str]) -> str:

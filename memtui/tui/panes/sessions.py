@@ -1,6 +1,7 @@
 """Sessions: the queue beside the transcript."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from textual import events, work
 from textual.app import ComposeResult
@@ -13,10 +14,13 @@ from memtui.sessions.queue import SPEAKERS
 from memtui.store.sessions import Session, Status
 from memtui.text import counted, one_line
 from memtui.tui.display import MUTED, lines, plain, toast
-from memtui.tui.messages import Passage, PassagePicked, StoreChanged
+from memtui.tui.messages import Passage, StoreChanged
 from memtui.tui.panes.pane import Pane
 from memtui.tui.widgets.rows import Rows
 from memtui.tui.widgets.transcript import Transcript
+
+if TYPE_CHECKING:
+    from memtui.tui.desk import Desk
 
 _MARKS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 _WELCOME = """\
@@ -127,16 +131,16 @@ class SessionsPane(Pane):
     def action_to_queue(self) -> None:
         self.screen.set_focus(self._queue)
 
-    def action_capture(self) -> None:
+    async def action_capture(self) -> None:
         if self._shown:
             message = self._transcript.messages[self._transcript.cursor]
             when = date(message.time or self._shown.time)
             source = f"{SPEAKERS[message.role]} in “{one_line(self._shown.title, 40)}”, {when}"
             self._was_reading = True
             self._note_position(self._shown, self._transcript.cursor)
-            self.post_message(
-                PassagePicked(Passage(message.text, "message", source, message.id, message.role == "user"))
-            )
+            passage = Passage(message.text, "message", source, message.id, message.role == "user")
+            # Awaited, not posted, so that a ctrl+s right behind this key finds the form open.
+            await cast("Desk", self.screen).capture_beside_session(passage)
 
     def action_mark(self, status: Status) -> None:
         if session := self._queue.current:

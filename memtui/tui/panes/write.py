@@ -1,6 +1,5 @@
 """Write: the growing text beside its handoffs."""
 
-import time
 from contextlib import suppress
 from itertools import accumulate
 
@@ -59,7 +58,7 @@ class WritePane(Pane):
 
     _run: Run | None = None
     _writing: Worker[None] | None = None
-    _drawn_at = 0.0
+    _undrawn: Streaming | None = None
 
     def compose(self) -> ComposeResult:
         self._prompt = Line("A story about a lighthouse keeper who finds a map", id="prompt")
@@ -148,6 +147,7 @@ class WritePane(Pane):
         if run is not self._run:
             self._show(run)
         self._problem.display = False
+        redrawing = self.set_interval(_REDRAW_SECONDS, self._draw_stream)
         try:
             with self.activity.job("Writing"):
                 await writer.write(run, self._follow)
@@ -157,6 +157,8 @@ class WritePane(Pane):
         else:
             toast(self, f"The text is finished: {counted(run.drafts[0].words, 'word')}.")
         finally:
+            redrawing.stop()
+            self._undrawn = None
             if self.is_attached:
                 self._text.drop_unfinished()
                 self._handoffs.drop_unfinished()
@@ -166,20 +168,24 @@ class WritePane(Pane):
         draft = event.draft
         if draft.method != "with-summary":
             return
-        if isinstance(event, Stored):
-            if event.step.kind == "summary":
-                self._handoffs.finish(_handoff(len(draft.summaries), draft.words, draft.summary))
-            elif event.step.kind != "rejected":
-                self._text.finish(_segment(len(draft.segments), event.step.text))
-        elif not event.text or time.monotonic() - self._drawn_at >= _REDRAW_SECONDS:
-            self._drawn_at = time.monotonic()
-            words = draft.words
-            if draft.next_kind == "summary":
-                self._handoffs.grow(_handoff(len(draft.segments), words, f"{event.text} ▌"))
-            else:
-                self._text.grow(_segment(len(draft.segments) + 1, f"{event.text} ▌"))
-                words += count_words(event.text)
-            self._text.border_subtitle = f"{words:,} of {draft.plan.words:,} words"
+        self._undrawn = event if isinstance(event, Streaming) else None
+        if isinstance(event, Stored) and event.step.kind == "summary":
+            self._handoffs.finish(_handoff(len(draft.summaries), draft.words, draft.summary))
+        elif isinstance(event, Stored) and event.step.kind != "rejected":
+            self._text.finish(_segment(len(draft.segments), event.step.text))
+
+    def _draw_stream(self) -> None:
+        """A fast server sends more pieces than are worth drawing, so only the latest is."""
+        event, self._undrawn = self._undrawn, None
+        if event is None:
+            return
+        draft, words = event.draft, event.draft.words
+        if draft.next_kind == "summary":
+            self._handoffs.grow(_handoff(len(draft.segments), words, f"{event.text} ▌"))
+        else:
+            self._text.grow(_segment(len(draft.segments) + 1, f"{event.text} ▌"))
+            words += count_words(event.text)
+        self._text.border_subtitle = f"{words:,} of {draft.plan.words:,} words"
 
     def _show(self, run: Run) -> None:
         self._run, draft = run, run.drafts[0]

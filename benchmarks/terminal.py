@@ -1,0 +1,77 @@
+"""Runs a program on a pseudo-terminal, in a temporary home, and times what appears."""
+
+import fcntl
+import json
+import os
+import pty
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+MEMTUI = str(Path(sys.executable).with_name("memtui"))
+F4, DOWN, ENTER, CTRL_Q = "\x1bOS", "\x1b[B", "\r", "\x11"
+
+_MODEL_CACHE = os.environ.get("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
+
+
+def environment(home, **extra):
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("MEMTUI_", "OPENAI_", "XDG_"))}
+    return kept | {"HOME": str(home), "HF_HOME": _MODEL_CACHE, "TERM": "xterm-256color"} | extra
+
+
+def write_export(path, conversations):
+    """A ChatGPT export in which conversation N is titled TitleN and says BodyN. The first is the newest."""
+
+    def record(number):
+        mapping = {}
+        for turn in range(10):
+            content = {"content_type": "text", "parts": [f"Body{number} " + "and some more words " * 20]}
+            message = {"author": {"role": ("user", "assistant")[turn % 2]}, "content": content}
+            mapping[str(turn)] = {"parent": str(turn - 1), "message": message}
+        return {"id": number, "title": f"Title{number}", "create_time": 1.7e9 - number, "mapping": mapping}
+
+    path.write_text(json.dumps([record(number) for number in range(1, conversations + 1)]))
+
+
+class Terminal:
+    def __init__(self, command, env):
+        self._ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+        self._output = b""
+        self.started = time.perf_counter()
+        self.process = subprocess.Popen(
+            command, stdin=theirs, stdout=theirs, stderr=theirs, env=env, start_new_session=True
+        )
+        os.close(theirs)
+
+    def send(self, keys):
+        os.write(self._ours, keys.encode())
+
+    def wait_for(self, text):
+        """Seconds from the start until the text is drawn."""
+        deadline = time.perf_counter() + 300
+        while text.encode() not in self._output:
+            if time.perf_counter() > deadline or self.process.poll() is not None:
+                raise RuntimeError(f"never saw {text!r}")
+            self._read()
+        return time.perf_counter() - self.started
+
+    def quit(self):
+        """Seconds from the key to the end of the process."""
+        pressed = time.perf_counter()
+        self.send(CTRL_Q)
+        while self.process.poll() is None:
+            self._read()
+        os.close(self._ours)
+        return time.perf_counter() - pressed
+
+    def _read(self):
+        if select.select([self._ours], [], [], 0.005)[0]:
+            try:
+                self._output += os.read(self._ours, 65536)
+            except OSError:
+                self.process.wait()

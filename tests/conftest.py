@@ -1,0 +1,81 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from memtui.store.database import open_store
+from memtui.workspace import Workspace
+from tests.scripted import ScriptedChat, ScriptedServer, WordEmbedder
+from tests.support import pasted, require, wait_for
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+MODEL_CACHE = os.environ.get("HF_HOME") or str(_CACHE / "huggingface")
+
+
+@pytest.fixture(autouse=True)
+def home(request, tmp_path, monkeypatch):
+    """A temporary home with no settings. Only tests marked real_model can reach a model."""
+    for name in list(os.environ):
+        if name.startswith(("MEMTUI_", "OPENAI_", "XDG_", "TEXTUAL", "TMUX")) or name.endswith("DISPLAY"):
+            monkeypatch.delenv(name)
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    if request.node.get_closest_marker("real_model"):
+        monkeypatch.setenv("HF_HOME", MODEL_CACHE)
+    else:
+        monkeypatch.setenv("HF_HOME", str(folder / "no-models"))
+        monkeypatch.delenv("HF_HUB_CACHE", raising=False)
+        monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    return folder
+
+
+@pytest.fixture
+async def store(tmp_path):
+    async with open_store(str(tmp_path / "store.db")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def workspace(store):
+    return Workspace(store, ScriptedChat(), WordEmbedder())
+
+
+@pytest.fixture
+def mind(workspace):
+    return workspace.mind
+
+
+@pytest.fixture
+def server():
+    with ScriptedServer() as running:
+        yield running
+
+
+@pytest.fixture
+def copy(monkeypatch):
+    """Starts an X server of its own, and gives a function that copies to its clipboard."""
+    require("Xvfb", "xclip")
+
+    def copy_text(text):
+        subprocess.run(
+            ["xclip", "-selection", "clipboard"], input=text.encode(), stderr=subprocess.DEVNULL, check=True
+        )
+        wait_for(lambda: pasted() == text)
+
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
+        monkeypatch.setenv("DISPLAY", f":{xvfb.stdout.readline().strip()}")
+        yield copy_text
+        xvfb.terminate()

@@ -1,0 +1,72 @@
+"""Helpers that several test files share."""
+
+import asyncio
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+MEMTUI = [sys.executable, "-m", "memtui"]
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+# Markup, Narsese that looks like markup, and terminal codes; then what must be left of them on screen.
+HOSTILE = "<cat --> [furry]> [/b] \x1b[31m\x1b]0;title\x07[@click=app.quit]x\x1b"
+HOSTILE_SHOWN = "<cat --> [furry]> [/b] [@click=app.quit]x"
+
+
+def run(*arguments, stdin="", status=0):
+    data = stdin if isinstance(stdin, bytes) else stdin.encode()
+    done = subprocess.run([*MEMTUI, *map(str, arguments)], input=data, capture_output=True, timeout=280)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def run_json(*arguments, stdin=""):
+    return json.loads(run(*arguments, "--json", stdin=stdin).stdout)
+
+
+def require(*programs):
+    if missing := [program for program in programs if not shutil.which(program)]:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+
+
+def wait_for(condition, seconds=30, otherwise=lambda: ""):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"timed out\n{otherwise()}"
+        time.sleep(0.02)
+    return result
+
+
+async def eventually(condition, otherwise=lambda: ""):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline, f"timed out\n{otherwise()}"
+        await asyncio.sleep(0.01)
+
+
+def chatgpt_message(role, *parts, content_type="text", **fields):
+    return {
+        "author": {"role": role},
+        "content": {"content_type": content_type, "parts": list(parts)},
+    } | fields
+
+
+def chatgpt_record(*messages, identity="c1", **fields):
+    """A conversation with no branches. A string is a message, from each speaker in turn."""
+    mapping = {"n0": {"parent": None, "message": None}}
+    for number, message in enumerate(messages, start=1):
+        if isinstance(message, str):
+            message = chatgpt_message("user" if number % 2 else "assistant", message)
+        mapping[f"n{number}"] = {"parent": f"n{number - 1}", "message": message}
+    record = {"conversation_id": identity, "title": "Tea", "create_time": 1_700_000_000.0, "mapping": mapping}
+    return record | {"current_node": f"n{len(messages)}"} | fields
+
+
+def pasted():
+    return subprocess.run(["xclip", "-selection", "clipboard", "-out"], capture_output=True).stdout.decode()

@@ -1,0 +1,263 @@
+"""The app's flows, through Textual's pilot."""
+
+import json
+from contextlib import asynccontextmanager
+
+import pytest
+from textual import events
+
+from memtui.models.chat import ModelError
+from memtui.sessions.files import in_pasted
+from memtui.sessions.importer import import_all
+from memtui.tui.activity import Activity
+from memtui.tui.app import MemtuiApp
+from tests.support import HOSTILE, HOSTILE_SHOWN, chatgpt_record, eventually
+
+
+class User:
+    def __init__(self, pilot):
+        self.app = pilot.app
+        self.press = pilot.press
+        self._pilot = pilot
+
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def sees(self, *texts):
+        await eventually(lambda: all(text in self.screen() for text in texts), self.screen)
+
+    async def no_longer_sees(self, text):
+        await eventually(lambda: text not in self.screen(), self.screen)
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self._pilot.pause()
+
+    async def enter(self, text):
+        await self.paste(text)
+        await self.press("enter")
+
+
+@asynccontextmanager
+async def using(workspace, size=(80, 24)):
+    app = MemtuiApp(workspace, Activity())
+    async with app.run_test(size=size, notifications=True) as pilot:
+        user = User(pilot)
+        await eventually(lambda: app.focused is not None and app.focused.display)
+        yield user
+        assert not [toast.message for toast in app._notifications if "Unexpected" in toast.message]
+
+
+async def queue_up(workspace, *conversations):
+    records = [
+        chatgpt_record(*messages, identity=n + 1, title=f"Talk {n + 1}", update_time=2e9 - n)
+        for n, messages in enumerate(conversations)
+    ]
+    await import_all(workspace.store, in_pasted(json.dumps(records)))
+
+
+async def test_the_first_screen_offers_a_sample_that_stays_apart(workspace):
+    async with using(workspace) as user:
+        await user.sees("Import a ChatGPT export", "Explore a sample", "scripted", "No jobs running")
+        await user.press("x")
+        await user.sees("SAMPLE", "Tom is a cat")
+        await user.press("c", "ctrl+s")
+        await user.sees("✓ captured")
+        await user.press("f3")
+        await user.enter("Does Tom like fish?")
+        await user.sees("Confidence 0.81")
+        await user.press("ctrl+l")
+        await user.sees("Explore a sample", "0 beliefs")
+    assert await workspace.queue.sessions() == await workspace.mind.newest_memories(9) == []
+
+
+async def test_a_pasted_transcript_is_imported_read_and_captured_with_its_source(workspace):
+    async with using(workspace) as user:
+        await user.press("i")
+        await user.paste("You: Which tea?\rAssistant: Oolong is a tea.")
+        await user.press("ctrl+s")
+        await user.sees("1 of 1 left", "Oolong is a tea.")
+        await user.press("enter", "down", "c")
+        await user.sees("Source: Assistant in", "<oolong --> tea>")
+        await user.press("ctrl+s")
+        await user.sees("✓ captured", "1 belief")
+    (memory,) = await workspace.mind.newest_memories(9)
+    assert (memory.text, memory.message_id, memory.session_title) == ("Oolong is a tea.", 2, "Which tea?")
+
+
+async def test_a_failed_import_says_why_and_keeps_the_path(workspace, tmp_path):
+    (tmp_path / "my export.json").write_text("[]")
+    async with using(workspace, (200, 40)) as user:
+        await user.press("i")
+        await user.enter("/no/such/file")
+        await user.sees("There is no file or folder /no/such/file")
+        await user.press("ctrl+u")
+        await user.enter(f"'{tmp_path}/my export.json'")
+        await user.sees("Nothing to import")
+        await user.press("i")
+        await eventually(lambda: user.app.focused.value == f"{tmp_path}/my export.json")
+
+
+async def test_done_and_skip_move_on_to_the_next_session(workspace):
+    await queue_up(workspace, ["first"], ["second"], ["third"])
+    async with using(workspace) as user:
+        await user.sees("first")
+        await user.press("d", "s")
+        await user.sees("1 of 3 left", "third")
+        assert [s.status for s in await workspace.queue.sessions()] == ["pending", "done", "skipped"]
+        await user.press("down", "u")
+        await user.sees("2 of 3 left")
+
+
+async def test_a_long_queue_loads_as_the_cursor_nears_its_end(workspace):
+    await queue_up(workspace, *[["text"]] * 130)
+    async with using(workspace) as user:
+        await user.sees("Talk 1")
+        await user.press("end")
+        await eventually(lambda: user.app.focused.option_count == 130)
+        await user.press("end")
+        await user.sees("Talk 130")
+
+
+async def test_a_tall_message_scrolls_and_the_position_is_remembered(workspace):
+    await queue_up(workspace, ["\n".join(f"line {n}." for n in range(30)), "the reply", "the end"])
+    async with using(workspace) as user:
+        await user.sees("line 0.")
+        await user.press("enter", *["down"] * 4)
+        await user.sees("line 29.", "1/3")
+        await user.press("down")
+        await user.sees("▌ the reply", "2/3", "◐")
+    async with using(workspace) as user:
+        await user.sees("▌ the reply")
+        await user.press("enter", "home")
+        await user.sees("line 0.", "1/3")
+
+
+async def test_one_key_takes_the_clipboard_and_unsaved_text_comes_back(workspace, copy):
+    copy("Tom is a cat.\nCats like fish.")
+    async with using(workspace) as user:
+        await user.press("f2", *"my draft", "ctrl+t")
+        await user.sees("Source: clipboard", "<tom --> cat>", "1 draft waiting")
+        await user.press("ctrl+s")
+        await user.sees("Kept as [1]", "my draft", "Source: typed")
+    assert [(m.text, m.origin) for m in await workspace.mind.newest_memories(9)] == [
+        ("Tom is a cat.\nCats like fish.", "clipboard")
+    ]
+
+
+async def test_memories_are_searched_and_forgotten(workspace):
+    for text in ("Sell the couch.", "Tom is a cat."):
+        await workspace.mind.remember(text)
+    await workspace.search.catch_up(lambda done: None)
+    async with using(workspace) as user:
+        await user.press("f2", "ctrl+f", *"sofa")
+        await user.sees("Found 1 by keyword and meaning", "[1] Sell the couch.")
+        await user.press("enter", "f")
+        await user.sees("Forget this memory?")
+        await user.press("y")
+        await user.sees("Forgot [1]", "Found 0")
+
+
+async def test_the_table_follows_the_chat(workspace):
+    async with using(workspace) as user:
+        await user.press("f3")
+        await user.enter("Cats like fish.\nTom is a cat.")
+        await user.sees("1.00 0.81 Tom likes fish  deduced")
+        await user.enter("Does Tom like fish?")
+        await user.sees(
+            "Yes. Tom likes fish.", "Confidence 0.81", "[1] Cats like fish.", "[2] Tom is a cat.", "deduction"
+        )
+        await user.enter("<tom --> cat>.")
+        await user.sees("1.00 0.95 Tom is a cat  revised", "1.00 0.85 Tom likes fish")
+        await user.press("ctrl+n", "ctrl+f", *"(cat")
+        await user.sees("1.00 0.90 <(cat * fish) --> like>")
+        await user.no_longer_sees("1.00 0.95 <tom")
+
+
+async def test_a_refused_line_returns_to_the_field(workspace):
+    async with using(workspace) as user:
+        await user.press("f3")
+        await user.enter("<a --> ")
+        await user.sees("Not read as Narsese")
+        await eventually(lambda: user.app.focused.value == "<a --> ")
+
+
+async def test_writing_shows_handoffs_pauses_resumes_and_reopens(workspace):
+    workspace.chat_model.hold_at_request = 3
+    async with using(workspace) as user:
+        await user.press("f4")
+        await user.enter("The sea")
+        await user.sees("Handoff 1 after 200 words", "Summary 41 tells of waves.", "Segment 2")
+        await user.press("f3")
+        await user.enter("Tom is a cat.")
+        await user.sees("1 belief", "● Writing")
+        await user.press("f4", "ctrl+r")
+        await user.sees("Paused at 200 of 600 words", "No jobs running")
+        await user.press("ctrl+r")
+        await user.sees("Handoff 2 after 400 words", "Finished, 600 words", "Wave number 162")
+    async with using(workspace) as user:
+        await user.press("f4", "ctrl+o")
+        await user.sees("Earlier runs")
+        await user.press("enter")
+        await user.sees("Handoff 2 after 400 words", "Finished, 600 words")
+
+
+async def test_missing_models_are_named_and_the_rest_works(workspace):
+    def missing(*_, **__):
+        raise ModelError("The model is not here.")
+
+    workspace.chat_model.reply = workspace.embedder.embed = missing
+    async with using(workspace) as user:
+        await user.press("f4")
+        await user.enter("The sea")
+        await user.sees("The model is not here. Press ctrl+r to try again.")
+        await user.press("f2", *"Oolong", "ctrl+s")
+        await user.sees("No embedder: search is by keyword")
+        await user.press("ctrl+f", *"oolong")
+        await user.sees("Found 1 by keyword")
+
+
+async def test_help_and_the_palette_reach_every_pane(workspace):
+    async with using(workspace, (100, 70)) as user:
+        await user.press("f3", "ctrl+g")
+        await user.sees("Capture the message under the cursor", "Pause the run", "Filter the beliefs")
+        await user.press("escape", "ctrl+p", *"sessions import")
+        await user.sees("Sessions: Import")
+        await user.press("enter")
+        await user.sees("Or paste a transcript")
+
+
+@pytest.mark.parametrize("text", [HOSTILE, f"[/b] {HOSTILE} is a cat."], ids=["narsese-like", "english"])
+async def test_outside_text_stays_text_in_every_pane(workspace, text):
+    await import_all(workspace.store, in_pasted(json.dumps(chatgpt_record(text, title=text))))
+    author = workspace.chat_model.reply
+    workspace.chat_model.reply = lambda prompt: f"{author(prompt)} {text}."
+    async with using(workspace, (220, 60)) as user:
+
+        async def shown(times):
+            await eventually(lambda: user.screen().count(HOSTILE_SHOWN) >= times, user.screen)
+            assert "\x1b" not in user.screen()
+
+        await shown(2)
+        await user.press("c")
+        await shown(3)
+        await user.press("ctrl+s")
+        await user.sees("✓ captured")
+        await user.press("f2")
+        await user.paste(text)
+        await shown(3)
+        await user.press("escape", "f")
+        await user.sees("Forget this memory?")
+        await shown(1)
+        await user.press("n", "f3")
+        await user.enter("<cat --> [furry]>.")
+        await user.sees("─ <cat --> [furry]>", "<cat --> [furry]>  1.00 0.90")
+        await user.enter(text)
+        await shown(1)
+        await user.press("f4")
+        await user.enter(text)
+        await user.sees("Finished")
+        await shown(4)
+        await user.press("ctrl+o")
+        await user.sees("Earlier runs")
+        await shown(1)

@@ -1,0 +1,177 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memtui.errors import MemtuiError
+from memtui.memory.answers import Answer
+from memtui.memory.chat import Kept, Remark, respond
+from memtui.memory.mind import Mind
+from memtui.sessions.files import in_pasted
+from memtui.sessions.importer import import_all
+from memtui.store.database import open_store
+
+
+async def tell(mind, *texts):
+    return [(await mind.remember(text)).id for text in texts]
+
+
+async def table(mind):
+    return {
+        row.text: (round(row.frequency, 2), round(row.confidence, 2), row.basis)
+        for row in await mind.beliefs()
+    }
+
+
+async def test_a_deduction_is_listed_answered_and_explained(mind):
+    await tell(mind, "Cats like fish.", "Dogs like bones.", "Tom is a cat.")
+    assert (await table(mind))["Tom likes fish"] == (1, 0.81, "deduced")
+    answer = await mind.ask("Does Tom like fish?")
+    assert (answer.short, answer.basis, answer.confidence) == ("yes", "reasoned", pytest.approx(0.81))
+    assert [memory.text for memory in answer.support] == ["Cats like fish.", "Tom is a cat."]
+    (row,) = await mind.beliefs("TOM LIKES")
+    derivation = (await mind.why(row.id)).derivation
+    assert (derivation.rule, derivation.memory_ids()) == ("deduction", {1, 3})
+
+
+@pytest.mark.parametrize(
+    ("facts", "question", "short", "text"),
+    [
+        (
+            ["Cats don't like water.", "Tom is a cat."],
+            "Does Tom like water?",
+            "no",
+            "No. Tom does not like water.",
+        ),
+        (["I like tea.", "I like figs."], "What do I like?", "figs and tea", "You like figs. You like tea."),
+        (
+            ["Cats like fish.", "Tom is a cat."],
+            "Who likes fish?",
+            "cats and Tom",
+            "Cats like fish. Tom likes fish.",
+        ),
+        (["Tom is a cat."], "What is Tom?", "a cat", "Tom is a cat."),
+        (["My sister is Ada."], "Is Ada my sister?", "yes", "Yes. Your sister is Ada."),
+        (
+            ["The fair is on Friday.", "The fair is in Oslo."],
+            "Where is the fair?",
+            "Oslo",
+            "The fair is in Oslo.",
+        ),
+        (
+            ["The fair is on Friday.", "The fair is in Oslo."],
+            "When is the fair?",
+            "Friday",
+            "The fair is on Friday.",
+        ),
+        (["Tom is a cat.", "Tom is shy.", "Bo is a cat."], "Is Bo shy?", "yes", "Possibly: Bo is shy."),
+        (["Cats purr.", "Tom purrs."], "Is Tom a cat?", "yes", "Possibly: Tom is a cat."),
+        (
+            ["Tom is shy.", "Tom is not shy."],
+            "Is Tom shy?",
+            None,
+            "The evidence is split evenly on this: Tom is shy.",
+        ),
+        (["<a --> b>.", "<b --> c>."], "<?x --> c>?", "b and a", "<b --> c>. <a --> c>."),
+        (["Tom has a dog.", "Rex is a dog."], "Does Tom have Rex?", None, "I don't know."),
+        (["The cat is hungry.", "Tom is a cat."], "Is Tom hungry?", None, "I don't know."),
+        (["Dogs like Tom."], "Does Tom like dogs?", None, "I don't know."),
+        (["Tom doesn't like water."], "What does Tom like?", None, "I don't know."),
+        (["Most people prefer tabs over spaces."], "What do I prefer?", None, "I don't know."),
+    ],
+)
+async def test_answers(mind, facts, question, short, text):
+    await tell(mind, *facts)
+    answer = await mind.ask(question)
+    assert (answer.short, answer.text) == (short, text)
+
+
+async def test_text_without_a_claim_is_kept_and_quoted(mind):
+    kept = await mind.remember("Hello there. We rotate the disks on the first Monday of each month.")
+    answer = await mind.ask("When do we rotate the disks?")
+    assert kept.reading.claims == []
+    assert (answer.basis, answer.confidence, answer.support[0].id) == ("quoted", None, kept.id)
+    assert answer.short == "We rotate the disks on the first Monday of each month."
+
+
+async def test_revision_reaches_what_was_derived(mind):
+    await tell(mind, "Cats like fish.", "Tom is a cat.", "Tom is a cat.")
+    beliefs = await table(mind)
+    assert (beliefs["Tom is a cat"], beliefs["Tom likes fish"]) == (
+        (1, 0.95, "revised"),
+        (1, 0.85, "deduced"),
+    )
+
+
+async def test_a_guess_is_listed_once_asked_for_and_then_kept_up(mind):
+    await tell(mind, "Tom is a cat.", "Tom is shy.", "Bo is a cat.")
+    assert "Bo is shy" not in await table(mind)
+    await mind.ask("Is Bo shy?")
+    assert (await table(mind))["Bo is shy"] == (1, 0.4, "guessed")
+    await tell(mind, "Kit is a cat.", "Kit is shy.")
+    assert (await table(mind))["Bo is shy"] == (1, 0.56, "guessed")
+
+
+async def test_forgetting_takes_what_rested_on_it_and_leaves_no_guess(mind):
+    *_, cat = await tell(mind, "Cats like fish.", "Tom likes fish.", "Tom is a cat.")
+    assert await mind.forget(cat) == 2
+    assert await table(mind) == {"Cats like fish": (1, 0.9, "stated"), "Tom likes fish": (1, 0.9, "stated")}
+    with pytest.raises(MemtuiError, match="already forgotten"):
+        await mind.forget(cat)
+
+
+async def test_one_span_counts_once_however_it_is_captured(workspace, mind):
+    await import_all(workspace.store, in_pasted("You: Tom is a cat. Bo is a dog.\nAssistant: I am a model."))
+    whole = await mind.remember("Tom is a cat. Bo is a dog.", "message", 1)
+    again = await mind.remember("Tom is a cat. Bo is a dog.", "message", 1)
+    await mind.remember("Tom is a cat.", "message", 1)
+    assert (again.id, again.is_new) == (whole.id, False)
+    assert (await table(mind))["Tom is a cat"] == (1, 0.9, "stated")
+    await mind.forget(whole.id)
+    assert await table(mind) == {"Tom is a cat": (1, 0.9, "stated")}
+    assert (await mind.remember("I am a model.", "message", 2)).reading.claims == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [(" \x1b[0m\n", "empty"), ("x" * 100_001, "limit is 100,000")], ids=len
+)
+async def test_bad_text_is_refused(mind, text, message):
+    with pytest.raises(MemtuiError, match=message):
+        await mind.remember(text)
+
+
+async def test_a_chat_line_may_mix_statements_and_questions(mind):
+    kept, answer = [
+        r async for r in respond(mind, "Cats like fish. Tom is a cat. He naps a lot. Does Tom like fish?")
+    ]
+    assert isinstance(kept, Kept) and isinstance(answer, Answer)
+    assert [memory.text for memory in answer.support] == ["Cats like fish.", "Tom is a cat. He naps a lot."]
+
+
+async def test_the_chat_keeps_no_pleasantry_and_no_bad_narsese(mind):
+    assert [type(reply) async for reply in respond(mind, "Thanks!")] == [Remark]
+    for line in ("<a --> >.", "<a --> b>. :|:", "<a --> >?", "*reset"):
+        with pytest.raises(MemtuiError):
+            await anext(respond(mind, line))
+    assert await mind.newest_memories(10) == []
+
+
+_names = st.sampled_from("abcd")
+_facts = st.one_of(
+    st.builds("<{} --> {}>. {}".format, _names, _names, st.sampled_from(["", "", "{0 0.8}", "{0.7 0.6}"])),
+    st.builds("<({} * {}) --> r>.".format, _names, _names),
+    st.builds("<<$1 --> {}> ==> (! <$1 --> {}>)>.".format, _names, _names),
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(_facts, st.booleans()), min_size=2, max_size=7))
+async def test_a_forgotten_memory_is_as_if_never_said(facts):
+    async with open_store(":memory:") as one, open_store(":memory:") as other:
+        forgetful, untold = Mind(one), Mind(other)
+        ids = await tell(forgetful, *(fact for fact, _ in facts))
+        for memory_id, (fact, is_forgotten) in zip(ids, facts, strict=True):
+            await (forgetful.forget(memory_id) if is_forgotten else untold.remember(fact))
+        assert await table(forgetful) == await table(untold)
+        for row in await forgetful.beliefs():
+            answer = await untold.ask(f"{row.narsese}?")
+            assert (answer.frequency, answer.confidence) == pytest.approx((row.frequency, row.confidence))

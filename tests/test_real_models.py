@@ -1,0 +1,83 @@
+"""The real embedder, the real embedded model, and a real compatible server."""
+
+import socket
+import subprocess
+import sys
+from contextlib import aclosing, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from memtui.models.chat import ModelError, Request
+from memtui.models.embedded import EmbeddedChat
+from tests.support import SMALL_MODEL, run, run_json, wait_for
+
+pytestmark = pytest.mark.real_model
+
+SHORT_RUN = ["--words", 100, "--segment-words", 35, "--summary-words", 15, "--seed", 1, "--no-baseline"]
+
+
+def test_the_embedder_downloads_with_progress_finds_by_meaning_and_then_needs_no_network(home, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(home / "fresh-cache"))
+    monkeypatch.delenv("HF_HUB_CACHE", raising=False)
+    run("chat", stdin="The couch needs new cushions.\nInvoices go out monthly.\n")
+    first = run("search", "sofa")
+    assert first.stdout == "memory 1: The couch needs new cushions.\n"
+    assert "Downloading" in first.stderr and " MB" in first.stderr
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert [hit["id"] for hit in run_json("search", "billing")] == [2]
+
+
+async def test_the_embedded_model_streams_stops_and_recovers_from_its_death():
+    chat = EmbeddedChat(SMALL_MODEL, lambda role, status: None)
+    question = Request("What is the capital of France?", max_tokens=12, temperature=0)
+    try:
+        assert await chat.count_tokens("one two three") == await chat.count_tokens("one") + 2
+        async with aclosing(chat.stream(Request("Tell a very long story.", 4000, 0.7))) as abandoned:
+            await anext(abandoned)
+        assert "Paris" in "".join([piece async for piece in chat.stream(question)])
+
+        (child,) = [p for p in psutil.Process().children() if "memtui.models.child" in p.cmdline()]
+        with pytest.raises(ModelError, match="ended with status -9"):
+            async for _ in chat.stream(Request("Tell a very long story.", 4000, 0.7)):
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+        assert "Paris" in "".join([piece async for piece in chat.stream(question)])
+    finally:
+        await chat.close()
+
+
+def check_short_run(folder, *options):
+    figures = run_json("write", "A story about a ferry", "--out", folder, *SHORT_RUN, *options)[
+        "with_summary"
+    ]
+    assert figures["handoffs"] >= 2
+    assert 90 <= figures["words"] <= 110
+    assert "What it has covered so far" in (folder / "with-summary.log").read_text()
+
+
+def test_writing_with_the_embedded_model(tmp_path):
+    check_short_run(tmp_path, "--model", SMALL_MODEL)
+
+
+def test_writing_through_a_real_server(tmp_path):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+
+    def is_listening():
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
+    serve = [Path(sys.executable).with_name("transformers"), "serve", SMALL_MODEL, "--host", "127.0.0.1"]
+    log = tmp_path / "server.log"
+    with (
+        log.open("w") as output,
+        subprocess.Popen([*serve, "--port", str(port)], stdout=output, stderr=output) as server,
+    ):
+        try:
+            wait_for(is_listening, seconds=180, otherwise=log.read_text)
+            check_short_run(tmp_path, "--base-url", f"http://127.0.0.1:{port}/v1", "--model", SMALL_MODEL)
+        finally:
+            server.kill()

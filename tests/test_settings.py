@@ -1,0 +1,50 @@
+import pytest
+
+from memtui.errors import MemtuiError
+from memtui.models.choice import choose_chat_model
+from memtui.settings import load_settings, settings_file
+
+
+def save(text, encoding="utf-8"):
+    settings_file().parent.mkdir(parents=True)
+    settings_file().write_text(text, encoding=encoding)
+
+
+def test_a_flag_beats_the_environment_which_beats_the_file(monkeypatch):
+    save('model = "file"\nbase_url = "file"\ndb = "file"', "utf-8-sig")
+    monkeypatch.setenv("MEMTUI_MODEL", "environment")
+    monkeypatch.setenv("MEMTUI_DB", "environment")
+    settings = load_settings({"db": "flag"})
+    assert (settings.db, settings.model, settings.base_url) == ("flag", "environment", "file")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('modle = "x"', "unknown setting 'modle'"), ("model = 3", "model must be text"), ("a\nb", "line 1")],
+)
+def test_a_bad_file_is_explained(text, message):
+    save(text)
+    with pytest.raises(MemtuiError, match=message):
+        load_settings({})
+
+
+@pytest.mark.parametrize(
+    ("flags", "label"),
+    [
+        ({}, "SmolLM2-360M-Instruct (embedded)"),
+        ({"model": "/models/mine"}, "mine (embedded)"),
+        ({"api_key": "k"}, "gpt-4.1-mini at api.openai.com"),
+        ({"base_url": "http://me:secret@localhost:8/v1", "model": "m"}, "m at localhost:8"),
+    ],
+)
+def test_the_label_names_the_model_and_where_text_goes(flags, label):
+    assert choose_chat_model(load_settings(flags), print).label == label
+
+
+def test_embedded_overrides_a_server_and_its_model(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    monkeypatch.setenv("MEMTUI_MODEL", "theirs")
+    assert "sk-secret" not in repr(load_settings({}))
+    assert (
+        choose_chat_model(load_settings({}, embedded=True), print).label == "SmolLM2-360M-Instruct (embedded)"
+    )

@@ -1,0 +1,120 @@
+"""The real app in a real terminal."""
+
+import json
+import shlex
+import subprocess
+
+import psutil
+import pytest
+
+from tests.support import HOSTILE, MEMTUI, SMALL_MODEL, chatgpt_record, require, wait_for
+
+
+class Terminal:
+    def __init__(self, socket):
+        self._tmux = ["tmux", "-u", "-f", "/dev/null", "-S", str(socket)]
+
+    def tmux(self, *arguments, check=True):
+        return subprocess.run([*self._tmux, *arguments], capture_output=True, text=True, check=check).stdout
+
+    def start(self, *options):
+        command = f'{shlex.join([*MEMTUI, *options])}; echo "ended with $?"; sleep 600'
+        self.tmux("new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", command)
+        self.sees("F1 Sessions", "Quit")
+
+    def screen(self):
+        return self.tmux("capture-pane", "-p")
+
+    def sees(self, *texts, seconds=30):
+        wait_for(lambda: all(text in self.screen() for text in texts), seconds, self.screen)
+
+    def press(self, *keys):
+        self.tmux("send-keys", *keys)
+
+    def enter(self, text):
+        self.tmux("send-keys", "-l", text)
+        self.press("Enter")
+
+    def processes(self):
+        return psutil.Process(int(self.tmux("display", "-p", "#{pane_pid}"))).children(recursive=True)
+
+    def quit(self):
+        started = self.processes()
+        self.press("C-q")
+        self.sees("ended with")
+        assert self.screen().strip() == "ended with 0"
+        assert [process for process in started if process.is_running()] == []
+
+
+@pytest.fixture
+def terminal(tmp_path_factory):
+    require("tmux")
+    opened = Terminal(tmp_path_factory.mktemp("tmux") / "s")
+    yield opened
+    opened.tmux("kill-server", check=False)
+
+
+def test_a_first_day_with_no_network(terminal, tmp_path, copy):
+    export = tmp_path / "conversations.json"
+    export.write_text(json.dumps([chatgpt_record("Cats like fish.", HOSTILE)]))
+    terminal.start()
+    terminal.sees("Import a ChatGPT export")
+    terminal.press("i")
+    terminal.sees("Or paste a transcript")
+    terminal.enter(str(export))
+    terminal.sees("1 of 1 left", "<cat --> [furry]> [/b]")
+    terminal.press("c", "C-s")
+    terminal.sees("✓ captured", "No embedder")
+    copy("Tom is a cat.")
+    terminal.press("C-t")
+    terminal.sees("Source: clipboard")
+    terminal.press("C-s")
+    terminal.sees("3 beliefs")
+    terminal.quit()
+
+    terminal.start()
+    # Typed in one burst, before the pane exists.
+    terminal.press("F3", "Does Tom like fish?", "Enter")
+    terminal.sees("Yes. Tom likes fish.", "Confidence 0.81", "[1] Cats like fish.", "[2] Tom is a cat.")
+    terminal.quit()
+
+
+def test_quitting_while_a_server_stalls(terminal, server):
+    server.ending = "hang"
+    terminal.start("--base-url", server.url, "--model", "m")
+    terminal.press("F4", "The sea", "Enter")
+    terminal.sees("● Writing", "Wave")
+    terminal.quit()
+
+
+def test_quitting_during_an_import_from_the_sample(terminal, tmp_path):
+    export = tmp_path / "large.json"
+    export.write_text(json.dumps([chatgpt_record("Hello.", identity=n + 1) for n in range(40_000)]))
+    terminal.start()
+    terminal.press("x")
+    terminal.sees("SAMPLE", "3 of 3 left")
+    terminal.press("i")
+    terminal.sees("Or paste a transcript")
+    terminal.enter(str(export))
+    terminal.sees("● Importing")
+    terminal.quit()
+
+
+@pytest.mark.real_model
+def test_quitting_while_the_embedded_model_writes(terminal):
+    terminal.start("--model", SMALL_MODEL)
+    terminal.press("F4", "A story about a ferry", "Enter")
+    terminal.sees("SmolLM2-135M-Instruct (embedded)", "● Writing", "Segment 1")
+    wait_for(lambda: " 0 of 600" not in terminal.screen(), 200, terminal.screen)
+    assert len(terminal.processes()) == 2
+    terminal.quit()
+
+
+@pytest.mark.real_model
+def test_a_model_does_not_outlive_a_killed_app(terminal):
+    terminal.start("--model", SMALL_MODEL)
+    terminal.press("F4", "A story about a ferry", "Enter")
+    terminal.sees("Loading SmolLM2", seconds=200)
+    app, model = terminal.processes()
+    app.kill()
+    wait_for(lambda: not model.is_running() or model.status() == psutil.STATUS_ZOMBIE)
