@@ -64,6 +64,7 @@ set_up() {
     install_cpu_torch
     say "installing memtui and its libraries; the first time takes a few minutes"
     (cd "$root" && pip_install --quiet --constraint constraints.txt --editable '.[dev]')
+    "$venv/bin/python" -m compileall -q "$root/memtui" "$root/ona"
     echo "$wanted" >"$stamp"
 }
 

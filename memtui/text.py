@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import time
 from typing import IO
 
 from memtui.errors import MemtuiError
@@ -40,6 +41,10 @@ def count_words(text: str) -> int:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def date(moment: float) -> str:
+    return time.strftime("%d %b %Y", time.localtime(moment)).lstrip("0")
 
 
 def decoded(stream: IO[bytes], head: bytes | None = None) -> io.TextIOWrapper:

@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from memtui.memory.mind import Mind
-from memtui.memory.search import Search
 from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
 from memtui.models.embedded import Embedder
@@ -12,18 +12,39 @@ from memtui.models.process import Progress
 from memtui.sessions.queue import Queue
 from memtui.settings import Settings
 from memtui.store.database import Store, open_store
-from memtui.writer.writer import Writer
+
+if TYPE_CHECKING:
+    from memtui.memory.mind import Mind
+    from memtui.memory.search import Search
+    from memtui.writer.writer import Writer
 
 
 class Workspace:
+    """The first frame needs only the queue, so the other services are imported on first use."""
+
     def __init__(self, store: Store, chat_model: ChatModel, embedder: Embedder) -> None:
         self.store = store
         self.chat_model = chat_model
         self.embedder = embedder
         self.queue = Queue(store)
-        self.mind = Mind(store)
-        self.search = Search(store, embedder)
-        self.writer = Writer(store, chat_model)
+
+    @cached_property
+    def mind(self) -> "Mind":
+        from memtui.memory.mind import Mind
+
+        return Mind(self.store)
+
+    @cached_property
+    def search(self) -> "Search":
+        from memtui.memory.search import Search
+
+        return Search(self.store, self.embedder)
+
+    @cached_property
+    def writer(self) -> "Writer":
+        from memtui.writer.writer import Writer
+
+        return Writer(self.store, self.chat_model)
 
 
 @asynccontextmanager

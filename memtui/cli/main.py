@@ -1,12 +1,12 @@
 """The `memtui` command."""
 
+import gc
 import sys
 from typing import Any
 
 import click
 
 from memtui import __version__
-from memtui.cli import memory, sessions, write
 from memtui.cli.common import current_settings, settings_options, show_progress
 from memtui.errors import MemtuiError
 from memtui.text import clean
@@ -21,12 +21,21 @@ class _Commands(click.Group):
             raise click.ClickException(clean(str(error))) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(_all_commands())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _all_commands().get(cmd_name)
+
+
+def _all_commands() -> dict[str, click.Command]:
+    # Imported here, because the app needs none of them and would start later.
+    from memtui.cli import memory, sessions, write
+
+    return {str(command.name): command for command in (*sessions.COMMANDS, *memory.COMMANDS, write.write)}
 
 
 @click.group(
     cls=_Commands,
-    commands=[*sessions.COMMANDS, *memory.COMMANDS, write.write],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -37,10 +46,11 @@ def main() -> None:
 
     With no command, opens the app.
     """
-    context = click.get_current_context()
-    if context.invoked_subcommand is None:
+    if click.get_current_context().invoked_subcommand is None:
         if not sys.stdin.isatty():
             raise MemtuiError("The app needs a terminal. `memtui --help` lists the commands that do not.")
+        # Starting makes many objects and no garbage. The app turns collection on again.
+        gc.disable()
         from memtui.tui.app import run_app
 
-        context.exit(run_app(current_settings()))
+        run_app(current_settings())

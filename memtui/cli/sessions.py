@@ -11,12 +11,11 @@ from typing import get_args
 import click
 
 from memtui.cli.common import ID, json_option, piped_bytes, show, show_progress, warn, with_workspace
-from memtui.memory.describe import date
 from memtui.sessions.files import in_path, in_stream
 from memtui.sessions.importer import import_all
 from memtui.sessions.queue import SPEAKERS
 from memtui.store.sessions import Message, Session, Status
-from memtui.text import counted
+from memtui.text import counted, date
 from memtui.workspace import Workspace
 
 

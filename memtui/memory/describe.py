@@ -1,6 +1,5 @@
 """Plain-text descriptions that the app and the command line share."""
 
-import time
 from collections.abc import Iterator
 
 from memtui.language.reader import Claim, Reading
@@ -8,13 +7,9 @@ from memtui.memory.answers import Answer
 from memtui.memory.mind import Explanation, Remembered
 from memtui.store.beliefs import Derivation
 from memtui.store.memories import Memory
-from memtui.text import counted, one_line
+from memtui.text import counted, date, one_line
 
 NO_CLAIMS = "No claim was read. The text is kept as it is, and can be found and quoted."
-
-
-def date(moment: float) -> str:
-    return time.strftime("%d %b %Y", time.localtime(moment)).lstrip("0")
 
 
 def source(memory: Memory) -> str:

@@ -33,7 +33,9 @@ async def matching(db: Connection, query: str, limit: int, *, memories_only: boo
         expression += f' OR "{words[-1]}"*'
     scope = "AND rowid > 0" if memories_only else ""
     found = await db.column(
-        f"SELECT rowid FROM keywords WHERE keywords MATCH ? {scope} ORDER BY rank, rowid DESC LIMIT ?", expression, limit
+        f"SELECT rowid FROM keywords WHERE keywords MATCH ? {scope} ORDER BY rank, rowid DESC LIMIT ?",
+        expression,
+        limit,
     )
     # The index takes an unspaced sentence for one word, so parts of one need a scan.
     for run in _UNSPACED_RUN.findall(query)[:4]:

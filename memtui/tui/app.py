@@ -1,9 +1,12 @@
 """The app: wiring only."""
 
 import asyncio
+import gc
+import os
+import sys
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 from textual import work
 from textual.app import App, SystemCommand
@@ -17,6 +20,8 @@ from memtui.tui.desk import Desk
 from memtui.tui.display import report_failure
 from memtui.tui.panes.catalogue import PANES, documented, pane_class
 from memtui.workspace import Workspace, open_workspace
+
+_STARTUP_SECONDS = 1
 
 
 class MemtuiApp(App[None]):
@@ -60,14 +65,21 @@ class MemtuiApp(App[None]):
             await self.push_screen_wait(Desk(sample, self._activity, is_sample=True))
 
 
-def run_app(settings: Settings) -> int:
-    return asyncio.run(_run(settings))
+def run_app(settings: Settings) -> NoReturn:
+    with asyncio.Runner() as runner:
+        status = runner.run(_run(settings))
+        # The store is closed and the models are ended. A normal exit would still wait for any thread
+        # that is importing a library, and then take the interpreter apart piece by piece.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
 
 
 async def _run(settings: Settings) -> int:
     activity = Activity()
     async with open_workspace(settings, activity.note_model) as workspace:
         app = MemtuiApp(workspace, activity)
+        asyncio.get_running_loop().call_later(_STARTUP_SECONDS, gc.enable)
         try:
             await app.run_async()
         finally:

@@ -8,7 +8,6 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Footer
 from textual.worker import Worker
 
 from memtui.clipboard import read_clipboard
@@ -19,7 +18,7 @@ from memtui.tui.display import report_failure, toast
 from memtui.tui.messages import Passage
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane
-from memtui.tui.widgets.bars import StatusBar, TopBar
+from memtui.tui.widgets.bars import KeysBar, StatusBar, TopBar
 from memtui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -81,12 +80,12 @@ class Desk(Screen[None]):
         with Horizontal(id="panes"):
             yield self._new_pane("sessions")
         yield StatusBar(self.workspace.chat_model, self._activity)
-        yield Footer(compact=True)
+        yield KeysBar(compact=True)
 
     async def on_mount(self) -> None:
         await self.action_show("sessions")
-        self._count_beliefs()
-        # A model's start would compete with the first frames.
+        # Loading the reasoner, and more so a model, would compete with the first frames.
+        self.set_timer(0.3, self._count_beliefs)
         self.set_timer(1, self._index)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -9,10 +9,9 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
-from memtui.memory.describe import date
 from memtui.sessions.queue import SPEAKERS
 from memtui.store.sessions import Session, Status
-from memtui.text import counted, one_line
+from memtui.text import counted, date, one_line
 from memtui.tui.display import MUTED, lines, plain, toast
 from memtui.tui.messages import Passage, StoreChanged
 from memtui.tui.panes.pane import Pane
@@ -89,18 +88,19 @@ class SessionsPane(Pane):
         return action not in ("capture", "mark", "read", "to_queue") or bool(self._queue.items)
 
     @work(group="queue", exclusive=True, exit_on_error=False)
-    async def reload(self, cursor_id: int | None = None) -> None:
+    async def reload(self) -> None:
         sessions = await self.workspace.queue.sessions(self._queue.limit)
         counts = await self.workspace.queue.counts()
         left = counts.get("pending", 0) + counts.get("in_progress", 0)
         self._queue.border_title = f"Queue · {left:,} of {sum(counts.values()):,} left"
-        self._queue.show(sessions, cursor_id)
+        if bool(sessions) != bool(self._queue.items):
+            self.refresh_bindings()
+        self._queue.show(sessions)
         if self.has_class("-empty") == bool(sessions):
             had_focus = self.has_focus_within
             self.set_class(not sessions, "-empty")
             if had_focus:
                 self.enter()
-        self.refresh_bindings()
 
     def on_rows_more_wanted(self) -> None:
         self.reload()

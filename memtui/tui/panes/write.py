@@ -13,8 +13,7 @@ from textual.worker import Worker
 
 from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError
-from memtui.memory.describe import date
-from memtui.text import count_words, counted, one_line
+from memtui.text import count_words, counted, date, one_line
 from memtui.tui.dialogs import Choose
 from memtui.tui.display import MUTED, explain, lines, plain, toast
 from memtui.tui.panes.pane import Pane

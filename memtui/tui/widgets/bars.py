@@ -1,9 +1,10 @@
-"""The line above the panes and the line below them."""
+"""The line above the panes and the two below them."""
 
 from textual.content import Content
 from textual.reactive import reactive
 from textual.style import Style
 from textual.widget import Widget
+from textual.widgets import Footer
 
 from memtui.models.chat import ChatModel
 from memtui.text import counted
@@ -21,7 +22,7 @@ def _spread(left: Content, right: Content, width: int) -> Content:
 class TopBar(Widget):
     ALLOW_SELECT = False
     current = reactive("")
-    belief_count = reactive(0)
+    belief_count: reactive[int | None] = reactive(None)
 
     def __init__(self, is_sample: bool) -> None:
         super().__init__()
@@ -35,11 +36,8 @@ class TopBar(Widget):
             )
             tab = plain((f" F{number} {name.title()} ", style))
             tabs += tab.stylize(Style.from_meta({"@click": f"screen.show('{name}')"}))
-        note = (
-            ("ctrl+l leaves it", "$text-warning")
-            if self._is_sample
-            else (counted(self.belief_count, "belief"), MUTED)
-        )
+        count = "" if self.belief_count is None else counted(self.belief_count, "belief")
+        note = ("ctrl+l leaves it", "$text-warning") if self._is_sample else (count, MUTED)
         return _spread(tabs, plain(note), self.size.width)
 
 
@@ -73,3 +71,19 @@ class StatusBar(Widget):
         return _spread(
             plain((f"● {jobs}", "$text-accent") if jobs else idle), plain((model, MUTED)), self.size.width
         )
+
+
+class KeysBar(Footer):
+    """A footer that is rebuilt only when its keys differ. Textual's is rebuilt at every change of focus."""
+
+    _keys: object = None
+
+    async def recompose(self) -> None:
+        keys = [
+            (active.binding, active.enabled)
+            for active in self.screen.active_bindings.values()
+            if active.binding.show
+        ]
+        if keys != self._keys:
+            self._keys = keys
+            await super().recompose()
