@@ -66,7 +66,7 @@ def _encoding_of(head: bytes) -> str:
     even, odd = head[::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) / 8 and min(even, odd) <= max(even, odd) / 16:
         return "utf-16-le" if odd > even else "utf-16-be"
-    if even + odd > len(head) / 500 and b"\0" in head.rstrip(b"\0"):
+    if head.rstrip(b"\0").count(0) > max(2, len(head) / 500):
         raise MemtuiError("the input is binary data, not text")
     return "utf-8-sig"
 

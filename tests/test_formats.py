@@ -40,6 +40,11 @@ def test_only_the_active_branch_is_read(current, reply):
     assert texts(chatgpt.convert(record)) == ["Hi.", reply]
 
 
+def test_an_unfamiliar_author_is_kept_but_not_taken_for_the_user():
+    record = chatgpt_record(chatgpt_message(" User", "Mine."), chatgpt_message("guest", "Theirs."))
+    assert [message.role for message in chatgpt.convert(record).messages] == ["user", "unknown"]
+
+
 def test_a_very_deep_or_circular_chat():
     record = chatgpt_record(*["word"] * 3000)
     record["mapping"]["n0"]["parent"] = "n5"
@@ -75,6 +80,7 @@ def test_times_and_titles_fall_back():
     [
         "You said:\nHi.\nEdit\nChatGPT said:\nChatGPT\nHello.\n"
         "ChatGPT can make mistakes. Check important info.",
+        "You\u00a0said:\nH\0i.\nChatGPT\u00a0said:\nHello.",
         "Human: Hi.\r\rAssistant: Hello.",
         "**USER**: Hi.\n**Claude:** Hello.",
         "## 🧑 User (10:02)\nHi.\n\n## 🤖 Assistant #1\nHello.",

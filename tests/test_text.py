@@ -28,7 +28,8 @@ def test_text_reads_alike_however_it_was_saved(encoding):
     assert decode("Café “noir”\r\nfor €3".encode(encoding)) == "Café “noir”\nfor €3"
 
 
-def test_binary_is_refused():
+def test_binary_is_refused_but_a_stray_nul_is_not():
+    assert clean(decode(b"Tom is\0 a cat.")) == "Tom is a cat."
     with pytest.raises(MemtuiError, match="binary"):
         decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0\0\0\x01\0\x08")
 

@@ -68,6 +68,7 @@ async def test_a_model_that_only_repeats_itself_is_given_up_on(workspace):
         await written(workspace, seed=1)
     seeds = [request.seed for request in workspace.chat_model.requests]
     assert len(set(seeds)) == len(seeds) == 6
+    assert len({request.prompt for request in workspace.chat_model.requests}) == 6
 
 
 async def test_a_stopped_run_resumes_without_repeating_a_step(workspace):

@@ -28,6 +28,7 @@ class Draft:
         self.steps: list[Step] = []
         self.segments: list[str] = []
         self.summaries: list[str] = []
+        # What a new segment must not say again.
         self.sentences: set[str] = set()
         self.words = 0
         self.tail = ""
@@ -38,11 +39,11 @@ class Draft:
 
     def add(self, step: Step) -> None:
         self.steps.append(step)
+        self.sentences.update(sentence_keys(step.text))
         if step.kind == "summary":
             self.summaries.append(step.text)
         elif step.kind != "rejected":
             self.segments.append(step.text)
-            self.sentences.update(sentence_keys(step.text))
             self.words += count_words(step.text)
             self.tail = tail_of(f"{self.tail}\n\n{step.text}".strip(), self.plan.tail_words)
             self.is_finished = step.kind == "ending" and self.words >= self.plan.words * (1 - TOLERANCE)

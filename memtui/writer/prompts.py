@@ -2,8 +2,19 @@
 
 from memtui.writer.plan import Plan
 
+# A model that has nothing new to say often echoes its prompt, and may do so whatever the seed.
+_NUDGES = (
+    "",
+    "Do not repeat anything above.",
+    "Turn to something that has not come up yet.",
+    "Bring in a new event, person or idea, and tell it in detail.",
+)
+MAX_ATTEMPTS = len(_NUDGES)
 
-def segment_prompt(plan: Plan, summary: str, tail: str, words: int, *, is_first: bool, is_last: bool) -> str:
+
+def segment_prompt(
+    plan: Plan, summary: str, tail: str, words: int, *, is_first: bool, is_last: bool, attempt: int = 0
+) -> str:
     if is_first and is_last:
         task = f"Write the whole text, in about {words} words."
     elif is_first:
@@ -16,8 +27,11 @@ def segment_prompt(plan: Plan, summary: str, tail: str, words: int, *, is_first:
         ("The text to write", plan.prompt),
         ("Facts to keep to", "\n".join(f"- {fact}" for fact in plan.pins)),
         ("What it has covered so far", summary),
-        ("Its last lines", tail),
-        ("", f"{task} Reply with the new prose only, without a title or a comment."),
+        ("Its last lines", tail if attempt < MAX_ATTEMPTS - 1 or not summary else ""),
+        (
+            "",
+            f"{task} Reply with the new prose only, without a title or a comment. {_NUDGES[attempt]}".strip(),
+        ),
     )
 
 

@@ -49,13 +49,11 @@ def condensed(summary: str, max_words: int) -> str:
     """Shorten from the middle: the start says who and where, and the end is what the next segment follows."""
     if count_words(summary) <= max_words:
         return summary
-    opening = summary[: next(sentence_ends(summary), 0)]
+    opening = summary[: next(sentence_ends(summary), len(summary))]
     room = max_words - count_words(opening)
-    return (
-        f"{opening} {tail_of(summary, room)}".strip()
-        if room >= max_words / 2
-        else tail_of(summary, max_words)
-    )
+    ends = (end for end in sentence_ends(summary) if 0 < count_words(summary[end:]) <= room)
+    latest = next(ends, None)
+    return whole_sentences(summary, max_words) if latest is None else opening + summary[latest:]
 
 
 def tail_of(text: str, max_words: int) -> str:

@@ -13,10 +13,9 @@ from memtui.store.runs import RunRow, Step
 from memtui.text import clean, count_words
 from memtui.writer.draft import Draft, longest_segment
 from memtui.writer.plan import Plan
-from memtui.writer.prompts import segment_prompt, summary_prompt
+from memtui.writer.prompts import MAX_ATTEMPTS, segment_prompt, summary_prompt
 from memtui.writer.seams import condensed, prose_of, tail_of, whole_sentences
 
-MAX_ATTEMPTS = 4
 _TOKENS_PER_WORD = 1.6
 
 
@@ -78,7 +77,7 @@ class Writer:
         for draft in run.drafts:
             failures = 0
             while not draft.is_finished:
-                step = await self._next_step(draft, listener)
+                step = await self._next_step(draft, failures, listener)
                 async with self._store.write() as db:
                     await runs.add_step(db, run.id, step)
                 draft.add(step)
@@ -89,11 +88,11 @@ class Writer:
                         f"{self._model.label} gave no new text in {MAX_ATTEMPTS} tries in a row."
                     )
 
-    async def _next_step(self, draft: Draft, listener: Listener) -> Step:
+    async def _next_step(self, draft: Draft, attempt: int, listener: Listener) -> Step:
         plan, kind = draft.plan, draft.next_kind
         wanted, most = draft.lengths()
         listener(Streaming(draft, ""))
-        prompt, prompt_tokens = await self._fitted_prompt(draft, wanted, _reply_tokens(most))
+        prompt, prompt_tokens = await self._fitted_prompt(draft, attempt, wanted, _reply_tokens(most))
         # A retry with the same seed would give the same reply.
         seed = None if plan.seed is None else plan.seed + len(draft.steps)
         request = Request(prompt, _reply_tokens(most), plan.temperature, seed)
@@ -113,7 +112,9 @@ class Writer:
             draft.method, kind if count_words(text) else "rejected", prompt, clean(reply), text, prompt_tokens
         )
 
-    async def _fitted_prompt(self, draft: Draft, words: int, reply_tokens: int) -> tuple[str, int]:
+    async def _fitted_prompt(
+        self, draft: Draft, attempt: int, words: int, reply_tokens: int
+    ) -> tuple[str, int]:
         """Where words take more tokens than was planned for, what is handed over is shortened."""
         plan, kind = draft.plan, draft.next_kind
         summary, latest = draft.summary, draft.segments[-1] if kind == "summary" else draft.tail
@@ -122,7 +123,13 @@ class Writer:
                 prompt = summary_prompt(plan, summary, latest)
             else:
                 prompt = segment_prompt(
-                    plan, summary, latest, words, is_first=not draft.segments, is_last=kind == "ending"
+                    plan,
+                    summary,
+                    latest,
+                    words,
+                    is_first=not draft.segments,
+                    is_last=kind == "ending",
+                    attempt=attempt,
                 )
             tokens = await self._model.count_tokens(prompt)
             if tokens + reply_tokens <= plan.context_tokens:

@@ -6,11 +6,13 @@ import re
 from typing import Any
 
 from memtui.sessions.formats.fields import moment, title_or_opening
-from memtui.store.sessions import Conversation, NewMessage
+from memtui.store.sessions import Conversation, NewMessage, Role
 from memtui.text import clean
 
 SOURCE = "chatgpt"
 
+_ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant"}
+_HIDDEN_AUTHORS = ("system", "developer", "tool", "function")
 _MARKER = re.compile("( ?)\ue200([^\ue200\ue201]*)\ue201")
 _DEBRIS = re.compile("[\ue200-\ue206]| ?【[^【】†]*†[^【】]*】")
 
@@ -29,7 +31,7 @@ def convert(record: dict[str, Any]) -> Conversation:
         message = nodes[node_id].get("message")
         if message and _is_visible(message) and (text := _text_of(message)):
             time = moment(message.get("create_time")) or started
-            messages.append(NewMessage(clean(node_id), message["author"]["role"], text, time))
+            messages.append(NewMessage(clean(node_id), _role_of(message), text, time))
     opening = f"{started} {messages[:1]}".encode()
     identity = record.get("conversation_id") or record.get("id") or hashlib.sha256(opening).hexdigest()
     updated = moment(record.get("update_time")) or started
@@ -55,9 +57,17 @@ def _active_branch(nodes: dict[str, Any], current: object) -> list[str]:
     return list(reversed(path))
 
 
+def _author_of(message: dict[str, Any]) -> str:
+    return str((message.get("author") or {}).get("role")).strip().lower()
+
+
+def _role_of(message: dict[str, Any]) -> Role:
+    return _ROLES.get(_author_of(message), "unknown")
+
+
 def _is_visible(message: dict[str, Any]) -> bool:
     return (
-        (message.get("author") or {}).get("role") in ("user", "assistant")
+        _author_of(message) not in _HIDDEN_AUTHORS
         and message.get("recipient") in (None, "all")
         and not (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
         and (message.get("content") or {}).get("content_type") in ("text", "multimodal_text")
@@ -68,7 +78,7 @@ def _text_of(message: dict[str, Any]) -> str:
     parts = message["content"].get("parts") or []
     text = "\n".join(filter(None, map(_part_text, [parts] if isinstance(parts, str) else parts)))
     # The markers are ChatGPT's own, and the same characters typed by a person are their text.
-    if message["author"]["role"] == "assistant":
+    if _role_of(message) == "assistant":
         text = _DEBRIS.sub("", _MARKER.sub(_marker_text, text))
     return clean(text).strip()
 

@@ -11,7 +11,7 @@ SOURCE = "text"
 
 _SPEAKER = (
     r"(?:(?P<user>you|user|human|me|prompt)"
-    r"|assistant|ai|bot|model|response|chatgpt|gpt|claude|gemini|bard|copilot)(?: said)?"
+    r"|assistant|ai|bot|model|response|chatgpt|gpt|claude|gemini|bard|copilot)(?:\ssaid)?"
 )
 # A number or a time may follow the name, and a time or an emoji may come before it.
 _AFTER = r"(?: ?#?\d+| ?\([^()\n]{1,30}\)| ?\[[^\[\]\n]{1,30}\])?"
@@ -19,7 +19,7 @@ _BEFORE = r"(?:\[[\d:/ .,APMapm-]{4,25}\] ?|[^\w\s\x00-\x7f]{1,6} ?)?"
 _LABELS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"#{{1,6}} +{_BEFORE}\**{_SPEAKER}{_AFTER}:?\**:?\s*$",
+        rf"#{{1,6}}\s+{_BEFORE}\**{_SPEAKER}{_AFTER}:?\**:?\s*$",
         rf"{_BEFORE}\*\*{_SPEAKER}{_AFTER}(?::\*\*|\*\*:|\*\*\s*$) ?",
         rf"{_BEFORE}{_SPEAKER}{_AFTER}(?::(?:\s|$)|：)",
     )
@@ -36,7 +36,7 @@ def convert(text: str) -> Conversation:
     preamble, turns = _split(text)
     if {role for role, _ in turns} != {"user", "assistant"}:
         preamble, turns = "", [("unknown", text)]
-    heading = re.search(r"^# +(.+)\n*", preamble, re.MULTILINE)
+    heading = re.search(r"^#[^\S\n]+(.+)\n*", preamble, re.MULTILINE)
     if notes := preamble.replace(heading[0] if heading else "", "", 1).strip():
         turns.insert(0, ("unknown", notes))
     messages = [
@@ -53,7 +53,7 @@ def _split(text: str) -> tuple[str, list[tuple[Role, str]]]:
     """What comes before the first label, and each labelled turn."""
     preamble: list[str] = []
     turns: list[tuple[Role, list[str]]] = []
-    is_page_copy = re.search(r"^(?:#+ )?You said:", text, re.MULTILINE) is not None
+    is_page_copy = re.search(r"^(?:#+ )?You\ssaid:", text, re.MULTILINE) is not None
     is_in_code = False
     for line in text.split("\n"):
         label = None if is_in_code else next(filter(None, (form.match(line) for form in _LABELS)), None)

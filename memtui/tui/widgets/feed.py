@@ -12,16 +12,23 @@ class Feed(VerticalScroll):
     def __init__(self, id: str) -> None:
         super().__init__(id=id, classes="box")
         self._growing: Static | None = None
+        self._is_following = False
 
     def reset(self, blocks: list[Content]) -> None:
-        self._growing = None
+        self._growing, self._is_following = None, True
         self.remove_children()
         self.mount_all(Static(block) for block in blocks[-MAX_BLOCKS:])
 
-    def grow(self, content: Content) -> None:
-        """The view follows the end, unless the reader has scrolled away from it."""
-        if self.is_vertical_scroll_end:
+    def watch_virtual_size(self) -> None:
+        if self._is_following:
             self.scroll_end(animate=False)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        """Scrolling up lets go of the end, and scrolling back to it takes hold again."""
+        super().watch_scroll_y(old_value, new_value)
+        self._is_following = self.is_vertical_scroll_end or (self._is_following and new_value > old_value)
+
+    def grow(self, content: Content) -> None:
         if self._growing is None:
             self._growing = Static(content)
             self.remove_children(self.children[:-MAX_BLOCKS])
