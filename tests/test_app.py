@@ -145,6 +145,26 @@ async def test_one_key_takes_the_clipboard_and_unsaved_text_comes_back(workspace
     ]
 
 
+async def test_an_edited_message_outlasts_other_captures_and_an_undo_keeps_its_source(workspace):
+    await queue_up(workspace, ["one", "two", "three"])
+    async with using(workspace) as user:
+        await user.sees("three")
+        await user.press("c", *"my ", "escape", "right", "c", "ctrl+s", "right", "c", "ctrl+s", "f2")
+        await user.sees("my one", "[2] three")
+        await user.press("ctrl+n")
+        await user.sees("Source: typed")
+        await user.press("ctrl+z")
+        await user.sees("my one", "Source: You in")
+
+
+async def test_text_that_cannot_be_saved_returns_to_the_form(workspace):
+    async with workspace.store.write() as db:
+        await db.run("PRAGMA query_only = ON")
+    async with using(workspace) as user:
+        await user.press("f2", *"precious", "ctrl+s")
+        await user.sees("readonly", "│ precious")
+
+
 async def test_memories_are_searched_and_forgotten(workspace):
     for text in ("Sell the couch.", "Tom is a cat."):
         await workspace.mind.remember(text)

@@ -7,7 +7,7 @@ import subprocess
 import psutil
 import pytest
 
-from tests.support import HOSTILE, MEMTUI, SMALL_MODEL, chatgpt_record, require, wait_for
+from tests.support import HOSTILE, MEMTUI, SMALL_MODEL, chatgpt_record, require, run, run_json, wait_for
 
 
 class Terminal:
@@ -77,6 +77,25 @@ def test_a_first_day_with_no_network(terminal, tmp_path, copy):
     terminal.press("F3", "Does Tom like fish?", "Enter")
     terminal.sees("Yes. Tom likes fish.", "Confidence 0.81", "[1] Cats like fish.", "[2] Tom is a cat.")
     terminal.quit()
+
+
+def test_keys_that_arrive_in_one_burst_act_in_order(terminal):
+    records = [chatgpt_record(f"Talk {n}.", identity=n, update_time=2e9 - n) for n in (1, 2)]
+    run("import", "-", stdin=json.dumps(records))
+    terminal.start()
+    terminal.sees("Talk 1.")
+    terminal.press("d", "c", "C-s", "F3", "Cats like fish.", "Enter", "Tom is a cay", "BSpace", "t.", "Enter")
+    terminal.sees("Tom likes fish")
+    terminal.press("F2", "first", "C-s", "second", "C-s", "[b]third", "C-q")
+    terminal.sees("Not saved:\n\n[b]third\nended with 0")
+    found = run_json("search", "talk cat first second third", "--keywords")
+    assert {hit["text"] for hit in found if hit["kind"] == "memory"} == {
+        "Talk 2.",
+        "Cats like fish.",
+        "Tom is a cat.",
+        "first",
+        "second",
+    }
 
 
 def test_quitting_while_a_server_stalls(terminal, server):

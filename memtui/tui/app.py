@@ -8,23 +8,28 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NoReturn
 
+from rich.text import Text
 from textual import work
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.worker import Worker
 
 from memtui.settings import Settings
+from memtui.text import clean
 from memtui.tui.activity import Activity
 from memtui.tui.desk import Desk
 from memtui.tui.display import report_failure
+from memtui.tui.ordered_keys import OrderedKeysApp
 from memtui.tui.panes.catalogue import PANES, documented, pane_class
+from memtui.tui.panes.pane import SAVING, Pane
 from memtui.workspace import Workspace, open_workspace
 
 _STARTUP_SECONDS = 1
+_GRACE_SECONDS = 0.5
 
 
-class MemtuiApp(App[None]):
+class MemtuiApp(OrderedKeysApp):
     TITLE = "memtui"
     CSS_PATH = "memtui.tcss"
     BINDINGS = [Binding("ctrl+q", "quit", "Quit", priority=True, id="quit", tooltip="Quit")]
@@ -49,6 +54,15 @@ class MemtuiApp(App[None]):
                         binding.description, binding.tooltip, partial(screen.run_action, binding.action)
                     )
         yield from (command for command in super().get_system_commands(screen) if command.title != "Maximize")
+
+    async def action_quit(self) -> None:
+        """Short writes get a moment to finish. Text that is still unsaved is left on the terminal."""
+        if saves := [worker.wait() for worker in self.workers if worker.group == SAVING]:
+            await asyncio.wait([asyncio.gather(*saves, return_exceptions=True)], timeout=_GRACE_SECONDS)
+        unsaved = [
+            text for screen in self.screen_stack for pane in screen.query(Pane) for text in pane.unsaved()
+        ]
+        self.exit(message=Text(clean("\n\n".join(["Not saved:", *unsaved]))) if unsaved else None)
 
     def on_desk_sample_wanted(self) -> None:
         if not any(worker.group == "sample" for worker in self.workers):

@@ -15,7 +15,7 @@ from memtui.errors import MemtuiError
 from memtui.models.chat import ModelError
 from memtui.tui.activity import Activity
 from memtui.tui.display import report_failure, toast
-from memtui.tui.messages import Passage
+from memtui.tui.messages import Passage, PassagePicked
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane
 from memtui.tui.widgets.bars import KeysBar, StatusBar, TopBar
@@ -28,20 +28,17 @@ if TYPE_CHECKING:
 class Desk(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
-        # With priority, keys typed straight after one of these wait until the pane is there.
         *(
             Binding(
-                f"f{n}",
+                f"f{n},{n}",
                 f"show('{name}')",
                 name.title(),
                 show=False,
-                priority=True,
                 id=name,
                 tooltip=f"Go to {name.title()}",
             )
             for n, name in enumerate(PANES, start=1)
         ),
-        *(Binding(str(n), f"show('{name}')", show=False) for n, name in enumerate(PANES, start=1)),
         Binding(
             "ctrl+t", "take_clipboard", "Clipboard", id="clipboard", tooltip="Capture the system clipboard"
         ),
@@ -122,9 +119,9 @@ class Desk(Screen[None]):
 
         self.app.push_screen(Help(type(self), self.workspace))
 
-    async def capture_beside_session(self, passage: Passage) -> None:
+    async def on_passage_picked(self, event: PassagePicked) -> None:
         await self.action_show("capture", beside="sessions")
-        cast("CapturePane", self._panes["capture"]).fill(passage)
+        cast("CapturePane", self._panes["capture"]).fill(event.passage)
 
     async def on_capture_closed(self) -> None:
         if self.has_class("-beside"):
@@ -174,7 +171,7 @@ class Desk(Screen[None]):
             if not self._activity.embedder_problem:
                 toast(
                     self,
-                    f"Search will match keywords only; capture and beliefs work as usual. {error}",
+                    f"{error} Search is by keyword only.",
                     "warning",
                 )
             self._activity.embedder_problem = str(error)

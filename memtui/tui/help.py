@@ -18,7 +18,7 @@ from memtui.workspace import Workspace
 
 _INTRODUCTION = (
     "Import conversations in Sessions, keep what matters in Capture, and question it in Beliefs. "
-    "Tab moves between boxes. Outside text fields, 1 to 4 also switch panes."
+    "Tab moves between boxes. Plain keys such as 1 and ? work outside text fields."
 )
 _TRUTH = (
     "f, the frequency, is the share of the evidence in favour: 1 is yes and 0 is no. "

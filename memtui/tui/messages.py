@@ -16,6 +16,12 @@ class Passage:
     source: str = "typed"
     message_id: int | None = None
     is_by_user: bool = True
+    is_edited: bool = False
+
+
+@dataclass
+class PassagePicked(Message):
+    passage: Passage
 
 
 class CaptureClosed(Message):

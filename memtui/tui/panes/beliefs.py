@@ -14,12 +14,11 @@ from memtui.language.lexicon import load_dictionary
 from memtui.memory import describe
 from memtui.memory.answers import Answer
 from memtui.memory.chat import Kept, Reply, respond
-from memtui.text import one_line
 from memtui.tui.display import MUTED, explain, lines, plain
 from memtui.tui.messages import StoreChanged
-from memtui.tui.panes.pane import Pane
+from memtui.tui.panes.pane import SAVING, Pane
 from memtui.tui.widgets.belief_table import BeliefTable
-from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.fields import Line, on_one_line
 from memtui.tui.widgets.understanding import understanding
 
 _MAX_ENTRIES = 200
@@ -51,6 +50,7 @@ class BeliefsPane(Pane):
 
     def compose(self) -> ComposeResult:
         self._turn = asyncio.Lock()
+        self._unanswered: list[str] = []
         self._entries = VerticalScroll(
             Static(plain((_HINT, MUTED)), id="hint"), id="chat", classes="box", can_focus=False
         )
@@ -70,6 +70,9 @@ class BeliefsPane(Pane):
     def reload(self) -> None:
         self._table.reload()
 
+    def unsaved(self) -> list[str]:
+        return self._unanswered
+
     def action_switch(self) -> None:
         self.screen.set_focus(self._table.rows if self._line.has_focus else self._line)
 
@@ -85,10 +88,11 @@ class BeliefsPane(Pane):
 
     def on_input_submitted(self, event: Line.Submitted) -> None:
         if event.value.strip():
+            self._unanswered.append(self._line.text)
+            self._converse(self._line.text)
             self._line.clear()
-            self._converse(event.value)
 
-    @work(group="chat", exit_on_error=False)
+    @work(group=SAVING, exit_on_error=False)
     async def _converse(self, line: str) -> None:
         async with self._turn:
             await self._add(plain(("› ", "$text-accent"), (line, "bold")), "said")
@@ -102,7 +106,8 @@ class BeliefsPane(Pane):
             except Exception as error:
                 await self._add(plain((explain(error), "$text-error")))
                 if not self._line.value:
-                    self._line.insert_text_at_cursor(line)
+                    self._line.insert_text_at_cursor(on_one_line(line))
+            self._unanswered.remove(line)
 
     async def _add(self, content: Content, classes: str = "") -> None:
         await self._entries.remove_children(
@@ -120,7 +125,7 @@ def _draw(reply: Reply) -> Iterator[Content]:
         yield plain((reply.text, "$text-warning" if reply.short is None else "$text-success"))
         if certainty := describe.certainty(reply):
             yield plain(certainty)
-        for source in reply.support:
-            yield plain((f"[{source.id}] ", "$text-primary"), one_line(source.text, 160))
+        for label, text, _ in describe.citations(reply):
+            yield plain((label, "$text-primary"), text)
     else:
         yield plain((reply.text, MUTED))

@@ -14,9 +14,9 @@ from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.memory import describe
 from memtui.text import counted
-from memtui.tui.display import MUTED, lines, plain, toast
+from memtui.tui.display import MUTED, explain, lines, plain, toast
 from memtui.tui.messages import CaptureClosed, Passage, StoreChanged
-from memtui.tui.panes.pane import Pane
+from memtui.tui.panes.pane import SAVING, Pane
 from memtui.tui.widgets.fields import Page
 from memtui.tui.widgets.memory_list import MemoryList
 from memtui.tui.widgets.understanding import understanding
@@ -51,10 +51,11 @@ class CapturePane(Pane):
     ]
 
     _passage = Passage()
-    _is_saving = False
+    _cleared = Passage()
 
     def compose(self) -> ComposeResult:
         self._set_aside: list[Passage] = []
+        self._being_saved: list[Passage] = []
         self._page = Page(_PLACEHOLDER, id="text")
         self._source = Static(id="source")
         self._preview = Static()
@@ -77,15 +78,16 @@ class CapturePane(Pane):
         self._memories.reload()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "search":
-            return not self.screen.has_class("-beside")
         return self._memories.rows.has_focus if action == "forget" else True
+
+    def unsaved(self) -> list[str]:
+        drafts = [*self._being_saved, *self._set_aside, *filter(_is_worth_keeping, [self._draft()])]
+        return [draft.text for draft in drafts]
 
     def fill(self, passage: Passage) -> None:
         """Unsaved text is set aside, and comes back when this passage is done with."""
-        is_untouched_message = self._passage.origin == "message" and self._page.text == self._passage.text
-        if self._page.text.strip() and self._page.text != passage.text and not is_untouched_message:
-            self._set_aside.append(self._passage_as_edited())
+        if _is_worth_keeping(self._draft()) and self._page.text != passage.text:
+            self._set_aside.append(self._draft())
         self._load(passage)
 
     def on_text_area_changed(self) -> None:
@@ -94,20 +96,27 @@ class CapturePane(Pane):
             self._passage = Passage("", "clipboard", "clipboard")
         elif not self._page.text.strip():
             self._passage = Passage()
+        elif self._passage == Passage() and self._page.text == self._cleared.text:
+            # An undo brought the text back, so its source comes back too.
+            self._passage = self._cleared
         self._describe_source()
         self._update_preview()
 
     def action_save(self) -> None:
         if not self._page.text.strip():
             toast(self, "The form is empty. Type something, or press ctrl+t for the clipboard.")
-        elif not self._is_saving:
-            self._is_saving = True
-            self._save(self._passage_as_edited())
+            return
+        self._being_saved.append(self._draft())
+        self._save(self._draft())
+        self._load_next()
+        self.post_message(CaptureClosed())
 
     def action_discard(self) -> None:
-        self._load(self._set_aside.pop() if self._set_aside else Passage())
+        self._cleared = self._draft()
+        self._load_next()
 
-    def action_search(self) -> None:
+    async def action_search(self) -> None:
+        await self.screen.run_action("show('capture')")
         self.screen.set_focus(self._memories.query_line)
 
     def action_forget(self) -> None:
@@ -125,8 +134,12 @@ class CapturePane(Pane):
         if self.screen.focused:
             self.screen.focused.post_message(events.Paste(text))
 
-    def _passage_as_edited(self) -> Passage:
-        return replace(self._passage, text=self._page.text)
+    def _draft(self) -> Passage:
+        is_edited = self._passage.is_edited or self._page.text != self._passage.text
+        return replace(self._passage, text=self._page.text, is_edited=is_edited)
+
+    def _load_next(self) -> None:
+        self._load(self._set_aside.pop() if self._set_aside else Passage())
 
     def _load(self, passage: Passage) -> None:
         self._passage = passage
@@ -152,15 +165,20 @@ class CapturePane(Pane):
         else:
             self._preview.update(lines(*understanding(reading)))
 
-    @work(group="save", exit_on_error=False)
+    @work(group=SAVING, exit_on_error=False)
     async def _save(self, passage: Passage) -> None:
         try:
             with self.activity.job("Saving"):
                 kept = await self.workspace.mind.remember(passage.text, passage.origin, passage.message_id)
-        finally:
-            self._is_saving = False
-        toast(self, describe.keeping(kept))
-        if self._page.text == passage.text:
-            self.action_discard()
-            self.post_message(CaptureClosed())
-        self.post_message(StoreChanged())
+        except Exception as error:
+            toast(self, f"{explain(error)} The text is back in the Capture form.", "error")
+            self.fill(replace(passage, is_edited=True))
+        else:
+            toast(self, describe.keeping(kept))
+            self.post_message(StoreChanged())
+        self._being_saved.remove(passage)
+
+
+def _is_worth_keeping(draft: Passage) -> bool:
+    """An untouched message can be captured again from its session."""
+    return bool(draft.text.strip()) and (draft.is_edited or draft.origin != "message")

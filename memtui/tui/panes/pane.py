@@ -7,6 +7,9 @@ from memtui.tui.activity import Activity
 from memtui.tui.display import report_failure
 from memtui.workspace import Workspace
 
+# The group of workers that write what the user has just done.
+SAVING = "saving"
+
 
 class Pane(Widget):
     """A pane is hidden and never removed, so its workers carry on while another is shown."""
@@ -23,6 +26,10 @@ class Pane(Widget):
     def reload(self) -> object:
         """Start showing the store as it now is."""
         raise NotImplementedError
+
+    def unsaved(self) -> list[str]:
+        """The user's text that would be lost if the app ended now."""
+        return []
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
         report_failure(self, event)

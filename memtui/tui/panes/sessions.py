@@ -1,7 +1,6 @@
 """Sessions: the queue beside the transcript."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from textual import events, work
 from textual.app import ComposeResult
@@ -13,13 +12,10 @@ from memtui.sessions.queue import SPEAKERS
 from memtui.store.sessions import Session, Status
 from memtui.text import counted, date, one_line
 from memtui.tui.display import MUTED, lines, plain, toast
-from memtui.tui.messages import Passage, StoreChanged
-from memtui.tui.panes.pane import Pane
+from memtui.tui.messages import Passage, PassagePicked, StoreChanged
+from memtui.tui.panes.pane import SAVING, Pane
 from memtui.tui.widgets.rows import Rows
 from memtui.tui.widgets.transcript import Transcript
-
-if TYPE_CHECKING:
-    from memtui.tui.desk import Desk
 
 _MARKS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 _WELCOME = """\
@@ -132,6 +128,9 @@ class SessionsPane(Pane):
         self.screen.set_focus(self._queue)
 
     async def action_capture(self) -> None:
+        # The transcript may still be on its way after a quick move in the queue.
+        if self._queue.current and (self._shown is None or self._shown.id != self._queue.current.id):
+            await self._show_current()
         if self._shown:
             message = self._transcript.messages[self._transcript.cursor]
             when = date(message.time or self._shown.time)
@@ -139,8 +138,7 @@ class SessionsPane(Pane):
             self._was_reading = True
             self._note_position(self._shown, self._transcript.cursor)
             passage = Passage(message.text, "message", source, message.id, message.role == "user")
-            # Awaited, not posted, so that a ctrl+s right behind this key finds the form open.
-            await cast("Desk", self.screen).capture_beside_session(passage)
+            self.post_message(PassagePicked(passage))
 
     def action_mark(self, status: Status) -> None:
         if session := self._queue.current:
@@ -163,6 +161,9 @@ class SessionsPane(Pane):
 
     @work(group="transcript", exclusive=True, exit_on_error=False)
     async def _open(self) -> None:
+        await self._show_current()
+
+    async def _show_current(self) -> None:
         if self._queue.current:
             session, messages = await self.workspace.queue.open(self._queue.current.id)
             is_same = self._shown is not None and self._shown.id == session.id
@@ -170,13 +171,13 @@ class SessionsPane(Pane):
             self._transcript.border_title = plain(session.title)
             self._transcript.show(messages, None if is_same else session.reading_position)
 
-    @work(group="progress", exit_on_error=False)
+    @work(group=SAVING, exit_on_error=False)
     async def _note_position(self, session: Session, position: int) -> None:
         await self.workspace.queue.note_position(session.id, position)
         if session.status == "pending":
             self.reload()
 
-    @work(group="progress", exit_on_error=False)
+    @work(group=SAVING, exit_on_error=False)
     async def _mark(self, session: Session, status: Status) -> None:
         await self.workspace.queue.mark(session.id, status)
         self.reload()

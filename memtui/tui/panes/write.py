@@ -97,7 +97,7 @@ class WritePane(Pane):
             words = self._words.value.strip().replace(",", "")
             if not words.isdecimal() or len(words) > 9:
                 raise MemtuiError("Words must be a whole number, such as 600.")
-            self._writing = self._write(Plan(self._prompt.value, int(words)))
+            self._writing = self._write(Plan(self._prompt.text, int(words)))
         except MemtuiError as error:
             toast(self, str(error), "warning")
 

@@ -68,13 +68,13 @@ class MemoryList(Vertical):
                 await self._find(query, by_meaning=True)
             except ModelError as error:
                 self._activity.embedder_problem = str(error)
-                toast(self, f"Search will match keywords only. {error}", "warning")
+                toast(self, f"{error} Search is by keyword only.", "warning")
 
     @work(group="forget", exit_on_error=False)
     async def forget_current(self) -> None:
         if (memory := self.rows.current) is None:
             return
-        is_sure = await self.app.push_screen_wait(Confirm("Forget this memory?", describe.citation(memory)))
+        is_sure = await self.app.push_screen_wait(Confirm("Forget this memory?", one_line(memory.text)))
         if is_sure:
             toast(self, describe.forgetting(memory.id, await self._workspace.mind.forget(memory.id)))
             self.post_message(StoreChanged())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textual.content import Content
 
 from memtui.language.reader import Reading
-from memtui.memory.describe import NO_CLAIMS
+from memtui.memory.describe import unread
 from memtui.tui.display import MUTED, plain
 
 _MAX_SHOWN = 40
@@ -20,5 +20,5 @@ def understanding(reading: Reading) -> Iterator[Content]:
             yield plain((f"    {claim.statement}", MUTED))
     if len(reading.claims) > _MAX_SHOWN:
         yield plain((f"and {len(reading.claims) - _MAX_SHOWN:,} more", MUTED))
-    if not reading.claims:
-        yield plain((NO_CLAIMS, MUTED))
+    for note in unread(reading):
+        yield plain((note, MUTED))

@@ -1,0 +1,47 @@
+"""Keys are handled one after another, however fast they arrive.
+
+Textual hands each key to the focused widget at once, and runs its binding only when it has bubbled back up.
+So in a burst, as over a slow link, letters overtake the Enter before them or go to the pane just left.
+"""
+
+import asyncio
+from contextlib import suppress
+
+from textual import events
+from textual.app import App
+from textual.dom import DOMNode
+
+# A widget that is removed never answers.
+_PATIENCE_SECONDS = 0.5
+
+
+class OrderedKeysApp(App[None]):
+    def __init__(self) -> None:
+        super().__init__()
+        self._typed: asyncio.Queue[events.Event] = asyncio.Queue()
+
+    def on_load(self) -> None:
+        self.run_worker(self._deliver_in_order(), group="keys")
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self._typed.put_nowait(event)
+        else:
+            await super().on_event(event)
+
+    async def _deliver_in_order(self) -> None:
+        while True:
+            event = await self._typed.get()
+            path = (self.focused or self.screen).ancestors_with_self
+            await super().on_event(event)
+            # Once for the key to bubble up to its binding, and once for the messages that the binding posts.
+            for node in path * 2:
+                await _caught_up(node)
+
+
+async def _caught_up(node: DOMNode) -> None:
+    reached = asyncio.Event()
+    if node.is_running and node.call_later(reached.set):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await reached.wait()
