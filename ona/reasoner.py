@@ -55,10 +55,10 @@ class Reasoner:
         ranked = sorted(beliefs, key=lambda belief: (-belief.truth.expectation, -max(belief.evidence)))
         return Answers(ranked, self._is_complete)
 
-    async def consequences(self, belief: Belief) -> list[Belief]:
+    async def consequences(self, belief: Belief, *, guess: bool = True) -> list[Belief]:
         """What follows in one step from `belief` together with an input."""
         found: list[Belief] = []
-        for rule in RULES:
+        for rule in RULES if guess else _FIRM_RULES:
             if len(rule.premises) == 2:
                 found += await self._step_forward(rule, 0, belief)
                 found += await self._step_forward(rule, 1, belief)

@@ -48,7 +48,13 @@ def test_remember_ask_why_and_forget():
     run("remember", "-", stdin="Tom is a cat.\r\n".encode("utf-16"))
     support = [{"memory": 1, "text": "Cats like fish."}, {"memory": 2, "text": "Tom is a cat."}]
     truth = {"frequency": 1.0, "confidence": 0.81}
-    answer = {"answer": "yes", "text": "Yes. Tom likes fish.", "basis": "reasoned", "support": support}
+    answer = {
+        "answer": "yes",
+        "text": "Yes. Tom likes fish.",
+        "basis": "reasoned",
+        "guess": False,
+        "support": support,
+    }
     assert run_json("ask", "Does Tom like fish?") == answer | truth
     belief = {"id": 3, "narsese": "<(tom * fish) --> like>", "text": "Tom likes fish", "derived": True}
     assert run_json("beliefs", "tom likes") == [belief | truth]
@@ -58,7 +64,7 @@ def test_remember_ask_why_and_forget():
         ("input", [s]) for s in support[::-1]
     ]
     assert run_json("forget", 2) == {"id": 2, "changed": 2}
-    unknown = {"answer": None, "text": "I don't know.", "basis": "unknown", "support": []}
+    unknown = {"answer": None, "text": "I don't know.", "basis": "unknown", "guess": False, "support": []}
     assert run_json("ask", "Does Tom like fish?") == unknown | dict.fromkeys(truth)
 
 

@@ -134,6 +134,12 @@ async def test_a_longer_paste_extends_its_session(store):
     assert (report.conversations, report.messages) == (0, 1)
 
 
+async def test_pastes_that_only_open_alike_stay_apart(store):
+    pastes = [f"You: Hi.\nAI: Hello.\nYou: {topic}?\nAI: Yes." for topic in ("Tea", "Jam", "Jam")]
+    reports = [await import_all(store, in_pasted(paste)) for paste in pastes]
+    assert [(report.conversations, report.messages) for report in reports] == [(1, 4), (1, 4), (0, 0)]
+
+
 async def test_the_queue_puts_unfinished_and_new_sessions_first(load, workspace):
     await load(json.dumps([chatgpt_record("x", identity=n, update_time=1e9 + n) for n in (1, 2, 3)]))
     await workspace.queue.mark(3, "skipped")

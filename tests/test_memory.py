@@ -74,6 +74,14 @@ async def test_a_deduction_is_listed_answered_and_explained(mind):
         (["<a --> b>.", "<b --> c>."], "<?x --> c>?", "b and a", "<b --> c>. <a --> c>."),
         (["Tom has a dog.", "Rex is a dog."], "Does Tom have Rex?", None, "I don't know."),
         (["The cat is hungry.", "Tom is a cat."], "Is Tom hungry?", None, "I don't know."),
+        (["Ada owns cats.", "Tom is a cat."], "Does Ada own Tom?", None, "I don't know."),
+        (["Ada loves cats.", "Tom is a cat."], "Does Ada love Tom?", "yes", "Yes. Ada loves Tom."),
+        (["Ada likes tea.", "Bo likes tea."], "Is Bo Ada?", None, "I don't know."),
+        (["Ada likes tea.", "Bo doesn't like tea."], "Who doesn't like tea?", "Bo", "Bo does not like tea."),
+        (["Ada likes tea."], "What doesn't Ada like?", None, "I don't know."),
+        (["I have 2 cats."], "How many cats do I have?", "I have 2 cats.", "Memory says: “I have 2 cats.”"),
+        (["I have 2 cats."], "Do I have cats?", "I have 2 cats.", "Memory says: “I have 2 cats.”"),
+        (["<a --> b>."], "(! <a --> b>)?", "no", "No. <a --> b>."),
         (["Dogs like Tom."], "Does Tom like dogs?", None, "I don't know."),
         (["Tom doesn't like water."], "What does Tom like?", None, "I don't know."),
         (["Most people prefer tabs over spaces."], "What do I prefer?", None, "I don't know."),
@@ -83,6 +91,11 @@ async def test_answers(mind, facts, question, short, text):
     await tell(mind, *facts)
     answer = await mind.ask(question)
     assert (answer.short, answer.text) == (short, text)
+
+
+async def test_a_list_that_is_cut_says_so(mind):
+    await tell(mind, *(f"<a{number} --> b>." for number in range(11)))
+    assert (await mind.ask("<?x --> b>?")).short == "a10, a9, a8, a7, a6, a5, a4, a3 and 3 more"
 
 
 async def test_text_without_a_claim_is_kept_and_quoted(mind):

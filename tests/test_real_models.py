@@ -15,7 +15,7 @@ from tests.support import SMALL_MODEL, run, run_json, wait_for
 
 pytestmark = pytest.mark.real_model
 
-SHORT_RUN = ["--words", 100, "--segment-words", 35, "--summary-words", 15, "--seed", 1, "--no-baseline"]
+SHORT_RUN = ["--words", 150, "--segment-words", 50, "--summary-words", 25, "--seed", 1, "--no-baseline"]
 
 
 def test_the_embedder_downloads_with_progress_finds_by_meaning_and_then_needs_no_network(home, monkeypatch):
@@ -53,8 +53,8 @@ def check_short_run(folder, *options):
         "with_summary"
     ]
     assert figures["handoffs"] >= 2
-    assert 90 <= figures["words"] <= 110
-    assert "What it has covered so far" in (folder / "with-summary.log").read_text()
+    assert 135 <= figures["words"] <= 165
+    assert "Summary of the text so far" in (folder / "with-summary.log").read_text()
 
 
 def test_writing_with_the_embedded_model(tmp_path):

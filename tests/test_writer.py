@@ -71,6 +71,17 @@ async def test_a_model_that_only_repeats_itself_is_given_up_on(workspace):
     assert len({request.prompt for request in workspace.chat_model.requests}) == 6
 
 
+async def test_echoes_of_the_prompt_stay_out_of_the_text(workspace):
+    author = Author()
+    workspace.chat_model.reply = lambda prompt: (
+        f"{prompt.rpartition('The text so far ends with')[1]}:\n{prompt.splitlines()[-1]}\n{author(prompt)}".lstrip(
+            ":"
+        )
+    )
+    (draft,) = (await written(workspace)).drafts
+    assert set(re.findall("[A-Za-z]+", draft.text)) == {"Wave", "number", "came", "in"}
+
+
 async def test_a_stopped_run_resumes_without_repeating_a_step(workspace):
     model, writer = workspace.chat_model, workspace.writer
     model.hold_at_request = 3

@@ -25,6 +25,7 @@ def as_json(reply: Reply) -> Json:
             "answer": reply.short,
             "text": reply.text,
             "basis": reply.basis,
+            "guess": reply.is_guess,
             **truth_json(reply.frequency, reply.confidence),
             "support": [_support_json(memory) for memory in reply.support],
         }
@@ -38,7 +39,7 @@ def as_lines(reply: Reply) -> Iterator[str]:
             yield from (f"  {line}" for line in describe.understanding(memory.reading))
     elif isinstance(reply, Answer):
         yield f"{reply.text} {describe.certainty(reply)}".strip()
-        yield from (f"  {describe.citation(memory)}  ({describe.source(memory)})" for memory in reply.support)
+        yield from ("  " + "".join(citation) for citation in describe.citations(reply))
     elif reply.text:
         yield reply.text
 

@@ -69,7 +69,7 @@ async def write(workspace: Workspace, out: Path, resume: bool, as_json: bool, **
         if any(draft.steps for draft in run.drafts):
             raise MemtuiError(f"{error} What was finished is kept; go on with --resume.") from error
         raise
-    _report(run, out, as_json)
+    _report(run, workspace.chat_model.label, out, as_json)
 
 
 async def _start(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> Run:
@@ -93,7 +93,7 @@ async def _reopen(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> Ru
     return run
 
 
-def _report(run: Run, out: Path, as_json: bool) -> None:
+def _report(run: Run, model: str, out: Path, as_json: bool) -> None:
     figures = {
         draft.method.replace("-", "_"): {
             "file": str(out / f"{draft.method}.txt"),
@@ -109,4 +109,4 @@ def _report(run: Run, out: Path, as_json: bool) -> None:
         f"{counted(len(draft.segments), 'segment')}, {counted(len(draft.summaries), 'handoff')}"
         for draft in run.drafts
     ]
-    show(as_json, {"id": run.id, "model": run.model, **figures}, lines)
+    show(as_json, {"id": run.id, "model": model, **figures}, lines)

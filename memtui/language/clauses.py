@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from memtui.language import lexicon
 from memtui.language.nouns import GAP, UNKNOWN, Noun, atom_of, kind_noun, object_noun, subject_noun
@@ -20,6 +21,8 @@ class Predicate:
     term: Term
     wording: Wording
     target: Noun | None = None
+    # True of "is Ada" and "is my sister", which say who the subject is and not what it is like.
+    is_identity: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,11 @@ class Clause:
 
 def readings(tokens: Sequence[str]) -> list[Clause]:
     """Every way to take the tokens as one clause."""
-    if len(tokens) > MAX_TOKENS:
+    # "Not always" and "not very" deny less than "not" does.
+    is_hedged = any(
+        word in _NEGATIONS and following in lexicon.EMPHASIS for word, following in pairwise(tokens)
+    )
+    if is_hedged or len(tokens) > MAX_TOKENS:
         return []
     words = [token for token in tokens if token not in lexicon.EMPHASIS]
     for place, word in enumerate(words):
@@ -97,7 +104,13 @@ def _with_verb(before: Sequence[str], after: Sequence[str]) -> Iterator[Clause]:
 def _is_unclear(subject: Sequence[str], rest: Sequence[str], is_negative: bool, is_past: bool) -> bool:
     # "Not tea and coffee" may deny either or both, and "A cat is in the garden" is not about cats at large.
     is_about_some_one = subject[0].lower() in lexicon.ARTICLES and (is_past or "the" in rest)
-    return is_about_some_one or (is_negative and "and" in rest)
+    has_second_verb = any(_starts_with_verb(item) for item in _items(rest)[1:])
+    return is_about_some_one or has_second_verb or (is_negative and "and" in rest)
+
+
+def _starts_with_verb(words: Sequence[str]) -> bool:
+    classes = lexicon.lemmas(words[0]) if len(words) > 1 and words[0].islower() else {}
+    return "VERB" in classes and ("ADJ" not in classes or words[0] in ("like", "own"))
 
 
 def _may_be_heading_or_order(before: Sequence[str], verb: str, lemma: str, rest: Sequence[str]) -> bool:
@@ -108,7 +121,8 @@ def _may_be_heading_or_order(before: Sequence[str], verb: str, lemma: str, rest:
     classes = lexicon.lemmas(first)
     if first in classes.get("VERB", ()) and "NOUN" not in classes:
         return True
-    if "NOUN" not in lexicon.lemmas(verb) or lemma in lexicon.STATIVE_VERBS:
+    has_article = bool(rest) and rest[0] in lexicon.DETERMINERS
+    if has_article or "NOUN" not in lexicon.lemmas(verb) or lemma in lexicon.STATIVE_VERBS:
         return False
     is_like_a_noun = not rest or rest[0] in lexicon.PREPOSITIONS
     return first in classes.get("VERB", ()) or (is_like_a_noun and ("ADJ" in classes or len(before) > 1))
@@ -128,7 +142,9 @@ def _after_verb(lemma: str, mood: str, rest: Sequence[str]) -> list[Predicate]:
     if not rest:
         ability = compound(PROPERTIES, atom_of(name))
         return [Predicate(ability, predicate_wording(ability, forms))]
-    return _relations(name + link, [" ".join([form, *link]) for form in forms], rest[len(link) :])
+    means_some = mood == "did" or lemma in lexicon.VERBS_OF_SOME
+    phrases = [" ".join([form, *link]) for form in forms]
+    return _relations(name + link, phrases, rest[len(link) :], plural_means_some=means_some)
 
 
 def _after_be(rest: Sequence[str], subject: Noun, *, is_past: bool) -> list[Predicate]:
@@ -152,7 +168,11 @@ def _description(words: Sequence[str], subject: Noun) -> list[Predicate]:
         quality = compound(PROPERTIES, atom_of(words))
         return [Predicate(quality, predicate_wording(quality, be_forms(words[0])))]
     noun = kind_noun(words)
-    return [Predicate(kind.term, _wording_of(kind)) for kind in (noun, noun and noun.wider) if kind]
+    return [
+        Predicate(kind.term, _wording_of(kind), is_identity=not kind.member)
+        for kind in (noun, noun and noun.wider)
+        if kind
+    ]
 
 
 def _is_adjective(word: str) -> bool:
@@ -164,8 +184,10 @@ def _is_adjective(word: str) -> bool:
     return not classes or "ADJ" in classes or is_participle
 
 
-def _relations(name: Sequence[str], forms: Forms, rest: Sequence[str]) -> list[Predicate]:
-    targets = [object_noun(item) for item in _items(rest)]
+def _relations(
+    name: Sequence[str], forms: Forms, rest: Sequence[str], *, plural_means_some: bool = False
+) -> list[Predicate]:
+    targets = [object_noun(item, plural_means_some=plural_means_some) for item in _items(rest)]
     if not all(targets) or name[-1] == "between":
         return []
     term = atom_of(name)

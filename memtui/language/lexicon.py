@@ -44,9 +44,13 @@ FUNCTION_WORDS = (
 )
 # Common as verbs, though the dictionary also lists them as nouns.
 STATIVE_VERBS = _words("like love hate live work use need want run eat drink speak play lead cost take")
+# Who likes cats likes any cat, but who owns cats owns only some.
+VERBS_OF_SOME = _words(
+    "have own keep use see know meet buy sell make build write read teach manage run grow collect want work"
+)
 
 _FIRST_PERSON = _words("i me my we us our")
-_IRREGULAR_PLURALS = {"people": "person"}
+_IRREGULAR_PLURALS = {"people": "person", "leaves": "leaf"}
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), full)
     for pattern, full in (

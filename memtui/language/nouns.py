@@ -43,8 +43,11 @@ def subject_noun(words: Sequence[str], *, is_plural: bool | None) -> Noun | None
     return _noun(words, is_plural, article_names_kind=True)
 
 
-def object_noun(words: Sequence[str], *, is_plural: bool | None = None) -> Noun | None:
-    return _noun(words, is_plural, article_names_kind=False)
+def object_noun(words: Sequence[str], *, plural_means_some: bool) -> Noun | None:
+    noun = _noun(words, None, article_names_kind=False)
+    if noun and noun.member and plural_means_some and words[0].lower() not in lexicon.DETERMINERS:
+        return Noun(compound(INSTANCES, noun.term), noun.text, is_plural=True)
+    return noun
 
 
 def kind_noun(words: Sequence[str]) -> Noun | None:
@@ -82,6 +85,9 @@ def _noun(words: Sequence[str], is_plural: bool | None, *, article_names_kind: b
     if is_plural is None:
         is_plural = not is_one and core[head].islower() and lexicon.singular(core[head]) != core[head]
     if is_plural and (is_one or not lexicon.may_be_plural(core[head])):
+        return None
+    # Otherwise "Ada loves cats" could be about a thing called "Ada loves", which cats.
+    if not is_plural and core[head].islower() and head > 0 and lexicon.is_known_plural(core[head]):
         return None
     if determiner in ("my", "our"):
         return Noun(atom_of(words), " ".join(["your" if determiner == "my" else "our", *core]), is_plural)

@@ -32,6 +32,10 @@ _PLACE_OR_TIME = ("in", "at", "on")
 class Question:
     patterns: list[Term]
     question_word: str = ""
+    # "Who does not like tea?" asks for denials.
+    is_negative: bool = False
+    # Two people with much in common are still two people.
+    may_guess: bool = True
 
     def accepts(self, answer: Term) -> bool:
         """The same prepositions lead to places and to times, and only one of the two was asked for."""
@@ -56,19 +60,23 @@ def read_question(text: str) -> Question:
         sentence = parse_sentence(text)
         require_eternal(sentence)
         return Question([sentence.term])
-    # The answer's wording says which way the belief goes, so a "not" in the question can be dropped.
-    tokens = [token for token in lexicon.tokens_of(text.rstrip("?!. ")) if token != "not"]
-    if not 0 < len(tokens) <= MAX_TOKENS or GAP in tokens:
+    words = lexicon.tokens_of(text.rstrip("?!. "))
+    tokens = [word for word in words if word not in ("not", "never")]
+    if not 0 < len(tokens) <= MAX_TOKENS or GAP in tokens or "and" in tokens:
         return Question([])
     first = tokens[0].lower()
-    patterns = [
-        clause.statement(clause.predicates[0])
+    clauses = [
+        clause
         for statement in _as_statements(first, tokens[1:]) or [tokens]
         for spelling in _spellings(statement)
         for clause in readings(spelling)
-        if "and" not in spelling
     ]
-    return Question(list(dict.fromkeys(patterns)), first if first in lexicon.QUESTION_WORDS else "")
+    return Question(
+        list(dict.fromkeys(clause.statement(clause.predicates[0]) for clause in clauses)),
+        question_word=first if first in lexicon.QUESTION_WORDS else "",
+        is_negative=len(tokens) < len(words),
+        may_guess=not (clauses and clauses[0].predicates[0].is_identity),
+    )
 
 
 def _as_statements(first: str, rest: list[str]) -> list[list[str]]:

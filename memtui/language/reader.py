@@ -37,19 +37,23 @@ class Reading:
     claims: list[Claim]
     # Why a line that looked like Narsese gave no claim.
     problems: list[str]
+    # How many sentences gave no claim.
+    unread: int
 
 
 def read(text: str, *, by_user: bool = True) -> Reading:
     """Unless the text is `by_user`, its "I" is someone else, and those sentences give no claim."""
     claims: dict[tuple[Term, Truth], Claim] = {}
-    problems = []
+    problems, unread = [], 0
     for sentence in prose_sentences(text):
         try:
-            for claim in _narsese(sentence) if looks_like_narsese(sentence) else _english(sentence, by_user):
-                claims.setdefault((claim.statement, claim.truth), claim)
+            found = list(_narsese(sentence) if looks_like_narsese(sentence) else _english(sentence, by_user))
         except NarseseError as error:
+            found = []
             problems.append(f"Not read as Narsese: {error}.")
-    return Reading(list(claims.values()), problems)
+        claims |= {(claim.statement, claim.truth): claim for claim in found}
+        unread += not found
+    return Reading(list(claims.values()), problems, unread)
 
 
 def _narsese(line: str) -> Iterator[Claim]:

@@ -8,7 +8,10 @@ from ona.terms import COPULAS
 
 _CLOSERS = "\"'”’)\\]*_」』"
 _END = re.compile(rf"(?<![.!?…])[.!?…]++[{_CLOSERS}]*+(?=\s|$)|[。！？]++[{_CLOSERS}]*+")
-_ABBREVIATION = re.compile(r"(?:\b(?i:mrs?|ms|dr|prof|st|vs|e\.g|i\.e|cf|approx)|\b[A-Z]|^\s*\d+)\.$")
+# A capital is an initial, unless it follows a plain word as in "plan B".
+_ABBREVIATION = re.compile(
+    r"(?:\b(?i:mrs?|ms|dr|prof|st|vs|e\.g|i\.e|cf|approx)|(?:^\s*|[A-Z]\w* |[.,] ?)[A-Z]|^\s*\d+)\.$"
+)
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _WRAPPED_LINE = re.compile(r"(?<=[^\n]{50})(?<=[\w,])\n(?=[a-z])")
 
@@ -16,7 +19,7 @@ _WRAPPED_LINE = re.compile(r"(?<=[^\n]{50})(?<=[\w,])\n(?=[a-z])")
 def sentence_ends(text: str) -> Iterator[int]:
     """The offset just after each finished sentence."""
     for end in _END.finditer(text):
-        before = text[max(0, end.start() - 8) : end.end()].rpartition("\n")[2]
+        before = text[max(0, end.start() - 24) : end.end()].rpartition("\n")[2]
         if not _ABBREVIATION.search(before):
             yield end.end()
 

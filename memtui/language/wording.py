@@ -31,7 +31,9 @@ def be_forms(one: str, many: str = "", *, is_past: bool = False) -> Forms:
 
 def in_english(statement: Term, frequency: float, wording: Wording) -> str:
     """A frequency under 0.5 is worded as a denial. What came as Narsese stays Narsese."""
-    meant = compound(NEGATION, statement) if frequency < 0.5 else statement
+    meant = statement
+    if frequency < 0.5:
+        meant = statement.parts[0] if statement.operator == NEGATION else compound(NEGATION, statement)
     try:
         text = _clause(meant, wording, "something")
     except LookupError:

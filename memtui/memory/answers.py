@@ -35,18 +35,22 @@ class Answer:
     # False when the reasoner ran out of budget.
     is_complete: bool = True
 
+    @property
+    def is_guess(self) -> bool:
+        return any(belief.is_guess for belief in self.beliefs)
+
 
 async def answer(db: Connection, text: str, question: Question) -> Answer:
     reasoner = Reasoner(StoredInputs(db))
     is_complete = True
     # A quotation is what somebody said, so it goes before a guess.
-    for guess in (False, True):
+    for guess in (False, True) if question.may_guess else (False,):
         for pattern in question.patterns:
             answers = await reasoner.ask(pattern, guess=guess)
             is_complete &= answers.is_complete
             if chosen := _choose(question, pattern, answers.beliefs):
                 return await _reasoned(db, pattern, chosen, is_complete)
-        if not guess and (quoted := await _quoted(db, text)):
+        if not guess and (quoted := await _quoted(db, text, question.patterns)):
             return quoted
     return Answer(None, "I don't know.", "unknown", is_complete=is_complete)
 
@@ -54,8 +58,12 @@ async def answer(db: Connection, text: str, question: Question) -> Answer:
 def _choose(question: Question, pattern: Term, ranked: list[Belief]) -> list[Belief]:
     if not pattern.is_open:
         return ranked[:1]
-    fitting = [b for b in ranked if b.truth.frequency > 0.5 and question.accepts(_asked_for(pattern, b))]
-    return [belief for belief in fitting if not belief.is_guess][:_MAX_LISTED] or fitting[:1]
+    if question.is_negative:
+        on_its_side = [belief for belief in reversed(ranked) if belief.truth.frequency < 0.5]
+    else:
+        on_its_side = [belief for belief in ranked if belief.truth.frequency > 0.5]
+    fitting = [belief for belief in on_its_side if question.accepts(_asked_for(pattern, belief))]
+    return [belief for belief in fitting if not belief.is_guess] or fitting[:1]
 
 
 def _asked_for(pattern: Term, belief: Belief) -> Term:
@@ -65,6 +73,7 @@ def _asked_for(pattern: Term, belief: Belief) -> Term:
 
 
 async def _reasoned(db: Connection, pattern: Term, chosen: list[Belief], is_complete: bool) -> Answer:
+    others, chosen = len(chosen[_MAX_LISTED:]), chosen[:_MAX_LISTED]
     provenance = await claims.provenance(db, {claim for belief in chosen for claim in belief.evidence})
     support = await memories.with_ids(db, {source.memory_id for source in provenance.values()})
     sentences = [in_english(b.statement, b.truth.frequency, wording_of(b, provenance)) + "." for b in chosen]
@@ -77,6 +86,9 @@ async def _reasoned(db: Connection, pattern: Term, chosen: list[Belief], is_comp
             term_in_english(_asked_for(pattern, b), wording_of(b, provenance), as_predicate=is_predicate)
             for b in chosen
         ]
+        if others:
+            items.append(f"{others:,} more")
+            sentences.append(f"And {others:,} more.")
         short, text = _listed(items), " ".join(["Possibly:"] * _is_unsure(weakest) + sentences)
     else:
         short, text = _verdict(weakest, sentences[0])
@@ -105,7 +117,7 @@ def _listed(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
 
 
-async def _quoted(db: Connection, question: str) -> Answer | None:
+async def _quoted(db: Connection, question: str, patterns: list[Term]) -> Answer | None:
     wanted = lexicon.content_lemmas(question)
     if not wanted or looks_like_narsese(question):
         return None
@@ -115,15 +127,24 @@ async def _quoted(db: Connection, question: str) -> Answer | None:
     for memory in reversed(await memories.with_ids(db, found)):
         for sentence in prose_sentences(memory.text):
             is_by_user = memory.speaker in (None, "user") and lexicon.has_first_person(sentence)
-            if (is_by_user or not is_about_user) and _speaks_to(sentence, wanted):
+            if (is_by_user or not is_about_user) and _speaks_to(sentence, wanted, patterns):
                 return Answer(sentence, f"Memory says: “{sentence}”", "quoted", support=[memory])
     return None
 
 
-def _speaks_to(sentence: str, wanted: list[str]) -> bool:
-    """Whether the sentence has all the question's words, and says more than the reasoner was given."""
-    return (
-        set(wanted) <= set(lexicon.content_lemmas(sentence))
-        and not is_question(sentence)
-        and not read(sentence).claims
+def _speaks_to(sentence: str, wanted: list[str], patterns: list[Term]) -> bool:
+    """Whether the sentence has all the question's words, and is not known to miss its point."""
+    if not set(wanted) <= set(lexicon.content_lemmas(sentence)) or is_question(sentence):
+        return False
+    said = [claim.statement for claim in read(sentence).claims]
+    if not said or not patterns:
+        return True
+    # The reasoner has turned down what matches, and "Dogs like Tom" does not tell what Tom likes.
+    is_turned_down = any(
+        unify(pattern, statement, {}) is not None for pattern in patterns for statement in said
     )
+    return not is_turned_down and _topic(said[0]) in map(_topic, patterns)
+
+
+def _topic(statement: Term) -> Term:
+    return next(statement.atoms())

@@ -9,7 +9,7 @@ from memtui.store.beliefs import Derivation
 from memtui.store.memories import Memory
 from memtui.text import counted, date, one_line
 
-NO_CLAIMS = "No claim was read. The text is kept as it is, and can be found and quoted."
+_MAX_CITED = 12
 
 
 def source(memory: Memory) -> str:
@@ -21,8 +21,12 @@ def source(memory: Memory) -> str:
     return f"{place}, {date(memory.said_at)}"
 
 
-def citation(memory: Memory) -> str:
-    return f"[{memory.id}] {one_line(memory.text, 160)}"
+def citations(answer: Answer) -> Iterator[tuple[str, str, str]]:
+    """The label, text and source of each memory that the answer rests on."""
+    for memory in answer.support[:_MAX_CITED]:
+        yield f"[{memory.id}] ", one_line(memory.text, 160), f"  ({source(memory)})"
+    if len(answer.support) > _MAX_CITED:
+        yield "", f"and {len(answer.support) - _MAX_CITED:,} more", ""
 
 
 def claim(understood: Claim) -> str:
@@ -39,8 +43,14 @@ def forgetting(memory_id: int, changed: int) -> str:
     return f"Forgot [{memory_id}]. {counted(changed, 'belief')} changed."
 
 
+def unread(reading: Reading) -> list[str]:
+    if not reading.claims:
+        return ["No claim was read. The text is kept as it is, and can be found and quoted."]
+    return [f"{counted(reading.unread, 'more sentence')} kept as text only."] if reading.unread else []
+
+
 def understanding(reading: Reading) -> list[str]:
-    return [*reading.problems, *(map(claim, reading.claims) if reading.claims else [NO_CLAIMS])]
+    return [*reading.problems, *map(claim, reading.claims), *unread(reading)]
 
 
 def certainty(answer: Answer) -> str:
@@ -48,7 +58,7 @@ def certainty(answer: Answer) -> str:
     cut_short = "" if answer.is_complete else "The search was cut short, so there may be more. "
     if answer.basis != "reasoned":
         return "Quoted, not reasoned, from:" if answer.basis == "quoted" else cut_short.strip()
-    guess = "A guess. " if any(belief.is_guess for belief in answer.beliefs) else ""
+    guess = "A guess. " if answer.is_guess else ""
     frequency = "" if answer.frequency in (0, 1) else f", frequency {answer.frequency:.2f}"
     or_more = " or more" if len({belief.truth.confidence for belief in answer.beliefs}) > 1 else ""
     return f"{cut_short}{guess}Confidence {answer.confidence:.2f}{or_more}{frequency}, from:"

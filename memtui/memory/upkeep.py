@@ -22,22 +22,27 @@ MAX_PROPOSALS = 200
 async def settle(db: Connection, statements: Sequence[Term]) -> int:
     """Update all that the claims about these statements bear on. Returns how many beliefs changed."""
     reasoner = Reasoner(StoredInputs(db))
+    # Guesses are many and mostly idle, so only those that a question has called for are kept up.
+    guesses = {guess: set(guess.atoms()) for guess in await beliefs.guesses(db)}
     seen = dict.fromkeys([*statements, *await beliefs.resting_on(db, statements)])
     waiting = deque(seen)
     room = len(seen) + MAX_PROPOSALS
     changed = 0
     while waiting:
         statement = waiting.popleft()
-        row = await beliefs.find(db, statement)
-        belief = await _evaluate(reasoner, statement, guess=row is not None and row.basis == "guessed")
+        belief = await _evaluate(reasoner, statement, guess=statement in guesses)
         if belief is None:
             changed += await beliefs.remove(db, statement)
         elif await beliefs.put(db, belief, await derivation_of(db, belief)):
             changed += 1
-            for proposal in await reasoner.consequences(belief) if len(seen) < room else ():
-                if len(seen) < room and proposal.statement not in seen and await _is_wanted(db, proposal):
-                    seen[proposal.statement] = None
-                    waiting.append(proposal.statement)
+            proposals = [guess for guess, atoms in guesses.items() if not atoms.isdisjoint(statement.atoms())]
+            if len(seen) < room and not belief.is_guess:
+                proposals += [found.statement for found in await reasoner.consequences(belief, guess=False)]
+            fresh = [proposal for proposal in dict.fromkeys(proposals) if proposal not in seen][
+                : room - len(seen)
+            ]
+            seen |= dict.fromkeys(fresh)
+            waiting += fresh
     return changed
 
 
@@ -80,8 +85,3 @@ async def _evaluate(reasoner: Reasoner, statement: Term, *, guess: bool) -> Beli
     answers = await reasoner.ask(statement, guess=guess)
     # A more general rule also answers, but it is another belief.
     return next((belief for belief in answers.beliefs if belief.statement == statement), None)
-
-
-async def _is_wanted(db: Connection, proposal: Belief) -> bool:
-    """Guesses are many and mostly idle, so only those that a question has called for are kept up."""
-    return not proposal.is_guess or await beliefs.find(db, proposal.statement) is not None

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _CONNECT_SECONDS = 10.0
 _REPLY_SECONDS = 300.0
+# Small models fall into loops without it.
+_FREQUENCY_PENALTY = 0.15
 
 
 class ServerChat:
@@ -84,6 +86,7 @@ class ServerChat:
             # Some local servers silently ignore the newer name, so the older one is tried first.
             limit = "max_completion_tokens" if "max_tokens" in self._refused_options else "max_tokens"
             wanted = {limit: request.max_tokens, "temperature": request.temperature, "seed": request.seed}
+            wanted["frequency_penalty"] = _FREQUENCY_PENALTY
             options: dict[str, Any] = {
                 name: value
                 for name, value in wanted.items()
@@ -99,7 +102,8 @@ class ServerChat:
             except openai.BadRequestError as error:
                 complaint = error.message.lower()
                 refused = {name for name in options if name in complaint}
-                if not refused or "support" not in complaint:
+                # A complaint that the limit is too high is no reason to go without one.
+                if not refused or (limit in refused and "support" not in complaint):
                     raise
                 self._refused_options |= refused
             else:

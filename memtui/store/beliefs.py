@@ -94,6 +94,11 @@ async def resting_on(db: Connection, statements: Iterable[Term]) -> list[Term]:
     return [parse_term(narsese) for narsese in found]
 
 
+async def guesses(db: Connection) -> list[Term]:
+    sql = "SELECT narsese FROM beliefs JOIN statements USING (id) WHERE basis = 'guessed' ORDER BY id"
+    return [parse_term(narsese) for narsese in await db.column(sql)]
+
+
 async def latest(db: Connection, containing: str, limit: int) -> list[BeliefRow]:
     rows = await db.rows(
         f"""{_BELIEFS} WHERE instr(casefold(text), ?) OR instr(casefold(narsese), ?)

@@ -29,6 +29,8 @@ class Conversation:
     title: str
     time: float | None
     messages: Sequence[NewMessage]
+    # True when the id comes from the opening words, which another conversation may share.
+    has_guessed_id: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,16 +59,12 @@ class Message:
 
 async def add(db: Connection, conversation: Conversation, now: float) -> tuple[bool, int]:
     """Store what is new. Returns whether the conversation is new, and how many messages are."""
-    key = (conversation.source, conversation.external_id)
     time = conversation.time or now
-    known_id = await db.number("SELECT id FROM sessions WHERE source = ? AND external_id = ?", *key)
+    external_id, known_id, seen = await _earlier_copy(db, conversation)
     session_id = known_id or await db.number(
         "INSERT INTO sessions (source, external_id, title, time) VALUES (?, ?, ?, ?) RETURNING id",
-        *key,
-        conversation.title,
-        time,
+        *(conversation.source, external_id, conversation.title, time),
     )
-    seen = set(await db.column("SELECT external_id FROM messages WHERE session_id = ?", session_id))
     fresh = {m.external_id: m for m in conversation.messages if m.external_id not in seen}
     if fresh:
         await db.run_many(
@@ -83,6 +81,21 @@ async def add(db: Connection, conversation: Conversation, now: float) -> tuple[b
             session_id,
         )
     return not known_id, len(fresh)
+
+
+async def _earlier_copy(db: Connection, conversation: Conversation) -> tuple[str, int, set[str]]:
+    """The external id to use, the session that has it or 0, and that session's messages."""
+    incoming = {message.external_id for message in conversation.messages}
+    external_id, namesakes = conversation.external_id, 1
+    while True:
+        session_id = await db.number(
+            "SELECT id FROM sessions WHERE source = ? AND external_id = ?", conversation.source, external_id
+        )
+        seen = set(await db.column("SELECT external_id FROM messages WHERE session_id = ?", session_id))
+        if not conversation.has_guessed_id or seen <= incoming or incoming <= seen:
+            return external_id, session_id, seen
+        namesakes += 1
+        external_id = f"{conversation.external_id}/{namesakes}"
 
 
 async def queue(db: Connection, limit: int) -> list[Session]:

@@ -15,23 +15,18 @@ MAX_ATTEMPTS = len(_NUDGES)
 def segment_prompt(
     plan: Plan, summary: str, tail: str, words: int, *, is_first: bool, is_last: bool, attempt: int = 0
 ) -> str:
-    if is_first and is_last:
-        task = f"Write the whole text, in about {words} words."
-    elif is_first:
-        task = f"Write the opening of the text, about {words} words. Do not end it yet."
-    elif is_last:
-        task = f"Write what comes next and bring the text to its end, in about {words} words."
+    if is_first:
+        task = f"Write {'all of it' if is_last else 'its opening paragraphs'}, about {words} words."
     else:
-        task = f"Write what comes next, about {words} words. Move forward, and do not end it yet."
+        task = f"Write the {'final' if is_last else 'next'} paragraphs, about {words} words."
+        task += " Continue from where it stopped, with new material."
+    is_stuck = summary and attempt == MAX_ATTEMPTS - 1
     return _sections(
-        ("The text to write", plan.prompt),
+        ("", f"You are writing a long text. This is the request: {plan.prompt}"),
         ("Facts to keep to", "\n".join(f"- {fact}" for fact in plan.pins)),
-        ("What it has covered so far", summary),
-        ("Its last lines", tail if attempt < MAX_ATTEMPTS - 1 or not summary else ""),
-        (
-            "",
-            f"{task} Reply with the new prose only, without a title or a comment. {_NUDGES[attempt]}".strip(),
-        ),
+        ("Summary of the text so far", summary),
+        ("The text so far ends with", "" if is_stuck else tail),
+        ("", f"{task} {_NUDGES[attempt]}".strip()),
     )
 
 
@@ -41,6 +36,13 @@ def summary_prompt(plan: Plan, summary: str, segment: str) -> str:
         f"in at most {plan.summary_words} words. Keep the names and the main facts. Add nothing."
     )
     return _sections(("", summary), ("", segment), ("", task))
+
+
+def scaffolding(prompt: str) -> str:
+    """Our own words in a prompt: its headings and its instruction."""
+    *sections, instruction = prompt.split("\n\n")
+    first_lines = (section.partition("\n")[0] for section in sections)
+    return "\n".join([*(line for line in first_lines if line.endswith(":")), instruction])
 
 
 def _sections(*sections: tuple[str, str]) -> str:

@@ -15,8 +15,8 @@ _SHORTEST_REPEAT = 5
 _LONGEST_UNFINISHED = 70
 
 
-def prose_of(reply: str, said_before: Container[str] = ()) -> str:
-    """The reply without reasoning, "Sure, here is...", or sentences that the text already has."""
+def prose_of(reply: str, said_before: Container[str] = (), echoes: Container[str] = ()) -> str:
+    """The reply without reasoning, "Sure, here is", `echoes` of the prompt, or sentences said before."""
     text = _PREAMBLE.sub("", _REASONING.sub("", clean(reply)).strip())
     said_here: set[str] = set()
     lines = []
@@ -24,7 +24,8 @@ def prose_of(reply: str, said_before: Container[str] = ()) -> str:
         kept = ""
         for sentence in split_sentences(line):
             key = _key(sentence)
-            if count_words(sentence) < _SHORTEST_REPEAT or not (key in said_before or key in said_here):
+            is_repeat = count_words(sentence) >= _SHORTEST_REPEAT and (key in said_before or key in said_here)
+            if not is_repeat and key not in echoes:
                 kept += sentence
             said_here.add(key)
         lines.append(kept if line.startswith(kept) else kept.lstrip())

@@ -13,8 +13,8 @@ from memtui.store.runs import RunRow, Step
 from memtui.text import clean, count_words
 from memtui.writer.draft import Draft, longest_segment
 from memtui.writer.plan import Plan
-from memtui.writer.prompts import MAX_ATTEMPTS, segment_prompt, summary_prompt
-from memtui.writer.seams import condensed, prose_of, tail_of, whole_sentences
+from memtui.writer.prompts import MAX_ATTEMPTS, scaffolding, segment_prompt, summary_prompt
+from memtui.writer.seams import condensed, prose_of, sentence_keys, tail_of, whole_sentences
 
 _TOKENS_PER_WORD = 1.6
 
@@ -23,7 +23,6 @@ _TOKENS_PER_WORD = 1.6
 class Run:
     id: int
     plan: Plan
-    model: str
     drafts: list[Draft]
 
     @property
@@ -60,7 +59,7 @@ class Writer:
         _check_fit(plan)
         async with self._store.write() as db:
             run_id = await runs.add(db, asdict(plan), self._model.label, folder, time.time())
-        return Run(run_id, plan, self._model.label, [Draft(plan, method) for method in plan.methods])
+        return Run(run_id, plan, [Draft(plan, method) for method in plan.methods])
 
     async def past_runs(self, limit: int, folder: str | None = None) -> list[RunRow]:
         async with self._store.read() as db:
@@ -70,7 +69,7 @@ class Writer:
         async with self._store.read() as db:
             steps = await runs.steps(db, row.id)
         plan = Plan(**row.plan)
-        return Run(row.id, plan, row.model, [Draft(plan, method, steps) for method in plan.methods])
+        return Run(row.id, plan, [Draft(plan, method, steps) for method in plan.methods])
 
     async def write(self, run: Run, listener: Listener) -> None:
         """Carry the run on from its last finished step to its end."""
@@ -97,11 +96,12 @@ class Writer:
         seed = None if plan.seed is None else plan.seed + len(draft.steps)
         request = Request(prompt, _reply_tokens(most), plan.temperature, seed)
         said_before = () if kind == "summary" else draft.sentences
+        echoes = set(sentence_keys(scaffolding(prompt)))
         reply = text = ""
         async with aclosing(self._model.stream(request)) as pieces:
             async for piece in pieces:
                 reply += piece
-                text = prose_of(reply, said_before)
+                text = prose_of(reply, said_before, echoes)
                 listener(Streaming(draft, text))
                 if count_words(text) > most:
                     break

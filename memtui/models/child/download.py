@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any
 
+import httpx2
 from huggingface_hub import HfApi, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError, RepositoryNotFoundError
 from huggingface_hub.utils import filter_repo_objects, validate_repo_id  # type: ignore[attr-defined]
@@ -33,7 +34,8 @@ def local_folder(name: str, report: Callable[[str], None]) -> str:
     except ModelError:
         raise
     except Exception as error:
-        cause = one_line(str(error), 120).rstrip(".")
+        is_offline = isinstance(error, ConnectionError | httpx2.TransportError)
+        cause = "Hugging Face is out of reach" if is_offline else one_line(str(error), 120).rstrip(".")
         raise ModelError(f"The model {name} is not on this machine and did not download: {cause}.") from None
 
 

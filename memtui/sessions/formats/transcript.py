@@ -46,7 +46,14 @@ def convert(text: str) -> Conversation:
     ]
     # The first exchange names the conversation, so a longer copy of it adds only its new messages.
     identity = _digest(" ".join(message.external_id for message in messages[: 3 if notes else 2]))
-    return Conversation(SOURCE, identity, title_or_opening(heading and heading[1], messages), None, messages)
+    return Conversation(
+        SOURCE,
+        identity,
+        title_or_opening(heading and heading[1], messages),
+        None,
+        messages,
+        has_guessed_id=True,
+    )
 
 
 def _split(text: str) -> tuple[str, list[tuple[Role, str]]]:

@@ -99,6 +99,7 @@ CREATE TABLE beliefs (
     -- The most recently changed belief has the highest.
     change INTEGER NOT NULL UNIQUE
 );
+CREATE INDEX guesses ON beliefs (id) WHERE basis = 'guessed';
 
 CREATE TABLE belief_evidence (
     claim_id INTEGER NOT NULL REFERENCES claims,
