@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -96,6 +99,19 @@ def test_how_many_claims_a_sentence_gives(sentence, claims):
 )
 def test_the_reader_abstains(sentence):
     assert understood(sentence) == []
+
+
+def test_the_dictionary_loads_once_however_many_ask_at_once():
+    script = """
+import asyncio, gzip
+from memtui.language.lexicon import load_dictionary
+gzip.open = lambda path, *rest, open=gzip.open: print(path) or open(path, *rest)
+async def main():
+    await asyncio.gather(*(load_dictionary() for _ in range(4)))
+asyncio.run(main())
+"""
+    opened = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert len(opened) == len(set(opened)) > 0
 
 
 def test_another_speakers_i_is_not_the_user():

@@ -7,7 +7,17 @@ import subprocess
 import psutil
 import pytest
 
-from tests.support import HOSTILE, MEMTUI, SMALL_MODEL, chatgpt_record, require, run, run_json, wait_for
+from tests.support import (
+    HOSTILE,
+    HOSTILE_SHOWN,
+    MEMTUI,
+    SMALL_MODEL,
+    chatgpt_record,
+    require,
+    run,
+    run_json,
+    wait_for,
+)
 
 
 class Terminal:
@@ -59,9 +69,7 @@ def test_a_first_day_with_no_network(terminal, tmp_path, copy):
     export.write_text(json.dumps([chatgpt_record("Cats like fish.", HOSTILE)]))
     terminal.start()
     terminal.sees("Import a ChatGPT export")
-    terminal.press("i")
-    terminal.sees("Or paste a transcript")
-    terminal.enter(str(export))
+    terminal.press("i", str(export), "Enter")
     terminal.sees("1 of 1 left", "<cat --> [furry]> [/b]")
     terminal.press("c", "C-s")
     terminal.sees("✓ captured", "No embedder")
@@ -96,6 +104,18 @@ def test_keys_that_arrive_in_one_burst_act_in_order(terminal):
         "first",
         "second",
     }
+
+
+def test_a_paste_with_escape_codes_arrives_whole(terminal):
+    terminal.start()
+    terminal.press("F2")
+    terminal.tmux("set-buffer", f"{HOSTILE}[0m\n" + "A long second line. " * 500)
+    terminal.tmux("paste-buffer", "-p")
+    terminal.sees("Source: clipboard")
+    terminal.press("C-s")
+    terminal.sees("Kept as [1]")
+    (hit,) = run_json("search", "furry", "--keywords")
+    assert hit["text"] == f"{HOSTILE_SHOWN}\n" + ("A long second line. " * 500).strip()
 
 
 def test_quitting_while_a_server_stalls(terminal, server):

@@ -73,11 +73,12 @@ async def test_a_model_that_only_repeats_itself_is_given_up_on(workspace):
 
 async def test_echoes_of_the_prompt_stay_out_of_the_text(workspace):
     author = Author()
-    workspace.chat_model.reply = lambda prompt: (
-        f"{prompt.rpartition('The text so far ends with')[1]}:\n{prompt.splitlines()[-1]}\n{author(prompt)}".lstrip(
-            ":"
-        )
-    )
+
+    def echo(prompt):
+        headings = re.findall(r"^[\w ]+:$", prompt, re.MULTILINE)
+        return "\n".join([*headings, prompt.splitlines()[-1], author(prompt)])
+
+    workspace.chat_model.reply = echo
     (draft,) = (await written(workspace)).drafts
     assert set(re.findall("[A-Za-z]+", draft.text)) == {"Wave", "number", "came", "in"}
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 import unicodedata
 from functools import cache, lru_cache
 from typing import Any
@@ -67,6 +68,7 @@ _CONTRACTIONS = [
 ]
 _WORD = re.compile(r"[^\W_]+(?:['.:/_-][^\W_]+)*(?:\+\+|#)?")
 _TOKEN = re.compile(rf"{_WORD.pattern}|\S")
+_LOADING = threading.Lock()
 _TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof|St)\.")
 
 
@@ -85,9 +87,10 @@ def is_word(token: str) -> bool:
 def _dictionary() -> Any:
     import lemminflect
 
-    # Its tables and models load on first use.
-    lemminflect.getLemma("x", "NOUN")
-    lemminflect.getInflection("x", "NNS")
+    # Its tables load on first use, and once in each thread that gets there together.
+    with _LOADING:
+        lemminflect.getAllLemmas("x")
+        lemminflect.getInflection("x", "NNS")
     return lemminflect
 
 

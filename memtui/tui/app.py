@@ -80,6 +80,10 @@ class MemtuiApp(OrderedKeysApp):
 
 
 def run_app(settings: Settings) -> NoReturn:
+    if sys.platform != "win32":
+        from memtui.tui.pastes import guard_pastes
+
+        guard_pastes()
     with asyncio.Runner() as runner:
         status = runner.run(_run(settings))
         # The store is closed and the models are ended. A normal exit would still wait for any thread

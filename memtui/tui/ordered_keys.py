@@ -37,11 +37,13 @@ class OrderedKeysApp(App[None]):
             # Once for the key to bubble up to its binding, and once for the messages that the binding posts.
             for node in path * 2:
                 await _caught_up(node)
+            # A dialog that the key opened must be ready for the next one.
+            await _caught_up(self.screen)
 
 
 async def _caught_up(node: DOMNode) -> None:
     reached = asyncio.Event()
-    if node.is_running and node.call_later(reached.set):
+    if node.call_later(reached.set):
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 await reached.wait()
