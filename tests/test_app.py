@@ -214,7 +214,7 @@ async def test_writing_shows_handoffs_pauses_resumes_and_reopens(workspace):
         await user.press("f4", "ctrl+r")
         await user.sees("Paused at 200 of 600 words", "No jobs running")
         await user.press("ctrl+r")
-        await user.sees("Handoff 2 after 400 words", "Finished, 600 words", "Wave number 162")
+        await user.sees("Handoff 2 after 400 words", "Finished, 600 words", "2 made", "Wave number 162")
     async with using(workspace) as user:
         await user.press("f4", "ctrl+o")
         await user.sees("Earlier runs")

@@ -34,7 +34,7 @@ def test_a_bad_file_is_explained(text, message):
         ({}, "SmolLM2-360M-Instruct (embedded)"),
         ({"model": "/models/mine"}, "mine (embedded)"),
         ({"api_key": "k"}, "gpt-4.1-mini at api.openai.com"),
-        ({"base_url": "http://me:secret@localhost:8/v1", "model": "m"}, "m at localhost:8"),
+        ({"base_url": "http://me:secret@localhost:8/v1", "model": "publisher/m"}, "m at localhost:8"),
     ],
 )
 def test_the_label_names_the_model_and_where_text_goes(flags, label):

@@ -30,7 +30,8 @@ class ServerChat:
 
     @property
     def label(self) -> str:
-        return f"{self._model or 'the model'} at {self._host}"
+        # Without its publisher, so that the host still fits in the status bar.
+        return f"{self._model.rpartition('/')[2] or 'the model'} at {self._host}"
 
     async def count_tokens(self, prompt: str) -> int:
         return estimate_tokens(prompt)

@@ -81,8 +81,9 @@ class Desk(Screen[None]):
 
     async def on_mount(self) -> None:
         await self.action_show("sessions")
-        # Loading the reasoner, and more so a model, would compete with the first frames.
+        # Loading the reasoner, the dictionary or a model would compete with the first frames.
         self.set_timer(0.3, self._count_beliefs)
+        self.set_timer(1, self._load_dictionary)
         self.set_timer(1, self._index)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -149,6 +150,13 @@ class Desk(Screen[None]):
             toast(self, str(error), "warning")
         else:
             cast("CapturePane", self._panes["capture"]).fill(passage)
+
+    @work(group="dictionary", exit_on_error=False)
+    async def _load_dictionary(self) -> None:
+        """Ahead of need, so that the first save does not wait for it."""
+        from memtui.language.lexicon import load_dictionary
+
+        await load_dictionary()
 
     @work(group="count", exclusive=True, exit_on_error=False)
     async def _count_beliefs(self) -> None:

@@ -10,7 +10,6 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from memtui.language.lexicon import load_dictionary
 from memtui.memory import describe
 from memtui.memory.answers import Answer
 from memtui.memory.chat import Kept, Reply, respond
@@ -59,10 +58,6 @@ class BeliefsPane(Pane):
         self._table = BeliefTable(self.workspace.mind)
         yield Vertical(self._entries, self._line, id="talk")
         yield self._table
-
-    @work(group="dictionary", exit_on_error=False)
-    async def on_mount(self) -> None:
-        await load_dictionary()
 
     def enter(self) -> None:
         self.screen.set_focus(self._line)

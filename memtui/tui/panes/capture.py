@@ -11,7 +11,6 @@ from textual.widgets import Static
 
 from memtui.clipboard import read_clipboard
 from memtui.errors import MemtuiError
-from memtui.language.lexicon import load_dictionary
 from memtui.memory import describe
 from memtui.text import counted
 from memtui.tui.display import MUTED, explain, lines, plain, toast
@@ -69,7 +68,6 @@ class CapturePane(Pane):
 
     def on_mount(self) -> None:
         self._describe_source()
-        self._update_preview()
 
     def enter(self) -> None:
         self.screen.set_focus(self._page)
@@ -156,7 +154,6 @@ class CapturePane(Pane):
 
     @work(group="preview", exclusive=True, exit_on_error=False)
     async def _update_preview(self) -> None:
-        await load_dictionary()
         await asyncio.sleep(_TYPING_PAUSE_SECONDS)
         try:
             reading = await self.workspace.mind.preview(self._page.text, by_user=self._passage.is_by_user)

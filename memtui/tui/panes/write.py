@@ -179,6 +179,7 @@ class WritePane(Pane):
         if event is None:
             return
         draft, words = event.draft, event.draft.words
+        self._handoffs.border_subtitle = f"{len(draft.summaries)} made"
         if draft.next_kind == "summary":
             self._handoffs.grow(_handoff(len(draft.segments), words, f"{event.text} ▌"))
         else:
@@ -205,6 +206,7 @@ class WritePane(Pane):
             else f"Paused at {words:,} of {run.plan.words:,} words"
         )
         self._text.border_subtitle = state
+        self._handoffs.border_subtitle = f"{len(run.drafts[0].summaries)} made"
         self.refresh_bindings()
 
 
