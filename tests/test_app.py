@@ -18,6 +18,7 @@ class User:
     def __init__(self, pilot):
         self.app = pilot.app
         self.press = pilot.press
+        self.click = pilot.click
         self._pilot = pilot
 
     def screen(self):
@@ -239,7 +240,9 @@ async def test_missing_models_are_named_and_the_rest_works(workspace):
 
 async def test_help_and_the_palette_reach_every_pane(workspace):
     async with using(workspace, (100, 70)) as user:
-        await user.press("f3", "ctrl+g")
+        await user.click(offset=(38, 0))
+        await user.sees("A fact or a question")
+        await user.press("ctrl+g")
         await user.sees("Capture the message under the cursor", "Pause the run", "Filter the beliefs")
         await user.press("escape", "ctrl+p", *"sessions import")
         await user.sees("Sessions: Import")

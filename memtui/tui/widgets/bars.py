@@ -1,5 +1,6 @@
 """The line above the panes and the two below them."""
 
+from textual import events
 from textual.content import Content
 from textual.reactive import reactive
 from textual.style import Style
@@ -28,14 +29,19 @@ class TopBar(Widget):
         super().__init__()
         self._is_sample = is_sample
 
+    async def on_click(self, event: events.Click) -> None:
+        # A link would do this too, but its colour would replace the tab's.
+        if name := event.style.meta.get("pane"):
+            await self.run_action(f"screen.show('{name}')")
+
     def render(self) -> Content:
-        tabs = plain(("SAMPLE", "bold reverse $warning") if self._is_sample else ("memtui", "bold"), " ")
+        tabs = plain(("SAMPLE", "bold black on $warning") if self._is_sample else ("memtui", "bold"), " ")
         for number, name in enumerate(PANES, start=1):
             style = (
                 "bold $block-cursor-foreground on $block-cursor-background" if name == self.current else MUTED
             )
             tab = plain((f" F{number} {name.title()} ", style))
-            tabs += tab.stylize(Style.from_meta({"@click": f"screen.show('{name}')"}))
+            tabs += tab.stylize(Style.from_meta({"pane": name}))
         count = "" if self.belief_count is None else counted(self.belief_count, "belief")
         note = ("ctrl+l leaves it", "$text-warning") if self._is_sample else (count, MUTED)
         return _spread(tabs, plain(note), self.size.width)
