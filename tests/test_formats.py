@@ -68,6 +68,14 @@ def test_replies_read_as_they_were_shown(parts, shown):
     assert texts(chatgpt.convert(chatgpt_record(chatgpt_message("assistant", *parts)))) == [shown]
 
 
+def test_a_conversation_without_an_id_is_known_by_its_opening():
+    talks = [["Hi."], ["Hi.", "Hello."], ["Bye."]]
+    short, longer, other = (
+        chatgpt.convert(chatgpt_record(*talk, identity=None)).external_id for talk in talks
+    )
+    assert short == longer != other
+
+
 def test_times_and_titles_fall_back():
     timed = chatgpt_message("assistant", "Noted.", create_time=1_800_000_000_000)
     conversation = chatgpt.convert(chatgpt_record("I drink oolong.", timed, title=None))

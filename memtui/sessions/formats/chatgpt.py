@@ -32,12 +32,17 @@ def convert(record: dict[str, Any]) -> Conversation:
         if message and _is_visible(message) and (text := _text_of(message)):
             time = moment(message.get("create_time")) or started
             messages.append(NewMessage(clean(node_id), _role_of(message), text, time))
-    opening = f"{started} {messages[:1]}".encode()
-    identity = record.get("conversation_id") or record.get("id") or hashlib.sha256(opening).hexdigest()
+    identity = record.get("conversation_id") or record.get("id") or _made_up_id(started, messages)
     updated = moment(record.get("update_time")) or started
     return Conversation(
         SOURCE, clean(str(identity)), title_or_opening(record.get("title"), messages), updated, messages
     )
+
+
+def _made_up_id(started: float | None, messages: list[NewMessage]) -> str:
+    # It is stored, so it is made of named fields: a repr would change whenever the class does.
+    opening = [[first.external_id, first.role, first.text, first.time] for first in messages[:1]]
+    return hashlib.sha256(json.dumps([started, opening]).encode()).hexdigest()
 
 
 def _active_branch(nodes: dict[str, Any], current: object) -> list[str]:
