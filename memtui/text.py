@@ -39,8 +39,8 @@ def count_words(text: str) -> int:
     return len(WORD.findall(text))
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
 def date(moment: float) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ona.narsese import NarseseError, Sentence
 from ona.terms import NEGATION, Term
 from ona.truth import Truth, negation, revision
-from ona.variables import renumber
+from ona.variables import canonical
 
 INPUT = "input"
 REVISION = "revision"
@@ -41,7 +41,7 @@ def judgement(sentence: Sentence) -> tuple[Term, Truth]:
         raise NarseseError("a query variable (?x) belongs in a question, not in a belief")
     while statement.operator == NEGATION:
         statement, truth = statement.parts[0], negation(truth)
-    return renumber(renumber(statement, "$", "$"), "#", "#"), truth
+    return canonical(statement), truth
 
 
 def merge(candidates: Iterable[Belief]) -> list[Belief]:

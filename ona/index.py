@@ -23,7 +23,7 @@ class Source(Protocol):
 
 
 def filing_keys(statement: Term) -> set[str]:
-    keys = {statement.text, _shape(statement), _ANYTHING}
+    keys = {statement.text, _shape(statement.operator), _ANYTHING}
     if statement.operator not in COPULAS:
         return keys
     copula, (subject, predicate) = statement.operator, statement.parts
@@ -45,7 +45,7 @@ def lookup_keys(pattern: Term) -> list[str]:
     if not pattern.is_open:
         return [pattern.text]
     if pattern.operator not in COPULAS:
-        return [_shape(pattern) if pattern.parts else _ANYTHING]
+        return [_shape(pattern.operator) if pattern.parts else _ANYTHING]
     copula, (subject, predicate) = pattern.operator, pattern.parts
     end = "_" if predicate.is_open else predicate.text
     if not subject.is_open:
@@ -54,7 +54,7 @@ def lookup_keys(pattern: Term) -> list[str]:
         return [f"({subject.parts[0]} * _) {copula} {end}"]
     if _is_pair(subject) and not subject.parts[1].is_open:
         return [f"(_ * {subject.parts[1]}) {copula} {end}"]
-    return [_shape(pattern) if predicate.is_open else f"_ {copula} {predicate}"]
+    return [_shape(pattern.operator) if predicate.is_open else f"_ {copula} {predicate}"]
 
 
 def _implication_keys(condition: Term, consequence: Term) -> list[str]:
@@ -63,7 +63,7 @@ def _implication_keys(condition: Term, consequence: Term) -> list[str]:
             unnamed = f"{side} {_sign(term)}?"
             head = f"{side} {_head(term)}"
             return [f"{side} {_sign(term)}_"] if head == unnamed else [head, unnamed]
-    return [f"shape {IMPLICATION}"]
+    return [_shape(IMPLICATION)]
 
 
 def _head(term: Term) -> str:
@@ -77,8 +77,8 @@ def _sign(term: Term) -> str:
     return NEGATION if term.operator == NEGATION else ""
 
 
-def _shape(term: Term) -> str:
-    return f"shape {term.operator}"
+def _shape(operator: str) -> str:
+    return f"shape {operator}"
 
 
 def _is_pair(term: Term) -> bool:

@@ -11,7 +11,7 @@ from ona.beliefs import Belief, merge
 from ona.index import Source, lookup_keys
 from ona.rules import DENIAL, DETACHMENT, RULES, Rule
 from ona.terms import Term
-from ona.variables import Bindings, opened, renumber, substitute, unify
+from ona.variables import Bindings, canonical, opened, renumber, substitute, unify
 
 MAX_STEPS = 7
 MAX_GOALS = 3000
@@ -48,7 +48,7 @@ class Reasoner:
             self._pages.clear()
             self._proved.clear()
         self._goals_left, self._is_complete = self._max_goals, True
-        goal = renumber(renumber(question, "$", "$"), "#", "#")
+        goal = canonical(question)
         beliefs = await self._prove(goal, MAX_STEPS, _FIRM_RULES)
         if guess and not beliefs:
             beliefs = await self._prove(goal, MAX_STEPS, RULES)

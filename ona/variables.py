@@ -38,6 +38,11 @@ def renumber(term: Term, kind: str, prefix: str) -> Term:
     return rename(term)
 
 
+def canonical(term: Term) -> Term:
+    """Terms that differ only in the names of their $ and # variables become the same."""
+    return renumber(renumber(term, "$", "$"), "#", "#")
+
+
 def opened(statement: Term, tag: str) -> Term:
     """Let an implication's $ variables stand for anything. `tag` keeps two premises' variables apart."""
     return renumber(statement, "$", f"?{tag}") if statement.operator == IMPLICATION else statement

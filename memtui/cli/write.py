@@ -9,17 +9,15 @@ from click.core import ParameterSource
 
 from memtui.cli.common import json_option, show, show_progress, warn, with_workspace
 from memtui.errors import MemtuiError
-from memtui.text import count_words, counted
+from memtui.text import counted
 from memtui.workspace import Workspace
 from memtui.writer import output
-from memtui.writer.plan import Plan
+from memtui.writer.plan import DEFAULTS, Plan
 from memtui.writer.writer import Run, Stored, Streaming
-
-_DEFAULTS = Plan("any")
 
 
 def _number(name: str, meaning: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    default = getattr(_DEFAULTS, name.removeprefix("--").replace("-", "_"))
+    default = getattr(DEFAULTS, name.removeprefix("--").replace("-", "_"))
     return click.option(name, default=default, show_default=True, metavar="N", help=meaning)
 
 
@@ -54,10 +52,8 @@ async def write(workspace: Workspace, out: Path, resume: bool, as_json: bool, **
     def follow(event: Streaming | Stored) -> None:
         draft = event.draft
         if isinstance(event, Streaming):
-            is_summary = draft.next_kind == "summary"
-            words = draft.words + (0 if is_summary else count_words(event.text))
-            doing = ", summarizing" if is_summary else ""
-            show_progress(f"{draft.method}: {words:,}/{run.plan.words:,} words{doing}", fleeting=True)
+            doing = ", summarizing" if event.is_summary else ""
+            show_progress(f"{draft.method}: {event.words:,}/{run.plan.words:,} words{doing}", fleeting=True)
             return
         output.append_step(out, event.step)
         if event.step.kind == "summary":

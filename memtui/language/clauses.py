@@ -11,8 +11,6 @@ from ona.terms import PROPERTIES, Term, compound, inheritance, relation
 
 MAX_TOKENS = 30
 
-_NEGATIONS = ("not", "never")
-
 
 @dataclass(frozen=True, slots=True)
 class Predicate:
@@ -46,7 +44,7 @@ def readings(tokens: Sequence[str]) -> list[Clause]:
     """Every way to take the tokens as one clause."""
     # "Not always" and "not very" deny less than "not" does.
     is_hedged = any(
-        word in _NEGATIONS and following in lexicon.EMPHASIS for word, following in pairwise(tokens)
+        word in lexicon.NEGATIONS and following in lexicon.EMPHASIS for word, following in pairwise(tokens)
     )
     if is_hedged or len(tokens) > MAX_TOKENS:
         return []
@@ -64,7 +62,7 @@ def _wording_of(noun: Noun) -> Wording:
 
 
 def _with_auxiliary(before: Sequence[str], auxiliary: str, after: Sequence[str]) -> Iterator[Clause]:
-    is_negative = bool(after) and after[0].lower() in _NEGATIONS
+    is_negative = bool(after) and after[0].lower() in lexicon.NEGATIONS
     rest = after[is_negative:]
     is_plural = None if auxiliary in ("did", "can") else auxiliary in ("are", "were", "do")
     subject = subject_noun(before, is_plural=is_plural)

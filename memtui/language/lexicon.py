@@ -11,6 +11,7 @@ BE = frozenset({"am", "is", "are", "was", "were"})
 DO = frozenset({"do", "does", "did"})
 AUXILIARIES = BE | DO | {"can"}
 QUESTION_WORDS = frozenset({"what", "who", "whom", "where", "when", "why", "how", "which", "whose"})
+NEGATIONS = frozenset({"not", "never"})
 ARTICLES = frozenset({"a", "an"})
 DETERMINERS = ARTICLES | {"the", "my", "our", "all", "every"}
 

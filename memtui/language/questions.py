@@ -61,7 +61,7 @@ def read_question(text: str) -> Question:
         require_eternal(sentence)
         return Question([sentence.term])
     words = lexicon.tokens_of(text.rstrip("?!. "))
-    tokens = [word for word in words if word not in ("not", "never")]
+    tokens = [word for word in words if word not in lexicon.NEGATIONS]
     if not 0 < len(tokens) <= MAX_TOKENS or GAP in tokens or "and" in tokens:
         return Question([])
     first = tokens[0].lower()

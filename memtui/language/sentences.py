@@ -12,7 +12,7 @@ _END = re.compile(rf"(?<![.!?…])[.!?…]++[{_CLOSERS}]*+(?=\s|$)|[。！？]++
 _ABBREVIATION = re.compile(
     r"(?:\b(?i:mrs?|ms|dr|prof|st|vs|e\.g|i\.e|cf|approx)|(?:^\s*|[A-Z]\w* |[.,] ?)[A-Z]|^\s*\d+)\.$"
 )
-_FENCE = re.compile(r"\s*(?:```|~~~)")
+CODE_FENCE = re.compile(r"\s*(?:```|~~~)")
 _WRAPPED_LINE = re.compile(r"(?<=[^\n]{50})(?<=[\w,])\n(?=[a-z])")
 
 
@@ -38,7 +38,7 @@ def prose_sentences(text: str) -> Iterator[str]:
     """The sentences of a passage, without its code blocks. A line of Narsese is one sentence."""
     is_in_code = False
     for line in _WRAPPED_LINE.sub(" ", text).split("\n"):
-        if _FENCE.match(line):
+        if CODE_FENCE.match(line):
             is_in_code = not is_in_code
         elif not is_in_code:
             yield from map(str.strip, [line] if looks_like_narsese(line) else split_sentences(line))

@@ -1,6 +1,5 @@
 """Search over memories and messages, by keyword and by meaning."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -34,7 +33,6 @@ class Search:
         self._store = store
         self._embedder = embedder
         self._vectors: VectorTable | None = None
-        self._loading = asyncio.Lock()
 
     async def find(
         self, query: str, limit: int, *, by_meaning: bool, memories_only: bool = False
@@ -79,7 +77,7 @@ class Search:
         # Imported here, because numpy would slow every start.
         from memtui.memory.vectors import VectorTable
 
-        async with self._loading, self._store.read() as db:
+        async with self._store.read() as db:
             table = self._vectors = self._vectors or VectorTable()
             while page := await documents.vectors_after(
                 db, self._embedder.name, table.last_row, _VECTOR_PAGE

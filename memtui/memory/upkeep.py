@@ -33,7 +33,7 @@ async def settle(db: Connection, statements: Sequence[Term]) -> int:
         belief = await _evaluate(reasoner, statement, guess=statement in guesses)
         if belief is None:
             changed += await beliefs.remove(db, statement)
-        elif await beliefs.put(db, belief, await derivation_of(db, belief)):
+        elif await _put(db, belief):
             changed += 1
             proposals = [guess for guess, atoms in guesses.items() if not atoms.isdisjoint(statement.atoms())]
             if len(seen) < room and not belief.is_guess:
@@ -51,11 +51,11 @@ async def record(db: Connection, answer: Belief) -> None:
     reasoner = Reasoner(StoredInputs(db))
     for statement in dict.fromkeys(_conclusions(answer)):
         if belief := await _evaluate(reasoner, statement, guess=True):
-            await beliefs.put(db, belief, await derivation_of(db, belief))
+            await _put(db, belief)
 
 
-async def derivation_of(db: Connection, belief: Belief) -> Derivation:
-    return _derivation(belief, await claims.provenance(db, belief.evidence))
+async def _put(db: Connection, belief: Belief) -> bool:
+    return await beliefs.put(db, belief, _derivation(belief, await claims.provenance(db, belief.evidence)))
 
 
 def wording_of(belief: Belief, provenance: Mapping[int, Provenance]) -> Wording:

@@ -8,7 +8,6 @@ from typing import Any, Literal
 from memtui.store import claims
 from memtui.store.connection import Connection
 from ona.beliefs import Belief
-from ona.narsese import parse_term
 from ona.terms import Term
 
 Basis = Literal["stated", "revised", "deduced", "guessed"]
@@ -91,12 +90,12 @@ async def resting_on(db: Connection, statements: Iterable[Term]) -> list[Term]:
         ORDER BY id""",
         json.dumps([statement.text for statement in statements]),
     )
-    return [parse_term(narsese) for narsese in found]
+    return [claims.parsed(narsese) for narsese in found]
 
 
 async def guesses(db: Connection) -> list[Term]:
     sql = "SELECT narsese FROM beliefs JOIN statements USING (id) WHERE basis = 'guessed' ORDER BY id"
-    return [parse_term(narsese) for narsese in await db.column(sql)]
+    return [claims.parsed(narsese) for narsese in await db.column(sql)]
 
 
 async def latest(db: Connection, containing: str, limit: int) -> list[BeliefRow]:

@@ -12,7 +12,7 @@ from ona.narsese import parse_term
 from ona.terms import Term
 from ona.truth import Truth
 
-_parsed = lru_cache(maxsize=8192)(parse_term)
+parsed = lru_cache(maxsize=8192)(parse_term)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class StoredInputs:
             key,
             limit,
         )
-        return [Belief(_parsed(narsese), Truth(f, c), frozenset({claim})) for claim, narsese, f, c in rows]
+        return [Belief(parsed(narsese), Truth(f, c), frozenset({claim})) for claim, narsese, f, c in rows]
 
 
 async def statement_id(db: Connection, statement: Term) -> int:
@@ -72,12 +72,12 @@ async def withdraw(db: Connection, memory_id: int) -> list[Term]:
         FROM claims JOIN statements ON statements.id = statement_id WHERE memory_id = ?""",
         memory_id,
     )
-    unsaid = [(about, _parsed(narsese)) for about, narsese, is_still_said in rows if not is_still_said]
+    unsaid = [(about, parsed(narsese)) for about, narsese, is_still_said in rows if not is_still_said]
     await db.run_many(
         "DELETE FROM statement_keys WHERE key = ? AND statement_id = ?",
         [(key, about) for about, statement in unsaid for key in filing_keys(statement)],
     )
-    return [_parsed(narsese) for _, narsese, _ in rows]
+    return [parsed(narsese) for _, narsese, _ in rows]
 
 
 async def provenance(db: Connection, claim_ids: Iterable[int]) -> dict[int, Provenance]:

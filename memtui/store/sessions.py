@@ -91,6 +91,8 @@ async def _earlier_copy(db: Connection, conversation: Conversation) -> tuple[str
         session_id = await db.number(
             "SELECT id FROM sessions WHERE source = ? AND external_id = ?", conversation.source, external_id
         )
+        if not session_id:
+            return external_id, 0, set()
         seen = set(await db.column("SELECT external_id FROM messages WHERE session_id = ?", session_id))
         if not conversation.has_guessed_id or seen <= incoming or incoming <= seen:
             return external_id, session_id, seen

@@ -10,7 +10,7 @@ class Activity:
     def __init__(self) -> None:
         self._jobs: dict[object, str] = {}
         self._models: dict[str, str] = {}
-        self.embedder_problem = ""
+        self.lacks_embedder = False
 
     @contextmanager
     def job(self, label: str) -> Iterator[Callable[[str], None]]:

@@ -14,7 +14,7 @@ from memtui.clipboard import read_clipboard
 from memtui.errors import MemtuiError
 from memtui.models.chat import ModelError
 from memtui.tui.activity import Activity
-from memtui.tui.display import report_failure, toast
+from memtui.tui.display import report_failure, report_missing_embedder, toast
 from memtui.tui.messages import Passage, PassagePicked
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane
@@ -174,14 +174,8 @@ class Desk(Screen[None]):
                     await self.workspace.search.catch_up(
                         lambda done: relabel(f"Indexing {done:,}/{backlog:,}"), backlog
                     )
-                self._activity.embedder_problem = ""
+                self._activity.lacks_embedder = False
         except ModelError as error:
-            if not self._activity.embedder_problem:
-                toast(
-                    self,
-                    f"{error} Search is by keyword only.",
-                    "warning",
-                )
-            self._activity.embedder_problem = str(error)
+            report_missing_embedder(self, self._activity, error)
         finally:
             self._is_indexing = False

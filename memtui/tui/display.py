@@ -7,6 +7,7 @@ from textual.worker import Worker, WorkerState
 
 from memtui.errors import MemtuiError
 from memtui.text import clean
+from memtui.tui.activity import Activity
 
 MUTED = "dim"
 
@@ -29,6 +30,13 @@ def toast(node: DOMNode, message: str, severity: SeverityLevel = "information") 
 
 def explain(error: BaseException | None) -> str:
     return str(error) if isinstance(error, MemtuiError) else f"Unexpected error: {error!r}"
+
+
+def report_missing_embedder(node: DOMNode, activity: Activity, error: MemtuiError) -> None:
+    """Said once. The status bar keeps it in view from then on."""
+    if not activity.lacks_embedder:
+        toast(node, f"{error} Search is by keyword only.", "warning")
+    activity.lacks_embedder = True
 
 
 def report_failure(node: DOMNode, event: Worker.StateChanged) -> None:

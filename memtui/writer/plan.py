@@ -41,3 +41,7 @@ class Plan:
     @property
     def methods(self) -> list[Method]:
         return ["with-summary", "without-summary"] if self.has_baseline else ["with-summary"]
+
+
+# For the front ends to show. Its prompt is never used.
+DEFAULTS = Plan("any")

@@ -37,6 +37,15 @@ class Streaming:
     draft: Draft
     text: str
 
+    @property
+    def is_summary(self) -> bool:
+        return self.draft.next_kind == "summary"
+
+    @property
+    def words(self) -> int:
+        """The length of the whole text so far."""
+        return self.draft.words + (0 if self.is_summary else count_words(self.text))
+
 
 @dataclass(frozen=True, slots=True)
 class Stored:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 
+from memtui.language.sentences import CODE_FENCE
 from memtui.sessions.formats.fields import title_or_opening
 from memtui.store.sessions import Conversation, NewMessage, Role
 from memtui.text import clean
@@ -24,7 +25,6 @@ _LABELS = [
         rf"{_BEFORE}{_SPEAKER}{_AFTER}(?::(?:\s|$)|：)",
     )
 ]
-_FENCE = re.compile(r"\s*(?:```|~~~)")
 _PAGE_FURNITURE = re.compile(
     r"Copy|Copy code|Edit|CopyEdit|ChatGPT|Skip to content"
     r"|ChatGPT can make mistakes\. Check important info\..*"
@@ -67,7 +67,7 @@ def _split(text: str) -> tuple[str, list[tuple[Role, str]]]:
         if label:
             line = line[label.end() :]
             turns.append(("user" if label["user"] else "assistant", []))
-        if _FENCE.match(line) and line.count("```") < 2:
+        if CODE_FENCE.match(line) and line.count("```") < 2:
             is_in_code = not is_in_code
         if not (is_page_copy and _PAGE_FURNITURE.fullmatch(line.strip())):
             (turns[-1][1] if turns else preamble).append(line)

@@ -19,7 +19,7 @@ from memtui.tui.display import MUTED, explain, lines, plain, toast
 from memtui.tui.panes.pane import Pane
 from memtui.tui.widgets.feed import Feed
 from memtui.tui.widgets.fields import Line
-from memtui.writer.plan import Plan
+from memtui.writer.plan import DEFAULTS, Plan
 from memtui.writer.writer import Run, Stored, Streaming
 
 _REDRAW_SECONDS = 0.05
@@ -61,7 +61,7 @@ class WritePane(Pane):
 
     def compose(self) -> ComposeResult:
         self._prompt = Line("A story about a lighthouse keeper who finds a map", id="prompt")
-        self._words = Line("", id="words", value=str(Plan("any").words))
+        self._words = Line("", id="words", value=str(DEFAULTS.words))
         self._text, self._handoffs = Feed("prose"), Feed("handoffs")
         self._problem = Static(id="problem")
         titles = {
@@ -178,13 +178,12 @@ class WritePane(Pane):
         event, self._undrawn = self._undrawn, None
         if event is None:
             return
-        draft, words = event.draft, event.draft.words
+        draft, words = event.draft, event.words
         self._handoffs.border_subtitle = f"{len(draft.summaries)} made"
-        if draft.next_kind == "summary":
+        if event.is_summary:
             self._handoffs.grow(_handoff(len(draft.segments), words, f"{event.text} ▌"))
         else:
             self._text.grow(_segment(len(draft.segments) + 1, f"{event.text} ▌"))
-            words += count_words(event.text)
         self._text.border_subtitle = f"{words:,} of {draft.plan.words:,} words"
 
     def _show(self, run: Run) -> None:

@@ -61,11 +61,7 @@ class StatusBar(Widget):
         self.set_interval(0.1, self._look)
 
     def _look(self) -> None:
-        self._shown = (
-            " · ".join(self._activity.labels),
-            self._model.label,
-            bool(self._activity.embedder_problem),
-        )
+        self._shown = (" · ".join(self._activity.labels), self._model.label, self._activity.lacks_embedder)
 
     def render(self) -> Content:
         jobs, model, lacks_embedder = self._shown

@@ -27,8 +27,8 @@ class Line(Input):
 
 
 class Page(TextArea):
-    def __init__(self, placeholder: str, id: str, text: str = "") -> None:
-        super().__init__(text, placeholder=placeholder, id=id, highlight_cursor_line=False)
+    def __init__(self, placeholder: str, id: str) -> None:
+        super().__init__(placeholder=placeholder, id=id, highlight_cursor_line=False)
         self.was_filled_by_paste = False
 
     async def _on_paste(self, event: events.Paste) -> None:

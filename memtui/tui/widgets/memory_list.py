@@ -15,7 +15,7 @@ from memtui.store.memories import Memory
 from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.dialogs import Confirm
-from memtui.tui.display import MUTED, lines, plain, report_failure, toast
+from memtui.tui.display import MUTED, lines, plain, report_failure, report_missing_embedder, toast
 from memtui.tui.messages import StoreChanged
 from memtui.tui.widgets.fields import Line
 from memtui.tui.widgets.rows import Rows
@@ -62,13 +62,12 @@ class MemoryList(Vertical):
             return
         # Keywords answer at once. The embedder may have to load first, so its ranking follows.
         await self._find(query, by_meaning=False)
-        if not self._activity.embedder_problem:
+        if not self._activity.lacks_embedder:
             await asyncio.sleep(_TYPING_PAUSE_SECONDS)
             try:
                 await self._find(query, by_meaning=True)
             except ModelError as error:
-                self._activity.embedder_problem = str(error)
-                toast(self, f"{error} Search is by keyword only.", "warning")
+                report_missing_embedder(self, self._activity, error)
 
     @work(group="forget", exit_on_error=False)
     async def forget_current(self) -> None:
