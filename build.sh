@@ -8,11 +8,11 @@ stamp=$venv/memtui-installed
 
 usage() {
     cat <<'EOF'
-Usage: ./build.sh              set up .venv
+Usage: ./build.sh              set up .venv and compile the reasoner
        ./build.sh run [ARGS]   set up, then open the app (ARGS go to memtui)
        ./build.sh test [ARGS]  set up, then lint, type-check and test (ARGS go to pytest)
 
-PYTHON names the interpreter to use; it must be Python 3.11 or later.
+PYTHON names the interpreter to use; it must be Python 3.11 or later. CC names the C compiler.
 EOF
 }
 
@@ -55,7 +55,7 @@ install_cpu_torch() {
     say "the CPU build is out of reach; taking torch from pip's configured sources, which may be large"
 }
 
-set_up() {
+install_once() {
     # The folder counts too, because a virtual environment stops working when it is moved.
     local wanted
     wanted="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)"
@@ -66,6 +66,12 @@ set_up() {
     (cd "$root" && pip_install --quiet --constraint constraints.txt --editable '.[dev]')
     "$venv/bin/python" -m compileall -q "$root/memtui" "$root/ona"
     echo "$wanted" >"$stamp"
+}
+
+set_up() {
+    install_once
+    # Without a compiler, or if compiling fails, it says so and the same code runs interpreted.
+    "$venv/bin/python" -m ona._compile || true
 }
 
 case ${1:-} in

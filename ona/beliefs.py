@@ -1,31 +1,87 @@
 """Beliefs: statements with a truth value, the exact evidence behind it, and how it was reached."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from math import log
+from typing import Final, final
 
 from ona.narsese import NarseseError, Sentence
-from ona.terms import NEGATION, Term
-from ona.truth import Truth, negation, revision
+from ona.rules import WEAK, Rule
+from ona.terms import NEGATION, PREDICTION, SEQUENCE, Term, assemble
+from ona.truth import DECAY, Tally, Truth, eternalization, negation, projection
 from ona.variables import canonical
 
-INPUT = "input"
-REVISION = "revision"
+INPUT: Final = "input"
+REVISION: Final = "revision"
+ETERNALIZATION: Final = "eternalization"
+
+# Below this a conclusion says nothing, and would print as 0.
+_MIN_CONFIDENCE: Final = 5e-7
+# Keeps the walks over a derivation within Python's stack.
+_MAX_HEIGHT: Final = 150
 
 
-@dataclass(frozen=True, slots=True)
+@final
 class Belief:
-    statement: Term
-    truth: Truth
-    evidence: frozenset[int]
-    rule: str = INPUT
-    premises: tuple["Belief", ...] = ()
-    # True when induction or abduction took part.
-    is_guess: bool = False
+    """What is believed of a statement, and why.
+
+    `evidence` holds the ids of all the inputs it rests on. `rule` names the step from its `premises`.
+    `time` is when an event happened, and None for what holds at any time. `is_guess` is true when induction,
+    abduction or another weak rule took part. The other attributes are private.
+    """
+
+    __slots__ = (
+        "applied",
+        "created",
+        "delay",
+        "evidence",
+        "has_revision",
+        "height",
+        "is_guess",
+        "premises",
+        "rule",
+        "statement",
+        "time",
+        "truth",
+    )
+
+    def __init__(
+        self,
+        statement: Term,
+        truth: Truth,
+        evidence: frozenset[int],
+        rule: str = INPUT,
+        premises: tuple["Belief", ...] = (),
+        time: int | None = None,
+        delay: float = 0.0,
+        created: int = 0,
+        applied: Rule | None = None,
+    ) -> None:
+        self.statement: Final = statement
+        self.truth: Final = truth
+        self.evidence: Final = evidence
+        self.rule: Final = rule
+        self.premises: Final = premises
+        self.time: Final = time
+        self.delay: Final = delay
+        self.applied: Final = applied
+        is_guess, has_revision, height = applied is not None and applied.kind == WEAK, rule == REVISION, 0
+        for premise in premises:
+            is_guess = is_guess or premise.is_guess
+            has_revision = has_revision or premise.has_revision
+            height = max(height, premise.height + 1)
+            created = max(created, premise.created)
+        self.is_guess: bool = is_guess
+        self.has_revision: bool = has_revision
+        self.height: int = height
+        self.created: int = created
 
     @property
     def is_stated(self) -> bool:
         """Whether some input says this very thing."""
         return self.rule == INPUT or (self.rule == REVISION and any(p.is_stated for p in self.premises))
+
+    def __repr__(self) -> str:
+        tense = "" if self.time is None else " :|:"
+        return f"{self.statement}.{tense} {{{self.truth.frequency:f} {self.truth.confidence:f}}}"
 
 
 def require_eternal(sentence: Sentence) -> None:
@@ -35,32 +91,142 @@ def require_eternal(sentence: Sentence) -> None:
 
 def judgement(sentence: Sentence) -> tuple[Term, Truth]:
     """What a sentence asserts, in the one form that lets all evidence about it meet."""
-    require_eternal(sentence)
     statement, truth = sentence.term, sentence.truth
-    if statement.is_open:
-        raise NarseseError("a query variable (?x) belongs in a question, not in a belief")
     while statement.operator == NEGATION:
         statement, truth = statement.parts[0], negation(truth)
     return canonical(statement), truth
 
 
-def merge(candidates: Iterable[Belief]) -> list[Belief]:
-    """One belief per statement. Independent evidence is pooled; where it overlaps, the surer belief wins."""
-    groups: dict[Term, list[Belief]] = {}
+def evidence_of(beliefs: tuple[Belief, ...]) -> frozenset[int]:
+    if len(beliefs) == 1:
+        return beliefs[0].evidence
+    if len(beliefs) == 2:
+        return beliefs[0].evidence | beliefs[1].evidence
+    return frozenset([number for belief in beliefs for number in belief.evidence])
+
+
+def truth_at(belief: Belief, time: int | None) -> Truth:
+    return (
+        belief.truth if belief.time is None or time is None else projection(belief.truth, time - belief.time)
+    )
+
+
+def freshness(belief: Belief) -> float:
+    """Orders events as their confidence would after projection to the present, without underflow."""
+    return log(belief.truth.confidence) - (belief.time or 0) * log(DECAY)
+
+
+def eternalized(event: Belief) -> Belief:
+    return Belief(event.statement, eternalization(event.truth), event.evidence, ETERNALIZATION, (event,))
+
+
+def affirmed(belief: Belief) -> Belief:
+    """A denial as a belief in the negation, so that it can serve as a condition."""
+    if belief.truth.frequency >= 0.5:
+        return belief
+    statement = assemble(NEGATION, (belief.statement,))
+    return Belief(statement, negation(belief.truth), belief.evidence, "negation", (belief,), belief.time)
+
+
+def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief | None:
+    """The rule's conclusion, unless it says nothing or would count some evidence twice."""
+    evidence = evidence_of(premises)
+    count, delay = 0, 0.0
+    time: int | None = None
+    for premise in premises:
+        count += len(premise.evidence)
+        delay += premise.delay if statement.operator == PREDICTION else 0.0
+        if premise.time is not None and (time is None or premise.time > time):
+            time = premise.time
+    if count > len(evidence):
+        parted = _independent(premises)
+        return None if parted is None else derive(rule, statement, parted)
+    if rule.conclusion.operator == SEQUENCE and not _is_in_order(premises[0], premises[1]):
+        return None
+    truth = rule.truth([truth_at(premise, time) for premise in premises])
+    if truth.confidence < _MIN_CONFIDENCE:
+        return None
+    belief = Belief(statement, truth, evidence, rule.name, premises, time, delay, 0, rule)
+    return belief if belief.height <= _MAX_HEIGHT else None
+
+
+def revised(parts: list[Belief]) -> Belief:
+    """Pool beliefs about one statement, which must not share evidence."""
+    first = parts[0]
+    if len(parts) == 1:
+        return first
+    tally, delay, weight = Tally(), 0.0, 0.0
+    for part in parts:
+        tally.add(part.truth)
+        delay += part.delay * part.truth.confidence
+        weight += part.truth.confidence
+    premises = tuple(parts)
+    evidence = evidence_of(premises)
+    return Belief(first.statement, tally.truth(), evidence, REVISION, premises, first.time, delay / weight)
+
+
+def pool(candidates: list[Belief]) -> Belief:
+    """One belief from several about a statement, either all events or none.
+
+    Independent evidence adds up; where it overlaps, the surer belief wins. A guess never dilutes what is
+    firm, and of events at different times the one that is surest now wins.
+    """
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates[0].time is not None:
+        time = max(candidates, key=freshness).time
+        candidates = [belief for belief in candidates if belief.time == time]
+    firm = [belief for belief in candidates if not belief.is_guess]
+    parts: list[Belief] = []
+    used: set[int] = set()
+    for candidate in sorted(firm or candidates, key=_precedence):
+        rest = _apart_from(candidate, used)
+        if rest is not None and rest.time == candidate.time:
+            parts.extend(rest.premises if rest.rule == REVISION else [rest])
+            used.update(rest.evidence)
+    return revised(parts)
+
+
+def merge(candidates: list[Belief]) -> list[Belief]:
+    """One belief per statement, and one event."""
+    groups: dict[tuple[str, bool], list[Belief]] = {}
     for belief in candidates:
-        groups.setdefault(belief.statement, []).append(belief)
-    return [group[0] if len(group) == 1 else _pool(group) for group in groups.values()]
+        groups.setdefault((belief.statement.text, belief.time is None), []).append(belief)
+    return [pool(group) for group in groups.values()]
 
 
-def _pool(group: list[Belief]) -> Belief:
-    firm = [belief for belief in group if not belief.is_guess]
-    independent: list[Belief] = []
-    evidence: set[int] = set()
-    for belief in sorted(firm or group, key=lambda belief: -belief.truth.confidence):
-        if evidence.isdisjoint(belief.evidence):
-            independent.extend(belief.premises if belief.rule == REVISION else [belief])
-            evidence |= belief.evidence
-    if len(independent) == 1:
-        return independent[0]
-    truth = revision(*(belief.truth for belief in independent))
-    return Belief(group[0].statement, truth, frozenset(evidence), REVISION, tuple(independent), not firm)
+def _precedence(belief: Belief) -> tuple[bool, float, int]:
+    # What was said goes first, or its own echo through a cycle could take its place.
+    return not belief.is_stated, -belief.truth.confidence, len(belief.evidence)
+
+
+def _is_in_order(first: Belief, second: Belief) -> bool:
+    return first.time is not None and second.time is not None and first.time <= second.time
+
+
+def _independent(premises: tuple[Belief, ...]) -> tuple[Belief, ...] | None:
+    """The premises without the evidence they share. Those that have none to spare keep theirs."""
+    parted = list(premises)
+    used: set[int] = set()
+    for _, place in sorted([(premises[i].has_revision, i) for i in range(len(premises))]):
+        rest = _apart_from(premises[place], used)
+        if rest is None:
+            return None
+        parted[place] = rest
+        used.update(rest.evidence)
+    return tuple(parted)
+
+
+def _apart_from(belief: Belief, used: set[int]) -> Belief | None:
+    """The belief as it would be without some evidence, if anything is left of it."""
+    if used.isdisjoint(belief.evidence):
+        return belief
+    if not belief.has_revision:
+        return None
+    left = [rest for premise in belief.premises if (rest := _apart_from(premise, used)) is not None]
+    if belief.rule == REVISION:
+        left = [rest for rest in left if rest.time == belief.time]
+        return revised(left) if left else None
+    if belief.applied is None or len(left) < len(belief.premises):
+        return None
+    return derive(belief.applied, belief.statement, tuple(left))

@@ -1,40 +1,56 @@
 """The Narsese parser."""
 
 import re
-from dataclasses import dataclass
-from functools import reduce
+from typing import Final, final
 
-from ona.terms import CONNECTORS, COPULAS, NEGATION, PRODUCT, SET_CLOSERS, Term, atom, compound
+from ona.terms import CONNECTORS, COPULAS, NEGATION, PREDICTION, PRODUCT, SET_CLOSERS, Term, assemble, atom
 from ona.truth import Truth
 
-MAX_LENGTH = 10_000
-MAX_DEPTH = 40
+MAX_LENGTH: Final = 10_000
+MAX_DEPTH: Final = 40
+
+NOW: Final = ":|:"
+PAST: Final = ":\\:"
+FUTURE: Final = ":/:"
 
 # A dot or a hyphen belongs to a name only inside it, so that "a." and "a-->b" split as expected.
-_NAME_CHARACTER = r"""[^\s<>()\[\]{},.;:!?$#%&|*/\\~=^"\x00-\x1f\x7f-\x9f-]"""
-_ATOM = re.compile(rf"[$#?^]?{_NAME_CHARACTER}+(?:[.-]{_NAME_CHARACTER}+)*")
-_OPERATOR = re.compile("|".join(map(re.escape, sorted(COPULAS | CONNECTORS, key=len, reverse=True))))
-_NEGATION = re.compile(r"!|--(?!>)")
-_PUNCTUATION = re.compile(r"[.?!]")
-_TENSE = re.compile(r":[|\\/]:")
-_NUMBER = r"\s*(\d+\.?\d*|\.\d+)\s*"
-_TRUTH_FORMS = [
-    re.compile(rf"\{{{_NUMBER}[\s,]{_NUMBER}\}}"),
-    re.compile(rf"%{_NUMBER}(?:;{_NUMBER})?%"),
+_NAME_CHARACTER: Final = r"""[^\s<>()\[\]{},.;:!?$#%&|*/\\~=^"\x00-\x1f\x7f-\x9f-]"""
+_ATOM: Final = re.compile(rf"[$#?^]?{_NAME_CHARACTER}+(?:[.-]{_NAME_CHARACTER}+)*")
+_LONGEST_FIRST: Final = sorted(COPULAS | CONNECTORS, key=len, reverse=True)
+_OPERATOR: Final = re.compile("|".join([re.escape(operator) for operator in _LONGEST_FIRST]))
+_NEGATION: Final = re.compile(r"!|--(?!>)")
+_PUNCTUATION: Final = re.compile(r"[.?!]")
+_TENSE: Final = re.compile(r":[|\\/]:")
+_NUMBER: Final = r"((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?)"
+_TRUTH_FORMS: Final = [
+    re.compile(rf"\{{\s*{_NUMBER}(?:\s*,\s*|\s+){_NUMBER}\s*\}}"),
+    re.compile(rf"%\s*{_NUMBER}\s*(?:;\s*{_NUMBER}\s*)?%"),
 ]
-_SPACE = re.compile(r"\s*")
+_DELAY: Final = re.compile(r"dt=\d{1,9}(?:\.\d*)?(?=\s)")
 
 
 class NarseseError(ValueError):
     """Text that is not Narsese, or that the reasoner cannot take."""
 
 
-@dataclass(frozen=True, slots=True)
+@final
 class Sentence:
-    term: Term
-    punctuation: str
-    truth: Truth
-    tense: str = ""
+    def __init__(
+        self, term: Term, punctuation: str, truth: Truth, tense: str = "", delay: float = 0.0
+    ) -> None:
+        self.term: Final = term
+        self.punctuation: Final = punctuation
+        self.truth: Final = truth
+        self.tense: Final = tense
+        # The steps from a temporal implication's condition to its consequence.
+        self.delay: Final = delay
+
+
+def require_short(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise NarseseError(
+            f"the limit is {MAX_LENGTH:,} characters; the line passes it at column {MAX_LENGTH + 1}"
+        )
 
 
 def parse_term(text: str) -> Term:
@@ -44,23 +60,31 @@ def parse_term(text: str) -> Term:
     return term
 
 
-def parse_sentence(text: str) -> Sentence:
-    """Parse one sentence. Without punctuation it is a belief."""
-    parser = _Parser(text)
-    term = parser.term()
-    punctuation = parser.take(_PUNCTUATION) or "."
-    tense = parser.take(_TENSE)
-    truth = Truth() if punctuation == "?" else parser.truth()
-    parser.finish()
-    return Sentence(term, punctuation, truth, tense)
+def parse_sentence(text: str, default_punctuation: str = ".") -> Sentence:
+    return _Parser(text).sentence(default_punctuation)
 
 
+@final
 class _Parser:
     def __init__(self, text: str) -> None:
-        if len(text) > MAX_LENGTH:
-            raise NarseseError(f"the line has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+        require_short(text)
         self._text = text
         self._position = 0
+
+    def sentence(self, default_punctuation: str) -> Sentence:
+        delay = self.take(_DELAY)
+        term = self.term()
+        if delay and term.operator != PREDICTION:
+            raise NarseseError("only a temporal implication (=/>) takes the dt= at column 1")
+        punctuation = self.take(_PUNCTUATION) or default_punctuation
+        tense = self.take(_TENSE)
+        if punctuation != "?" and tense and tense != NOW:
+            raise self._error(f"only a question takes the {tense}", self._position - len(tense))
+        if punctuation != "?" and term.is_open:
+            raise self._error("only a question takes the query variable", self._text.index("?"))
+        truth = Truth() if punctuation == "?" else self.truth()
+        self.finish()
+        return Sentence(term, punctuation, truth, tense, float(delay[3:]) if delay else 0.0)
 
     def term(self, depth: int = 0) -> Term:
         if depth > MAX_DEPTH:
@@ -69,7 +93,7 @@ class _Parser:
             return atom(name)
         for opener, closer in SET_CLOSERS.items():
             if self._skip(opener):
-                return compound(opener, *self._list(closer, depth))
+                return assemble(opener, tuple(self._list(closer, depth)))
         if self._skip("<"):
             return self._infix(">", depth)
         if self._skip("("):
@@ -80,7 +104,7 @@ class _Parser:
         self._peek()
         for form in _TRUTH_FORMS:
             if match := form.match(self._text, self._position):
-                truth = Truth(*(float(number) for number in match.groups() if number))
+                truth = Truth(float(match[1]), float(match[2] or Truth().confidence))
                 if truth.frequency > 1 or not 0 < truth.confidence < 1:
                     raise self._error("frequency must be from 0 to 1, and confidence above 0 and below 1")
                 self._position = match.end()
@@ -129,17 +153,20 @@ class _Parser:
 
     def _join(self, operator: str, parts: list[Term], depth: int) -> Term:
         if operator == PRODUCT or (operator == NEGATION and len(parts) == 1):
-            return compound(operator, *parts)
+            return assemble(operator, tuple(parts))
         if operator == NEGATION or len(parts) < 2 or (operator in COPULAS and len(parts) > 2):
             raise self._error(f"{operator} cannot take {len(parts)} term{'s' * (len(parts) > 1)}")
         # Other connectors are binary, so a longer list nests to the left.
-        if depth + len(parts) - 1 + max(map(_height, parts)) > MAX_DEPTH:
+        if depth + len(parts) - 1 + max([part.height for part in parts]) > MAX_DEPTH:
             raise self._error(f"terms nest deeper than {MAX_DEPTH} levels")
-        return reduce(lambda left, right: compound(operator, left, right), parts)
+        joined = parts[0]
+        for part in parts[1:]:
+            joined = assemble(operator, (joined, part))
+        return joined
 
     def _peek(self) -> str:
-        if space := _SPACE.match(self._text, self._position):
-            self._position = space.end()
+        while self._position < len(self._text) and self._text[self._position].isspace():
+            self._position += 1
         return self._text[self._position : self._position + 1]
 
     def _skip(self, literal: str) -> bool:
@@ -149,9 +176,5 @@ class _Parser:
             self._position += len(literal)
         return found
 
-    def _error(self, problem: str) -> NarseseError:
-        return NarseseError(f"{problem} at column {self._position + 1}")
-
-
-def _height(term: Term) -> int:
-    return 1 + max(map(_height, term.parts)) if term.parts else 0
+    def _error(self, problem: str, position: int = -1) -> NarseseError:
+        return NarseseError(f"{problem} at column {(self._position if position < 0 else position) + 1}")

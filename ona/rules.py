@@ -1,79 +1,86 @@
-"""The inference rules, as a table."""
+"""What an inference rule is. The rules themselves are in `rule_table`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Final, final
 
-from ona import truth
-from ona.beliefs import Belief
 from ona.narsese import parse_term
-from ona.terms import IMPLICATION, NEGATION, Term
-from ona.variables import Bindings, renumber, substitute
+from ona.terms import INHERITANCE, NEGATION, PRODUCT, SET_CLOSERS, SIMILARITY, Term, atom
+from ona.truth import Truth
+from ona.variables import replace
+
+# The kinds of rule, which tell the search how to use one.
+# Follows a chain. One premise is a single link, so that the chain is walked from one end and found once.
+CHAIN: Final = "chain"
+# Firm, but tried only when nothing else answers, since it leads in circles.
+DETOUR: Final = "detour"
+# Gives a guess. Its premises must be firm.
+WEAK: Final = "weak"
+# Builds a compound that the question spells out.
+COMPOSING: Final = "composing"
+# Starts from an input of some shape. Such a rule could conclude anything, so a derived lead would never end.
+APPLYING: Final = "applying"
 
 
-@dataclass(frozen=True, slots=True)
+@final
 class Rule:
-    name: str
-    premises: tuple[Term, ...]
-    conclusion: Term
-    truth_function: Callable[..., truth.Truth]
-    # The premise that a backward search looks up first: the one with the fewer matches, as a rule.
-    lead: int
+    """A schema such as "<S --> M>, <M --> P> |- <S --> P>", in which every atom is a variable.
 
-    @property
-    def is_weak(self) -> bool:
-        return self.name in ("induction", "abduction")
+    `lead` is the premise to look up first. `introduces` is the kind of variable, $ or #, that the conclusion
+    must have in the place of something its premises share. `eliminates` lets the lead's # stand for anything.
+    A rule that `needs_inputs` takes no derived premise.
+    """
 
-    def conclude(self, premises: tuple[Belief, ...], bindings: Bindings) -> Belief | None:
-        """The conclusion from premises that matched under `bindings`, unless it says nothing."""
-        evidence = frozenset[int]().union(*(premise.evidence for premise in premises))
-        if len(evidence) < sum(len(premise.evidence) for premise in premises):
-            return None
-        # If Tom is more likely not a cat, what holds of cats says nothing of Tom, for or against.
-        if self.name == "deduction" and premises[0].truth.frequency < 0.5:
-            return None
-        statement = substitute(self.conclusion, bindings)
-        if statement.is_open and statement.operator != IMPLICATION:
-            return None
-        if len(statement.parts) == 2 and statement.parts[0] == statement.parts[1]:
-            return None
-        # Otherwise detaching (! S) would stand beside the denial of S, and never meet it.
-        if statement.operator == NEGATION and self.name != "negation":
-            return None
-        value = self.truth_function(*(premise.truth for premise in premises))
-        if value.confidence <= 0:
-            return None
-        is_guess = self.is_weak or any(premise.is_guess for premise in premises)
-        return Belief(renumber(statement, "?", "$"), value, evidence, self.name, premises, is_guess)
+    def __init__(
+        self,
+        name: str,
+        schema: str,
+        truth_function: Callable[..., Truth],
+        kind: str = COMPOSING,
+        *,
+        lead: int = 0,
+        introduces: str = "",
+        eliminates: bool = False,
+        needs_inputs: bool = False,
+    ) -> None:
+        premises, conclusion = schema.split(" |- ")
+        self.name: Final = name
+        self.schema: Final = schema
+        self.premises: Final = [_pattern(premise) for premise in premises.split(", ")]
+        self.conclusion: Final = _pattern(conclusion)
+        self.kind: Final = kind
+        self.lead: Final = lead
+        self.introduces: Final = introduces
+        self.eliminates: Final = eliminates
+        self.needs_inputs: Final = needs_inputs
+        self._truth_function: Final = truth_function
+        # A memory that lacks one of these operators has no use for the rule.
+        shown = {INHERITANCE} if kind == APPLYING else operators(self.conclusion) | {INHERITANCE}
+        self.needs: Final = sorted(operators(self.premises[lead]) - shown)
+
+    def truth(self, truths: list[Truth]) -> Truth:
+        return self._truth_function(*truths)
+
+    def __repr__(self) -> str:
+        return f"{self.name}: {self.schema}"
 
 
-def _rule(name: str, schema: str, truth_function: Callable[..., truth.Truth], lead: int = 0) -> Rule:
-    premises, conclusion = schema.split("|-")
-    return Rule(
-        name, tuple(map(parse_term, premises.split(","))), parse_term(conclusion), truth_function, lead
-    )
+def operators(term: Term) -> set[str]:
+    """The operators in a term, apart from the commonest. A product counts only as a predicate."""
+    found: set[str] = set()
+    _collect(term, found)
+    return found
 
 
-DETACHMENT = _rule("deduction", "?A, <?A ==> ?B> |- ?B", truth.deduction, lead=1)
-DENIAL = _rule("deduction", "?A, <?A ==> (! ?B)> |- ?B", truth.denial, lead=1)
+def _collect(term: Term, found: set[str]) -> None:
+    is_singleton = len(term.parts) == 1 and term.operator in SET_CLOSERS
+    if term.parts and not is_singleton and term.operator not in (INHERITANCE, PRODUCT, NEGATION):
+        found.add(term.operator)
+    if term.operator in (INHERITANCE, SIMILARITY) and term.parts[1].operator == PRODUCT:
+        found.add(PRODUCT)
+    for part in term.parts:
+        _collect(part, found)
 
-RULES = (
-    _rule("deduction", "<?S --> ?M>, <?M --> ?P> |- <?S --> ?P>", truth.deduction),
-    _rule("induction", "<?A --> ?B>, <?A --> ?C> |- <?C --> ?B>", truth.induction, lead=1),
-    _rule("abduction", "<?A --> ?C>, <?B --> ?C> |- <?B --> ?A>", truth.abduction, lead=1),
-    # The same for each argument of a relation.
-    _rule("deduction", "<?S --> ?M>, <(?M * ?X) --> ?R> |- <(?S * ?X) --> ?R>", truth.deduction),
-    _rule("deduction", "<?S --> ?M>, <(?X * ?M) --> ?R> |- <(?X * ?S) --> ?R>", truth.deduction),
-    _rule("induction", "<(?A * ?X) --> ?R>, <?A --> ?C> |- <(?C * ?X) --> ?R>", truth.induction, lead=1),
-    _rule("induction", "<(?X * ?A) --> ?R>, <?A --> ?C> |- <(?X * ?C) --> ?R>", truth.induction, lead=1),
-    _rule("abduction", "<(?A * ?X) --> ?R>, <(?B * ?X) --> ?R> |- <?B --> ?A>", truth.abduction, lead=1),
-    _rule("abduction", "<(?X * ?A) --> ?R>, <(?X * ?B) --> ?R> |- <?B --> ?A>", truth.abduction, lead=1),
-    # The same for implication.
-    _rule("deduction", "<?S ==> ?M>, <?M ==> ?P> |- <?S ==> ?P>", truth.deduction),
-    _rule("induction", "<?A ==> ?B>, <?A ==> ?C> |- <?C ==> ?B>", truth.induction, lead=1),
-    _rule("abduction", "<?A ==> ?C>, <?B ==> ?C> |- <?B ==> ?A>", truth.abduction, lead=1),
-    DETACHMENT,
-    DENIAL,
-    _rule("abduction", "<?A ==> ?B>, ?B |- ?A", truth.abduction),
-    _rule("conjunction", "?A, ?B |- (?A && ?B)", truth.intersection),
-    _rule("negation", "?A |- (! ?A)", truth.negation),
-)
+
+def _pattern(text: str) -> Term:
+    term = parse_term(text)
+    return replace(term, {part.text: atom(f"?{part.text}") for part in term.atoms()})

@@ -1,32 +1,61 @@
 """Terms: the immutable trees that Narsese is made of."""
 
-from collections.abc import Iterator
+from typing import Final, final
 
-INHERITANCE = "-->"
-IMPLICATION = "==>"
-PRODUCT = "*"
-CONJUNCTION = "&&"
-NEGATION = "!"
-INSTANCES = "{"
-PROPERTIES = "["
+INHERITANCE: Final = "-->"
+SIMILARITY: Final = "<->"
+IMPLICATION: Final = "==>"
+EQUIVALENCE: Final = "<=>"
+PREDICTION: Final = "=/>"
+PRODUCT: Final = "*"
+CONJUNCTION: Final = "&&"
+DISJUNCTION: Final = "||"
+SEQUENCE: Final = "&/"
+NEGATION: Final = "!"
+INSTANCES: Final = "{"
+PROPERTIES: Final = "["
 
-COPULAS = frozenset({INHERITANCE, "<->", IMPLICATION, "<=>", "=/>", "|->"})
-CONNECTORS = frozenset({PRODUCT, "&", "|", "-", "~", "/1", "/2", "\\1", "\\2", CONJUNCTION, "||", "&/"})
-SET_CLOSERS = {INSTANCES: "}", PROPERTIES: "]"}
+CONDITIONALS: Final = frozenset({IMPLICATION, EQUIVALENCE, PREDICTION})
+COPULAS: Final = CONDITIONALS | {INHERITANCE, SIMILARITY, "|->"}
+JUNCTIONS: Final = frozenset({CONJUNCTION, DISJUNCTION, SEQUENCE})
+CONNECTORS: Final = JUNCTIONS | {PRODUCT, "&", "|", "-", "~", "/1", "/2", "\\1", "\\2"}
+SET_CLOSERS: Final = {INSTANCES: "}", PROPERTIES: "]"}
+
+# Above anything the parser lets in. Only a rule that feeds on its own conclusions gets this far.
+_MAX_CHARACTERS: Final = 100_000
+_MAX_HEIGHT: Final = 64
 
 
+class OvergrownError(Exception):
+    """Inference has built a term that is too large to go on with."""
+
+
+@final
 class Term:
     """An atom, which has no parts, or an operator over parts. Terms that print alike are equal."""
 
-    __slots__ = ("has_variable", "is_open", "operator", "parts", "text")
+    __slots__ = ("has_variable", "height", "is_anchored", "is_open", "opened", "operator", "parts", "text")
 
     def __init__(self, operator: str, parts: tuple["Term", ...], text: str) -> None:
-        self.operator = operator
-        self.parts = parts
-        self.text = text
+        self.operator: Final = operator
+        self.parts: Final = parts
+        self.text: Final = text
+        is_open = text.startswith("?")
+        has_variable = is_open or text.startswith("$") or text.startswith("#")
+        is_anchored, height = not parts and not is_open, 0
+        for part in parts:
+            is_open = is_open or part.is_open
+            has_variable = has_variable or part.has_variable
+            is_anchored = is_anchored or part.is_anchored
+            height = max(height, part.height + 1)
         # Open terms hold a query variable (?x), which unification may fill.
-        self.is_open: bool = any(part.is_open for part in parts) if parts else text[0] == "?"
-        self.has_variable: bool = any(part.has_variable for part in parts) if parts else text[0] in "?$#"
+        self.is_open: bool = is_open
+        self.has_variable: bool = has_variable
+        # Anchored terms name something, so that looking them up is not a scan of the whole memory.
+        self.is_anchored: bool = is_anchored
+        self.height: int = height
+        # Kept by `variables.opened`, since a rule is opened whenever it is read.
+        self.opened: Term | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self.text == other.text
@@ -37,11 +66,13 @@ class Term:
     def __repr__(self) -> str:
         return self.text
 
-    def atoms(self) -> Iterator["Term"]:
+    def atoms(self) -> list["Term"]:
         if not self.parts:
-            yield self
+            return [self]
+        found: list[Term] = []
         for part in self.parts:
-            yield from part.atoms()
+            found.extend(part.atoms())
+        return found
 
 
 def atom(name: str) -> Term:
@@ -49,20 +80,49 @@ def atom(name: str) -> Term:
 
 
 def compound(operator: str, *parts: Term) -> Term:
-    texts = [part.text for part in parts]
+    return assemble(operator, parts)
+
+
+def assemble(operator: str, parts: tuple[Term, ...]) -> Term:
     if operator in SET_CLOSERS:
-        text = operator + " ".join(texts) + SET_CLOSERS[operator]
+        text = operator + " ".join([part.text for part in parts]) + SET_CLOSERS[operator]
     elif len(parts) == 1:
-        text = f"({operator} {texts[0]})"
+        text = f"({operator} {parts[0].text})"
+    elif operator in COPULAS:
+        text = f"<{parts[0].text} {operator} {parts[1].text}>"
     else:
-        body = f" {operator} ".join(texts)
-        text = f"<{body}>" if operator in COPULAS else f"({body})"
-    return Term(operator, parts, text)
+        text = "(" + f" {operator} ".join([part.text for part in parts]) + ")"
+    term = Term(operator, parts, text)
+    if len(text) > _MAX_CHARACTERS or term.height > _MAX_HEIGHT:
+        raise OvergrownError
+    return term
 
 
 def inheritance(subject: Term, predicate: Term) -> Term:
-    return compound(INHERITANCE, subject, predicate)
+    return assemble(INHERITANCE, (subject, predicate))
 
 
 def relation(subject: Term, name: Term, target: Term) -> Term:
-    return inheritance(compound(PRODUCT, subject, target), name)
+    return inheritance(assemble(PRODUCT, (subject, target)), name)
+
+
+def operation_name(term: Term) -> str:
+    """^go for both ^go and <({SELF} * home) --> ^go>. Empty if the term is no operation."""
+    name = term.parts[1].text if term.operator == INHERITANCE else term.text
+    return name if name.startswith("^") else ""
+
+
+def in_sequence(term: Term) -> list[Term]:
+    """The events that make up a sequence, in order."""
+    if term.operator != SEQUENCE:
+        return [term]
+    return in_sequence(term.parts[0]) + in_sequence(term.parts[1])
+
+
+def split_condition(condition: Term) -> tuple[Term | None, Term | None]:
+    """What must hold, and the operation to do then. A condition may lack either."""
+    if operation_name(condition):
+        return None, condition
+    if condition.operator == SEQUENCE and operation_name(condition.parts[1]):
+        return condition.parts[0], condition.parts[1]
+    return condition, None

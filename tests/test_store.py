@@ -13,6 +13,7 @@ from memtui.errors import MemtuiError
 from memtui.memory.mind import Mind
 from memtui.store import schema
 from memtui.store.database import open_store
+from ona import index_keys
 from tests.support import MEMTUI, run_json
 
 
@@ -114,9 +115,20 @@ def test_processes_share_a_store_from_its_first_moment():
     assert sorted(ids) == list(range(1, 46))
 
 
-def test_a_store_of_format_1_opens_whole(tmp_path, monkeypatch):
+async def test_format_2_files_old_statements_under_their_parts(tmp_path):
     path = tmp_path / "old.db"
-    shutil.copy(Path(__file__).parent / "fixtures" / "format-1.db", path)
+    shutil.copy(Path(__file__).parent / "fixtures" / "format-1-narsese.db", path)
+    async with open_store(str(path)) as store:
+        mind = Mind(store)
+        assert (await mind.ask("<rex --> ?what>?")).short == "dog and pet"
+        assert (await mind.ask("<?who --> [loud]>?")).short == "bell"
+        assert (await mind.ask("<gone --> x>?")).basis == "unknown"
+
+
+@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
+def test_a_store_of_each_format_opens_whole(tmp_path, monkeypatch, version):
+    path = tmp_path / "old.db"
+    shutil.copy(Path(__file__).parent / "fixtures" / f"format-{version}.db", path)
     monkeypatch.setenv("MEMTUI_DB", str(path))
     (session,) = run_json("sessions", "--messages")
     assert (session["status"], session["messages"][0]["text"]) == ("done", "Tom is a cat.")
@@ -126,3 +138,12 @@ def test_a_store_of_format_1_opens_whole(tmp_path, monkeypatch):
     assert [hit["kind"] for hit in run_json("search", "Tom", "--keywords")] == ["memory", "message"]
     assert run_json("forget", 1) == {"id": 1, "changed": 3}
     assert sql(path, "SELECT count(*) FROM run_steps") == [(3,)]
+
+
+def test_the_keys_on_disk_change_only_with_a_migration():
+    path = Path(__file__).parent / "fixtures" / f"format-{len(schema.MIGRATIONS)}.db"
+    with closing(sqlite3.connect(f"file:{path}?immutable=1", uri=True)) as db:
+        filed = set(
+            db.execute("SELECT narsese, key FROM statement_keys JOIN statements ON id = statement_id")
+        )
+    assert filed == {(narsese, key) for narsese, _ in filed for key in index_keys(narsese)} != set()

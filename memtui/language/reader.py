@@ -9,7 +9,7 @@ from memtui.language.clauses import Clause, readings
 from memtui.language.questions import is_question
 from memtui.language.sentences import looks_like_narsese, prose_sentences
 from memtui.language.wording import Wording, in_english
-from ona.beliefs import judgement
+from ona.beliefs import judgement, require_eternal
 from ona.narsese import NarseseError, parse_sentence
 from ona.terms import IMPLICATION, NEGATION, Term, atom, compound, inheritance
 from ona.truth import Truth
@@ -59,6 +59,7 @@ def read(text: str, *, by_user: bool = True) -> Reading:
 def _narsese(line: str) -> Iterator[Claim]:
     sentence = parse_sentence(line)
     if sentence.punctuation != "?":
+        require_eternal(sentence)
         yield Claim(*judgement(sentence), wording={})
 
 

@@ -147,4 +147,4 @@ def _speaks_to(sentence: str, wanted: list[str], patterns: list[Term]) -> bool:
 
 
 def _topic(statement: Term) -> Term:
-    return next(statement.atoms())
+    return statement.atoms()[0]

@@ -37,7 +37,7 @@ async def settle(db: Connection, statements: Sequence[Term]) -> int:
             changed += 1
             proposals = [guess for guess, atoms in guesses.items() if not atoms.isdisjoint(statement.atoms())]
             if len(seen) < room and not belief.is_guess:
-                proposals += [found.statement for found in await reasoner.consequences(belief, guess=False)]
+                proposals += [found.statement for found in await reasoner.consequences(belief)]
             fresh = [proposal for proposal in dict.fromkeys(proposals) if proposal not in seen][
                 : room - len(seen)
             ]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from memtui.store.connection import Connection, id_list
 from ona.beliefs import Belief
-from ona.index import filing_keys
+from ona.keys import filing_keys
 from ona.narsese import parse_term
 from ona.terms import Term
 from ona.truth import Truth
@@ -41,6 +41,11 @@ class StoredInputs:
             limit,
         )
         return [Belief(parsed(narsese), Truth(f, c), frozenset({claim})) for claim, narsese, f, c in rows]
+
+
+def filing_keys_as_json(narsese: str) -> str:
+    """An SQL function, for the migrations that file every statement again."""
+    return json.dumps(sorted(filing_keys(parse_term(narsese))), ensure_ascii=False)
 
 
 async def statement_id(db: Connection, statement: Term) -> int:

@@ -63,6 +63,7 @@ def test_truth_values(ending, truth):
         ("(" * 5000, "nest deeper than 40"),
         ("(&&" + ",a" * 2000 + ")", "nest deeper than 40"),
         ("a" * 10_001, "the limit is 10,000"),
+        ("dt=2 <a --> b>.", "only a temporal implication"),
     ],
     ids=lambda value: value[:20],
 )

@@ -1,0 +1,41 @@
+"""What the shell thinks about unasked: the consequences of an input, and in spare steps those of the best.
+
+This is only shown. No answer or decision depends on it, so at volume 0 it is not done at all.
+"""
+
+from ona.beliefs import Belief, merge
+from ona.forward import ALL_RULES, SYLLOGISMS, consequences
+from ona.memory import Tables
+from ona.pages import Pages
+
+# Beliefs read for each rule, conclusions shown for each premise, and conclusions that wait for a step.
+_MATCHES = 4
+_MAX_SHOWN = 20
+_MAX_WAITING = 20
+_MAX_REMEMBERED = 2000
+# A conclusion has this share of its premise's priority at most, so every train of thought ends.
+_FADING = 0.5
+_MIN_PRIORITY = 0.1
+
+
+class Attention:
+    def __init__(self) -> None:
+        self._waiting: list[tuple[float, Belief]] = []
+        self._shown: dict[tuple[str, frozenset[int]], None] = {}
+
+    def select(self) -> tuple[float, Belief] | None:
+        return self._waiting.pop() if self._waiting else None
+
+    def consider(self, belief: Belief, priority: float, tables: Tables) -> list[tuple[float, Belief]]:
+        """New conclusions from the belief, each with its priority."""
+        pages = Pages(tables.long_term if belief.time is None else tables.present())
+        found = consequences(belief, pages, SYLLOGISMS if belief.premises else ALL_RULES, _MATCHES)
+        fresh = [one for one in merge(found) if (one.statement.text, one.evidence) not in self._shown]
+        fresh.sort(key=lambda one: -one.truth.confidence)
+        derived = [(priority * one.truth.expectation * _FADING, one) for one in fresh[:_MAX_SHOWN]]
+        if len(self._shown) > _MAX_REMEMBERED:
+            self._shown.clear()
+        self._shown |= {(one.statement.text, one.evidence): None for _, one in derived}
+        worthy = [(rank, one) for rank, one in derived if rank >= _MIN_PRIORITY and not one.is_guess]
+        self._waiting = sorted(self._waiting + worthy, key=lambda item: item[0])[-_MAX_WAITING:]
+        return derived

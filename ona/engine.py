@@ -1,0 +1,163 @@
+"""The reasoner in time: its clock, its evidence ids, and what it does about goals."""
+
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ona.beliefs import INPUT, Belief, affirmed, judgement, truth_at
+from ona.budget import Answers, Budget
+from ona.learning import Trigger
+from ona.memory import Memory
+from ona.narsese import NarseseError, Sentence
+from ona.planning import Planner
+from ona.tables import Source
+from ona.terms import INSTANCES, PREDICTION, PRODUCT, Term, atom, compound, inheritance, operation_name
+from ona.trace import WINDOW, since
+from ona.truth import Truth, negation
+
+OPERATION_NAME = re.compile(r"\^\w+(?:[.-]\w+)*")
+SELF = compound(INSTANCES, atom("SELF"))
+# A decision this sure is not given up for a random operation.
+_SURE_ENOUGH = 0.55
+_MAX_AVERSIONS = 8
+
+
+@dataclass(slots=True)
+class Settings:
+    babbling: float = 0.0
+    decision_threshold: float = 0.501
+    anticipation_confidence: float = 0.01
+
+
+@dataclass(slots=True)
+class Operation:
+    name: str
+    callback: Callable[..., object] | None = None
+    # Babbling passes one of these, if there are any.
+    arguments: list[Term] = field(default_factory=list)
+    may_babble: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """An operation that was done.
+
+    `event` is the record of it. `implication` and `precondition` are the reason; babbling has none, and
+    neither has an operation that was asked for. `expectation` is that of the desire, and None for babbling.
+    """
+
+    event: Belief
+    expectation: float | None
+    implication: Belief | None
+    precondition: Belief | None
+
+    @property
+    def operation(self) -> str:
+        return operation_name(self.event.statement)
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """In Narsese, without the leading {SELF}."""
+        statement = self.event.statement
+        if not statement.parts:
+            return ()
+        subject = statement.parts[0]
+        terms = subject.parts if subject.operator == PRODUCT else (subject,)
+        return tuple(term.text for term in (terms[1:] if terms[0] == SELF else terms))
+
+
+class Engine:
+    def __init__(self, settings: Settings, budget: Budget, outside: list[Source], seed: int) -> None:
+        self.settings = settings
+        self.memory = Memory(outside, budget)
+        self.operations: list[Operation] = []
+        self.random = random.Random(seed)
+        self.time = 1
+        self.next_id = 1
+        # Evidence for the next input, in place of a new id.
+        self.imported: frozenset[int] = frozenset()
+        # The trials of temporal implications that the last input completed.
+        self.learned: list[Belief] = []
+        self.aversions: list[Belief] = []
+
+    def believe(self, sentence: Sentence) -> Belief:
+        statement, truth = judgement(sentence)
+        if sentence.tense and statement.operator == PREDICTION:
+            raise NarseseError("a temporal implication (=/>) is no event; leave out the :|:")
+        belief = self._stamp(statement, truth, self.time if sentence.tense else None, sentence.delay)
+        self.learned = self.memory.add(belief, self.settings.anticipation_confidence)
+        self.time += 1
+        return belief
+
+    def desire(self, sentence: Sentence) -> tuple[Belief, Decision | None]:
+        """A goal is acted on when it is given. With a frequency under 0.5 it holds back later decisions."""
+        goal = self._stamp(*judgement(sentence), self.time)
+        others = [one for one in since(self.aversions, self.time - WINDOW) if one.statement != goal.statement]
+        self.aversions = others[-_MAX_AVERSIONS:]
+        is_aversion = goal.truth.frequency < 0.5
+        if is_aversion:
+            self.aversions.append(goal)
+        decision = self._decide(affirmed(goal), may_babble=not is_aversion)
+        self.time += 1 if decision is None else 2
+        if decision is not None:
+            callback = next(one.callback for one in self.operations if one.name == decision.operation)
+            if callback is not None:
+                callback(*decision.arguments)
+        return goal, decision
+
+    def ask(self, question: Sentence) -> Answers:
+        return self.memory.ask(question.term, question.tense, self.time)
+
+    def retract(self, number: int) -> bool:
+        kept = [aversion for aversion in self.aversions if number not in aversion.evidence]
+        was_aversion, self.aversions = len(kept) < len(self.aversions), kept
+        return self.memory.retract(number) or was_aversion
+
+    def _stamp(self, statement: Term, truth: Truth, time: int | None, delay: float = 0.0) -> Belief:
+        evidence, self.imported = self.imported, frozenset()
+        if not evidence:
+            evidence = frozenset({self.next_id})
+            self.next_id += 1
+        return Belief(statement, truth, evidence, INPUT, (), time, delay, self.time)
+
+    def _decide(self, goal: Belief, may_babble: bool) -> Decision | None:
+        planner = Planner(self.memory, self.time, {operation.name for operation in self.operations})
+        harm = self._harm(planner)
+        floor = self.settings.decision_threshold - 0.5
+        options = planner.options(goal.statement, goal.truth, floor, keeps_all=bool(harm))
+        gains = {text: option.gain - harm.get(text, 0.0) for text, option in options.items()}
+        best = max(gains, key=gains.__getitem__, default="")
+        expectation = 0.5 + gains.get(best, 0.0)
+        if may_babble and expectation < _SURE_ENOUGH and self.random.random() < self.settings.babbling:
+            operation = self._random_operation()
+            if operation is not None and operation.text not in harm:
+                return self._do(operation, None, None)
+        if not best or expectation <= self.settings.decision_threshold:
+            return None
+        return self._do(options[best].operation, expectation, options[best].trigger)
+
+    def _harm(self, planner: Planner) -> dict[str, float]:
+        """How strongly each operation is expected to bring about something unwanted."""
+        harm: dict[str, float] = {}
+        for aversion in self.aversions:
+            dread = negation(truth_at(aversion, self.time))
+            for text, option in planner.options(aversion.statement, dread, 0.0, keeps_all=True).items():
+                harm[text] = harm.get(text, 0.0) + option.gain
+        return harm
+
+    def _random_operation(self) -> Term | None:
+        operations = [operation for operation in self.operations if operation.may_babble]
+        if not operations:
+            return None
+        chosen = self.random.choice(operations)
+        if not chosen.arguments:
+            return atom(chosen.name)
+        return inheritance(compound(PRODUCT, SELF, self.random.choice(chosen.arguments)), atom(chosen.name))
+
+    def _do(self, operation: Term, expectation: float | None, cause: Trigger | None) -> Decision:
+        event = self._stamp(operation, Truth(), self.time)
+        self.memory.add(event, self.settings.anticipation_confidence, cause)
+        if cause is None:
+            return Decision(event, expectation, None, None)
+        return Decision(event, expectation, cause.link, cause.precondition)

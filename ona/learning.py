@@ -1,0 +1,194 @@
+"""Learns what follows what, from events alone.
+
+Whenever a link's condition occurs, its consequence is anticipated. That counts against the link at once,
+and is taken back if the consequence comes in time.
+"""
+
+from typing import Final, final
+
+from ona.beliefs import Belief, affirmed, evidence_of, truth_at
+from ona.generalizing import generalizations
+from ona.keys import trigger_keys
+from ona.links import LinkTable
+from ona.pages import Pages
+from ona.tables import Source
+from ona.terms import PREDICTION, SEQUENCE, Term, assemble, operation_name, split_condition
+from ona.trace import WINDOW, Trace, since, then, time_of
+from ona.truth import Truth, eternalization, induction
+from ona.variables import Bindings, opened, substitute, unify
+
+ANTICIPATION: Final = "anticipation"
+INDUCTION: Final = "temporal induction"
+
+# The links that one event sets off, and the anticipations that wait at one time.
+_MAX_TRIGGERED: Final = 48
+_MAX_AWAITED: Final = 256
+# The recent events whose links an operation sets off.
+_MAX_CUES: Final = 6
+
+
+@final
+class Trigger:
+    """A link whose precondition has occurred, and the link as it reads for this occasion."""
+
+    def __init__(self, link: Belief, instance: Term, precondition: Belief) -> None:
+        self.link: Final = link
+        self.instance: Final = instance
+        self.precondition: Final = precondition
+
+
+@final
+class Anticipation:
+    """A trigger's consequence is awaited. `condition` is its precondition, and then any operation."""
+
+    def __init__(self, trigger: Trigger, condition: Belief) -> None:
+        self.trigger: Final = trigger
+        self.condition: Final = condition
+        self.due: Final = time_of(condition) + trigger.link.delay
+        general, instance = trigger.link.statement, trigger.instance
+        # The instance is on trial too, so that an exception to a general link can be learned.
+        self.on_trial: Final = (
+            [general] if instance.has_variable or instance == general else [general, instance]
+        )
+
+
+@final
+class Learner:
+    def __init__(self, told: list[Source]) -> None:
+        self.links: Final = LinkTable()
+        self.trace: Final = Trace()
+        self._sources: Final = [*told, self.links]
+        # Each is a context followed by the last operation.
+        self._acts: list[Belief] = []
+        self.awaited: list[Anticipation] = []
+
+    def observe(
+        self, event: Belief, implied: list[Belief], doubt: float, cause: Trigger | None
+    ) -> list[Belief]:
+        """`doubt` is the confidence of a failed anticipation. Returns the trials that the event completes."""
+        start = time_of(event) - WINDOW
+        self.trace.forget_before(start)
+        self._acts = since(self._acts, start)
+        self.awaited = [one for one in self.awaited[-_MAX_AWAITED:] if one.due >= start]
+        if operation_name(event.statement):
+            if event.truth.frequency >= 0.5:
+                self._act(event, doubt, cause)
+            return []
+        seen = affirmed(event)
+        trials = self._confirm(seen) + self._induce(seen)
+        if seen is not event:
+            trials += self._induce(event)
+        self.trace.add(seen, implied)
+        pages = Pages(self._sources)
+        for cue in (seen, *implied):
+            for trigger in self._triggers(cue, None, pages):
+                self._anticipate(trigger, None, doubt)
+        return trials
+
+    def _act(self, operation: Belief, doubt: float, cause: Trigger | None) -> None:
+        now = time_of(operation)
+        # What comes after this operation is to its credit, unless an earlier one is known to be that slow.
+        self.awaited = [
+            one for one in self.awaited if one.condition is one.trigger.precondition or one.due > now
+        ]
+        triggers = self._triggers_of_operation(operation, cause)
+        contexts = [condition for condition in self.trace.conditions() if self.trace.is_current(condition)]
+        self._acts = [act for context in contexts if (act := then(context, operation)) is not None]
+        self.trace.acted_at = now
+        for trigger in triggers:
+            self._anticipate(trigger, operation, doubt)
+
+    def _triggers_of_operation(self, operation: Belief, cause: Trigger | None) -> list[Trigger]:
+        pages = Pages(self._sources)
+        triggers = [
+            trigger
+            for cue in self.trace.events[-_MAX_CUES:] + self.trace.implied
+            if self.trace.is_current(cue)
+            for trigger in self._triggers(cue, operation, pages)
+            if self.trace.is_current(trigger.precondition)
+        ]
+        if cause is None:
+            return triggers
+        situation = self.trace.situation()
+        if situation is not None and not cause.link.is_stated:
+            # A failure may be the fault of this situation, which only a link of its own can show.
+            triggers.append(Trigger(cause.link, in_situation(cause.instance, situation), situation))
+        return [cause, *triggers]
+
+    def _induce(self, outcome: Belief) -> list[Belief]:
+        trials: list[Belief] = []
+        for condition in self.trace.conditions() + self._acts:
+            if time_of(condition) < time_of(outcome) and condition.statement != outcome.statement:
+                link = assemble(PREDICTION, (condition.statement, outcome.statement))
+                trials += self._succeed([link, *generalizations(link)], condition, outcome)
+        return trials
+
+    def _confirm(self, event: Belief) -> list[Belief]:
+        trials: list[Belief] = []
+        waiting: list[Anticipation] = []
+        for one in self.awaited:
+            if unify(one.trigger.instance.parts[1], event.statement, {}) is None:
+                waiting.append(one)
+            else:
+                trials += self._succeed(one.on_trial, one.condition, event)
+        self.awaited = waiting
+        return trials
+
+    def _succeed(self, statements: list[Term], condition: Belief, outcome: Belief) -> list[Belief]:
+        if not condition.evidence.isdisjoint(outcome.evidence):
+            return []
+        delay = time_of(outcome) - time_of(condition)
+        truth = eternalization(induction(outcome.truth, truth_at(condition, outcome.time)))
+        return self._record(statements, truth, INDUCTION, (condition, outcome), float(delay))
+
+    def _anticipate(self, trigger: Trigger, operation: Belief | None, doubt: float) -> None:
+        precondition, link = trigger.precondition, trigger.link
+        condition = precondition if operation is None else then(precondition, operation)
+        if condition is None:
+            return
+        awaited = Anticipation(trigger, condition)
+        self.awaited.append(awaited)
+        noticed = truth_at(precondition, max(time_of(precondition), time_of(condition) - 1))
+        truth = eternalization(induction(Truth(0.0, doubt), noticed))
+        self._record(awaited.on_trial, truth, ANTICIPATION, (condition,), link.delay)
+
+    def _record(
+        self, statements: list[Term], truth: Truth, rule: str, premises: tuple[Belief, ...], delay: float
+    ) -> list[Belief]:
+        if truth.confidence <= 0:
+            return []
+        evidence = evidence_of(premises)
+        trials = [Belief(statement, truth, evidence, rule, premises, None, delay) for statement in statements]
+        is_direct = time_of(premises[0]) >= self.trace.acted_at
+        return [trial for trial in trials if self.links.add(trial, is_direct)]
+
+    def _triggers(self, cue: Belief, operation: Belief | None, pages: Pages) -> list[Trigger]:
+        name = "" if operation is None else operation_name(operation.statement)
+        found: list[Trigger] = []
+        for key in trigger_keys(cue.statement, name):
+            for link in pages.filed_under(key, _MAX_TRIGGERED):
+                trigger = trigger_of(link, cue, operation, self.trace)
+                if trigger is not None:
+                    found.append(trigger)
+        return found
+
+
+def trigger_of(link: Belief, cue: Belief, operation: Belief | None, trace: Trace) -> Trigger | None:
+    """The link's occasion, if the cue and then the operation complete its condition."""
+    if link.statement.operator != PREDICTION:
+        return None
+    statement = opened(link.statement)
+    precondition, wanted = split_condition(statement.parts[0])
+    occurrence = None if precondition is None else trace.ending_with(cue, precondition)
+    if occurrence is None:
+        return None
+    bindings: Bindings | None = occurrence[1]
+    if wanted is not None:
+        bindings = None if operation is None else unify(wanted, operation.statement, occurrence[1])
+    return None if bindings is None else Trigger(link, substitute(statement, bindings), occurrence[0])
+
+
+def in_situation(link: Term, situation: Belief) -> Term:
+    """The link from an operation to its outcome, with the situation as its precondition."""
+    condition = assemble(SEQUENCE, (situation.statement, link.parts[0].parts[1]))
+    return assemble(PREDICTION, (condition, link.parts[1]))

@@ -1,0 +1,109 @@
+"""Learned temporal implications, each resting on its latest trials."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import Final, final
+
+from ona.beliefs import Belief, revised
+from ona.ranking import Index
+from ona.terms import Term
+
+# Old trials give way, so that the work per event stays the same and a changed world is learned anew.
+MAX_TRIALS: Final = 128
+# Of links seen once, and again of links seen more often. The one that has waited longest for a trial goes.
+MAX_LINKS: Final = 4096
+# A link is filed anew only when its expectation has moved this far.
+_RANK_STEP: Final = 0.02
+
+
+@final
+class _Link:
+    def __init__(self, statement: Term) -> None:
+        self.statement: Final = statement
+        self.rank = -1.0
+        self._trials: Final[list[Belief]] = []
+        self._trial_of: Final[dict[int, Belief]] = {}
+        self._belief: Belief | None = None
+        self._surplus = 0.0
+        self._weight = 0.0
+        self._successes: Final[set[Belief]] = set()
+
+    def add(self, trial: Belief, is_direct: bool) -> bool:
+        """Of trials that share an event the surest counts, so a success replaces its anticipation."""
+        rivals = [self._trial_of[number] for number in trial.evidence if number in self._trial_of]
+        if any(rival.truth.confidence >= trial.truth.confidence for rival in rivals):
+            return False
+        for rival in rivals:
+            if rival in self._trials:
+                self._remove(rival)
+        if len(self._trials) == MAX_TRIALS:
+            self._remove(self._trials[0])
+        self._trials.append(trial)
+        if is_direct and trial.truth.frequency > 0.5:
+            self._successes.add(trial)
+        for number in trial.evidence:
+            self._trial_of[number] = trial
+        self._count(trial, 1.0)
+        return True
+
+    def expectation(self) -> float:
+        return 0.5 + self._surplus / (self._weight + 1)
+
+    def success_rate(self, prior: float) -> float:
+        return (len(self._successes) + prior) / (len(self._trials) + 1)
+
+    def is_repeated(self) -> bool:
+        return len(self._trials) > 1
+
+    def belief(self) -> Belief:
+        if self._belief is None:
+            self._belief = revised(self._trials)
+        return self._belief
+
+    def _remove(self, trial: Belief) -> None:
+        self._trials.remove(trial)
+        self._successes.discard(trial)
+        for number in trial.evidence:
+            del self._trial_of[number]
+        self._count(trial, -1.0)
+
+    def _count(self, trial: Belief, sign: float) -> None:
+        weight = sign * trial.truth.confidence / (1 - trial.truth.confidence)
+        self._surplus += weight * (trial.truth.frequency - 0.5)
+        self._weight += weight
+        self._belief = None
+
+
+@final
+class LinkTable:
+    def __init__(self) -> None:
+        self._index: Final = Index()
+        self._single: Final[OrderedDict[str, _Link]] = OrderedDict()
+        self._repeated: Final[OrderedDict[str, _Link]] = OrderedDict()
+
+    def add(self, trial: Belief, is_direct: bool) -> bool:
+        """It `is_direct` unless an operation came in between. Returns whether the trial was news."""
+        text = trial.statement.text
+        link = self._single.pop(text, None) or self._repeated.pop(text, None) or _Link(trial.statement)
+        is_news = link.add(trial, is_direct)
+        shelf = self._repeated if link.is_repeated() else self._single
+        shelf[text] = link
+        if len(shelf) > MAX_LINKS:
+            self._index.drop(shelf.popitem(last=False)[1].statement)
+        if abs(link.expectation() - link.rank) >= _RANK_STEP:
+            link.rank = link.expectation()
+            self._index.put(link.statement, link.rank, trial.created)
+        return is_news
+
+    def about(self, statement: Term) -> Belief | None:
+        link = self._single.get(statement.text) or self._repeated.get(statement.text)
+        return None if link is None else link.belief()
+
+    def success_rate(self, statement: Term, prior: float) -> float:
+        """The share of its trials in which the link held unaided, with `prior` counting as one more."""
+        link = self._single.get(statement.text) or self._repeated.get(statement.text)
+        return prior if link is None else link.success_rate(prior)
+
+    def inputs(self, key: str, limit: int) -> Sequence[Belief]:
+        texts = self._index.top(key, limit)
+        return [(self._repeated.get(text) or self._single[text]).belief() for text in texts]

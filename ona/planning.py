@@ -1,0 +1,180 @@
+"""From a goal, through subgoals, to the operations that could be done now."""
+
+from heapq import heappop, heappush
+from typing import Final, final
+
+from ona.beliefs import Belief, truth_at
+from ona.budget import Budget
+from ona.keys import route_key
+from ona.learning import Trigger, in_situation
+from ona.memory import Memory
+from ona.pages import Pages
+from ona.present import Present
+from ona.search import Search
+from ona.strategy import LINK
+from ona.terms import (
+    CONJUNCTION,
+    EQUIVALENCE,
+    IMPLICATION,
+    PREDICTION,
+    SEQUENCE,
+    OvergrownError,
+    Term,
+    assemble,
+    atom,
+    operation_name,
+    split_condition,
+)
+from ona.truth import Truth, deduction, entailment
+from ona.variables import opened, renumber, substitute, unify
+
+# One decision looks at this many subgoals, and at this many ways to each.
+_MAX_SUBGOALS: Final = 24
+_LINKS: Final = Budget(goals=100, depth=8, matches=32)
+# The recent events from which a way to each subgoal is looked up, however many better ways there are.
+_MAX_CUES: Final = 3
+# With this much evidence against it, a general link does not hold for the case at hand.
+_EXCEPTION_CONFIDENCE: Final = 0.05
+_ANYTHING: Final = atom("?condition")
+
+
+@final
+class Option:
+    """An operation worth doing. Without a trigger, the operation is itself the goal or all it takes."""
+
+    def __init__(self, operation: Term, desire: Truth, trigger: Trigger | None) -> None:
+        self.operation: Final = operation
+        self.gain: Final = _gain(desire)
+        self.trigger: Final = trigger
+
+
+@final
+class Planner:
+    """Works on one moment. Subgoals are taken in the order of how much they are desired."""
+
+    def __init__(self, memory: Memory, now: int, operations: set[str]) -> None:
+        tables = memory.tables()
+        self._now: Final = now
+        self._operations: Final = operations
+        self._learned: Final = tables.learner.links
+        self._situation: Final = tables.learner.trace.situation()
+        self._cues: Final = tables.learner.trace.events[-_MAX_CUES:]
+        self._links: Final = Pages([*tables.long_term, tables.learner.links])
+        self._present: Final = Present(memory, now)
+        self._subgoals: list[tuple[float, int]] = []
+        self._wanted: list[tuple[Term, Truth]] = []
+        self._options: dict[str, Option] = {}
+        self._floor = 0.0
+        self._keeps_all = False
+
+    def options(self, goal: Term, desire: Truth, min_gain: float, keeps_all: bool) -> dict[str, Option]:
+        """The best case for each operation. Unless it `keeps_all`, it stops when the best one is certain."""
+        self._subgoals, self._wanted, self._options = [], [], {}
+        self._floor, self._keeps_all = min_gain, keeps_all
+        self._want(goal, desire)
+        pursued: set[str] = set()
+        while self._subgoals and len(pursued) < _MAX_SUBGOALS:
+            subgoal, desire = self._wanted[heappop(self._subgoals)[1]]
+            if _gain(desire) > self._floor and subgoal.text not in pursued:
+                pursued.add(subgoal.text)
+                try:
+                    self._pursue(subgoal, desire)
+                except OvergrownError:
+                    continue
+        return self._options
+
+    def _want(self, subgoal: Term, desire: Truth) -> None:
+        if _gain(desire) > self._floor and subgoal.is_anchored:
+            heappush(self._subgoals, (-_gain(desire), len(self._wanted)))
+            self._wanted.append((renumber(subgoal, "?#", "?"), desire))
+
+    def _pursue(self, goal: Term, desire: Truth) -> None:
+        if operation_name(goal):
+            self._offer(Option(goal, desire, None))
+            return
+        if goal.operator in (SEQUENCE, CONJUNCTION):
+            self._complete(goal.parts[0], goal.parts[1], desire)
+        if goal.operator == CONJUNCTION:
+            self._complete(goal.parts[1], goal.parts[0], desire)
+        for link in self._ways_to(goal):
+            through = deduction(desire, link.truth)
+            if _gain(through) > self._floor:
+                self._follow(link, goal, through)
+
+    def _complete(self, first: Term, second: Term, desire: Truth) -> None:
+        """Want the second part where the first holds, and else the first."""
+        for event, bindings in self._present.occurrences(first):
+            self._want(substitute(second, bindings), deduction(desire, truth_at(event, self._now)))
+        self._want_if_missing(first, desire)
+
+    def _want_if_missing(self, condition: Term, desire: Truth) -> None:
+        gains = [_gain(truth_at(event, self._now)) for event, _ in self._present.occurrences(condition)]
+        self._want(condition, entailment(_discounted(desire, 1 - 2 * max([0.0, *gains]))))
+
+    def _ways_to(self, goal: Term) -> list[Belief]:
+        search = Search(self._links, _LINKS)
+        ways = search.solve(assemble(PREDICTION, (_ANYTHING, goal)), LINK)
+        if self._links.has(IMPLICATION) or self._links.has(EQUIVALENCE):
+            ways += search.solve(assemble(IMPLICATION, (_ANYTHING, goal)), LINK)
+        known = {way.statement.text for way in ways}
+        for cue in self._cues:
+            routes = self._links.filed_under(route_key(cue.statement, goal), _LINKS.matches)
+            ways += [route for route in routes if route.statement.text not in known]
+        return sorted(ways, key=lambda way: -way.truth.expectation)
+
+    def _follow(self, link: Belief, goal: Term, desire: Truth) -> None:
+        statement = opened(link.statement)
+        bindings = unify(statement.parts[1], goal, {})
+        if bindings is None:
+            return
+        statement = substitute(statement, bindings)
+        precondition, operation = split_condition(statement.parts[0])
+        if operation is not None and operation_name(operation) not in self._operations:
+            return
+        if precondition is None:
+            self._want(statement.parts[0], desire)
+            return
+        # A failed anticipation is slight evidence, so a link that mostly fails keeps a high frequency.
+        rate = 1.0 if link.is_stated else self._learned.success_rate(link.statement, 1.0)
+        self._want_if_missing(precondition, _discounted(desire, rate))
+        if operation is None:
+            return
+        for event, filled in self._present.occurrences(precondition):
+            trigger = Trigger(link, substitute(statement, filled), event)
+            if event.evidence.isdisjoint(link.evidence) and not self._is_exception(trigger):
+                here = _discounted(desire, self._rate_here(trigger, rate))
+                now = deduction(here, truth_at(event, self._now))
+                self._offer(Option(substitute(operation, filled), now, trigger))
+
+    def _offer(self, option: Option) -> None:
+        operation = option.operation
+        if operation.has_variable or operation_name(operation) not in self._operations:
+            return
+        rival = self._options.get(operation.text)
+        if option.gain > self._floor and (rival is None or option.gain > rival.gain):
+            self._options[operation.text] = option
+            if not self._keeps_all:
+                self._floor = option.gain
+
+    def _rate_here(self, trigger: Trigger, rate: float) -> float:
+        """A link's success in this very situation counts for more than its success elsewhere."""
+        if self._situation is None or trigger.link.is_stated:
+            return rate
+        return self._learned.success_rate(in_situation(trigger.instance, self._situation), rate)
+
+    def _is_exception(self, trigger: Trigger) -> bool:
+        if not trigger.link.statement.has_variable or trigger.instance.has_variable:
+            return False
+        return any(
+            case.truth.confidence >= _EXCEPTION_CONFIDENCE and case.truth.frequency < 0.5
+            for case in self._links.filed_under(trigger.instance.text, 1)
+        )
+
+
+def _gain(desire: Truth) -> float:
+    """How far its expectation is above indifference."""
+    return desire.expectation - 0.5
+
+
+def _discounted(desire: Truth, rate: float) -> Truth:
+    return Truth(desire.frequency, desire.confidence * rate)

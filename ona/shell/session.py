@@ -1,0 +1,114 @@
+"""The state of a shell, and its replies to sentences and steps."""
+
+from ona.attention import Attention
+from ona.beliefs import Belief
+from ona.budget import Budget
+from ona.engine import Engine, Operation, Settings
+from ona.narsese import Sentence
+from ona.predicting import predictions
+from ona.shell import lines
+from ona.terms import Term, atom
+from ona.variables import canonical
+
+DEFAULT_BABBLING = 0.2
+MAX_SLOTS = 1000
+_DEFAULT_OPERATIONS = ("left", "right", "up", "down", "say", "pick", "drop", "go", "activate", "deactivate")
+
+
+class Session:
+    def __init__(self) -> None:
+        self.volume = 100
+        self.seed = 0
+        self._settings = Settings(babbling=DEFAULT_BABBLING)
+        self._babbling_slots = MAX_SLOTS
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget everything but the settings."""
+        self.engine = Engine(self._settings, Budget(), [], self.seed)
+        self.last_input_time = self.engine.time
+        self._attention = Attention()
+        self._defaults = {slot: f"^{name}" for slot, name in enumerate(_DEFAULT_OPERATIONS, start=1)}
+        self._names: dict[int, str] = {}
+        self._arguments: dict[int, dict[int, Term]] = {}
+        self._register_operations()
+
+    def name_operation(self, slot: int, name: str) -> None:
+        """As in ONA, the default operations from this slot on are dropped."""
+        self._defaults = {other: default for other, default in self._defaults.items() if other < slot}
+        self._names[slot] = name
+        self._register_operations()
+
+    def set_argument(self, slot: int, place: int, argument: Term) -> None:
+        self._arguments.setdefault(slot, {})[place] = argument
+        self._register_operations()
+
+    def babble_with(self, slots: int) -> None:
+        self._babbling_slots = slots
+        self._register_operations()
+
+    def retract(self, number: int) -> bool:
+        self._attention = Attention()
+        return self.engine.retract(number)
+
+    def hear(self, sentence: Sentence) -> list[str]:
+        if sentence.punctuation == "?":
+            answers = self.engine.ask(sentence)
+            return lines.replies(sentence, [lines.answer(answers.best)], answers.is_complete)
+        time = self.engine.time
+        if sentence.punctuation == "!":
+            goal, decision = self.engine.desire(sentence)
+            replies = [_echo(sentence, goal), *(lines.execution(decision) if decision else [])]
+        else:
+            belief = self.engine.believe(sentence)
+            replies = [_echo(sentence, belief), *(self._results(belief) if self.volume else [])]
+        self.last_input_time = time
+        return replies
+
+    def wait(self, steps: int) -> list[str]:
+        self.engine.time += steps
+        replies: list[str] = []
+        for _ in range(steps if self.volume else 0):
+            selected = self._attention.select()
+            if selected is None:
+                break
+            replies += self._think_about(*selected)
+        return replies
+
+    def _results(self, belief: Belief) -> list[str]:
+        tables = self.engine.memory.tables()
+        replies = self._think_about(1.0, belief)
+        source = tables.told if belief.time is None else tables.events
+        for known in source.inputs(belief.statement.text, 1):
+            if known.statement == belief.statement and known.evidence > belief.evidence:
+                replies += self._shown("Revised", 1.0, known)
+        for trial in self.engine.learned if belief.time is not None else []:
+            link = tables.learner.links.about(trial.statement) or trial
+            replies += self._shown("Derived" if link is trial else "Revised", link.truth.expectation, link)
+        for expected in predictions(atom("?1"), tables.learner, self.engine.time):
+            if belief.evidence <= expected.evidence:
+                replies += self._shown("Derived", expected.truth.expectation, expected)
+        return replies
+
+    def _think_about(self, priority: float, belief: Belief) -> list[str]:
+        replies = self._shown("Selected", priority, belief)
+        for rank, derived in self._attention.consider(belief, priority, self.engine.memory.tables()):
+            replies += self._shown("Derived", rank, derived)
+        return replies
+
+    def _shown(self, label: str, priority: float, belief: Belief) -> list[str]:
+        return [lines.task(label, belief, priority)] if priority > 1 - self.volume / 100 else []
+
+    def _register_operations(self) -> None:
+        self.engine.operations = [
+            Operation(name, None, [*self._arguments.get(slot, {}).values()], slot <= self._babbling_slots)
+            for slot, name in sorted((self._defaults | self._names).items())
+        ]
+
+
+def _echo(sentence: Sentence, taken: Belief) -> str:
+    """As it was written, whereas the engine keeps a negation as evidence against what it negates."""
+    written = Belief(
+        canonical(sentence.term), sentence.truth, taken.evidence, time=taken.time, delay=taken.delay
+    )
+    return lines.task("Input", written, punctuation=sentence.punctuation)

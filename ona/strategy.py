@@ -1,0 +1,127 @@
+"""Which rules a goal may use, and in what order their premises are looked for."""
+
+from typing import Final
+
+from ona.pages import Pages
+from ona.rule_table import RULES
+from ona.rules import APPLYING, CHAIN, COMPOSING, DETOUR, WEAK, Rule
+from ona.terms import (
+    COPULAS,
+    IMPLICATION,
+    INHERITANCE,
+    NEGATION,
+    PREDICTION,
+    PRODUCT,
+    SIMILARITY,
+    Term,
+    assemble,
+    atom,
+)
+
+# Scopes: how far a goal is pursued.
+# Inputs about "some thing", which may be any.
+WITNESSED: Final = -1
+# Inputs and their readings.
+STATED: Final = 0
+# One link of a chain.
+LINK: Final = 1
+FIRM: Final = 2
+# Firm steps, and one guess on any path from an input.
+GUESSED: Final = 3
+
+_KINDS: Final = {
+    LINK: (COMPOSING, APPLYING),
+    FIRM: (COMPOSING, APPLYING, CHAIN),
+    GUESSED: (COMPOSING, APPLYING, CHAIN, DETOUR, WEAK),
+}
+_rules_by_shape: Final[dict[tuple[tuple[str, str, str], int], list[Rule]]] = {}
+
+# A rule's own lead stays first unless the other premise has this many fewer matches.
+_HEAD_START: Final = 16
+# An implication whose subject is left open may hold for a great many things.
+_MATCHES_PER_IMPLICATION: Final = 16
+_ANY_CONDITION: Final = atom("?condition")
+
+
+def rules_for(goal: Term, scope: int) -> list[Rule]:
+    """The rules whose conclusion has the goal's operators, at its top and on either side."""
+    shape = _shape(goal)
+    rules = _rules_by_shape.get((shape, scope))
+    if rules is None:
+        rules = [rule for rule in RULES if rule.kind in _KINDS[scope] and _fits(rule.conclusion, shape)]
+        _rules_by_shape[shape, scope] = rules
+    return rules
+
+
+def _shape(term: Term) -> tuple[str, str, str]:
+    if len(term.parts) != 2:
+        return term.operator, "", ""
+    return term.operator, term.parts[0].operator, term.parts[1].operator
+
+
+def _fits(conclusion: Term, shape: tuple[str, str, str]) -> bool:
+    # A negation is answered by the statement inside it, where all the evidence meets.
+    if shape[0] == NEGATION:
+        return conclusion.operator == NEGATION
+    return all(own in ("", other) for own, other in zip(list(_shape(conclusion)), list(shape), strict=True))
+
+
+def is_rash(rule: Rule, goal: Term) -> bool:
+    """Whether people would find the guess absurd. Left to invent a cause, abduction finds all alike."""
+    return rule.name == "exemplification" or (rule.name == "abduction" and goal.is_open)
+
+
+def is_hopeless(subgoal: Term, has_pair_predicates: bool) -> bool:
+    """A tautology, or a pair as a predicate. Every relation suggests those, and few memories have any."""
+    if subgoal.operator not in COPULAS or subgoal.operator == PREDICTION:
+        return False
+    subject, predicate = subgoal.parts[0], subgoal.parts[1]
+    is_pair = predicate.operator == PRODUCT and subgoal.operator in (INHERITANCE, SIMILARITY)
+    return subject.text == predicate.text or (is_pair and not has_pair_predicates)
+
+
+def plan(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int) -> list[tuple[int, int]]:
+    """The places of the premises in the order to prove them, each with its scope."""
+    rest = FIRM if scope == LINK or rule.kind in (WEAK, DETOUR) else scope
+    if rule.kind == APPLYING or not rule.conclusion.parts:
+        others = [
+            (place, STATED if rule.needs_inputs else rest)
+            for place in range(len(premises))
+            if place != rule.lead
+        ]
+        return [(rule.lead, WITNESSED if rule.eliminates else STATED), *others]
+    if len(premises) == 1:
+        return [(0, rest)]
+    lead = _lead(rule, premises, scope, pages, limit)
+    if rule.kind != CHAIN:
+        return [(lead, rest), (1 - lead, rest)]
+    return [(lead, LINK if rule.premises[lead].height == 1 else FIRM), (1 - lead, rest)]
+
+
+def _lead(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int) -> int:
+    """The premise with fewer matches, so that a term shared by thousands of beliefs is walked around."""
+    first, second = premises[rule.lead], premises[1 - rule.lead]
+    if not first.is_open or not second.is_anchored:
+        return rule.lead
+    if not second.is_open or not first.is_anchored:
+        return 1 - rule.lead
+    # From its other end, an uneven chain or one with a guess in it is not found in the same way.
+    is_even = first.operator == second.operator and rule.premises[0].height == rule.premises[1].height
+    head_start = _HEAD_START if rule.kind == CHAIN and (scope == GUESSED or not is_even) else 0
+    for probe in (4, 32, limit):
+        own = _breadth(first, pages, min(probe, limit))
+        if own <= head_start and own < probe:
+            break
+        other = _breadth(second, pages, min(probe, limit)) + head_start
+        if min(own, other) < probe:
+            return rule.lead if own <= other else 1 - rule.lead
+    return rule.lead
+
+
+def _breadth(pattern: Term, pages: Pages, limit: int) -> int:
+    count = pages.count(pattern, limit)
+    if pages.has(IMPLICATION):
+        implications = pages.count(assemble(IMPLICATION, (_ANY_CONDITION, pattern)), limit)
+        is_subject_open = bool(pattern.parts) and pattern.parts[0].is_open
+        count += implications * (_MATCHES_PER_IMPLICATION if is_subject_open else 1)
+    return count

@@ -1,0 +1,91 @@
+"""The last few events: all that learning attends to."""
+
+from typing import Final, final
+
+from ona.beliefs import Belief, derive
+from ona.rule_table import SUCCESSION
+from ona.terms import SEQUENCE, Term, assemble, in_sequence
+from ona.variables import Bindings, unify
+
+# Events further apart than this have nothing to do with each other.
+WINDOW: Final = 20
+_MAX_EVENTS: Final = 12
+_MAX_IMPLIED: Final = 6
+# Each event forms a pair with this many before it, and the pairs of this many events are kept.
+_PAIRED: Final = 3
+
+
+@final
+class Trace:
+    def __init__(self) -> None:
+        self.events: list[Belief] = []
+        # What follows from the events by one step of inference.
+        self.implied: list[Belief] = []
+        self.acted_at = -1
+        self._sequences: list[list[Belief]] = []
+
+    def forget_before(self, time: int) -> None:
+        self.events = since(self.events, time)
+        self.implied = since(self.implied, time)
+        self._sequences = [since(ending, time) for ending in self._sequences]
+
+    def add(self, event: Belief, implied: list[Belief]) -> None:
+        beginnings = self.events[-_PAIRED:]
+        if self._sequences and len(self.events) > 1:
+            # One sequence of three: the last two events and this one.
+            beginnings += [pair for pair in self._sequences[-1] if pair.premises[0] is self.events[-2]]
+        ending_here = [sequence for first in beginnings if (sequence := then(first, event)) is not None]
+        self._sequences = [*self._sequences, ending_here][-_PAIRED:]
+        self.events = [*self.events, event][-_MAX_EVENTS:]
+        self.implied = [*self.implied, *implied][-_MAX_IMPLIED:]
+
+    def conditions(self) -> list[Belief]:
+        """All that could be the reason for what happens next."""
+        return self.events + self.implied + [sequence for ending in self._sequences for sequence in ending]
+
+    def situation(self) -> Belief | None:
+        """The last two events, if nothing was done between or after them."""
+        if len(self.events) < 2 or time_of(self.events[-2]) <= self.acted_at:
+            return None
+        return then(self.events[-2], self.events[-1])
+
+    def is_current(self, condition: Belief) -> bool:
+        """Whether all of it came after the last operation, or else nothing has."""
+        while condition.applied is SUCCESSION:
+            condition = condition.premises[0]
+        return time_of(condition) > self.acted_at or not since(self.events[-1:], self.acted_at + 1)
+
+    def ending_with(self, last: Belief, condition: Term) -> tuple[Belief, Bindings] | None:
+        """The latest occurrence of a sequence that `last` completes, and what fills its variables."""
+        parts = in_sequence(condition)
+        bindings = unify(parts[-1], last.statement, {})
+        found = [last]
+        for part in reversed(parts[:-1]):
+            if bindings is None:
+                return None
+            bindings = self._extend(found, part, bindings)
+        occurrence: Belief | None = found.pop()
+        while found and occurrence is not None:
+            occurrence = then(occurrence, found.pop())
+        return None if bindings is None or occurrence is None else (occurrence, bindings)
+
+    def _extend(self, found: list[Belief], part: Term, bindings: Bindings) -> Bindings | None:
+        for event in reversed(self.implied + self.events):
+            if event not in found and time_of(event) <= time_of(found[-1]):
+                extended = unify(part, event.statement, bindings)
+                if extended is not None:
+                    found.append(event)
+                    return extended
+        return None
+
+
+def then(first: Belief, second: Belief) -> Belief | None:
+    return derive(SUCCESSION, assemble(SEQUENCE, (first.statement, second.statement)), (first, second))
+
+
+def time_of(event: Belief) -> int:
+    return event.time or 0
+
+
+def since(events: list[Belief], time: int) -> list[Belief]:
+    return [event for event in events if time_of(event) >= time]

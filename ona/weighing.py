@@ -1,0 +1,93 @@
+"""Gives truth values to what a search has found."""
+
+from typing import Final, final
+
+from ona.beliefs import Belief, derive, pool
+from ona.rules import Rule
+from ona.terms import Term
+
+# Around a cycle, revision could go on trading one piece of evidence for another.
+_MAX_CHANGES: Final = 6
+
+
+@final
+class Finding:
+    """A statement that can be reached, with the inputs that say it and the steps that lead to it."""
+
+    def __init__(self, statement: Term, is_event: bool) -> None:
+        self.statement: Final = statement
+        self.is_event: Final = is_event
+        self.given: Final[list[Belief]] = []
+        self.steps: Final[list[Step]] = []
+        self.belief: Belief | None = None
+        self.changes = 0
+
+
+@final
+class Step:
+    def __init__(self, rule: Rule, premises: list[Finding]) -> None:
+        self.rule: Final = rule
+        self.premises: Final = premises
+        self.used: tuple[Belief, ...] = ()
+        self.conclusion: Belief | None = None
+
+
+def weigh(roots: list[Finding], is_cautious: bool) -> list[Belief]:
+    """Each statement is settled before it serves as a premise, as far as cycles allow."""
+    findings = _premises_first(roots)
+    is_changing = True
+    while is_changing:
+        is_changing = False
+        for finding in findings:
+            if finding.changes < _MAX_CHANGES and _update(finding, is_cautious):
+                finding.changes += 1
+                is_changing = True
+    return [root.belief for root in roots if root.belief is not None]
+
+
+def conclude(rule: Rule, statement: Term, premises: tuple[Belief, ...], is_cautious: bool) -> Belief | None:
+    # If Tom is more likely not a cat, what holds of cats says little of Tom, for or against.
+    if is_cautious and rule.name == "deduction" and not _are_affirmed(premises[:-1]):
+        return None
+    # That one thing is not both red and round is no evidence that nothing is.
+    if rule.introduces == "#" and not _are_affirmed(premises):
+        return None
+    return derive(rule, statement, premises)
+
+
+def _are_affirmed(beliefs: tuple[Belief, ...]) -> bool:
+    return all(belief.truth.frequency >= 0.5 for belief in beliefs)
+
+
+def _update(finding: Finding, is_cautious: bool) -> bool:
+    is_stale = finding.belief is None and bool(finding.given)
+    for step in finding.steps:
+        premises = tuple([premise.belief for premise in step.premises if premise.belief is not None])
+        if len(premises) == len(step.premises) and premises != step.used:
+            step.used = premises
+            step.conclusion = conclude(step.rule, finding.statement, premises, is_cautious)
+            is_stale = True
+    if not is_stale:
+        return False
+    candidates = finding.given + [step.conclusion for step in finding.steps if step.conclusion is not None]
+    old, new = finding.belief, pool(candidates) if candidates else None
+    if old is new or (old and new and old.truth == new.truth and old.evidence == new.evidence):
+        return False
+    finding.belief = new
+    return True
+
+
+def _premises_first(roots: list[Finding]) -> list[Finding]:
+    order: list[Finding] = []
+    seen: set[Finding] = set()
+    stack = [(root, False) for root in roots]
+    while stack:
+        finding, is_done = stack.pop()
+        if is_done:
+            order.append(finding)
+        elif finding not in seen:
+            seen.add(finding)
+            stack.append((finding, True))
+            for step in finding.steps:
+                stack.extend([(premise, False) for premise in step.premises if premise not in seen])
+    return order

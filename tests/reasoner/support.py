@@ -1,0 +1,51 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ona import Nar
+
+ONA = Path(sys.executable).with_name("ona")
+
+
+def told(*lines, **options):
+    """A number among the lines is that many steps."""
+    nar = Nar(**options)
+    go_on(nar, *lines)
+    return nar
+
+
+def go_on(nar, *lines):
+    for line in lines:
+        if isinstance(line, int):
+            nar.wait(line)
+        else:
+            nar.tell(line)
+
+
+def events(*terms):
+    return [term if isinstance(term, int) else f"{term}. :|:" for term in terms]
+
+
+def best(nar, question):
+    return nar.ask(question).best
+
+
+def value(belief):
+    return belief.truth.frequency, belief.truth.confidence
+
+
+def near(frequency, confidence):
+    return pytest.approx((frequency, confidence), abs=1e-6)
+
+
+def weak(weight):
+    return weight / (weight + 1)
+
+
+def shell(*lines, **options):
+    text = "\n".join(lines)
+    done = subprocess.run([ONA, "shell"], input=text, capture_output=True, text=True, check=True, **options)
+    assert done.stderr == ""
+    return done.stdout.splitlines()
