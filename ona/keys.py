@@ -61,6 +61,8 @@ def _file(statement: Term, keys: set[str]) -> None:
     _file_plainly("", statement, keys)
     for role, side in _sides(statement):
         prefix = _prefix(role, side)
+        if prefix != role:
+            keys.add(f"{prefix}_")
         for core in _cores(role, side):
             if not statement.has_variable:
                 _file_plainly(prefix, core, keys)
@@ -130,6 +132,9 @@ def _keys_by_core(pattern: Term) -> list[str]:
                 prefix, head = _prefix(role, side), _head(core)
                 exact = prefix + narrow if pattern.is_open else pattern.text
                 return [exact, f"{prefix}any {'_' if head == '?' else head}", f"{role}any ?"]
+    for role, side in _sides(pattern):
+        if _prefix(role, side) != role:
+            return [f"{_prefix(role, side)}_", f"{role}any ?"]
     return [_shape(pattern)]
 
 

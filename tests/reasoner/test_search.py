@@ -1,4 +1,6 @@
+import doctest
 import random
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -210,3 +212,9 @@ def test_the_index_stays_in_order_through_many_changes():
             ranks[name] = (dice.random(), turn)
             index.put(atom(name), *ranks[name])
     assert index.top("*", 700) == sorted(ranks, key=ranks.get, reverse=True)[:700]
+
+
+def test_the_examples_in_the_manual_work():
+    manual = Path(__file__).parents[2] / "docs" / "reasoner.md"
+    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 0) == (0, True)
