@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -25,6 +26,9 @@ def main() -> int:
         return 0
     if not (compiler := _compiler()):
         print("ona: no C compiler was found, so the reasoner runs interpreted", file=sys.stderr)
+        return 0
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        print("ona: Python's headers (python3-dev) are missing, so the reasoner runs interpreted", file=sys.stderr)
         return 0
     print("ona: compiling the reasoner, which takes about a minute", file=sys.stderr)
     BUILDS.mkdir(exist_ok=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final, final
 
 from ona.narsese import parse_term
-from ona.terms import INHERITANCE, NEGATION, PRODUCT, SET_CLOSERS, SIMILARITY, Term, atom
+from ona.terms import IMPLICATION, INHERITANCE, NEGATION, PRODUCT, SET_CLOSERS, SIMILARITY, Term, atom
 from ona.truth import Truth
 from ona.variables import replace
 
@@ -19,6 +19,9 @@ WEAK: Final = "weak"
 COMPOSING: Final = "composing"
 # Starts from an input of some shape. Such a rule could conclude anything, so a derived lead would never end.
 APPLYING: Final = "applying"
+
+# Stands among the operators for an implication that concludes another.
+_NESTING: Final = "==> ==>"
 
 
 @final
@@ -77,6 +80,8 @@ def _collect(term: Term, found: set[str]) -> None:
         found.add(term.operator)
     if term.operator in (INHERITANCE, SIMILARITY) and term.parts[1].operator == PRODUCT:
         found.add(PRODUCT)
+    if term.operator == IMPLICATION and term.parts[1].operator == IMPLICATION:
+        found.add(_NESTING)
     for part in term.parts:
         _collect(part, found)
 
