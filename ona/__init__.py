@@ -1,11 +1,11 @@
 """A non-axiomatic reasoner (NARS). It uses the standard library only.
 
-The public interface is the names below and the `ona` command. Every module below this one is private.
+The public interface is these names and the `ona` command. The modules below this one are for memtui alone.
 """
 
-from ona._native import is_compiled, search_path
+from ona._native import is_compiled, prefer_build
 
-__path__[:0] = search_path()
+prefer_build(__path__)
 
 from ona.beliefs import Belief
 from ona.budget import Answers, Budget

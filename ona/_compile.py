@@ -8,7 +8,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from ona._native import BUILDS, HOT_MODULES, PACKAGE, build_folder
+from ona._native import BUILDS, HOT_MODULES, PACKAGE, build_folder, is_compiled, is_switched_off
 
 _SETUP = """
 import sys
@@ -22,13 +22,17 @@ _ERROR_LINES = 8
 
 def main() -> int:
     target = build_folder()
-    if target.is_dir():
+    if is_compiled() or (is_switched_off() and target.is_dir()):
         return 0
+    shutil.rmtree(target, ignore_errors=True)
     if not (compiler := _compiler()):
         print("ona: no C compiler was found, so the reasoner runs interpreted", file=sys.stderr)
         return 0
     if not Path(sysconfig.get_path("include"), "Python.h").exists():
-        print("ona: Python's headers (python3-dev) are missing, so the reasoner runs interpreted", file=sys.stderr)
+        print(
+            "ona: Python's headers (python3-dev) are missing, so the reasoner runs interpreted",
+            file=sys.stderr,
+        )
         return 0
     print("ona: compiling the reasoner, which takes about a minute", file=sys.stderr)
     BUILDS.mkdir(exist_ok=True)

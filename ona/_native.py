@@ -6,7 +6,9 @@ name, so the source runs, and a stale build cannot hide it.
 
 import os
 import sys
+from collections.abc import MutableSequence
 from hashlib import blake2b
+from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -17,7 +19,17 @@ HOT_MODULES = (
     *("terms", "truth", "variables", "narsese", "beliefs", "budget"),
     *("rules", "rule_table", "readings", "quantities", "keys", "ranking", "tables", "pages"),
     *("strategy", "search", "weighing", "forward", "answering"),
-    *("trace", "links", "generalizing", "learning", "predicting", "memory", "present", "planning"),
+    *(
+        "trace",
+        "links",
+        "generalizing",
+        "learning",
+        "predicting",
+        "memory",
+        "present",
+        "track_record",
+        "planning",
+    ),
 )
 
 
@@ -28,12 +40,19 @@ def build_folder() -> Path:
     return BUILDS / digest.hexdigest()
 
 
-def search_path() -> list[str]:
-    """Where to look for the package's modules before its own folder."""
-    if os.environ.get("ONA_INTERPRETED") or not BUILDS.is_dir():
-        return []
-    folder = build_folder()
-    return [str(folder)] if folder.is_dir() else []
+def is_switched_off() -> bool:
+    return bool(os.environ.get("ONA_INTERPRETED"))
+
+
+def prefer_build(search_path: MutableSequence[str]) -> None:
+    """Put the build before the source on the package's path, if there is one that loads."""
+    if is_switched_off() or not BUILDS.is_dir() or not (folder := build_folder()).is_dir():
+        return
+    search_path.insert(0, str(folder))
+    try:
+        import_module("ona.terms")
+    except ImportError:
+        del search_path[0]
 
 
 def is_compiled() -> bool:

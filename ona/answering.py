@@ -2,25 +2,40 @@
 
 from math import copysign, log
 
-from ona.beliefs import Belief
+from ona.beliefs import BEYOND_A_GUESS, Belief, merge, truth_at
 from ona.budget import Answers
 from ona.search import Search
-from ona.strategy import FIRM, GUESSED, LINK
+from ona.strategy import FIRM, GUESSED, UNCHAINED
 from ona.terms import PREDICTION, Term
 from ona.trace import time_of
-from ona.truth import DECAY
+from ona.truth import DECAY, Truth
 from ona.variables import canonical
 
 
 def answer(search: Search, question: Term, *, guess: bool = True) -> Answers:
-    """Answer by firm rules or, where they find nothing, by guessing."""
+    """Answer by firm rules and, where they leave room for it, by guessing."""
     goal = canonical(question)
     # What was seen to follow from something is not worked out again from the events in between.
-    scope, fallback = (LINK, FIRM) if goal.operator == PREDICTION else (FIRM, GUESSED)
+    scope, fallback = (UNCHAINED, FIRM) if goal.operator == PREDICTION else (FIRM, GUESSED)
     beliefs = search.solve(goal, scope)
-    if not beliefs and (guess or fallback == FIRM):
-        beliefs = search.solve(goal, fallback)
+    is_settled = any(search.is_cautious or _is_beyond_a_guess(belief.truth, goal) for belief in beliefs)
+    if (guess and not is_settled) if fallback == GUESSED else not beliefs:
+        # The wider search may run out of budget before it has found all that the first did.
+        surest = sorted(beliefs + search.solve(goal, fallback), key=lambda belief: belief.truth.confidence)
+        beliefs = list({belief.statement.text: belief for belief in surest}.values())
     return Answers(ranked(beliefs, goal), search.is_complete)
+
+
+def find_events(search: Search, goal: Term, newest: int, *, guess: bool = True) -> list[Belief]:
+    """`newest` is the time of the last event, from which a guess could be fresher than an old certainty."""
+    events = [belief for belief in search.solve(goal, FIRM) if belief.time is not None]
+    if not guess or any(_is_beyond_a_guess(truth_at(event, newest), goal) for event in events):
+        return events
+    return merge([belief for belief in search.solve(goal, GUESSED) if belief.time is not None] + events)
+
+
+def _is_beyond_a_guess(truth: Truth, goal: Term) -> bool:
+    return (2 * truth.expectation - 1 if goal.is_open else truth.confidence) >= BEYOND_A_GUESS
 
 
 def ranked(beliefs: list[Belief], goal: Term) -> list[Belief]:

@@ -5,7 +5,7 @@ This is only shown. No answer or decision depends on it, so at volume 0 it is no
 
 from ona.beliefs import Belief, merge
 from ona.forward import ALL_RULES, SYLLOGISMS, consequences
-from ona.memory import Tables
+from ona.memory import Knowledge
 from ona.pages import Pages
 
 # Beliefs read for each rule, conclusions shown for each premise, and conclusions that wait for a step.
@@ -26,9 +26,9 @@ class Attention:
     def select(self) -> tuple[float, Belief] | None:
         return self._waiting.pop() if self._waiting else None
 
-    def consider(self, belief: Belief, priority: float, tables: Tables) -> list[tuple[float, Belief]]:
+    def consider(self, belief: Belief, priority: float, knowledge: Knowledge) -> list[tuple[float, Belief]]:
         """New conclusions from the belief, each with its priority."""
-        pages = Pages(tables.long_term if belief.time is None else tables.present())
+        pages = Pages(knowledge.long_term if belief.time is None else knowledge.present())
         found = consequences(belief, pages, SYLLOGISMS if belief.premises else ALL_RULES, _MATCHES)
         fresh = [one for one in merge(found) if (one.statement.text, one.evidence) not in self._shown]
         fresh.sort(key=lambda one: -one.truth.confidence)

@@ -4,7 +4,7 @@ from math import log
 from typing import Final, final
 
 from ona.narsese import NarseseError, Sentence
-from ona.rules import WEAK, Rule
+from ona.rules import SYMMETRY, WEAK, Rule
 from ona.terms import NEGATION, PREDICTION, SEQUENCE, Term, assemble
 from ona.truth import DECAY, Tally, Truth, eternalization, negation, projection
 from ona.variables import canonical
@@ -13,10 +13,12 @@ INPUT: Final = "input"
 REVISION: Final = "revision"
 ETERNALIZATION: Final = "eternalization"
 
+# No single guess is this sure.
+BEYOND_A_GUESS: Final = 0.5
 # Below this a conclusion says nothing, and would print as 0.
 _MIN_CONFIDENCE: Final = 5e-7
 # Keeps the walks over a derivation within Python's stack.
-_MAX_HEIGHT: Final = 150
+_MAX_STEPS: Final = 150
 
 
 @final
@@ -86,7 +88,9 @@ class Belief:
 
 def require_eternal(sentence: Sentence) -> None:
     if sentence.tense or sentence.punctuation == "!":
-        raise NarseseError("events (:|:) and goals (!) are not supported; use a belief (.) or a question (?)")
+        raise NarseseError(
+            "long-term memory takes no events (:|:) or goals (!); use a belief (.) or a question (?)"
+        )
 
 
 def judgement(sentence: Sentence) -> tuple[Term, Truth]:
@@ -130,6 +134,9 @@ def affirmed(belief: Belief) -> Belief:
 
 def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief | None:
     """The rule's conclusion, unless it says nothing or would count some evidence twice."""
+    if len(premises) > 1:
+        # A syllogism takes a symmetric premise either way round, so turning it costs nothing.
+        premises = tuple([one.premises[0] if one.rule == SYMMETRY else one for one in premises])
     evidence = evidence_of(premises)
     count, delay = 0, 0.0
     time: int | None = None
@@ -147,7 +154,7 @@ def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief 
     if truth.confidence < _MIN_CONFIDENCE:
         return None
     belief = Belief(statement, truth, evidence, rule.name, premises, time, delay, 0, rule)
-    return belief if belief.height <= _MAX_HEIGHT else None
+    return belief if belief.height <= _MAX_STEPS else None
 
 
 def revised(parts: list[Belief]) -> Belief:
@@ -168,8 +175,8 @@ def revised(parts: list[Belief]) -> Belief:
 def pool(candidates: list[Belief]) -> Belief:
     """One belief from several about a statement, either all events or none.
 
-    Independent evidence adds up; where it overlaps, the surer belief wins. A guess never dilutes what is
-    firm, and of events at different times the one that is surest now wins.
+    Independent evidence adds up; where it overlaps, the surer belief wins. Guesses count only against a
+    firm belief that is hesitant and less sure than they are. Of events, the one that is surest now wins.
     """
     if len(candidates) == 1:
         return candidates[0]
@@ -177,14 +184,13 @@ def pool(candidates: list[Belief]) -> Belief:
         time = max(candidates, key=freshness).time
         candidates = [belief for belief in candidates if belief.time == time]
     firm = [belief for belief in candidates if not belief.is_guess]
-    parts: list[Belief] = []
-    used: set[int] = set()
-    for candidate in sorted(firm or candidates, key=_precedence):
-        rest = _apart_from(candidate, used)
-        if rest is not None and rest.time == candidate.time:
-            parts.extend(rest.premises if rest.rule == REVISION else [rest])
-            used.update(rest.evidence)
-    return revised(parts)
+    if not firm or len(firm) == len(candidates):
+        return _combined(candidates)
+    known = _combined(firm)
+    if known.truth.confidence >= BEYOND_A_GUESS:
+        return known
+    guessed = _combined([belief for belief in candidates if belief.is_guess])
+    return known if known.truth.confidence >= guessed.truth.confidence else _combined(candidates)
 
 
 def merge(candidates: list[Belief]) -> list[Belief]:
@@ -193,6 +199,17 @@ def merge(candidates: list[Belief]) -> list[Belief]:
     for belief in candidates:
         groups.setdefault((belief.statement.text, belief.time is None), []).append(belief)
     return [pool(group) for group in groups.values()]
+
+
+def _combined(candidates: list[Belief]) -> Belief:
+    parts: list[Belief] = []
+    used: set[int] = set()
+    for candidate in sorted(candidates, key=_precedence):
+        rest = apart_from(candidate, used)
+        if rest is not None and rest.time == candidate.time:
+            parts.extend(rest.premises if rest.rule == REVISION else [rest])
+            used.update(rest.evidence)
+    return revised(parts)
 
 
 def _precedence(belief: Belief) -> tuple[bool, float, int]:
@@ -209,7 +226,7 @@ def _independent(premises: tuple[Belief, ...]) -> tuple[Belief, ...] | None:
     parted = list(premises)
     used: set[int] = set()
     for _, place in sorted([(premises[i].has_revision, i) for i in range(len(premises))]):
-        rest = _apart_from(premises[place], used)
+        rest = apart_from(premises[place], used)
         if rest is None:
             return None
         parted[place] = rest
@@ -217,13 +234,13 @@ def _independent(premises: tuple[Belief, ...]) -> tuple[Belief, ...] | None:
     return tuple(parted)
 
 
-def _apart_from(belief: Belief, used: set[int]) -> Belief | None:
+def apart_from(belief: Belief, used: set[int]) -> Belief | None:
     """The belief as it would be without some evidence, if anything is left of it."""
     if used.isdisjoint(belief.evidence):
         return belief
     if not belief.has_revision:
         return None
-    left = [rest for premise in belief.premises if (rest := _apart_from(premise, used)) is not None]
+    left = [rest for premise in belief.premises if (rest := apart_from(premise, used)) is not None]
     if belief.rule == REVISION:
         left = [rest for rest in left if rest.time == belief.time]
         return revised(left) if left else None

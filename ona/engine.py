@@ -16,11 +16,12 @@ from ona.terms import INSTANCES, PREDICTION, PRODUCT, Term, atom, compound, inhe
 from ona.trace import WINDOW, since
 from ona.truth import Truth, negation
 
+MAX_STEPS = 10**15
 OPERATION_NAME = re.compile(r"\^\w+(?:[.-]\w+)*")
 SELF = compound(INSTANCES, atom("SELF"))
 # A decision this sure is not given up for a random operation.
 _SURE_ENOUGH = 0.55
-_MAX_AVERSIONS = 8
+_MAX_GOALS = 20
 
 
 @dataclass(slots=True)
@@ -79,7 +80,8 @@ class Engine:
         self.imported: frozenset[int] = frozenset()
         # The trials of temporal implications that the last input completed.
         self.learned: list[Belief] = []
-        self.aversions: list[Belief] = []
+        # The recent ones, for the sake of the aversions among them.
+        self.goals: list[Belief] = []
 
     def believe(self, sentence: Sentence) -> Belief:
         statement, truth = judgement(sentence)
@@ -93,12 +95,8 @@ class Engine:
     def desire(self, sentence: Sentence) -> tuple[Belief, Decision | None]:
         """A goal is acted on when it is given. With a frequency under 0.5 it holds back later decisions."""
         goal = self._stamp(*judgement(sentence), self.time)
-        others = [one for one in since(self.aversions, self.time - WINDOW) if one.statement != goal.statement]
-        self.aversions = others[-_MAX_AVERSIONS:]
-        is_aversion = goal.truth.frequency < 0.5
-        if is_aversion:
-            self.aversions.append(goal)
-        decision = self._decide(affirmed(goal), may_babble=not is_aversion)
+        self.goals = [*since(self.goals, self.time - WINDOW), goal][-_MAX_GOALS:]
+        decision = self._decide(affirmed(goal), may_babble=goal.truth.frequency >= 0.5)
         self.time += 1 if decision is None else 2
         if decision is not None:
             callback = next(one.callback for one in self.operations if one.name == decision.operation)
@@ -110,9 +108,9 @@ class Engine:
         return self.memory.ask(question.term, question.tense, self.time)
 
     def retract(self, number: int) -> bool:
-        kept = [aversion for aversion in self.aversions if number not in aversion.evidence]
-        was_aversion, self.aversions = len(kept) < len(self.aversions), kept
-        return self.memory.retract(number) or was_aversion
+        kept = [goal for goal in self.goals if number not in goal.evidence]
+        was_goal, self.goals = len(kept) < len(self.goals), kept
+        return self.memory.retract(number) or was_goal
 
     def _stamp(self, statement: Term, truth: Truth, time: int | None, delay: float = 0.0) -> Belief:
         evidence, self.imported = self.imported, frozenset()
@@ -140,7 +138,8 @@ class Engine:
     def _harm(self, planner: Planner) -> dict[str, float]:
         """How strongly each operation is expected to bring about something unwanted."""
         harm: dict[str, float] = {}
-        for aversion in self.aversions:
+        latest = {goal.statement: goal for goal in self.goals}.values()
+        for aversion in (goal for goal in latest if goal.truth.frequency < 0.5):
             dread = negation(truth_at(aversion, self.time))
             for text, option in planner.options(aversion.statement, dread, 0.0, keeps_all=True).items():
                 harm[text] = harm.get(text, 0.0) + option.gain

@@ -1,12 +1,19 @@
 """How inputs are found: the keys a statement is filed under, and the keys a pattern is looked up by.
 
 A key is a statement with blanks in it, so any store that maps strings to rows can serve as the index.
+
+    <tom --> cat>    tom --> _    _ --> cat      a statement, and each of its ends
+    (tom * _) --> like    (_&_) --> pet          one argument of a relation; any compound of a kind
+    ==> then _ --> wet    ==> if && rain         the same for each simple statement on a side of a conditional
+    ==> then any wet    ==> then any ?           a conditional with variables, by its predicate if known
+    shape -->    has <->    *                    by its operator; by one that it uses; every statement
+
 Stores keep these keys on disk: a change to them needs a migration that files every statement again.
 """
 
 from typing import Final
 
-from ona.readings import readings
+from ona.readings import MAX_READINGS, readings
 from ona.rules import operators
 from ona.terms import (
     CONDITIONALS,
@@ -23,13 +30,25 @@ from ona.terms import (
 )
 
 ANYTHING: Final = "*"
+# Stands among the operators for a statement with more readings than are filed.
+UNREAD_PARTS: Final = "..."
 
 
 def filing_keys(statement: Term) -> set[str]:
     keys = {ANYTHING}
     _file(statement, keys)
-    for reading in readings(statement):
+    found = readings(statement)
+    for reading in found:
         _file(reading.statement, keys)
+    if len(found) == MAX_READINGS:
+        keys.add(presence_key(UNREAD_PARTS))
+    return keys
+
+
+def own_keys(statement: Term) -> set[str]:
+    """Without those of its readings."""
+    keys = {ANYTHING}
+    _file(statement, keys)
     return keys
 
 
@@ -63,7 +82,7 @@ def _file(statement: Term, keys: set[str]) -> None:
         prefix = _prefix(role, side)
         if prefix != role:
             keys.add(f"{prefix}_")
-        for core in _cores(role, side):
+        for core in _cores(side):
             if not statement.has_variable:
                 _file_plainly(prefix, core, keys)
                 continue
@@ -126,7 +145,7 @@ def _narrow_key(pattern: Term) -> str:
 
 def _keys_by_core(pattern: Term) -> list[str]:
     for role, side in _sides(pattern):
-        for core in _cores(role, side):
+        for core in _cores(side):
             narrow = _narrow_key(core)
             if narrow:
                 prefix, head = _prefix(role, side), _head(core)
@@ -152,13 +171,13 @@ def _prefix(role: str, side: Term) -> str:
     return f"{role}{side.operator} " if side.operator in CONDITIONALS or side.operator in JUNCTIONS else role
 
 
-def _cores(role: str, term: Term) -> list[Term]:
-    """The simple statements in a compound one. Operations are too common to tell conditions apart."""
+def _cores(term: Term) -> list[Term]:
+    """The simple statements in a compound one. Operations go last, since they tell little apart."""
     if term.operator == NEGATION or term.operator in CONDITIONALS:
-        return _cores(role, term.parts[-1])
+        return _cores(term.parts[-1])
     if term.operator in JUNCTIONS:
-        return _cores(role, term.parts[0]) + _cores(role, term.parts[1])
-    return [] if operation_name(term) and role.endswith(" if ") else [term]
+        return sorted(_cores(term.parts[0]) + _cores(term.parts[1]), key=operation_name)
+    return [term]
 
 
 def _head(core: Term) -> str:

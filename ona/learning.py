@@ -11,6 +11,7 @@ from ona.generalizing import generalizations
 from ona.keys import trigger_keys
 from ona.links import LinkTable
 from ona.pages import Pages
+from ona.rule_table import SUCCESSION
 from ona.tables import Source
 from ona.terms import PREDICTION, SEQUENCE, Term, assemble, operation_name, split_condition
 from ona.trace import WINDOW, Trace, since, then, time_of
@@ -23,8 +24,8 @@ INDUCTION: Final = "temporal induction"
 # The links that one event sets off, and the anticipations that wait at one time.
 _MAX_TRIGGERED: Final = 48
 _MAX_AWAITED: Final = 256
-# The recent events whose links an operation sets off.
-_MAX_CUES: Final = 6
+# The older acts that an outcome is learned with.
+_MAX_EARLIER_ACTS: Final = 8
 
 
 @final
@@ -58,8 +59,10 @@ class Learner:
         self.links: Final = LinkTable()
         self.trace: Final = Trace()
         self._sources: Final = [*told, self.links]
-        # Each is a context followed by the last operation.
+        # Each is a context followed by an operation, or by two.
         self._acts: list[Belief] = []
+        # When the latest context was first acted on. What follows is to the credit of the acts since then.
+        self._responded_at = -1
         self.awaited: list[Anticipation] = []
 
     def observe(
@@ -87,13 +90,20 @@ class Learner:
 
     def _act(self, operation: Belief, doubt: float, cause: Trigger | None) -> None:
         now = time_of(operation)
-        # What comes after this operation is to its credit, unless an earlier one is known to be that slow.
-        self.awaited = [
-            one for one in self.awaited if one.condition is one.trigger.precondition or one.due > now
-        ]
-        triggers = self._triggers_of_operation(operation, cause)
         contexts = [condition for condition in self.trace.conditions() if self.trace.is_current(condition)]
-        self._acts = [act for context in contexts if (act := then(context, operation)) is not None]
+        earlier = [act for act in self._acts if act.premises[0].applied is not SUCCESSION][
+            -_MAX_EARLIER_ACTS:
+        ]
+        if self.trace.is_acted_on():
+            contexts += [act for act in earlier if time_of(act) == self.trace.acted_at]
+        else:
+            self._responded_at = now
+            # Earlier operations have had their chance, unless they are known to be slow.
+            self.awaited = [
+                one for one in self.awaited if not _ends_in_operation(one.condition) or one.due > now
+            ]
+        triggers = self._triggers_of_operation(operation, cause)
+        self._acts = earlier + [act for context in contexts if (act := then(context, operation)) is not None]
         self.trace.acted_at = now
         for trigger in triggers:
             self._anticipate(trigger, operation, doubt)
@@ -102,7 +112,7 @@ class Learner:
         pages = Pages(self._sources)
         triggers = [
             trigger
-            for cue in self.trace.events[-_MAX_CUES:] + self.trace.implied
+            for cue in self.trace.events + self.trace.implied
             if self.trace.is_current(cue)
             for trigger in self._triggers(cue, operation, pages)
             if self.trace.is_current(trigger.precondition)
@@ -159,7 +169,10 @@ class Learner:
             return []
         evidence = evidence_of(premises)
         trials = [Belief(statement, truth, evidence, rule, premises, None, delay) for statement in statements]
-        is_direct = time_of(premises[0]) >= self.trace.acted_at
+        condition = premises[0]
+        is_direct = time_of(condition) >= (
+            self._responded_at if _ends_in_operation(condition) else self.trace.acted_at
+        )
         return [trial for trial in trials if self.links.add(trial, is_direct)]
 
     def _triggers(self, cue: Belief, operation: Belief | None, pages: Pages) -> list[Trigger]:
@@ -192,3 +205,7 @@ def in_situation(link: Term, situation: Belief) -> Term:
     """The link from an operation to its outcome, with the situation as its precondition."""
     condition = assemble(SEQUENCE, (situation.statement, link.parts[0].parts[1]))
     return assemble(PREDICTION, (condition, link.parts[1]))
+
+
+def _ends_in_operation(condition: Belief) -> bool:
+    return split_condition(condition.statement)[1] is not None

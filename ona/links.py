@@ -82,7 +82,7 @@ class LinkTable:
         self._repeated: Final[OrderedDict[str, _Link]] = OrderedDict()
 
     def add(self, trial: Belief, is_direct: bool) -> bool:
-        """It `is_direct` unless an operation came in between. Returns whether the trial was news."""
+        """It `is_direct` unless later operations deserve the credit. Returns whether the trial was news."""
         text = trial.statement.text
         link = self._single.pop(text, None) or self._repeated.pop(text, None) or _Link(trial.statement)
         is_news = link.add(trial, is_direct)

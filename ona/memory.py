@@ -2,22 +2,22 @@
 
 from typing import Final, final
 
-from ona.answering import answer, ranked, ranked_events
+from ona.answering import answer, find_events, ranked, ranked_events
 from ona.beliefs import Belief, eternalized, freshness, merge
 from ona.budget import Answers, Budget
 from ona.forward import SYLLOGISMS, consequences
 from ona.learning import Learner, Trigger
 from ona.narsese import FUTURE, NOW
 from ona.pages import Pages
-from ona.predicting import predictions
+from ona.predicting import matching, predictions
 from ona.search import Search
-from ona.strategy import GUESSED
 from ona.tables import EventTable, InputTable, Source
-from ona.terms import PREDICTION, Term, operation_name
+from ona.terms import PREDICTION, SEQUENCE, OvergrownError, Term, operation_name
+from ona.trace import WINDOW, since
 from ona.variables import canonical
 
 # An event is joined in the trace by this many of its consequences, found among this many beliefs per rule.
-_MAX_IMPLIED: Final = 3
+_IMPLIED_PER_EVENT: Final = 3
 _IMPLYING_BELIEFS: Final = 8
 
 
@@ -32,7 +32,7 @@ class _Input:
 
 
 @final
-class Tables:
+class Knowledge:
     """What the inputs add up to. All of it can be built again from them."""
 
     def __init__(self, outside: list[Source]) -> None:
@@ -41,7 +41,7 @@ class Tables:
         self.events: Final = EventTable()
         self.eternalized: Final = InputTable()
         self.learner: Final = Learner(self.long_term)
-        self.has_events = False
+        self.newest_event: int | None = None
 
     def timeless(self) -> list[Source]:
         return [*self.long_term, self.eternalized, self.learner.links]
@@ -55,17 +55,24 @@ class Tables:
         if belief.time is None:
             self.told.add(belief)
             return []
-        self.has_events = True
+        self.newest_event = belief.time
         self.events.add(belief)
         self.eternalized.add(eternalized(belief))
-        return self.learner.observe(belief, self._implied(belief), entry.doubt, entry.cause)
+        try:
+            return self.learner.observe(belief, self._implied(belief), entry.doubt, entry.cause)
+        except OvergrownError:
+            # The event is kept. Only what would be learned from it is too large to put in words.
+            return []
+
+    def predictions(self) -> list[Belief]:
+        return predictions(self.learner.awaited, Pages([*self.long_term, self.learner.links]))
 
     def _implied(self, event: Belief) -> list[Belief]:
         if operation_name(event.statement):
             return []
         found = merge(consequences(event, Pages(self.long_term), SYLLOGISMS, _IMPLYING_BELIEFS))
         likely = [one for one in found if one.truth.frequency > 0.5 and not one.statement.has_variable]
-        return sorted(likely, key=freshness, reverse=True)[:_MAX_IMPLIED]
+        return sorted(likely, key=freshness, reverse=True)[:_IMPLIED_PER_EVENT]
 
 
 @final
@@ -74,22 +81,22 @@ class Memory:
         self.budget: Final = budget
         self.spaces: Final[set[str]] = set()
         self._outside: Final = outside
-        self._tables: Tables | None = Tables(outside)
+        self._knowledge: Knowledge | None = Knowledge(outside)
         self._inputs: Final[dict[_Input, None]] = {}
         self._resting_on: Final[dict[int, list[_Input]]] = {}
 
-    def tables(self) -> Tables:
-        if self._tables is None:
-            tables = Tables(self._outside)
+    def knowledge(self) -> Knowledge:
+        if self._knowledge is None:
+            knowledge = Knowledge(self._outside)
             for entry in self._inputs:
-                tables.add(entry)
-            self._tables = tables
-        return self._tables
+                knowledge.add(entry)
+            self._knowledge = knowledge
+        return self._knowledge
 
     def add(self, belief: Belief, doubt: float, cause: Trigger | None = None) -> list[Belief]:
         """Returns the trials of temporal implications that it completes."""
         entry = _Input(belief, doubt, cause)
-        trials = self.tables().add(entry)
+        trials = self.knowledge().add(entry)
         self._inputs[entry] = None
         for number in belief.evidence:
             self._resting_on.setdefault(number, []).append(entry)
@@ -100,12 +107,12 @@ class Memory:
         withdrawn = [entry for entry in self._resting_on.pop(number, []) if entry in self._inputs]
         for entry in withdrawn:
             del self._inputs[entry]
-        if self._tables is not None and not self._tables.has_events:
+        if self._knowledge is not None and self._knowledge.newest_event is None:
             for entry in withdrawn:
-                self._tables.told.remove(entry.belief)
+                self._knowledge.told.remove(entry.belief)
         elif withdrawn or self._outside:
             # Learning depends on all that came before, so it starts over when it is next needed.
-            self._tables = None
+            self._knowledge = None
             for entry in self._inputs:
                 cause = entry.cause
                 if cause and (number in cause.link.evidence or number in cause.precondition.evidence):
@@ -113,32 +120,34 @@ class Memory:
         return bool(withdrawn)
 
     def ask(self, question: Term, tense: str, now: int) -> Answers:
-        goal, tables = canonical(question), self.tables()
+        goal, knowledge = canonical(question), self.knowledge()
         if not tense or goal.operator == PREDICTION:
-            return self._timeless(goal, tables)
-        seen = Answers([], True) if tense == FUTURE else self._events(goal, tables.present())
+            return self._timeless(goal, knowledge)
+        seen = Answers([], True) if tense == FUTURE else self._events(goal, knowledge.present())
         found = seen.beliefs
         if tense in (NOW, FUTURE):
-            found = found + predictions(goal, tables.learner, now)
+            found = found + matching(goal, since(knowledge.predictions(), now - WINDOW))
+        if goal.operator == SEQUENCE and tense != FUTURE:
+            found = found + knowledge.learner.trace.occurrences(goal)
         if not found and tense != FUTURE:
-            seen = self._events(goal, [*tables.present(), tables.eternalized])
+            seen = self._events(goal, [*knowledge.present(), knowledge.eternalized])
             found = seen.beliefs
         return Answers(ranked_events(found, now), seen.is_complete)
 
     def search(self, sources: list[Source]) -> Search:
         return Search(Pages(sources), self.budget, False, self.spaces)
 
-    def _timeless(self, goal: Term, tables: Tables) -> Answers:
-        answers = answer(self.search(tables.timeless()), goal)
-        is_firm = any(not belief.is_guess for belief in answers.beliefs)
-        if is_firm or not tables.has_events or goal.operator == PREDICTION:
+    def _timeless(self, goal: Term, knowledge: Knowledge) -> Answers:
+        answers = answer(self.search(knowledge.timeless()), goal)
+        is_firm = any(not one.is_guess and one.truth.expectation > 0.5 for one in answers.beliefs)
+        if is_firm or knowledge.newest_event is None or goal.operator == PREDICTION:
             return answers
         # Reasoning about events as they happened, and eternalizing last, loses less confidence.
-        seen = self._events(goal, tables.present())
+        seen = self._events(goal, knowledge.present())
         beliefs = merge(answers.beliefs + [eternalized(event) for event in seen.beliefs])
         return Answers(ranked(beliefs, goal), answers.is_complete and seen.is_complete)
 
     def _events(self, goal: Term, sources: list[Source]) -> Answers:
         search = self.search(sources)
-        events = [belief for belief in search.solve(goal, GUESSED) if belief.time is not None]
+        events = find_events(search, goal, self.knowledge().newest_event or 0)
         return Answers(events, search.is_complete)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ona.beliefs import Belief, judgement, require_eternal
 from ona.budget import Answers, Budget
-from ona.engine import OPERATION_NAME, Decision, Engine, Operation, Settings
+from ona.engine import MAX_STEPS, OPERATION_NAME, Decision, Engine, Operation, Settings
 from ona.keys import filing_keys
 from ona.narsese import NarseseError, Sentence, parse_sentence, parse_term
 from ona.tables import Source
@@ -47,8 +47,8 @@ class Nar:
 
     def wait(self, steps: int = 1) -> None:
         """Let time pass."""
-        if steps < 0:
-            raise ValueError("steps cannot be negative")
+        if not isinstance(steps, int) or not 0 <= steps <= MAX_STEPS:
+            raise ValueError(f"steps must be a whole number from 0 to {MAX_STEPS:,}")
         self._engine.time += steps
 
     def retract(self, input_id: int) -> bool:
@@ -82,6 +82,13 @@ class _Outside:
         self._lookup = lookup
 
     def inputs(self, key: str, limit: int) -> Sequence[Belief]:
+        # The reasoner counts statements, and one statement may fill many rows.
+        rows = limit
+        while len(beliefs := self._rows(key, rows)) >= rows and len({b.statement for b in beliefs}) < limit:
+            rows *= 4
+        return beliefs
+
+    def _rows(self, key: str, limit: int) -> list[Belief]:
         beliefs = []
         for number, text in self._lookup(key, limit):
             if number >= 0:

@@ -10,7 +10,6 @@ MAX_LENGTH: Final = 10_000
 MAX_DEPTH: Final = 40
 
 NOW: Final = ":|:"
-PAST: Final = ":\\:"
 FUTURE: Final = ":/:"
 
 # A dot or a hyphen belongs to a name only inside it, so that "a." and "a-->b" split as expected.
@@ -80,8 +79,8 @@ class _Parser:
         tense = self.take(_TENSE)
         if punctuation != "?" and tense and tense != NOW:
             raise self._error(f"only a question takes the {tense}", self._position - len(tense))
-        if punctuation != "?" and term.is_open:
-            raise self._error("only a question takes the query variable", self._text.index("?"))
+        if punctuation == "." and term.is_open:
+            raise self._error("a belief cannot take the query variable", self._text.index("?"))
         truth = Truth() if punctuation == "?" else self.truth()
         self.finish()
         return Sentence(term, punctuation, truth, tense, float(delay[3:]) if delay else 0.0)

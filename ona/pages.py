@@ -3,28 +3,24 @@
 from typing import Final, final
 
 from ona.beliefs import Belief, merge
-from ona.keys import lookup_keys, presence_key
+from ona.keys import lookup_keys, own_keys, presence_key
 from ona.readings import with_readings
 from ona.rules import Rule
 from ona.tables import Source
 from ona.terms import Term
 from ona.variables import opened, renumber, unify
 
+# With more readings than this, a page takes only those that belong under its key.
+_FEW_READINGS: Final = 8
+
 
 @final
 class _Page:
     def __init__(self, inputs: list[Belief], limit: int) -> None:
+        self.inputs: Final = inputs
         self.limit: Final = limit
         self.size: Final = len({belief.statement.text for belief in inputs})
-        self._inputs: Final = inputs
-        self._entries: list[tuple[Term, Belief]] | None = None
-
-    def entries(self) -> list[tuple[Term, Belief]]:
-        """Every belief and reading on the page, beside its statement with the variables open."""
-        if self._entries is None:
-            read = [reading for belief in merge(self._inputs) for reading in with_readings(belief)]
-            self._entries = [(opened(belief.statement), belief) for belief in read]
-        return self._entries
+        self.beliefs: list[Belief] | None = None
 
 
 @final
@@ -34,6 +30,7 @@ class Pages:
     def __init__(self, sources: list[Source]) -> None:
         self._sources: Final = sources
         self._pages: dict[str, _Page] = {}
+        self._readings: dict[tuple[str, int | None, frozenset[int]], dict[str, list[Belief]]] = {}
         self._present: dict[str, bool] = {}
 
     def has(self, operator: str) -> bool:
@@ -51,13 +48,17 @@ class Pages:
 
     def is_cut(self, pattern: Term, limit: int) -> bool:
         """Whether `matching` may have left some out."""
-        return any(self._read(key, limit).size >= limit for key in lookup_keys(pattern))
+        return any(
+            self._read(key, limit).size >= limit or len(self.filed_under(key, limit)) >= limit * _FEW_READINGS
+            for key in lookup_keys(pattern)
+        )
 
     def matching(self, pattern: Term, limit: int, any_witness: bool = False) -> list[Belief]:
         """With `any_witness`, only statements about "some thing" match, and that thing may be any."""
         found: list[Belief] = []
         for key in lookup_keys(pattern):
-            for statement, belief in self._read(key, limit).entries():
+            for belief in self.filed_under(key, limit)[: limit * _FEW_READINGS]:
+                statement = opened(belief.statement)
                 if any_witness:
                     if not statement.has_variable:
                         continue
@@ -67,7 +68,24 @@ class Pages:
         return found
 
     def filed_under(self, key: str, limit: int) -> list[Belief]:
-        return [belief for _, belief in self._read(key, limit).entries()]
+        """The inputs on a page, and their readings."""
+        page = self._read(key, limit)
+        if page.beliefs is None:
+            page.beliefs = [one for belief in merge(page.inputs) for one in self._read_as(belief, key)]
+        return page.beliefs
+
+    def _read_as(self, belief: Belief, key: str) -> list[Belief]:
+        name = (belief.statement.text, belief.time, belief.evidence)
+        by_key = self._readings.get(name) if self._readings else None
+        if by_key is None:
+            read = with_readings(belief)
+            if len(read) <= _FEW_READINGS:
+                return read
+            by_key = self._readings[name] = {}
+            for reading in read:
+                for own in own_keys(reading.statement):
+                    by_key.setdefault(own, []).append(reading)
+        return by_key.get(key, [])
 
     def _read(self, key: str, limit: int) -> _Page:
         page = self._pages.get(key)

@@ -3,15 +3,15 @@
 from heapq import heappop, heappush
 from typing import Final, final
 
-from ona.beliefs import Belief, truth_at
+from ona.beliefs import BEYOND_A_GUESS, Belief, truth_at
 from ona.budget import Budget
 from ona.keys import route_key
-from ona.learning import Trigger, in_situation
+from ona.learning import Trigger
 from ona.memory import Memory
 from ona.pages import Pages
 from ona.present import Present
 from ona.search import Search
-from ona.strategy import LINK
+from ona.strategy import UNCHAINED
 from ona.terms import (
     CONJUNCTION,
     EQUIVALENCE,
@@ -25,7 +25,8 @@ from ona.terms import (
     operation_name,
     split_condition,
 )
-from ona.truth import Truth, deduction, entailment
+from ona.track_record import TrackRecord
+from ona.truth import Truth, deduction
 from ona.variables import opened, renumber, substitute, unify
 
 # One decision looks at this many subgoals, and at this many ways to each.
@@ -33,8 +34,6 @@ _MAX_SUBGOALS: Final = 24
 _LINKS: Final = Budget(goals=100, depth=8, matches=32)
 # The recent events from which a way to each subgoal is looked up, however many better ways there are.
 _MAX_CUES: Final = 3
-# With this much evidence against it, a general link does not hold for the case at hand.
-_EXCEPTION_CONFIDENCE: Final = 0.05
 _ANYTHING: Final = atom("?condition")
 
 
@@ -53,19 +52,19 @@ class Planner:
     """Works on one moment. Subgoals are taken in the order of how much they are desired."""
 
     def __init__(self, memory: Memory, now: int, operations: set[str]) -> None:
-        tables = memory.tables()
+        knowledge = memory.knowledge()
         self._now: Final = now
         self._operations: Final = operations
-        self._learned: Final = tables.learner.links
-        self._situation: Final = tables.learner.trace.situation()
-        self._cues: Final = tables.learner.trace.events[-_MAX_CUES:]
-        self._links: Final = Pages([*tables.long_term, tables.learner.links])
+        self._cues: Final = knowledge.learner.trace.events[-_MAX_CUES:]
+        self._links: Final = Pages([*knowledge.long_term, knowledge.learner.links])
+        self._record: Final = TrackRecord(knowledge.learner, self._links)
         self._present: Final = Present(memory, now)
         self._subgoals: list[tuple[float, int]] = []
         self._wanted: list[tuple[Term, Truth]] = []
         self._options: dict[str, Option] = {}
         self._floor = 0.0
         self._keeps_all = False
+        self._is_at_goal = True
 
     def options(self, goal: Term, desire: Truth, min_gain: float, keeps_all: bool) -> dict[str, Option]:
         """The best case for each operation. Unless it `keeps_all`, it stops when the best one is certain."""
@@ -76,6 +75,7 @@ class Planner:
         while self._subgoals and len(pursued) < _MAX_SUBGOALS:
             subgoal, desire = self._wanted[heappop(self._subgoals)[1]]
             if _gain(desire) > self._floor and subgoal.text not in pursued:
+                self._is_at_goal = not pursued
                 pursued.add(subgoal.text)
                 try:
                     self._pursue(subgoal, desire)
@@ -109,13 +109,15 @@ class Planner:
 
     def _want_if_missing(self, condition: Term, desire: Truth) -> None:
         gains = [_gain(truth_at(event, self._now)) for event, _ in self._present.occurrences(condition)]
-        self._want(condition, entailment(_discounted(desire, 1 - 2 * max([0.0, *gains]))))
+        held = 2 * max([0.0, *gains])
+        if held < BEYOND_A_GUESS:
+            self._want(condition, _discounted(desire, 1 - held))
 
     def _ways_to(self, goal: Term) -> list[Belief]:
         search = Search(self._links, _LINKS)
-        ways = search.solve(assemble(PREDICTION, (_ANYTHING, goal)), LINK)
+        ways = search.solve(assemble(PREDICTION, (_ANYTHING, goal)), UNCHAINED)
         if self._links.has(IMPLICATION) or self._links.has(EQUIVALENCE):
-            ways += search.solve(assemble(IMPLICATION, (_ANYTHING, goal)), LINK)
+            ways += search.solve(assemble(IMPLICATION, (_ANYTHING, goal)), UNCHAINED)
         known = {way.statement.text for way in ways}
         for cue in self._cues:
             routes = self._links.filed_under(route_key(cue.statement, goal), _LINKS.matches)
@@ -134,15 +136,14 @@ class Planner:
         if precondition is None:
             self._want(statement.parts[0], desire)
             return
-        # A failed anticipation is slight evidence, so a link that mostly fails keeps a high frequency.
-        rate = 1.0 if link.is_stated else self._learned.success_rate(link.statement, 1.0)
-        self._want_if_missing(precondition, _discounted(desire, rate))
+        rate = self._record.success_rate(link)
+        self._want_if_missing(precondition, self._trusted(desire, rate))
         if operation is None:
             return
         for event, filled in self._present.occurrences(precondition):
             trigger = Trigger(link, substitute(statement, filled), event)
-            if event.evidence.isdisjoint(link.evidence) and not self._is_exception(trigger):
-                here = _discounted(desire, self._rate_here(trigger, rate))
+            if event.evidence.isdisjoint(link.evidence) and not self._record.is_exception(trigger):
+                here = self._trusted(desire, self._record.success_rate_here(trigger))
                 now = deduction(here, truth_at(event, self._now))
                 self._offer(Option(substitute(operation, filled), now, trigger))
 
@@ -156,19 +157,9 @@ class Planner:
             if not self._keeps_all:
                 self._floor = option.gain
 
-    def _rate_here(self, trigger: Trigger, rate: float) -> float:
-        """A link's success in this very situation counts for more than its success elsewhere."""
-        if self._situation is None or trigger.link.is_stated:
-            return rate
-        return self._learned.success_rate(in_situation(trigger.instance, self._situation), rate)
-
-    def _is_exception(self, trigger: Trigger) -> bool:
-        if not trigger.link.statement.has_variable or trigger.instance.has_variable:
-            return False
-        return any(
-            case.truth.confidence >= _EXCEPTION_CONFIDENCE and case.truth.frequency < 0.5
-            for case in self._links.filed_under(trigger.instance.text, 1)
-        )
+    def _trusted(self, desire: Truth, rate: float) -> Truth:
+        """A subgoal that comes only now and then would mostly come anyway, so its failures count double."""
+        return _discounted(desire, rate if self._is_at_goal else rate * rate)
 
 
 def _gain(desire: Truth) -> float:

@@ -1,29 +1,64 @@
 """What the recent events lead one to expect."""
 
-from ona.beliefs import Belief, evidence_of
-from ona.learning import Learner
-from ona.terms import NEGATION, Term
-from ona.trace import WINDOW, time_of
+from typing import Final
+
+from ona.beliefs import Belief, affirmed, apart_from, evidence_of
+from ona.keys import trigger_keys
+from ona.learning import Anticipation
+from ona.pages import Pages
+from ona.terms import NEGATION, PREDICTION, OvergrownError, Term
+from ona.trace import time_of
 from ona.truth import deduction, negation
-from ona.variables import unify
+from ona.variables import opened, substitute, unify
+
+_MAX_STEPS_AHEAD: Final = 4
+# At each step, this many of the surest predictions are followed further, each through this many links.
+_MAX_FOLLOWED: Final = 8
 
 
-def predictions(pattern: Term, learner: Learner, now: int) -> list[Belief]:
-    """The events that are anticipated, have not come yet, and match the pattern."""
-    found: list[Belief] = []
-    for awaited in learner.awaited:
-        condition, link = awaited.condition, awaited.trigger.link
-        outcome, truth = awaited.trigger.instance.parts[1], deduction(condition.truth, link.truth)
-        if outcome.operator == NEGATION and pattern.operator != NEGATION:
-            outcome, truth = outcome.parts[0], negation(truth)
-        time = time_of(condition) + round(link.delay)
-        is_sound = truth.confidence > 0 and condition.evidence.isdisjoint(link.evidence)
-        if (
-            is_sound
-            and time >= now - WINDOW
-            and not outcome.is_open
-            and unify(pattern, outcome, {}) is not None
-        ):
-            premises = (condition, link)
-            found.append(Belief(outcome, truth, evidence_of(premises), "prediction", premises, time))
+def predictions(awaited: list[Anticipation], links: Pages) -> list[Belief]:
+    """The events that are anticipated and have not come yet, and those that would follow them."""
+    newest: list[Belief] = []
+    for one in awaited:
+        # More may have been said of the link since it was set off.
+        for link in links.filed_under(one.trigger.link.statement.text, 1):
+            newest += _predicted(one.condition, link, one.trigger.instance.parts[1])
+    found = newest.copy()
+    for _ in range(_MAX_STEPS_AHEAD - 1):
+        surest = sorted(newest, key=lambda event: -event.truth.confidence)[:_MAX_FOLLOWED]
+        newest = [later for event in surest for later in _following(affirmed(event), links)]
+        found += newest
     return found
+
+
+def matching(pattern: Term, predicted: list[Belief]) -> list[Belief]:
+    events = [affirmed(event) for event in predicted] if pattern.operator == NEGATION else predicted
+    return [event for event in events if unify(pattern, event.statement, {}) is not None]
+
+
+def _following(event: Belief, links: Pages) -> list[Belief]:
+    found: list[Belief] = []
+    for key in trigger_keys(event.statement, ""):
+        for link in links.filed_under(key, _MAX_FOLLOWED):
+            statement = opened(link.statement)
+            bindings = unify(statement.parts[0], event.statement, {})
+            if statement.operator == PREDICTION and bindings is not None:
+                try:
+                    found += _predicted(event, link, substitute(statement.parts[1], bindings))
+                except OvergrownError:
+                    continue
+    return found
+
+
+def _predicted(condition: Belief, whole_link: Belief, outcome: Term) -> list[Belief]:
+    # Without the doubt that this very anticipation has cast on it.
+    link = apart_from(whole_link, set(condition.evidence))
+    if link is None or outcome.is_open:
+        return []
+    truth = deduction(condition.truth, link.truth)
+    if outcome.operator == NEGATION:
+        outcome, truth = outcome.parts[0], negation(truth)
+    premises, time = (condition, link), time_of(condition) + round(link.delay)
+    if truth.confidence <= 0:
+        return []
+    return [Belief(outcome, truth, evidence_of(premises), "prediction", premises, time)]

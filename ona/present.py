@@ -2,36 +2,44 @@
 
 from typing import Final, final
 
-from ona.beliefs import Belief, freshness, truth_at
+from ona.answering import find_events
+from ona.beliefs import BEYOND_A_GUESS, Belief, freshness, merge, truth_at
 from ona.budget import Budget
 from ona.memory import Memory
 from ona.pages import Pages
+from ona.predicting import matching, predictions
 from ona.rules import WEAK
 from ona.search import Search
-from ona.strategy import FIRM, GUESSED, STATED
 from ona.terms import IMPLICATION, INHERITANCE, SEQUENCE, Term, assemble, atom
-from ona.trace import then
+from ona.trace import then, time_of
 from ona.variables import Bindings, renumber, substitute, unify
 
-_BUDGET: Final = Budget(goals=300, depth=12, matches=16)
+_BUDGET: Final = Budget(goals=600, depth=12, matches=16)
 # The subgoals of all the searches for one decision. Past them, a condition holds only if it was seen.
 _MAX_GOALS: Final = 1500
 _MAX_OCCURRENCES: Final = 4
-# No guess is this sure.
-_PLAINLY_SO: Final = 0.5
 
 
 @final
 class Present:
     def __init__(self, memory: Memory, now: int) -> None:
-        tables = memory.tables()
+        knowledge = memory.knowledge()
         self._now: Final = now
         self._spaces: Final = memory.spaces
-        self._pages: Final = Pages(tables.present())
-        known = Pages(tables.long_term)
+        self._pages: Final = Pages(knowledge.present())
+        known = Pages(knowledge.long_term)
         patterns = [assemble(copula, (atom("?1"), atom("?2"))) for copula in (INHERITANCE, IMPLICATION)]
         # With nothing known, no guess could be sound.
-        self._scope: Final = GUESSED if any(known.count(pattern, 1) for pattern in patterns) else FIRM
+        self._may_guess: Final = any(known.count(pattern, 1) for pattern in patterns)
+        self._newest: Final = knowledge.newest_event or 0
+        self._trace: Final = knowledge.learner.trace
+        # What we were told must have happened by now. A learned expectation is too often wrong to act on.
+        was_told = [
+            one
+            for one in knowledge.learner.awaited
+            if one.trigger.link.is_stated and one.condition is one.trigger.precondition
+        ]
+        self._presumed: Final = [event for event in predictions(was_told, known) if time_of(event) <= now]
         self._goals_left = _MAX_GOALS
         self._found: Final[dict[str, list[Belief]]] = {}
 
@@ -44,6 +52,7 @@ class Present:
         pattern = renumber(condition, "?", "?")
         if pattern.text not in self._found:
             events = self._sequences(pattern) if pattern.operator == SEQUENCE else self._single(pattern)
+            events += matching(pattern, self._presumed)
             events.sort(key=freshness, reverse=True)
             self._found[pattern.text] = [one for one in events if one.truth.frequency > 0.5][
                 :_MAX_OCCURRENCES
@@ -51,7 +60,7 @@ class Present:
         return self._found[pattern.text]
 
     def _sequences(self, pattern: Term) -> list[Belief]:
-        found = self._search(pattern, STATED)
+        found = self._seen(pattern) + self._trace.occurrences(pattern)
         for first, bindings in self.occurrences(pattern.parts[0]):
             for second in self._events(substitute(pattern.parts[1], bindings)):
                 sequence = then(first, second)
@@ -60,17 +69,17 @@ class Present:
         return found
 
     def _single(self, pattern: Term) -> list[Belief]:
-        seen = self._search(pattern, STATED)
-        is_plain = any(truth_at(event, self._now).confidence >= _PLAINLY_SO for event in seen)
+        seen = self._seen(pattern)
+        is_plain = any(truth_at(event, self._now).confidence >= BEYOND_A_GUESS for event in seen)
         if self._goals_left <= 0 or (is_plain and not pattern.is_open):
             return seen
-        return self._search(pattern, self._scope)
-
-    def _search(self, pattern: Term, scope: int) -> list[Belief]:
         search = Search(self._pages, _BUDGET, False, self._spaces)
-        found = search.solve(pattern, scope)
+        found = find_events(search, pattern, self._newest, guess=self._may_guess)
         self._goals_left -= search.goal_count()
-        return [belief for belief in found if belief.time is not None and _is_sound(belief)]
+        return [event for event in found if _is_sound(event)]
+
+    def _seen(self, pattern: Term) -> list[Belief]:
+        return merge([one for one in self._pages.matching(pattern, _BUDGET.matches) if one.time is not None])
 
 
 def _is_sound(event: Belief) -> bool:

@@ -78,18 +78,34 @@ def spread(statement: Term) -> Term:
     """An inheritance with each set of several members written as a union or an intersection."""
     if statement.operator != INHERITANCE:
         return statement
-    subject, predicate = statement.parts[0], statement.parts[1]
-    if not (_has_members(subject) or _has_members(predicate)):
+    if not operators(statement):
         return statement
-    return inheritance(_halved(subject), _halved(predicate))
+    halved = inheritance(_halved(statement.parts[0]), _halved(statement.parts[1]))
+    return statement if halved == statement else halved
 
 
 def _halved(side: Term) -> Term:
+    if side.operator == PRODUCT:
+        return assemble(PRODUCT, tuple([_halved(argument) for argument in side.parts]))
     if not _has_members(side):
         return side
     middle = len(side.parts) // 2
     halves = (assemble(side.operator, side.parts[:middle]), assemble(side.operator, side.parts[middle:]))
     return assemble("|" if side.operator == INSTANCES else "&", halves)
+
+
+def _instances(subject: Term) -> list[Term]:
+    """The subject with a set of instances cut down to each member, also where it is an argument."""
+    parts = subject.parts
+    if subject.operator == INSTANCES and _has_members(subject):
+        return [assemble(INSTANCES, (member,)) for member in parts]
+    if subject.operator != PRODUCT:
+        return []
+    return [
+        assemble(PRODUCT, (*parts[:place], one, *parts[place + 1 :]))
+        for place in range(len(parts))
+        for one in _instances(parts[place])
+    ]
 
 
 def _has_members(term: Term) -> bool:
@@ -127,8 +143,7 @@ def _restated(statement: Term) -> list[tuple[Term, Rule]]:
             found.append((substitute(rule.conclusion, bindings), rule))
     if statement.operator == INHERITANCE:
         subject, predicate = statement.parts[0], statement.parts[1]
-        if subject.operator == INSTANCES and _has_members(subject):
-            found += [(inheritance(assemble(INSTANCES, (one,)), predicate), MEMBER) for one in subject.parts]
+        found += [(inheritance(one, predicate), MEMBER) for one in _instances(subject)]
         if predicate.operator == PROPERTIES and _has_members(predicate):
             found += [(inheritance(subject, assemble(PROPERTIES, (one,))), MEMBER) for one in predicate.parts]
     if statement.operator == IMPLICATION:

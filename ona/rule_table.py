@@ -1,7 +1,7 @@
 """The inference rules of NAL, as data. Learning from events and acting on goals are in their own modules."""
 
 from ona import truth as t
-from ona.rules import APPLYING, CHAIN, DETOUR, WEAK, Rule
+from ona.rules import APPLYING, CHAIN, CONJECTURE, DETOUR, SYMMETRY, WEAK, Rule
 
 
 def _syllogisms(to: str, like: str) -> list[Rule]:
@@ -21,16 +21,38 @@ def _syllogisms(to: str, like: str) -> list[Rule]:
     ]
 
 
-def _relations(relation: str) -> list[Rule]:
+def _relations(relation: str, image: str) -> list[Rule]:
     """The same figures for the argument of a relation that is marked _."""
     a, b, c, m, s = (relation.replace("_", argument) for argument in "ABCMS")
+    either, both = (relation.replace("_", argument) for argument in ("(A | B)", "(A & B)"))
     return [
         Rule("deduction", f"<S --> M>, {m} |- {s}", t.deduction, CHAIN),
         Rule("analogy", f"{m}, <S <-> M> |- {s}", t.analogy, CHAIN, lead=1),
         Rule("induction", f"{a}, <A --> C> |- {c}", t.induction, WEAK, lead=1),
         Rule("abduction", f"{a}, {b} |- <B --> A>", t.abduction, WEAK, lead=1),
         Rule("comparison", f"{a}, {b} |- <A <-> B>", t.comparison, WEAK),
+        Rule("intersection", f"{a}, {b} |- {either}", t.intersection),
+        Rule("union", f"{a}, {b} |- {both}", t.union),
+        Rule("deduction", f"{s}, <{image} --> P> |- <S --> P>", t.deduction, CONJECTURE),
     ]
+
+
+def _conditions(conjunction: str) -> list[Rule]:
+    """The figures for the part of a condition that is marked _."""
+    a, b = (f"<{conjunction.replace('_', part)} ==> C>" for part in "AB")
+    return [
+        Rule("deduction", f"A, {a} |- <X ==> C>", t.deduction, APPLYING, lead=1),
+        Rule("deduction", f"<B ==> A>, {a} |- {b}", t.deduction, APPLYING, lead=1),
+        Rule("induction", f"{a}, <A ==> B> |- {b}", t.induction, WEAK, needs_inputs=True),
+        Rule("abduction", f"{a}, {b} |- <B ==> A>", t.abduction, WEAK, needs_inputs=True),
+        Rule("abduction", f"{a}, <X ==> C> |- A", t.abduction, WEAK, needs_inputs=True),
+        Rule("abduction", f"X, {a}, C |- A", _abduce_rest, WEAK, lead=1),
+        Rule("abduction", f"{a}, C |- A", _abduce_part, WEAK),
+    ]
+
+
+def _abduce_part(rule: t.Truth, outcome: t.Truth) -> t.Truth:
+    return t.entailment(t.abduction(rule, outcome))
 
 
 def _detach_both(first: t.Truth, second: t.Truth, rule: t.Truth) -> t.Truth:
@@ -100,15 +122,9 @@ _CONDITIONAL = [
     Rule("deduction", "A, <A ==> B> |- B", t.deduction, APPLYING, lead=1),
     Rule("deduction", "A, <A ==> (! B)> |- B", t.denial, APPLYING, lead=1),
     Rule("deduction", "A, B, <A ==> <B ==> C>> |- C", _detach_both, APPLYING, lead=2),
-    Rule("deduction", "A, <(A && B) ==> C> |- <B ==> C>", t.deduction, APPLYING, lead=1),
-    Rule("deduction", "B, <(A && B) ==> C> |- <A ==> C>", t.deduction, APPLYING, lead=1),
     Rule("analogy", "A, <A <=> B> |- B", t.analogy, APPLYING, lead=1),
     Rule("analogy", "A, <A <=> (! B)> |- B", lambda a, b: t.negation(t.analogy(a, b)), APPLYING, lead=1),
     Rule("abduction", "<A ==> B>, B |- A", t.abduction, WEAK),
-    Rule("abduction", "B, <(A && B) ==> C>, C |- A", _abduce_rest, WEAK, lead=1),
-    Rule("abduction", "A, <(A && B) ==> C>, C |- B", _abduce_rest, WEAK, lead=1),
-    Rule("abduction", "<(A && B) ==> C>, <B ==> C> |- A", t.abduction, WEAK, needs_inputs=True),
-    Rule("abduction", "<(A && B) ==> C>, <A ==> C> |- B", t.abduction, WEAK, needs_inputs=True),
     Rule("deduction", "<S =/> M>, <M =/> P> |- <S =/> P>", t.deduction, CHAIN),
 ]
 
@@ -117,24 +133,42 @@ _VARIABLES = [
     Rule("comparison", "A, B |- <A <=> B>", t.comparison, WEAK, introduces="$"),
     Rule("conjunction", "A, B |- (A && B)", t.intersection, introduces="#"),
     Rule("anonymous analogy", "(A && B), A |- B", t.anonymous_analogy, WEAK, eliminates=True),
+    # That one relation is another's reverse, or that two in a row make a third, is learned from examples.
+    Rule(
+        "deduction",
+        "<(B * A) --> R>, <<($1 * $2) --> R> ==> <($2 * $1) --> S>> |- <(A * B) --> S>",
+        t.deduction,
+        CONJECTURE,
+    ),
+    Rule(
+        "deduction",
+        "(<(A * M) --> Q> && <(M * B) --> R>),"
+        " <(<($1 * #1) --> Q> && <(#1 * $2) --> R>) ==> <($1 * $2) --> S>> |- <(A * B) --> S>",
+        t.deduction,
+        CONJECTURE,
+    ),
 ]
 
 RULES = [
     *_syllogisms("-->", "<->"),
-    *_relations("<(_ * X) --> R>"),
-    *_relations("<(X * _) --> R>"),
+    *_relations("<(_ * X) --> R>", "(R /1 X)"),
+    *_relations("<(X * _) --> R>", "(R /2 X)"),
+    Rule("deduction", "<R --> (M * X)>, <M --> P> |- <R --> (P * X)>", t.deduction, CHAIN, lead=1),
+    Rule("deduction", "<R --> (X * M)>, <M --> P> |- <R --> (X * P)>", t.deduction, CHAIN, lead=1),
     *_syllogisms("==>", "<=>"),
     *_COMPOSITION,
     *_DEFINITIONS,
     *_DECOMPOSITION,
     *_CONDITIONAL,
+    *_conditions("(_ && X)"),
+    *_conditions("(X && _)"),
     *_VARIABLES,
 ]
 
 # What one input says by itself. These run forward when it is filed, so the search need not try them.
 READINGS = [
-    Rule("restatement", "<S <-> P> |- <P <-> S>", t.restatement),
-    Rule("restatement", "<S <=> P> |- <P <=> S>", t.restatement),
+    Rule(SYMMETRY, "<S <-> P> |- <P <-> S>", t.restatement),
+    Rule(SYMMETRY, "<S <=> P> |- <P <=> S>", t.restatement),
     Rule("restatement", "(A && B) |- (B && A)", t.restatement),
     Rule("restatement", "(A || B) |- (B || A)", t.restatement),
     Rule("restatement", "<M --> (S & P)> |- <M --> (P & S)>", t.restatement),
@@ -158,12 +192,18 @@ READINGS = [
     Rule("entailment", "<(S | P) --> M> |- <P --> M>", t.entailment),
     Rule("entailment", "<(S ~ P) --> M> |- <S --> M>", t.entailment),
     Rule("entailment", "<(S ~ P) --> M> |- <P --> M>", t.exclusion),
+    Rule("entailment", "<((S | P) * X) --> R> |- <(S * X) --> R>", t.entailment),
+    Rule("entailment", "<((S | P) * X) --> R> |- <(P * X) --> R>", t.entailment),
+    Rule("entailment", "<(X * (S | P)) --> R> |- <(X * S) --> R>", t.entailment),
+    Rule("entailment", "<(X * (S | P)) --> R> |- <(X * P) --> R>", t.entailment),
     Rule("entailment", "<(A * B) --> (C * D)> |- <A --> C>", t.entailment),
     Rule("entailment", "<(A * B) --> (C * D)> |- <B --> D>", t.entailment),
     Rule("entailment", "(A && B) |- A", t.entailment),
     Rule("entailment", "(A && B) |- B", t.entailment),
     Rule("entailment", "(A || B) |- A", t.refutation),
     Rule("entailment", "(A || B) |- B", t.refutation),
+    Rule("restatement", "<A ==> <B ==> C>> |- <(A && B) ==> C>", t.restatement),
+    Rule("restatement", "<A ==> (B || C)> |- <(A && (! B)) ==> C>", t.restatement),
     Rule("entailment", "<(A || B) ==> C> |- <A ==> C>", t.entailment),
     Rule("entailment", "<(A || B) ==> C> |- <B ==> C>", t.entailment),
 ]

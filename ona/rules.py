@@ -15,18 +15,24 @@ CHAIN: Final = "chain"
 DETOUR: Final = "detour"
 # Gives a guess. Its premises must be firm.
 WEAK: Final = "weak"
+# Applies a generalization that has to be guessed: its first premise is firm and its second a guess.
+CONJECTURE: Final = "conjecture"
 # Builds a compound that the question spells out.
 COMPOSING: Final = "composing"
 # Starts from an input of some shape. Such a rule could conclude anything, so a derived lead would never end.
 APPLYING: Final = "applying"
 
-# Stands among the operators for an implication that concludes another.
+# The name of the rule that turns a similarity or an equivalence round.
+SYMMETRY: Final = "symmetry"
+
+# These stand among the operators for a product in a product, and an implication that concludes another.
+NESTED_PAIR: Final = "* *"
 _NESTING: Final = "==> ==>"
 
 
 @final
 class Rule:
-    """A schema such as "<S --> M>, <M --> P> |- <S --> P>", in which every atom is a variable.
+    """A schema such as "<S --> M>, <M --> P> |- <S --> P>", in which each letter is a variable.
 
     `lead` is the premise to look up first. `introduces` is the kind of variable, $ or #, that the conclusion
     must have in the place of something its premises share. `eliminates` lets the lead's # stand for anything.
@@ -58,7 +64,7 @@ class Rule:
         self._truth_function: Final = truth_function
         # A memory that lacks one of these operators has no use for the rule.
         shown = {INHERITANCE} if kind == APPLYING else operators(self.conclusion) | {INHERITANCE}
-        self.needs: Final = sorted(operators(self.premises[lead]) - shown)
+        self.needs: Final = [] if kind == CONJECTURE else sorted(operators(self.premises[lead]) - shown)
 
     def truth(self, truths: list[Truth]) -> Truth:
         return self._truth_function(*truths)
@@ -74,6 +80,10 @@ def operators(term: Term) -> set[str]:
     return found
 
 
+def holds_pair(term: Term) -> bool:
+    return term.operator == PRODUCT and any(part.operator == PRODUCT for part in term.parts)
+
+
 def _collect(term: Term, found: set[str]) -> None:
     is_singleton = len(term.parts) == 1 and term.operator in SET_CLOSERS
     if term.parts and not is_singleton and term.operator not in (INHERITANCE, PRODUCT, NEGATION):
@@ -82,10 +92,12 @@ def _collect(term: Term, found: set[str]) -> None:
         found.add(PRODUCT)
     if term.operator == IMPLICATION and term.parts[1].operator == IMPLICATION:
         found.add(_NESTING)
+    if holds_pair(term):
+        found.add(NESTED_PAIR)
     for part in term.parts:
         _collect(part, found)
 
 
 def _pattern(text: str) -> Term:
     term = parse_term(text)
-    return replace(term, {part.text: atom(f"?{part.text}") for part in term.atoms()})
+    return replace(term, {part.text: atom(f"?{part.text}") for part in term.atoms() if part.text.isalpha()})

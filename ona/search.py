@@ -10,14 +10,15 @@ from typing import Final, final
 
 from ona.beliefs import Belief
 from ona.budget import Budget
+from ona.keys import UNREAD_PARTS
 from ona.pages import Pages
 from ona.quantities import blurred, by_nearness, likeness, nearness
 from ona.readings import ordered, spread
 from ona.rule_table import REORDERING
 from ona.rules import Rule
-from ona.strategy import STATED, WITNESSED, is_hopeless, is_rash, plan, rules_for
-from ona.terms import CONDITIONALS, COPULAS, PRODUCT, OvergrownError, Term
-from ona.variables import Bindings, closed, match, opened, renumber, substitute, unify
+from ona.strategy import STATED, WITNESSED, absent_pairs, is_hopeless, is_rash, plan, rules_for
+from ona.terms import CONDITIONALS, COPULAS, OvergrownError, Term
+from ona.variables import Bindings, closed, match, mentions, opened, renumber, substitute, unify
 from ona.weighing import Finding, Step, weigh
 
 # Matching a finding to a waiting rule is cheap, so a budget allows this many for each subgoal.
@@ -68,24 +69,24 @@ class Search:
         self._max_goals: Final[int] = budget.goals
         self._max_depth: Final[int] = budget.depth
         self._limit: Final[int] = budget.matches
-        self._is_cautious: Final = is_cautious
+        self.is_cautious: Final = is_cautious
         self._spaces: Final = spaces
         self._goals: Final[dict[tuple[str, int], _Goal]] = {}
         self._unread: Final[deque[_Goal]] = deque()
         self._unexpanded: Final[deque[_Goal]] = deque()
         self._arrivals: Final[deque[tuple[_Attempt, Finding]]] = deque()
-        self._has_pair_predicates = False
+        self._absent: list[str] = []
         self._matches_left: int = budget.goals * _MATCHES_PER_GOAL
 
     def solve(self, question: Term, scope: int) -> list[Belief]:
-        self._has_pair_predicates = self._pages.has(PRODUCT)
+        self._absent = absent_pairs(self._pages)
         key = (question.text, scope)
         goal = self._goals.get(key) or self._open(question, scope, 0)
         while self._unread or (self._matches_left > 0 and (self._arrivals or self._unexpanded)):
             self._advance()
-        if self._arrivals or self._unexpanded:
+        if self._arrivals or self._unexpanded or (not goal.findings and self._pages.has(UNREAD_PARTS)):
             self.is_complete = False
-        return weigh(list(goal.findings.values()), self._is_cautious)
+        return weigh(list(goal.findings.values()), self.is_cautious)
 
     def goal_count(self) -> int:
         return len(self._goals)
@@ -117,7 +118,7 @@ class Search:
 
     def _read(self, goal: _Goal) -> None:
         beliefs = self._pages.matching(goal.pattern, self._limit, goal.scope == WITNESSED)
-        if self._pages.is_cut(goal.pattern, self._limit):
+        if len(beliefs) >= self._limit or self._pages.is_cut(goal.pattern, self._limit):
             self.is_complete = False
         # With more answers at hand than can be read, deriving others would only spend the budget.
         if goal.scope > STATED and goal.pattern.is_anchored and len(beliefs) < self._limit:
@@ -133,7 +134,11 @@ class Search:
         attempts = self._variants(goal) + self._attempts(goal, goal.pattern, rules)
         with_sets_spread = spread(goal.pattern)
         if with_sets_spread is not goal.pattern:
-            others = [rule for rule in rules_for(with_sets_spread, goal.scope) if rule not in rules]
+            others = [
+                r
+                for r in rules_for(with_sets_spread, goal.scope)
+                if match(r.conclusion, goal.pattern) is None
+            ]
             attempts += self._attempts(goal, with_sets_spread, others)
         for attempt in attempts:
             self._pursue(attempt)
@@ -141,7 +146,7 @@ class Search:
     def _attempts(self, goal: _Goal, pattern: Term, rules: list[Rule]) -> list[_Attempt]:
         attempts: list[_Attempt] = []
         for rule in rules:
-            if self._pages.can_use(rule) and not (self._is_cautious and is_rash(rule, pattern)):
+            if self._pages.can_use(rule) and not (self.is_cautious and is_rash(rule, pattern)):
                 premises = _premises(rule, pattern)
                 if premises is not None:
                     order = plan(rule, premises, goal.scope, self._pages, self._limit)
@@ -172,7 +177,7 @@ class Search:
         pattern = renumber(substitute(attempt.premises[place], attempt.bindings), "?", "?")
         subgoal = self._goals.get((pattern.text, scope))
         if subgoal is None:
-            if is_hopeless(pattern, self._has_pair_predicates):
+            if is_hopeless(pattern, self._absent):
                 return
             if len(self._goals) >= 2 * self._max_goals:
                 self.is_complete = False
@@ -208,7 +213,7 @@ class Search:
             premises[attempt.order[turn][0]] = attempt.found[turn]
         if rule is _NEARNESS:
             similarity = nearness(statement, premises[0].statement)
-            if not 0 < similarity < 1:
+            if similarity <= 0 or statement == premises[0].statement:
                 return
             rule = by_nearness(similarity)
         is_event = any(premise.is_event for premise in premises)
@@ -234,11 +239,9 @@ def sayable(statement: Term) -> Term | None:
 
 def _premises(rule: Rule, goal: Term) -> list[Term] | None:
     if rule.introduces:
-        if goal.is_open or not goal.has_variable:
+        if not all(mentions(side, rule.introduces) for side in goal.parts):
             return None
         goal = renumber(goal, rule.introduces, "?i")
-        if not all(part.is_open for part in goal.parts):
-            return None
         goal = renumber(goal, "#", "?j")
     bindings = match(rule.conclusion, goal)
     return None if bindings is None else [substitute(premise, bindings) for premise in rule.premises]

@@ -4,7 +4,7 @@ from typing import Final
 
 from ona.pages import Pages
 from ona.rule_table import RULES
-from ona.rules import APPLYING, CHAIN, COMPOSING, DETOUR, WEAK, Rule
+from ona.rules import APPLYING, CHAIN, COMPOSING, CONJECTURE, DETOUR, NESTED_PAIR, WEAK, Rule, holds_pair
 from ona.terms import (
     COPULAS,
     IMPLICATION,
@@ -23,16 +23,19 @@ from ona.terms import (
 WITNESSED: Final = -1
 # Inputs and their readings.
 STATED: Final = 0
-# One link of a chain.
-LINK: Final = 1
+# Firm steps, but no chains: this finds one link of a chain.
+UNCHAINED: Final = 1
 FIRM: Final = 2
 # Firm steps, and one guess on any path from an input.
 GUESSED: Final = 3
+# One guess from firm premises, and nothing after it.
+INDUCED: Final = 4
 
 _KINDS: Final = {
-    LINK: (COMPOSING, APPLYING),
+    UNCHAINED: (COMPOSING, APPLYING),
     FIRM: (COMPOSING, APPLYING, CHAIN),
-    GUESSED: (COMPOSING, APPLYING, CHAIN, DETOUR, WEAK),
+    GUESSED: (COMPOSING, APPLYING, CHAIN, DETOUR, WEAK, CONJECTURE),
+    INDUCED: (WEAK,),
 }
 _rules_by_shape: Final[dict[tuple[tuple[str, str, str], int], list[Rule]]] = {}
 
@@ -68,22 +71,31 @@ def _fits(conclusion: Term, shape: tuple[str, str, str]) -> bool:
 
 def is_rash(rule: Rule, goal: Term) -> bool:
     """Whether people would find the guess absurd. Left to invent a cause, abduction finds all alike."""
+    if rule.kind == CONJECTURE:
+        return True
     return rule.name == "exemplification" or (rule.name == "abduction" and goal.is_open)
 
 
-def is_hopeless(subgoal: Term, has_pair_predicates: bool) -> bool:
-    """A tautology, or a pair as a predicate. Every relation suggests those, and few memories have any."""
+def absent_pairs(pages: Pages) -> list[str]:
+    return [kind for kind in (PRODUCT, NESTED_PAIR) if not pages.has(kind)]
+
+
+def is_hopeless(subgoal: Term, absent: list[str]) -> bool:
+    """A tautology, or a pair where no input has one. Every relation suggests pairs in all sorts of places."""
     if subgoal.operator not in COPULAS or subgoal.operator == PREDICTION:
         return False
     subject, predicate = subgoal.parts[0], subgoal.parts[1]
-    is_pair = predicate.operator == PRODUCT and subgoal.operator in (INHERITANCE, SIMILARITY)
-    return subject.text == predicate.text or (is_pair and not has_pair_predicates)
+    if subgoal.operator in (INHERITANCE, SIMILARITY) and predicate.operator == PRODUCT and PRODUCT in absent:
+        return True
+    return subject.text == predicate.text or (holds_pair(subject) and NESTED_PAIR in absent)
 
 
 def plan(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int) -> list[tuple[int, int]]:
     """The places of the premises in the order to prove them, each with its scope."""
-    rest = FIRM if scope == LINK or rule.kind in (WEAK, DETOUR) else scope
-    if rule.kind == APPLYING or not rule.conclusion.parts:
+    rest = FIRM if scope == UNCHAINED or rule.kind in (WEAK, DETOUR) else scope
+    if rule.kind == CONJECTURE:
+        return [(0, FIRM), (1, INDUCED)]
+    if rule.kind == APPLYING or rule.needs_inputs or not rule.conclusion.parts:
         others = [
             (place, STATED if rule.needs_inputs else rest)
             for place in range(len(premises))
@@ -95,7 +107,7 @@ def plan(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int)
     lead = _lead(rule, premises, scope, pages, limit)
     if rule.kind != CHAIN:
         return [(lead, rest), (1 - lead, rest)]
-    return [(lead, LINK if rule.premises[lead].height == 1 else FIRM), (1 - lead, rest)]
+    return [(lead, UNCHAINED if rule.premises[lead].height == 1 else FIRM), (1 - lead, rest)]
 
 
 def _lead(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int) -> int:

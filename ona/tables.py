@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, Protocol, final
 
-from ona.beliefs import Belief, pool
+from ona.beliefs import Belief, pool, revised
 from ona.ranking import Index
 from ona.truth import Tally
 
@@ -57,13 +57,15 @@ class InputTable:
     def _pooled(self, text: str) -> Belief:
         record = self._records[text]
         if record.pooled is None:
-            record.pooled = pool(record.inputs)
+            whole = revised(record.inputs)
+            is_disjoint = len(whole.evidence) == sum([len(belief.evidence) for belief in record.inputs])
+            record.pooled = whole if is_disjoint else pool(record.inputs)
         return record.pooled
 
 
 @final
 class EventTable:
-    """The latest occurrence of each event. The newest are read first."""
+    """The occurrence of each event that is surest now. The newest are read first."""
 
     def __init__(self) -> None:
         self._index: Final = Index()
@@ -71,7 +73,7 @@ class EventTable:
 
     def add(self, event: Belief) -> None:
         earlier = self._latest.get(event.statement.text)
-        if earlier is not None and earlier.time == event.time:
+        if earlier is not None:
             event = pool([earlier, event])
         self._latest[event.statement.text] = event
         self._index.put(event.statement, float(event.time or 0), max(event.evidence))

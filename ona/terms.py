@@ -23,7 +23,7 @@ SET_CLOSERS: Final = {INSTANCES: "}", PROPERTIES: "]"}
 
 # Above anything the parser lets in. Only a rule that feeds on its own conclusions gets this far.
 _MAX_CHARACTERS: Final = 100_000
-_MAX_HEIGHT: Final = 64
+MAX_HEIGHT: Final = 64
 
 
 class OvergrownError(Exception):
@@ -93,7 +93,7 @@ def assemble(operator: str, parts: tuple[Term, ...]) -> Term:
     else:
         text = "(" + f" {operator} ".join([part.text for part in parts]) + ")"
     term = Term(operator, parts, text)
-    if len(text) > _MAX_CHARACTERS or term.height > _MAX_HEIGHT:
+    if len(text) > _MAX_CHARACTERS or term.height > MAX_HEIGHT:
         raise OvergrownError
     return term
 

@@ -9,7 +9,7 @@ from ona.variables import Bindings, unify
 
 # Events further apart than this have nothing to do with each other.
 WINDOW: Final = 20
-_MAX_EVENTS: Final = 12
+_MAX_EVENTS: Final = 32
 _MAX_IMPLIED: Final = 6
 # Each event forms a pair with this many before it, and the pairs of this many events are kept.
 _PAIRED: Final = 3
@@ -22,6 +22,8 @@ class Trace:
         # What follows from the events by one step of inference.
         self.implied: list[Belief] = []
         self.acted_at = -1
+        # The time of the last operation before the newest event.
+        self._scene_began = -1
         self._sequences: list[list[Belief]] = []
 
     def forget_before(self, time: int) -> None:
@@ -30,6 +32,7 @@ class Trace:
         self._sequences = [since(ending, time) for ending in self._sequences]
 
     def add(self, event: Belief, implied: list[Belief]) -> None:
+        self._scene_began = self.acted_at
         beginnings = self.events[-_PAIRED:]
         if self._sequences and len(self.events) > 1:
             # One sequence of three: the last two events and this one.
@@ -44,16 +47,24 @@ class Trace:
         return self.events + self.implied + [sequence for ending in self._sequences for sequence in ending]
 
     def situation(self) -> Belief | None:
-        """The last two events, if nothing was done between or after them."""
-        if len(self.events) < 2 or time_of(self.events[-2]) <= self.acted_at:
+        """The last two events, if nothing was done between them."""
+        if len(self.events) < 2 or not self.is_current(self.events[-2]):
             return None
         return then(self.events[-2], self.events[-1])
 
     def is_current(self, condition: Belief) -> bool:
-        """Whether all of it came after the last operation, or else nothing has."""
+        """Whether nothing was done between its start and the newest event."""
         while condition.applied is SUCCESSION:
             condition = condition.premises[0]
-        return time_of(condition) > self.acted_at or not since(self.events[-1:], self.acted_at + 1)
+        return time_of(condition) >= self._scene_began
+
+    def is_acted_on(self) -> bool:
+        return self.acted_at > self._scene_began
+
+    def occurrences(self, sequence: Term) -> list[Belief]:
+        """Also those in which an event repeats, or has since happened again."""
+        found = [self.ending_with(last, sequence) for last in self.events]
+        return [occurrence[0] for occurrence in found if occurrence is not None]
 
     def ending_with(self, last: Belief, condition: Term) -> tuple[Belief, Bindings] | None:
         """The latest occurrence of a sequence that `last` completes, and what fills its variables."""

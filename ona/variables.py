@@ -1,6 +1,10 @@
-"""Unification. Only query variables (?x) are filled; the others match themselves alone."""
+"""Unification. Only query variables (?x) are filled; the others match themselves alone.
 
-from ona.terms import CONDITIONALS, Term, assemble, atom
+Terms that meet must not share a variable by chance, so each origin has its own names: ?1 in a goal, ?S in a
+rule, ?$1 and ?#1 in an opened conditional, and a further prefix wherever two of one origin can meet.
+"""
+
+from ona.terms import CONDITIONALS, MAX_HEIGHT, OvergrownError, Term, assemble, atom
 
 Bindings = dict[str, Term]
 
@@ -17,13 +21,18 @@ def match(pattern: Term, term: Term) -> Bindings | None:
     return bindings if _match(pattern, term, bindings) else None
 
 
-def substitute(term: Term, bindings: Bindings) -> Term:
-    if not term.is_open or not bindings:
+def substitute(term: Term, bindings: Bindings, depth: int = 0) -> Term:
+    term = _resolved(term, bindings)
+    if not term.is_open or not term.parts or not bindings:
         return term
-    if term.parts:
-        return assemble(term.operator, tuple([substitute(part, bindings) for part in term.parts]))
-    value = bindings.get(term.text)
-    return term if value is None else substitute(value, bindings)
+    if depth > MAX_HEIGHT:
+        raise OvergrownError
+    return assemble(term.operator, tuple([substitute(part, bindings, depth + 1) for part in term.parts]))
+
+
+def mentions(term: Term, kind: str) -> bool:
+    """Whether it has a variable of this kind."""
+    return term.has_variable and any(part.text.startswith(kind) for part in term.atoms())
 
 
 def replace(term: Term, names: Bindings) -> Term:

@@ -3,8 +3,9 @@
 from typing import Final, final
 
 from ona.beliefs import Belief, derive, pool
-from ona.rules import Rule
-from ona.terms import Term
+from ona.rules import WEAK, Rule
+from ona.terms import EQUIVALENCE, Term
+from ona.variables import mentions, opened
 
 # Around a cycle, revision could go on trading one piece of evidence for another.
 _MAX_CHANGES: Final = 6
@@ -52,7 +53,26 @@ def conclude(rule: Rule, statement: Term, premises: tuple[Belief, ...], is_cauti
     # That one thing is not both red and round is no evidence that nothing is.
     if rule.introduces == "#" and not _are_affirmed(premises):
         return None
+    has_variables = any(premise.statement.has_variable for premise in premises)
+    if has_variables and _mixes_things_up(premises):
+        return None
+    if has_variables and rule.kind == WEAK and _names_a_stranger(statement, premises):
+        return None
     return derive(rule, statement, premises)
+
+
+def _mixes_things_up(premises: tuple[Belief, ...]) -> bool:
+    """Two premises about "some thing" need not mean the same thing, and no one thing speaks for all."""
+    if len([one for one in premises if mentions(opened(one.statement), "#")]) > 1:
+        return True
+    rule = premises[-1].statement
+    return rule.operator == EQUIVALENCE and mentions(rule, "#") and not _are_affirmed(premises[:-1])
+
+
+def _names_a_stranger(statement: Term, premises: tuple[Belief, ...]) -> bool:
+    """That something may have caused an effect is no evidence about any one thing."""
+    named = {part.text for premise in premises for part in premise.statement.atoms()}
+    return any(not part.has_variable and part.text not in named for part in statement.atoms())
 
 
 def _are_affirmed(beliefs: tuple[Belief, ...]) -> bool:

@@ -71,6 +71,14 @@ def test_without_a_working_compiler_it_says_so_and_runs_interpreted(checkout, co
     assert run("-c", PROBE, cwd=checkout).stdout == "False 0.7\n"
 
 
+def test_a_damaged_build_is_passed_over_and_cleared_for_the_next(compiled, checkout):
+    (library,) = checkout.glob("ona/_builds/*/hot__mypyc*")
+    library.write_bytes(b"")
+    assert run("-c", PROBE, cwd=checkout).stdout == "False 0.9\n"
+    run("-m", "ona._compile", cwd=checkout, CC="no-such-cc")
+    assert not library.parent.exists()
+
+
 def test_a_build_depends_on_the_hot_modules_alone():
     trees = [ast.parse((PACKAGE / f"{name}.py").read_text()) for name in HOT_MODULES]
     imported = {node.module for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}

@@ -2,10 +2,10 @@
 
 import re
 
+from ona.engine import MAX_STEPS
 from ona.narsese import NarseseError, Sentence, parse_sentence, parse_term
 from ona.terms import Term
 
-_MAX_WHOLE = 10**15
 _WORD = re.compile(r"[\s=]*(\S*)")
 _WHOLE = re.compile(r"\d{1,16}")
 _FRACTION = re.compile(r"\d*\.?\d+(?:[eE]-?\d{1,2})?|\d\.")
@@ -23,7 +23,7 @@ class Arguments:
             raise self._error(expected)
         return found
 
-    def whole(self, least: int = 0, most: int = _MAX_WHOLE) -> int:
+    def whole(self, least: int = 0, most: int = MAX_STEPS) -> int:
         expected = f"a whole number from {least} to {most:,}"
         number = int(self.word(_WHOLE, expected))
         if not least <= number <= most:

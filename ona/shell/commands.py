@@ -133,7 +133,7 @@ def _why(session: Session, question: Sentence) -> list[str]:
 @_command(Arguments.whole)
 def _retract(session: Session, number: int) -> list[str]:
     if not session.retract(number):
-        raise NarseseError(f"no belief or event in force has {number} in its stamp")
+        raise NarseseError(f"no input in force has {number} in its stamp")
     return [f"Retracted: Stamp=[{number}]"]
 
 
@@ -149,10 +149,20 @@ def _concepts(session: Session) -> list[str]:
 
 @_command()
 def _cycling_belief_events(session: Session) -> list[str]:
-    recent = session.engine.memory.tables().learner.trace.events
+    recent = session.engine.memory.knowledge().learner.trace.events
     return _listing("cycling_belief_events", listings.events(recent, session.engine.time))
 
 
 @_command()
 def _cycling_goal_events(session: Session) -> list[str]:
-    return _listing("cycling_goal_events", listings.events(session.engine.aversions, session.engine.time))
+    return _listing("cycling_goal_events", listings.events(session.engine.goals, session.engine.time))
+
+
+@_command()
+def _opconfig(session: Session) -> list[str]:
+    return _listing("opconfig", listings.operations(session))
+
+
+@_command()
+def _inverted_atom_index(session: Session) -> list[str]:
+    return ["printing inverted atom table content:", *listings.mentions(session.engine), "table print finish"]

@@ -6,12 +6,13 @@ from ona.beliefs import Belief, merge, truth_at
 from ona.engine import Engine
 from ona.keys import ANYTHING
 from ona.shell import lines
+from ona.shell.session import Session
 from ona.terms import PREDICTION, Term
 
 
 def statistics(engine: Engine, is_compiled: bool) -> list[str]:
     """Under ONA's names. Those that measure machinery we do not have are 0, since clients look them up."""
-    tables = engine.memory.tables()
+    knowledge = engine.memory.knowledge()
     figures = {
         "countConceptsMatchedTotal": 0,
         "countConceptsMatchedMax": 0,
@@ -20,8 +21,8 @@ def statistics(engine: Engine, is_compiled: bool) -> list[str]:
         "total concepts": len(_beliefs(engine)),
         "current average concept priority": 0,
         "current average concept usefulness": 0,
-        "current belief events cnt": len(tables.learner.trace.events),
-        "current goal events cnt": len(engine.aversions),
+        "current belief events cnt": len(knowledge.learner.trace.events),
+        "current goal events cnt": len(engine.goals),
         "current average belief event priority": 0,
         "current average goal event priority": 0,
         "Maximum chain length in concept hashtable": 0,
@@ -49,8 +50,28 @@ def events(beliefs: list[Belief], now: int) -> list[str]:
     ]
 
 
+def operations(session: Session) -> list[str]:
+    """The commands that would set them up again."""
+    slots = session.slots()
+    return [
+        f"*motorbabbling={session.engine.settings.babbling:f}",
+        f"*babblingops={min(session.babbling_slots, max(slots))}",
+        *(f"*setopname {slot} {name}" for slot, name in slots.items()),
+        *(
+            f"*setoparg {slot} {place} {argument}"
+            for slot, arguments in session.arguments.items()
+            for place, argument in arguments.items()
+        ),
+    ]
+
+
+def mentions(engine: Engine) -> list[str]:
+    statements = [belief.statement for belief in _beliefs(engine)]
+    return sorted({f"{part} -> {statement}" for statement in statements for part in statement.atoms()})
+
+
 def _beliefs(engine: Engine) -> list[Belief]:
-    sources = engine.memory.tables().timeless()
+    sources = engine.memory.knowledge().timeless()
     found = [belief for source in sources for belief in source.inputs(ANYTHING, 2**31)]
     return sorted(merge(found), key=lambda belief: belief.created)
 

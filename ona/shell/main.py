@@ -1,6 +1,7 @@
 """The program: its arguments, and a reply to each line of standard input."""
 
 import codecs
+import gc
 import io
 import os
 import sys
@@ -71,6 +72,8 @@ def main() -> int:
 
 
 def _serve(stream: io.BufferedReader) -> None:
+    # Reasoning makes many short-lived objects. Collecting less often saves about a third of the time.
+    gc.set_threshold(20_000)
     session = Session()
     for line in _lines(stream):
         if line.strip() == "quit":

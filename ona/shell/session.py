@@ -5,9 +5,8 @@ from ona.beliefs import Belief
 from ona.budget import Budget
 from ona.engine import Engine, Operation, Settings
 from ona.narsese import Sentence
-from ona.predicting import predictions
 from ona.shell import lines
-from ona.terms import Term, atom
+from ona.terms import Term
 from ona.variables import canonical
 
 DEFAULT_BABBLING = 0.2
@@ -20,7 +19,7 @@ class Session:
         self.volume = 100
         self.seed = 0
         self._settings = Settings(babbling=DEFAULT_BABBLING)
-        self._babbling_slots = MAX_SLOTS
+        self.babbling_slots = MAX_SLOTS
         self.reset()
 
     def reset(self) -> None:
@@ -28,23 +27,27 @@ class Session:
         self.engine = Engine(self._settings, Budget(), [], self.seed)
         self.last_input_time = self.engine.time
         self._attention = Attention()
-        self._defaults = {slot: f"^{name}" for slot, name in enumerate(_DEFAULT_OPERATIONS, start=1)}
+        self._last_default = len(_DEFAULT_OPERATIONS)
         self._names: dict[int, str] = {}
-        self._arguments: dict[int, dict[int, Term]] = {}
+        self.arguments: dict[int, dict[int, Term]] = {}
         self._register_operations()
 
+    def slots(self) -> dict[int, str]:
+        defaults = {slot: f"^{name}" for slot, name in enumerate(_DEFAULT_OPERATIONS, start=1)}
+        return dict(sorted((defaults | self._names).items()))
+
     def name_operation(self, slot: int, name: str) -> None:
-        """As in ONA, the default operations from this slot on are dropped."""
-        self._defaults = {other: default for other, default in self._defaults.items() if other < slot}
+        """As in ONA, the default operations after this slot are no longer babbled with."""
+        self._last_default = min(self._last_default, slot)
         self._names[slot] = name
         self._register_operations()
 
     def set_argument(self, slot: int, place: int, argument: Term) -> None:
-        self._arguments.setdefault(slot, {})[place] = argument
+        self.arguments.setdefault(slot, {})[place] = argument
         self._register_operations()
 
     def babble_with(self, slots: int) -> None:
-        self._babbling_slots = slots
+        self.babbling_slots = slots
         self._register_operations()
 
     def retract(self, number: int) -> bool:
@@ -76,23 +79,26 @@ class Session:
         return replies
 
     def _results(self, belief: Belief) -> list[str]:
-        tables = self.engine.memory.tables()
+        knowledge = self.engine.memory.knowledge()
         replies = self._think_about(1.0, belief)
-        source = tables.told if belief.time is None else tables.events
+        source = knowledge.told if belief.time is None else knowledge.events
         for known in source.inputs(belief.statement.text, 1):
             if known.statement == belief.statement and known.evidence > belief.evidence:
                 replies += self._shown("Revised", 1.0, known)
         for trial in self.engine.learned if belief.time is not None else []:
-            link = tables.learner.links.about(trial.statement) or trial
+            link = knowledge.learner.links.about(trial.statement) or trial
             replies += self._shown("Derived" if link is trial else "Revised", link.truth.expectation, link)
-        for expected in predictions(atom("?1"), tables.learner, self.engine.time):
-            if belief.evidence <= expected.evidence:
+        for expected in knowledge.predictions() if belief.time is not None else []:
+            if (
+                belief.evidence <= expected.premises[0].evidence
+                and expected.premises[0].rule != expected.rule
+            ):
                 replies += self._shown("Derived", expected.truth.expectation, expected)
         return replies
 
     def _think_about(self, priority: float, belief: Belief) -> list[str]:
         replies = self._shown("Selected", priority, belief)
-        for rank, derived in self._attention.consider(belief, priority, self.engine.memory.tables()):
+        for rank, derived in self._attention.consider(belief, priority, self.engine.memory.knowledge()):
             replies += self._shown("Derived", rank, derived)
         return replies
 
@@ -101,9 +107,12 @@ class Session:
 
     def _register_operations(self) -> None:
         self.engine.operations = [
-            Operation(name, None, [*self._arguments.get(slot, {}).values()], slot <= self._babbling_slots)
-            for slot, name in sorted((self._defaults | self._names).items())
+            Operation(name, None, [*self.arguments.get(slot, {}).values()], self._may_babble(slot))
+            for slot, name in self.slots().items()
         ]
+
+    def _may_babble(self, slot: int) -> bool:
+        return slot <= self.babbling_slots and (slot in self._names or slot <= self._last_default)
 
 
 def _echo(sentence: Sentence, taken: Belief) -> str:

@@ -29,6 +29,16 @@ def test_a_later_denial_replaces_an_event():
     assert value(best(told("lit. :|:", "(! lit). :|:"), "lit? :|:")) == near(0, 0.9)
 
 
+def test_a_faint_event_does_not_replace_a_sure_one():
+    assert best(told("lit. :|:", "lit. :|: {0 0.01}"), "lit? :|:").time == 1
+
+
+@pytest.mark.parametrize("steps", [-1, 0.5, 10**400])
+def test_time_passes_in_whole_steps(steps):
+    with pytest.raises(ValueError, match="whole number"):
+        told().wait(steps)
+
+
 def test_the_earlier_of_two_events_is_projected_to_the_later():
     belief = best(told(*events("<a --> b>", 2, "<b --> c>")), "<a --> c>? :|:")
     assert (belief.time, value(belief)) == (4, near(1, 0.81 * 0.8**3))
@@ -38,6 +48,8 @@ def test_a_sequence_keeps_its_order():
     nar = told(*events("a", "b"))
     assert value(best(nar, "(a &/ b)? :|:")) == near(1, 0.648)
     assert best(nar, "(b &/ a)? :|:") is None
+    nar.tell("a. :|:")
+    assert [best(nar, f"(a &/ {last})? :|:").evidence for last in "ab"] == [{1, 3}, {1, 2}]
 
 
 @pytest.mark.parametrize(
@@ -99,6 +111,13 @@ def test_a_prediction_has_its_time_and_ends_when_it_comes_true():
     assert best(nar, "thunder? :\\:") is None
     nar.tell("thunder. :|:")
     assert best(nar, "thunder? :/:") is None
+
+
+def test_predictions_follow_from_each_other_and_from_the_latest_word_on_a_link():
+    nar = told("dt=3 <a =/> b>.", "dt=2 <b =/> c>.", "a. :|:")
+    assert (best(nar, "c? :/:").time, value(best(nar, "c? :/:"))) == (8, near(1, 0.729))
+    nar.tell("dt=3 <a =/> b>. {0 0.9}")
+    assert best(nar, "b? :/:").truth.frequency == pytest.approx(0.5)
 
 
 def test_a_link_rests_on_its_latest_trials():

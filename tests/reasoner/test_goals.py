@@ -34,6 +34,7 @@ def test_an_operation_runs_its_callback_with_arguments_and_gives_its_reason():
     [
         ["<(a &/ ^push) =/> g>"],
         ["<(a &/ ^push) =/> g>", "a. :|:", 40],
+        ["dt=9 <a =/> b>", "<(b &/ ^push) =/> g>", "a. :|:"],
         ["<(a &/ ^push) =/> g>", "(! a). :|:"],
         ["<(a &/ ^push) =/> g>. {0.4 0.9}", "a. :|:"],
         ["<(a &/ ^unknown) =/> g>", "a. :|:"],
@@ -61,7 +62,12 @@ def test_nothing_is_done_without_a_good_reason(lines):
         ["<(a &/ ^push) =/> c>", "<(a &/ ^open) =/> b>", "<(b &/ c) =/> g>", "a. :|:", "b. :|:"],
         ["<c ==> <(a &/ ^push) =/> g>>", "c", "a. :|:"],
         ["<^push =/> g>"],
+        ["<a =/> b>", "<(b &/ ^push) =/> g>", "a. :|:"],
+        ["<((a &/ a) &/ ^push) =/> g>", "a. :|:", "a. :|:"],
         events("a", "^push", "g", 30, "a"),
+        events(
+            "a", "^push", "^open", "g", 30, "a", "^push", "^take", "g", 30, "a", "^push", "^say", "g", 30, "a"
+        ),
     ],
 )
 def test_the_best_operation_is_chosen(lines):
@@ -94,6 +100,33 @@ def test_an_aversion_holds_back_an_operation_until_it_fades(aversion):
     assert [choice(nar, aversion), choice(nar, "g")] == [None, "^open"]
     go_on(nar, 30, "a. :|:")
     assert choice(nar, "g") == "^push"
+
+
+def test_an_aversion_is_back_when_what_lifted_it_is_retracted():
+    nar = agent("<(a &/ ^push) =/> g>", "<(a &/ ^push) =/> pain>")
+    nar.want("pain! {0 0.99}")
+    nar.want("pain! {0.5 0.9}")
+    assert nar.retract(4)
+    nar.tell("a. :|:")
+    assert choice(nar, "g! {1 0.4}") is None
+
+
+@pytest.mark.parametrize("between", [[], ["x"]])
+def test_two_cues_that_decide_only_together_are_learned_from_demonstrations(between):
+    lessons = {("a", "p"): "^push", ("a", "q"): "^open", ("b", "p"): "^open", ("b", "q"): "^push"}
+    nar = agent()
+    for (first, last), operation in [*lessons.items()] * 2:
+        go_on(nar, *events(first, *between, last, operation, "g", 30))
+    for (first, last), operation in lessons.items():
+        go_on(nar, *events(30, first, *between, last))
+        assert choice(nar, "g") == operation
+
+
+def test_a_routine_of_two_operations_is_learned():
+    nar = agent(
+        *events(*["a", "^push", "^open", "g", 30] * 3, *["a", "^push", 30, "a", "^open", 30] * 4, "a")
+    )
+    assert [choice(nar, "g"), choice(nar, "g")] == ["^push", "^open"]
 
 
 def test_a_goal_may_be_that_something_is_not_so():

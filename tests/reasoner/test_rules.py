@@ -75,6 +75,17 @@ PAIRS = [
     ("b", "<(a && b) ==> c>", "<a ==> c>", DEDUCED),
     ("<(a && b) ==> c>", "<b ==> c>", "a", ABDUCED),
     ("<(a && b) ==> c>", "<a ==> c>", "b", ABDUCED),
+    ("<s ==> b>", "<(a && b) ==> c>", "<(a && s) ==> c>", DEDUCED),
+    ("<(a && b) ==> c>", "<b ==> s>", "<(a && s) ==> c>", INDUCED),
+    ("<(a && b) ==> c>", "<(a && s) ==> c>", "<s ==> b>", ABDUCED),
+    ("<(a && b) ==> c>", "c", "a", ("abduction", 0.6, 0.6 * 0.9 * weak(0.8 * 0.63))),
+    ("<r --> (a * b)>", "<a --> c>", "<r --> (c * b)>", DEDUCED),
+    ("<r --> (a * b)>", "<b --> c>", "<r --> (a * c)>", DEDUCED),
+    ("wet", "<rain <=> wet>", "rain", ANALOGOUS),
+    ("<m --> p>", "<m <-> s>", "<s --> p>", ANALOGOUS),
+    ("<({a} * x) --> r>", "<({b} * x) --> r>", "<({a b} * x) --> r>", BOTH),
+    ("<(x * a) --> r>", "<(x * b) --> r>", "<(x * (a & b)) --> r>", EITHER),
+    ("<t --> b>", "<t --> a>", "<<$x --> a> ==> <$x --> ?what>>", INDUCED),
     ("<s =/> m>", "<m =/> p>", "<s =/> p>", DEDUCED),
     ("<t --> a>", "<<$x --> a> ==> <$x --> b>>", "<t --> b>", DEDUCED),
     ("<t --> a>", "<<#x --> a> ==> b>", "b", DEDUCED),
@@ -159,6 +170,8 @@ SINGLES = [
     ("<(a ~ b) --> m>", "<a --> m>", ENTAILED),
     ("<(a ~ b) --> m>", "<b --> m>", EXCLUDED),
     ("<(a * b) --> (c * d)>", "<b --> d>", ENTAILED),
+    ("<({a b} * x) --> r>", "<({b} * x) --> r>", ENTAILED),
+    ("<(x * (a | b)) --> r>", "<(x * a) --> r>", ENTAILED),
     ("(a && b)", "b", ENTAILED),
     ("(a && (! b))", "b", EXCLUDED),
     ("(a || b)", "a", REFUTED),
@@ -179,6 +192,15 @@ def test_one_premise(premise, question, expected):
         (["<<$1 --> a> ==> <<$1 --> b> ==> <$1 --> c>>>", "<t --> a>", "<t --> b>"], "<t --> c>", 0.729),
         (["<(a && b) ==> c>", "b", "c"], "a", weak(0.729)),
         (["<(a && b) ==> c>", "a", "c"], "b", weak(0.729)),
+        (["<a ==> (b || c)>", "a", "(! b)"], "c", 0.9**4),
+        (["<a ==> <b ==> <c ==> d>>>", "a", "b", "c"], "d", 0.9**5),
+        (["<(c * d) --> r>", "<(a * b) --> r>", "<(b * a) --> s>"], "<(d * c) --> s>", 0.9 * weak(0.81)),
+        (["<(a * x) --> r>", "<a --> c>", "<(b * x) --> r>"], "<b --> c>", 0.9 * weak(0.729)),
+        (
+            [f"<({p} * {q}) --> r>" for p, q in ("ab", "bc", "ac", "xy", "yz")],
+            "<(x * z) --> r>",
+            0.81 * weak(0.729),
+        ),
         (["<(a || b) ==> c>", "b"], "c", 0.729),
         (["<(! a) ==> c>", "a. {0 0.9}"], "c", 0.81),
         (["<<$1 --> a> ==> <$1 --> (b & c)>>", "<t --> a>"], "<t --> c>", 0.729),
@@ -211,5 +233,17 @@ def test_what_holds_of_some_thing_is_not_split_over_two():
     assert best(nar, "(<#1 --> c> && <#1 --> d>)") is None
 
 
-def test_a_consequence_about_some_thing_names_none():
-    assert best(told("<rain ==> <#1 --> [wet]>>", "rain"), "<tom --> [wet]>") is None
+@pytest.mark.parametrize(
+    ("lines", "question"),
+    [
+        (["<rain ==> <#1 --> [wet]>>", "rain"], "<tom --> [wet]>"),
+        (["<<#1 --> thief> ==> alarm>", "alarm"], "<tom --> thief>"),
+        (["<(<#1 --> ill> && <(#1 * $1) --> meet>) ==> <$1 --> ill>>", "<ann --> ill>"], "<tom --> ill>"),
+        (["<<#1 --> thief> <=> alarm>", "(! <tom --> thief>)"], "alarm"),
+        (["<#x --> cat>", "<#y --> dog>"], "(<#1 --> cat> && <#1 --> dog>)"),
+        (["<a --> #x>", "<#y --> b>"], "<a --> b>"),
+        (["<m ==> <#1 --> a>>", "<m ==> <#1 --> b>>"], "<m ==> (<#1 --> a> && <#1 --> b>)>"),
+    ],
+)
+def test_some_thing_is_not_taken_for_a_particular_one(lines, question):
+    assert best(told(*lines), question) is None

@@ -112,7 +112,13 @@ def test_steps_carry_on_from_what_was_derived():
         (["a.", "*retract 1", "a?"], "Answer: None."),
         (["*decisionthreshold=0.8", "<(a &/ ^up) =/> g>.", "a. :|:", "g! :|:"], "Input: g!"),
         (["*setopname 1 ^hop", "<(a &/ ^hop) =/> g>.", "a. :|:", "g! :|:"], "Input: ^hop."),
-        (["*setopname 1 ^hop", "<(a &/ ^up) =/> g>.", "a. :|:", "g! :|:"], "Input: g!"),
+        (["*setopname 1 ^hop", "<(a &/ ^left) =/> g>.", "a. :|:", "g! :|:"], "Input: g!"),
+        (["*setopname 1 ^hop", "<(a &/ ^up) =/> g>.", "a. :|:", "g! :|:"], "Input: ^up."),
+        (["*setopname 1 ^hop", "*motorbabbling=1", "g! :|:"], "Input: ^hop."),
+        (
+            ["<<$1 --> a> =/> (*," + "$1 " * 400 + ")>.", f"<{'x' * 300} --> a>. :|:", "*retract 2"],
+            "Retracted",
+        ),
         (
             ["*motorbabbling=1", "*babblingops=1", "*setoparg 1 1 {x}", "g! :|:"],
             "<({SELF} * {x}) --> ^left>.",
@@ -132,6 +138,13 @@ def test_query_lists_every_answer_above_an_expectation():
         "Answer: <a --> b>",
         "Answer: <a --> c>",
     ]
+
+
+def test_the_operations_and_atoms_are_listed():
+    listed = quiet("*setopname 2 ^hop", "*setoparg 2 1 {x}", "*opconfig")
+    assert {"*setopname 1 ^left", "*setopname 2 ^hop", "*setoparg 2 1 {x}"} < set(listed)
+    assert quiet(*listed, "*opconfig")[1:] == ["Comment: *done", *listed]
+    assert quiet("<a --> b>.", "*inverted_atom_index")[2:4] == ["a -> <a --> b>", "b -> <a --> b>"]
 
 
 def test_why_shows_the_derivation():
@@ -166,7 +179,7 @@ def test_concepts_can_be_read_back_and_stats_are_numbers():
     [
         ("  <a -->", "expected a term at column 9"),
         ("a. :\\:", "only a question takes the :\\: at column 4"),
-        ("<a --> ?x>.", "only a question takes the query variable at column 8"),
+        ("<a --> ?x>.", "a belief cannot take the query variable at column 8"),
         ("(" * 50, "deeper than 40 levels at column 42"),
         ("a" * 3_000_000, "the line passes it at column 10001"),
         ("9" * 5000, "expected a whole number"),
@@ -177,7 +190,7 @@ def test_concepts_can_be_read_back_and_stats_are_numbers():
         ("*query 0.5 <a --> >?", "expected a term at column 19"),
         ("*stampimport=[]", "expected a list such as [1,2] at column 14"),
         ("*reset now", "expected the end of the line at column 8"),
-        ("*retract 9", "no belief or event in force has 9 in its stamp"),
+        ("*retract 9", "no input in force has 9 in its stamp"),
     ],
     ids=lambda value: value[:20],
 )

@@ -1,0 +1,64 @@
+"""How far a link is to be trusted at one moment, beyond what its truth value says.
+
+A failed anticipation is slight evidence, so a link that mostly fails keeps a high frequency. Counting its
+trials tells more. This only ever lowers a desire.
+"""
+
+from typing import Final, final
+
+from ona.beliefs import Belief
+from ona.keys import route_key
+from ona.learning import Learner, Trigger, in_situation
+from ona.pages import Pages
+from ona.terms import Term, in_sequence, split_condition
+
+# With this much evidence against it, a general link does not hold for the case at hand.
+_EXCEPTION_CONFIDENCE: Final = 0.05
+# What is left of a link's rate where another operation is known to work in just these circumstances.
+_OUTRANKED: Final = 0.2
+_MAX_ROUTES: Final = 32
+
+
+@final
+class TrackRecord:
+    def __init__(self, learner: Learner, links: Pages) -> None:
+        trace = learner.trace
+        self._learned: Final = learner.links
+        self._links: Final = links
+        self._situation: Final = trace.situation()
+        self._circumstances: Final = {one.statement for one in trace.conditions() if trace.is_current(one)}
+        self._proven: Final[dict[str, list[Term]]] = {}
+
+    def success_rate(self, link: Belief) -> float:
+        return 1.0 if link.is_stated else self._learned.success_rate(link.statement, 1.0)
+
+    def success_rate_here(self, trigger: Trigger) -> float:
+        """What happened in this very situation counts for more than what happened elsewhere."""
+        rate = self.success_rate(trigger.link)
+        if self._situation is None or trigger.link.is_stated:
+            return rate
+        condition, outcome = trigger.instance.parts[0], trigger.instance.parts[1]
+        if outcome.text not in self._proven:
+            self._proven[outcome.text] = self._proven_operations(self._situation.statement.parts[1], outcome)
+        rate = self._learned.success_rate(in_situation(trigger.instance, self._situation), rate)
+        proven = self._proven[outcome.text]
+        return rate * _OUTRANKED if proven and condition.parts[1] not in proven else rate
+
+    def is_exception(self, trigger: Trigger) -> bool:
+        if not trigger.link.statement.has_variable or trigger.instance.has_variable:
+            return False
+        return any(
+            case.truth.confidence >= _EXCEPTION_CONFIDENCE and case.truth.frequency < 0.5
+            for case in self._links.filed_under(trigger.instance.text, 1)
+        )
+
+    def _proven_operations(self, last_event: Term, outcome: Term) -> list[Term]:
+        """Those that have mostly worked after the longest sequence that has just occurred again."""
+        by_length: dict[int, list[Term]] = {}
+        for link in self._links.filed_under(route_key(last_event, outcome), _MAX_ROUTES):
+            context, operation = split_condition(link.statement.parts[0])
+            is_relevant = context in self._circumstances and self.success_rate(link) > 0.5
+            if is_relevant and context is not None and operation is not None:
+                by_length.setdefault(len(in_sequence(context)), []).append(operation)
+        longest = max([0, *by_length])
+        return by_length[longest] if longest > 1 else []
