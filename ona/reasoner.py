@@ -8,10 +8,15 @@ from ona.beliefs import Belief
 from ona.budget import Answers, Budget
 from ona.forward import FIRM_RULES, consequences
 from ona.pages import Pages
+from ona.rules import SYMMETRY
 from ona.search import Search
 from ona.terms import Term
 
 _Result = TypeVar("_Result")
+
+
+def is_rewording(belief: Belief) -> bool:
+    return belief.rule in ("restatement", SYMMETRY)
 
 
 class AsyncSource(Protocol):
@@ -51,9 +56,10 @@ class Reasoner:
         return await self._loading(lambda: answer(search, question, guess=guess))
 
     async def consequences(self, belief: Belief) -> list[Belief]:
-        """What firmly follows in one step from `belief`."""
+        """What firmly follows in one step from `belief`, and is not the same in other words."""
         limit = self._budget.matches
-        return await self._loading(lambda: consequences(belief, self._pages, FIRM_RULES, limit, True))
+        found = await self._loading(lambda: consequences(belief, self._pages, FIRM_RULES, limit, True))
+        return [one for one in found if not any(map(is_rewording, (one, *one.premises)))]
 
     async def _loading(self, work: Callable[[], _Result]) -> _Result:
         while True:

@@ -188,3 +188,13 @@ async def test_a_forgotten_memory_is_as_if_never_said(facts):
         for row in await forgetful.beliefs():
             answer = await untold.ask(f"{row.narsese}?")
             assert (answer.frequency, answer.confidence) == pytest.approx((row.frequency, row.confidence))
+
+
+async def test_the_table_lists_what_follows_and_not_the_same_in_other_words(mind):
+    await tell(mind, "<felix <-> tom>.", "<tom --> [small furry]>.")
+    assert (await mind.ask("<felix --> [small]>?")).confidence == pytest.approx(0.729)
+    properties = ("[small furry]", "[small]", "[furry]")
+    assert {row.narsese for row in await mind.beliefs()} == {
+        "<felix <-> tom>",
+        *(f"<{name} --> {what}>" for name in ("felix", "tom") for what in properties),
+    }

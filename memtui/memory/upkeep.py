@@ -12,7 +12,7 @@ from memtui.store.beliefs import Derivation
 from memtui.store.claims import Provenance, StoredInputs
 from memtui.store.connection import Connection
 from ona.beliefs import INPUT, Belief
-from ona.reasoner import Reasoner
+from ona.reasoner import Reasoner, is_rewording
 from ona.terms import Term
 
 # What one change may add to the table. A question finds the rest when it is asked.
@@ -77,7 +77,8 @@ def _derivation(belief: Belief, provenance: Mapping[int, Provenance]) -> Derivat
 
 
 def _conclusions(belief: Belief) -> list[Term]:
-    steps = [statement for premise in belief.premises for statement in _conclusions(premise)]
+    premises = [premise.premises[0] if is_rewording(premise) else premise for premise in belief.premises]
+    steps = [statement for premise in premises for statement in _conclusions(premise)]
     return steps if belief.rule in (INPUT, "negation") else [*steps, belief.statement]
 
 
