@@ -37,6 +37,7 @@ def beliefs(count):
     lines += [f"<thing --> trait{i}>." for i in range(count // 10)]
     lines += ["<kind --> genus>.", "<genus --> family>.", "<(kind * food) --> like>.", "<sample --> thing>."]
     lines += [f"<trait{i} --> virtue{i}>." for i in range(CHAINS)]
+    lines += [f"<suspect{i} --> kind>. {{0.6 0.5}}" for i in range(CHAINS)]
     while len(lines) < count:
         a, b = (f"n{dice.randrange(count)}" for _ in range(2))
         form = dice.choice(
@@ -51,6 +52,7 @@ QUESTIONS = {
     "a chain of 3 links": lambda i: f"<c3_{i}_0 --> c3_{i}_3>?",
     "a chain of 5 links": lambda i: f"<c5_{i}_0 --> c5_{i}_5>?",
     "through the shared predicate": lambda i: f"<member{i} --> family>?",
+    "the same, from a doubtful belief": lambda i: f"<suspect{i} --> family>?",
     "through the shared subject": lambda i: f"<sample --> virtue{i}>?",
     "a relation of the shared term": lambda i: f"<(member{i} * food) --> like>?",
     "all about one member": lambda i: f"<member{i} --> ?what>?",

@@ -5,7 +5,7 @@ from math import copysign, log
 from ona.beliefs import BEYOND_A_GUESS, Belief, merge, truth_at
 from ona.budget import Answers
 from ona.search import Search
-from ona.strategy import FIRM, GUESSED, UNCHAINED
+from ona.strategy import FIRM, GUESSED, INDUCED, UNCHAINED
 from ona.terms import PREDICTION, Term
 from ona.trace import time_of
 from ona.truth import DECAY, Truth
@@ -15,14 +15,17 @@ from ona.variables import canonical
 def answer(search: Search, question: Term, *, guess: bool = True) -> Answers:
     """Answer by firm rules and, where they leave room for it, by guessing."""
     goal = canonical(question)
-    # What was seen to follow from something is not worked out again from the events in between.
-    scope, fallback = (UNCHAINED, FIRM) if goal.operator == PREDICTION else (FIRM, GUESSED)
-    beliefs = search.solve(goal, scope)
-    is_settled = any(search.is_cautious or _is_beyond_a_guess(belief.truth, goal) for belief in beliefs)
-    if (guess and not is_settled) if fallback == GUESSED else not beliefs:
-        # The wider search may run out of budget before it has found all that the first did.
-        surest = sorted(beliefs + search.solve(goal, fallback), key=lambda belief: belief.truth.confidence)
-        beliefs = list({belief.statement.text: belief for belief in surest}.values())
+    if goal.operator == PREDICTION:
+        # What was seen to follow from something is not worked out again from the events in between.
+        beliefs = search.solve(goal, UNCHAINED) or search.solve(goal, FIRM)
+    else:
+        beliefs = search.solve(goal, FIRM)
+        is_settled = any(search.is_cautious or _is_beyond_a_guess(one.truth, goal) for one in beliefs)
+        if guess and not is_settled:
+            # Against an answer that is merely hesitant, only direct examples are worth looking for.
+            beliefs = merge(
+                beliefs + search.solve(goal, INDUCED if beliefs and not goal.is_open else GUESSED)
+            )
     return Answers(ranked(beliefs, goal), search.is_complete)
 
 

@@ -6,6 +6,7 @@ from ona.pages import Pages
 from ona.rule_table import RULES
 from ona.rules import APPLYING, CHAIN, COMPOSING, CONJECTURE, DETOUR, NESTED_PAIR, WEAK, Rule, holds_pair
 from ona.terms import (
+    CONNECTORS,
     COPULAS,
     IMPLICATION,
     INHERITANCE,
@@ -28,7 +29,7 @@ UNCHAINED: Final = 1
 FIRM: Final = 2
 # Firm steps, and one guess on any path from an input.
 GUESSED: Final = 3
-# One guess from firm premises, and nothing after it.
+# One guess from premises that need no chain, and nothing after it.
 INDUCED: Final = 4
 
 _KINDS: Final = {
@@ -41,8 +42,9 @@ _rules_by_shape: Final[dict[tuple[tuple[str, str, str], int], list[Rule]]] = {}
 
 # A rule's own lead stays first unless the other premise has this many fewer matches.
 _HEAD_START: Final = 16
-# An implication whose subject is left open may hold for a great many things.
-_MATCHES_PER_IMPLICATION: Final = 16
+# What the index cannot count: the things that an implication holds for, or that a built compound takes in.
+_UNSEEN_MATCHES: Final = 16
+_BUILT: Final = CONNECTORS - {PRODUCT}
 _ANY_CONDITION: Final = atom("?condition")
 
 
@@ -91,8 +93,14 @@ def is_hopeless(subgoal: Term, absent: list[str]) -> bool:
 
 
 def plan(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int) -> list[tuple[int, int]]:
-    """The places of the premises in the order to prove them, each with its scope."""
+    """The places of the premises in the order to prove them, each with its scope.
+
+    For <tom --> pet> by deduction, that is <tom --> ?M> as one link and then <M --> pet> in full. If fewer
+    beliefs end in pet than start from tom, it is <?M --> pet> as one link and then <tom --> M> in full.
+    """
     rest = FIRM if scope == UNCHAINED or rule.kind in (WEAK, DETOUR) else scope
+    if scope == INDUCED:
+        rest = UNCHAINED
     if rule.kind == CONJECTURE:
         return [(0, FIRM), (1, INDUCED)]
     if rule.kind == APPLYING or rule.needs_inputs or not rule.conclusion.parts:
@@ -132,8 +140,10 @@ def _lead(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int
 
 def _breadth(pattern: Term, pages: Pages, limit: int) -> int:
     count = pages.count(pattern, limit)
+    if pattern.operator == INHERITANCE and any(side.operator in _BUILT for side in pattern.parts):
+        count += _UNSEEN_MATCHES
     if pages.has(IMPLICATION):
         implications = pages.count(assemble(IMPLICATION, (_ANY_CONDITION, pattern)), limit)
         is_subject_open = bool(pattern.parts) and pattern.parts[0].is_open
-        count += implications * (_MATCHES_PER_IMPLICATION if is_subject_open else 1)
+        count += implications * (_UNSEEN_MATCHES if is_subject_open else 1)
     return count

@@ -76,6 +76,11 @@ def test_a_guess_answers_an_open_question_before_a_denial_does():
     assert best(nar, "<?who --> cat>").statement.text == "<tom --> cat>"
 
 
+def test_guessing_does_not_list_a_large_kind():
+    nar = told(*(f"<x{i} --> kind>" for i in range(300)), "<(kind * food) --> like>")
+    assert nar.ask("<x1 --> other>") == Answers([], is_complete=True)
+
+
 def test_a_small_memory_is_searched_to_the_end():
     assert told("<(r /1 b) --> k>").ask("<a --> k>").is_complete
 
