@@ -23,9 +23,8 @@ def answer(search: Search, question: Term, *, guess: bool = True) -> Answers:
         is_settled = any(search.is_cautious or _is_beyond_a_guess(one.truth, goal) for one in beliefs)
         if guess and not is_settled:
             # Against an answer that is merely hesitant, only direct examples are worth looking for.
-            beliefs = merge(
-                beliefs + search.solve(goal, INDUCED if beliefs and not goal.is_open else GUESSED)
-            )
+            scope = INDUCED if beliefs and not goal.is_open else GUESSED
+            beliefs = merge(beliefs + search.solve(goal, scope))
     return Answers(ranked(beliefs, goal), search.is_complete)
 
 

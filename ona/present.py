@@ -52,11 +52,9 @@ class Present:
         pattern = renumber(condition, "?", "?")
         if pattern.text not in self._found:
             events = self._sequences(pattern) if pattern.operator == SEQUENCE else self._single(pattern)
-            events += matching(pattern, self._presumed)
-            events.sort(key=freshness, reverse=True)
-            self._found[pattern.text] = [one for one in events if one.truth.frequency > 0.5][
-                :_MAX_OCCURRENCES
-            ]
+            surest = merge(events + matching(pattern, self._presumed))
+            holding = [event for event in surest if event.truth.frequency > 0.5]
+            self._found[pattern.text] = sorted(holding, key=freshness, reverse=True)[:_MAX_OCCURRENCES]
         return self._found[pattern.text]
 
     def _sequences(self, pattern: Term) -> list[Belief]:

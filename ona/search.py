@@ -134,12 +134,9 @@ class Search:
         attempts = self._variants(goal) + self._attempts(goal, goal.pattern, rules)
         with_sets_spread = spread(goal.pattern)
         if with_sets_spread is not goal.pattern:
-            others = [
-                r
-                for r in rules_for(with_sets_spread, goal.scope)
-                if match(r.conclusion, goal.pattern) is None
-            ]
-            attempts += self._attempts(goal, with_sets_spread, others)
+            rules = rules_for(with_sets_spread, goal.scope)
+            untried = [rule for rule in rules if match(rule.conclusion, goal.pattern) is None]
+            attempts += self._attempts(goal, with_sets_spread, untried)
         for attempt in attempts:
             self._pursue(attempt)
 
@@ -179,6 +176,7 @@ class Search:
         if subgoal is None:
             if is_hopeless(pattern, self._absent):
                 return
+            # Past the budget no subgoal is expanded, but as many again may be looked up to finish a rule.
             if len(self._goals) >= 2 * self._max_goals:
                 self.is_complete = False
                 return

@@ -85,14 +85,13 @@ class Session:
         for known in source.inputs(belief.statement.text, 1):
             if known.statement == belief.statement and known.evidence > belief.evidence:
                 replies += self._shown("Revised", 1.0, known)
-        for trial in self.engine.learned if belief.time is not None else []:
+        if belief.time is None:
+            return replies
+        for trial in self.engine.learned:
             link = knowledge.learner.links.about(trial.statement) or trial
             replies += self._shown("Derived" if link is trial else "Revised", link.truth.expectation, link)
-        for expected in knowledge.predictions() if belief.time is not None else []:
-            if (
-                belief.evidence <= expected.premises[0].evidence
-                and expected.premises[0].rule != expected.rule
-            ):
+        for expected in knowledge.predictions():
+            if belief.evidence <= expected.evidence:
                 replies += self._shown("Derived", expected.truth.expectation, expected)
         return replies
 

@@ -34,6 +34,7 @@ def test_an_operation_runs_its_callback_with_arguments_and_gives_its_reason():
     [
         ["<(a &/ ^push) =/> g>"],
         ["<(a &/ ^push) =/> g>", "a. :|:", 40],
+        ["<a =/> b>", "<(b &/ ^push) =/> g>", "a. :|:", "(! b). :|:"],
         ["dt=9 <a =/> b>", "<(b &/ ^push) =/> g>", "a. :|:"],
         ["<(a &/ ^push) =/> g>", "(! a). :|:"],
         ["<(a &/ ^push) =/> g>. {0.4 0.9}", "a. :|:"],
