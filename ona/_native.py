@@ -19,17 +19,8 @@ HOT_MODULES = (
     *("terms", "truth", "variables", "narsese", "beliefs", "budget"),
     *("rules", "rule_table", "readings", "quantities", "keys", "ranking", "tables", "pages"),
     *("strategy", "search", "weighing", "forward", "answering"),
-    *(
-        "trace",
-        "links",
-        "generalizing",
-        "learning",
-        "predicting",
-        "memory",
-        "present",
-        "track_record",
-        "planning",
-    ),
+    *("trace", "links", "generalizing", "learning", "predicting"),
+    *("memory", "present", "track_record", "planning"),
 )
 
 

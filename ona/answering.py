@@ -9,12 +9,10 @@ from ona.strategy import FIRM, GUESSED, INDUCED, UNCHAINED
 from ona.terms import PREDICTION, Term
 from ona.trace import time_of
 from ona.truth import DECAY, Truth
-from ona.variables import canonical
 
 
-def answer(search: Search, question: Term, *, guess: bool = True) -> Answers:
+def answer(search: Search, goal: Term, *, guess: bool = True) -> Answers:
     """Answer by firm rules and, where they leave room for it, by guessing."""
-    goal = canonical(question)
     if goal.operator == PREDICTION:
         # What was seen to follow from something is not worked out again from the events in between.
         beliefs = search.solve(goal, UNCHAINED) or search.solve(goal, FIRM)

@@ -21,7 +21,7 @@ _MIN_PRIORITY = 0.1
 class Attention:
     def __init__(self) -> None:
         self._waiting: list[tuple[float, Belief]] = []
-        self._shown: dict[tuple[str, frozenset[int]], None] = {}
+        self._shown: set[tuple[str, frozenset[int]]] = set()
 
     def select(self) -> tuple[float, Belief] | None:
         return self._waiting.pop() if self._waiting else None
@@ -35,7 +35,7 @@ class Attention:
         derived = [(priority * one.truth.expectation * _FADING, one) for one in fresh[:_MAX_SHOWN]]
         if len(self._shown) > _MAX_REMEMBERED:
             self._shown.clear()
-        self._shown |= {(one.statement.text, one.evidence): None for _, one in derived}
+        self._shown |= {(one.statement.text, one.evidence) for _, one in derived}
         worthy = [(rank, one) for rank, one in derived if rank >= _MIN_PRIORITY and not one.is_guess]
         self._waiting = sorted(self._waiting + worthy, key=lambda item: item[0])[-_MAX_WAITING:]
         return derived

@@ -1,4 +1,4 @@
-"""One step forward from a belief. No answer depends on this; it shows and proposes what may be asked."""
+"""One step forward from a belief. The backward search never uses it; learning and displays do."""
 
 from typing import Final
 

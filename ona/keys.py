@@ -22,9 +22,9 @@ from ona.terms import (
     NEGATION,
     PREDICTION,
     PRODUCT,
-    SET_CLOSERS,
     Term,
     in_sequence,
+    is_singleton,
     operation_name,
     split_condition,
 )
@@ -35,8 +35,7 @@ UNREAD_PARTS: Final = "..."
 
 
 def filing_keys(statement: Term) -> set[str]:
-    keys = {ANYTHING}
-    _file(statement, keys)
+    keys = own_keys(statement)
     found = readings(statement)
     for reading in found:
         _file(reading.statement, keys)
@@ -188,8 +187,7 @@ def _head(core: Term) -> str:
 
 def _blank(side: Term) -> str:
     """A blank that keeps the operator of the rarer compounds."""
-    is_singleton = len(side.parts) == 1 and side.operator in SET_CLOSERS
-    return "_" if not side.parts or is_singleton or side.operator == PRODUCT else f"(_{side.operator}_)"
+    return "_" if not side.parts or is_singleton(side) or side.operator == PRODUCT else f"(_{side.operator}_)"
 
 
 def _shape(statement: Term) -> str:

@@ -58,7 +58,8 @@ class Learner:
     def __init__(self, told: list[Source]) -> None:
         self.links: Final = LinkTable()
         self.trace: Final = Trace()
-        self._sources: Final = [*told, self.links]
+        # Where links are found, whether told or learned.
+        self.sources: Final = [*told, self.links]
         # Each is a context followed by an operation, or by two.
         self._acts: list[Belief] = []
         # When the latest context was first acted on. What follows is to the credit of the acts since then.
@@ -82,7 +83,7 @@ class Learner:
         if seen is not event:
             trials += self._induce(event)
         self.trace.add(seen, implied)
-        pages = Pages(self._sources)
+        pages = Pages(self.sources)
         for cue in (seen, *implied):
             for trigger in self._triggers(cue, None, pages):
                 self._anticipate(trigger, None, doubt)
@@ -109,7 +110,7 @@ class Learner:
             self._anticipate(trigger, operation, doubt)
 
     def _triggers_of_operation(self, operation: Belief, cause: Trigger | None) -> list[Trigger]:
-        pages = Pages(self._sources)
+        pages = Pages(self.sources)
         triggers = [
             trigger
             for cue in self.trace.events + self.trace.implied

@@ -96,14 +96,17 @@ class LinkTable:
         return is_news
 
     def about(self, statement: Term) -> Belief | None:
-        link = self._single.get(statement.text) or self._repeated.get(statement.text)
+        link = self._find(statement.text)
         return None if link is None else link.belief()
 
     def success_rate(self, statement: Term, prior: float) -> float:
         """The share of its trials in which the link held unaided, with `prior` counting as one more."""
-        link = self._single.get(statement.text) or self._repeated.get(statement.text)
+        link = self._find(statement.text)
         return prior if link is None else link.success_rate(prior)
 
     def inputs(self, key: str, limit: int) -> Sequence[Belief]:
-        texts = self._index.top(key, limit)
-        return [(self._repeated.get(text) or self._single[text]).belief() for text in texts]
+        links = [self._find(text) for text in self._index.top(key, limit)]
+        return [link.belief() for link in links if link is not None]
+
+    def _find(self, text: str) -> _Link | None:
+        return self._repeated.get(text) or self._single.get(text)

@@ -65,7 +65,7 @@ class Knowledge:
             return []
 
     def predictions(self) -> list[Belief]:
-        return predictions(self.learner.awaited, Pages([*self.long_term, self.learner.links]))
+        return predictions(self.learner.awaited, Pages(self.learner.sources))
 
     def _implied(self, event: Belief) -> list[Belief]:
         if operation_name(event.statement):
@@ -78,7 +78,7 @@ class Knowledge:
 @final
 class Memory:
     def __init__(self, outside: list[Source], budget: Budget) -> None:
-        self.budget: Final = budget
+        self._budget: Final = budget
         self.spaces: Final[set[str]] = set()
         self._outside: Final = outside
         self._knowledge: Knowledge | None = Knowledge(outside)
@@ -134,11 +134,11 @@ class Memory:
             found = seen.beliefs
         return Answers(ranked_events(found, now), seen.is_complete)
 
-    def search(self, sources: list[Source]) -> Search:
-        return Search(Pages(sources), self.budget, False, self.spaces)
+    def _search(self, sources: list[Source]) -> Search:
+        return Search(Pages(sources), self._budget, False, self.spaces)
 
     def _timeless(self, goal: Term, knowledge: Knowledge) -> Answers:
-        answers = answer(self.search(knowledge.timeless()), goal)
+        answers = answer(self._search(knowledge.timeless()), goal)
         is_firm = any(not one.is_guess and one.truth.expectation > 0.5 for one in answers.beliefs)
         if is_firm or knowledge.newest_event is None or goal.operator == PREDICTION:
             return answers
@@ -148,6 +148,6 @@ class Memory:
         return Answers(ranked(beliefs, goal), answers.is_complete and seen.is_complete)
 
     def _events(self, goal: Term, sources: list[Source]) -> Answers:
-        search = self.search(sources)
+        search = self._search(sources)
         events = find_events(search, goal, self.knowledge().newest_event or 0)
         return Answers(events, search.is_complete)

@@ -56,7 +56,7 @@ class Planner:
         self._now: Final = now
         self._operations: Final = operations
         self._cues: Final = knowledge.learner.trace.events[-_MAX_CUES:]
-        self._links: Final = Pages([*knowledge.long_term, knowledge.learner.links])
+        self._links: Final = Pages(knowledge.learner.sources)
         self._record: Final = TrackRecord(knowledge.learner, self._links)
         self._present: Final = Present(memory, now)
         self._subgoals: list[tuple[float, int]] = []

@@ -1,7 +1,7 @@
 """Numeric atoms. In a space called heat, heat_0.7 is similar to heat_0.8 by one minus their distance."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 from typing import Final
 
 from ona.beliefs import Belief
@@ -39,6 +39,8 @@ def likeness(goal: Term, spaces: set[str]) -> list[Belief]:
     return [Belief(goal, Truth(nearness(goal.parts[0], goal.parts[1])), frozenset(), "distance")]
 
 
+# Making a rule parses its schema, and a space has few distances.
+@lru_cache(maxsize=256)
 def by_nearness(similarity: float) -> Rule:
     return Rule("analogy", "A |- B", partial(_scaled, similarity))
 

@@ -76,9 +76,7 @@ def ordered(term: Term) -> Term:
 
 def spread(statement: Term) -> Term:
     """An inheritance with each set of several members written as a union or an intersection."""
-    if statement.operator != INHERITANCE:
-        return statement
-    if not operators(statement):
+    if statement.operator != INHERITANCE or not operators(statement):
         return statement
     halved = inheritance(_halved(statement.parts[0]), _halved(statement.parts[1]))
     return statement if halved == statement else halved

@@ -11,6 +11,7 @@ from ona.pages import Pages
 from ona.rules import SYMMETRY
 from ona.search import Search
 from ona.terms import Term
+from ona.variables import canonical
 
 _Result = TypeVar("_Result")
 
@@ -45,15 +46,15 @@ class Reasoner:
     Its answers are for people, so it is cautious: see `strategy.is_rash` and `weighing.conclude`.
     """
 
-    def __init__(self, source: AsyncSource, budget: Budget | None = None) -> None:
+    def __init__(self, source: AsyncSource) -> None:
         self._source = source
-        self._budget = budget or Budget()
+        self._budget = Budget()
         self._loaded = _Loaded()
         self._pages = Pages([self._loaded])
 
     async def ask(self, question: Term, *, guess: bool = True) -> Answers:
-        search = Search(self._pages, self._budget, is_cautious=True)
-        return await self._loading(lambda: answer(search, question, guess=guess))
+        goal, search = canonical(question), Search(self._pages, self._budget, is_cautious=True)
+        return await self._loading(lambda: answer(search, goal, guess=guess))
 
     async def consequences(self, belief: Belief) -> list[Belief]:
         """What firmly follows in one step from `belief`, and is not the same in other words."""

@@ -4,7 +4,16 @@ from collections.abc import Callable
 from typing import Final, final
 
 from ona.narsese import parse_term
-from ona.terms import IMPLICATION, INHERITANCE, NEGATION, PRODUCT, SET_CLOSERS, SIMILARITY, Term, atom
+from ona.terms import (
+    IMPLICATION,
+    INHERITANCE,
+    NEGATION,
+    PRODUCT,
+    SIMILARITY,
+    Term,
+    atom,
+    is_singleton,
+)
 from ona.truth import Truth
 from ona.variables import replace
 
@@ -63,7 +72,7 @@ class Rule:
         self.needs_inputs: Final = needs_inputs
         self._truth_function: Final = truth_function
         # A memory that lacks one of these operators has no use for the rule.
-        shown = {INHERITANCE} if kind == APPLYING else operators(self.conclusion) | {INHERITANCE}
+        shown = set() if kind == APPLYING else operators(self.conclusion)
         self.needs: Final = [] if kind == CONJECTURE else sorted(operators(self.premises[lead]) - shown)
 
     def truth(self, truths: list[Truth]) -> Truth:
@@ -85,8 +94,7 @@ def holds_pair(term: Term) -> bool:
 
 
 def _collect(term: Term, found: set[str]) -> None:
-    is_singleton = len(term.parts) == 1 and term.operator in SET_CLOSERS
-    if term.parts and not is_singleton and term.operator not in (INHERITANCE, PRODUCT, NEGATION):
+    if term.parts and not is_singleton(term) and term.operator not in (INHERITANCE, PRODUCT, NEGATION):
         found.add(term.operator)
     if term.operator in (INHERITANCE, SIMILARITY) and term.parts[1].operator == PRODUCT:
         found.add(PRODUCT)

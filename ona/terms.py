@@ -106,6 +106,10 @@ def relation(subject: Term, name: Term, target: Term) -> Term:
     return inheritance(assemble(PRODUCT, (subject, target)), name)
 
 
+def is_singleton(term: Term) -> bool:
+    return len(term.parts) == 1 and term.operator in SET_CLOSERS
+
+
 def operation_name(term: Term) -> str:
     """^go for both ^go and <({SELF} * home) --> ^go>. Empty if the term is no operation."""
     name = term.parts[1].text if term.operator == INHERITANCE else term.text
