@@ -23,6 +23,9 @@ SELF = compound(INSTANCES, atom("SELF"))
 _SURE_ENOUGH = 0.55
 _MAX_GOALS = 20
 
+# An operation, the expectation of its desire, and the reason for it. Babbling has neither of the last two.
+Choice = tuple[Term, float | None, Trigger | None]
+
 
 @dataclass(slots=True)
 class Settings:
@@ -60,12 +63,15 @@ class Decision:
     @property
     def arguments(self) -> tuple[str, ...]:
         """In Narsese, without the leading {SELF}."""
-        statement = self.event.statement
-        if not statement.parts:
-            return ()
-        subject = statement.parts[0]
-        terms = subject.parts if subject.operator == PRODUCT else (subject,)
-        return tuple(term.text for term in (terms[1:] if terms[0] == SELF else terms))
+        return arguments_of(self.event.statement)
+
+
+def arguments_of(operation: Term) -> tuple[str, ...]:
+    if not operation.parts:
+        return ()
+    subject = operation.parts[0]
+    terms = subject.parts if subject.operator == PRODUCT else (subject,)
+    return tuple(term.text for term in (terms[1:] if terms[0] == SELF else terms))
 
 
 class Engine:
@@ -96,13 +102,32 @@ class Engine:
         """A goal is acted on when it is given. With a frequency under 0.5 it holds back later decisions."""
         goal = self._stamp(*judgement(sentence), self.time)
         self.goals = [*since(self.goals, self.time - WINDOW), goal][-_MAX_GOALS:]
-        decision = self._decide(affirmed(goal), may_babble=goal.truth.frequency >= 0.5)
+        choice = self.choose(goal, {operation.name for operation in self.operations})
+        decision = None if choice is None else self._do(*choice)
         self.time += 1 if decision is None else 2
         if decision is not None:
             callback = next(one.callback for one in self.operations if one.name == decision.operation)
             if callback is not None:
                 callback(*decision.arguments)
         return goal, decision
+
+    def choose(self, goal: Belief, names: set[str] | None) -> Choice | None:
+        """What to do about a goal now, without doing it. With no `names`, any operation may be chosen."""
+        planner, wanted = Planner(self.memory, self.time, names), affirmed(goal)
+        harm = self._harm(planner)
+        floor = self.settings.decision_threshold - 0.5
+        options = planner.options(wanted.statement, wanted.truth, floor, keeps_all=bool(harm))
+        gains = {text: option.gain - harm.get(text, 0.0) for text, option in options.items()}
+        best = max(gains, key=gains.__getitem__, default="")
+        expectation = 0.5 + gains.get(best, 0.0)
+        may_babble = goal.truth.frequency >= 0.5 and expectation < _SURE_ENOUGH
+        if may_babble and self.random.random() < self.settings.babbling:
+            operation = self._random_operation()
+            if operation is not None and operation.text not in harm:
+                return operation, None, None
+        if not best or expectation <= self.settings.decision_threshold:
+            return None
+        return options[best].operation, expectation, options[best].trigger
 
     def ask(self, question: Sentence) -> Answers:
         return self.memory.ask(question.term, question.tense, self.time)
@@ -118,22 +143,6 @@ class Engine:
             evidence = frozenset({self.next_id})
             self.next_id += 1
         return Belief(statement, truth, evidence, INPUT, (), time, delay, self.time)
-
-    def _decide(self, goal: Belief, may_babble: bool) -> Decision | None:
-        planner = Planner(self.memory, self.time, {operation.name for operation in self.operations})
-        harm = self._harm(planner)
-        floor = self.settings.decision_threshold - 0.5
-        options = planner.options(goal.statement, goal.truth, floor, keeps_all=bool(harm))
-        gains = {text: option.gain - harm.get(text, 0.0) for text, option in options.items()}
-        best = max(gains, key=gains.__getitem__, default="")
-        expectation = 0.5 + gains.get(best, 0.0)
-        if may_babble and expectation < _SURE_ENOUGH and self.random.random() < self.settings.babbling:
-            operation = self._random_operation()
-            if operation is not None and operation.text not in harm:
-                return self._do(operation, None, None)
-        if not best or expectation <= self.settings.decision_threshold:
-            return None
-        return self._do(options[best].operation, expectation, options[best].trigger)
 
     def _harm(self, planner: Planner) -> dict[str, float]:
         """How strongly each operation is expected to bring about something unwanted."""

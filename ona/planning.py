@@ -51,7 +51,7 @@ class Option:
 class Planner:
     """Works on one moment. Subgoals are taken in the order of how much they are desired."""
 
-    def __init__(self, memory: Memory, now: int, operations: set[str]) -> None:
+    def __init__(self, memory: Memory, now: int, operations: set[str] | None) -> None:
         knowledge = memory.knowledge()
         self._now: Final = now
         self._operations: Final = operations
@@ -131,7 +131,7 @@ class Planner:
             return
         statement = substitute(statement, bindings)
         precondition, operation = split_condition(statement.parts[0])
-        if operation is not None and operation_name(operation) not in self._operations:
+        if operation is not None and not self._can_do(operation):
             return
         if precondition is None:
             self._want(statement.parts[0], desire)
@@ -149,13 +149,16 @@ class Planner:
 
     def _offer(self, option: Option) -> None:
         operation = option.operation
-        if operation.has_variable or operation_name(operation) not in self._operations:
+        if operation.has_variable or not self._can_do(operation):
             return
         rival = self._options.get(operation.text)
         if option.gain > self._floor and (rival is None or option.gain > rival.gain):
             self._options[operation.text] = option
             if not self._keeps_all:
                 self._floor = option.gain
+
+    def _can_do(self, operation: Term) -> bool:
+        return self._operations is None or operation_name(operation) in self._operations
 
     def _trusted(self, desire: Truth, rate: float) -> Truth:
         """A subgoal that comes only now and then would mostly come anyway, so its failures count double."""
