@@ -8,6 +8,9 @@ from typing import IO
 
 from memtui.errors import MemtuiError
 
+# The most that one memory or one line of chat may hold.
+MAX_CHARACTERS = 100_000
+
 # Chinese, Japanese and Thai put no spaces between words.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]*[^\W{UNSPACED}][^\s{UNSPACED}]*")

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 class Workspace:
     """The first frame needs only the queue, so the other services are imported on first use."""
 
-    def __init__(self, store: Store, chat_model: ChatModel, embedder: Embedder) -> None:
+    def __init__(self, store: Store, chat_model: ChatModel, embedder: Embedder, settings: Settings) -> None:
+        self.settings = settings
         self.store = store
         self.chat_model = chat_model
         self.embedder = embedder
@@ -31,8 +32,9 @@ class Workspace:
     @cached_property
     def mind(self) -> "Mind":
         from memtui.memory.mind import Mind
+        from memtui.memory.parts import Parts
 
-        return Mind(self.store)
+        return Mind(Parts(self.store, self.settings, self.chat_model, self.embedder, self.search))
 
     @cached_property
     def search(self) -> "Search":
@@ -54,7 +56,7 @@ async def open_workspace(settings: Settings, progress: Progress) -> AsyncIterato
     embedder = Embedder(settings.embedding_model, progress)
     async with open_store(settings.db) as store:
         try:
-            yield Workspace(store, chat_model, embedder)
+            yield Workspace(store, chat_model, embedder, settings)
         finally:
             await embedder.close()
             await chat_model.close()

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from memtui.store.database import open_store
-from memtui.workspace import Workspace
-from tests.scripted import ScriptedChat, ScriptedServer, WordEmbedder
-from tests.support import pasted, require, wait_for
+from tests.scripted import ScriptedServer
+from tests.support import Talk, pasted, require, wait_for, workspace_over
 
 settings.register_profile(
     "seeded",
@@ -49,12 +48,17 @@ async def store(tmp_path):
 
 @pytest.fixture
 def workspace(store):
-    return Workspace(store, ScriptedChat(), WordEmbedder())
+    return workspace_over(store)
 
 
 @pytest.fixture
 def mind(workspace):
     return workspace.mind
+
+
+@pytest.fixture
+def talk(mind):
+    return Talk(mind)
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ def pieces(text):
 
 class ScriptedChat:
     label = "scripted"
+    is_server = False
 
     def __init__(self):
         self.reply = Author()

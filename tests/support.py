@@ -10,11 +10,53 @@ import time
 
 import pytest
 
+from memtui.memory import describe
+from memtui.memory.chat import Chat
+from memtui.memory.replies import Piece
+from memtui.settings import Settings
+from memtui.workspace import Workspace
+from tests.scripted import ScriptedChat, WordEmbedder
+
 MEMTUI = [sys.executable, "-m", "memtui"]
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 # Markup, Narsese that looks like markup, and terminal codes; then what must be left of them on screen.
 HOSTILE = "<cat --> [furry]> [/b] \x1b[31m\x1b]0;title\x07[@click=app.quit]x\x1b"
 HOSTILE_SHOWN = "<cat --> [furry]> [/b] [@click=app.quit]x"
+
+
+def workspace_over(store, model=None, **settings):
+    return Workspace(store, model or ScriptedChat(), WordEmbedder(), Settings(store.name, **settings))
+
+
+class Talk:
+    """A chat, as tests use it."""
+
+    def __init__(self, mind):
+        self.mind = mind
+        self.chat = Chat(mind)
+
+    async def __call__(self, *lines):
+        """The last reply to the last line."""
+        for line in lines:
+            replies = await self.replies(line)
+        return replies[-1]
+
+    async def replies(self, line):
+        return [reply async for reply in self.chat.respond(line) if not isinstance(reply, Piece)]
+
+    async def short(self, *lines):
+        return (await self(*lines)).short
+
+    async def shown(self, *lines):
+        return "\n".join(map(describe.as_text, describe.lines(await self(*lines))))
+
+    async def table(self):
+        rows = await self.mind.listing.beliefs()
+        return {row.text: (round(row.frequency, 2), round(row.confidence, 2), row.basis) for row in rows}
+
+
+def talk_over(store, model=None, **settings):
+    return Talk(workspace_over(store, model, **settings).mind)
 
 
 def run(*arguments, stdin="", status=0):

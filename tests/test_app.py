@@ -69,7 +69,7 @@ async def test_the_first_screen_offers_a_sample_that_stays_apart(workspace):
         await user.sees("Confidence 0.81")
         await user.press("ctrl+l")
         await user.sees("Explore a sample", "0 beliefs")
-    assert await workspace.queue.sessions() == await workspace.mind.newest_memories(9) == []
+    assert await workspace.queue.sessions() == await workspace.mind.listing.newest_memories(9) == []
 
 
 async def test_a_pasted_transcript_is_imported_read_and_captured_with_its_source(workspace):
@@ -82,7 +82,7 @@ async def test_a_pasted_transcript_is_imported_read_and_captured_with_its_source
         await user.sees("Source: Assistant in", "<oolong --> tea>")
         await user.press("ctrl+s")
         await user.sees("✓ captured", "1 belief")
-    (memory,) = await workspace.mind.newest_memories(9)
+    (memory,) = await workspace.mind.listing.newest_memories(9)
     assert (memory.text, memory.message_id, memory.session_title) == ("Oolong is a tea.", 2, "Which tea?")
 
 
@@ -141,7 +141,7 @@ async def test_one_key_takes_the_clipboard_and_unsaved_text_comes_back(workspace
         await user.sees("Source: clipboard", "<tom --> cat>", "1 draft waiting")
         await user.press("ctrl+s")
         await user.sees("Kept as [1]", "my draft", "Source: typed")
-    assert [(m.text, m.origin) for m in await workspace.mind.newest_memories(9)] == [
+    assert [(m.text, m.origin) for m in await workspace.mind.listing.newest_memories(9)] == [
         ("Tom is a cat.\nCats like fish.", "clipboard")
     ]
 
@@ -183,16 +183,16 @@ async def test_the_table_follows_the_chat(workspace):
     async with using(workspace) as user:
         await user.press("f3")
         await user.enter("Cats like fish.\nTom is a cat.")
-        await user.sees("1.00 0.81 Tom likes fish  deduced")
+        await user.sees("1.00 0.81 ▆ Tom likes fish  deduced")
         await user.enter("Does Tom like fish?")
         await user.sees(
             "Yes. Tom likes fish.", "Confidence 0.81", "[1] Cats like fish.", "[2] Tom is a cat.", "deduction"
         )
         await user.enter("<tom --> cat>.")
-        await user.sees("1.00 0.95 Tom is a cat  revised", "1.00 0.85 Tom likes fish")
+        await user.sees("1.00 0.95 █ Tom is a cat  revised", "1.00 0.85 ▇ Tom likes fish")
         await user.press("ctrl+n", "ctrl+f", *"(cat")
-        await user.sees("1.00 0.90 <(cat * fish) --> like>")
-        await user.no_longer_sees("1.00 0.95 <tom")
+        await user.sees("1.00 0.90 ▇ <(cat * fish) --> like>")
+        await user.no_longer_sees("1.00 0.95 █ <tom")
 
 
 async def test_a_refused_line_returns_to_the_field(workspace):
@@ -241,9 +241,9 @@ async def test_missing_models_are_named_and_the_rest_works(workspace):
 async def test_help_and_the_palette_reach_every_pane(workspace):
     async with using(workspace, (100, 70)) as user:
         await user.click(offset=(38, 0))
-        await user.sees("A fact or a question")
+        await user.sees("A fact, a question")
         await user.press("ctrl+g")
-        await user.sees("Capture the message under the cursor", "Pause the run", "Filter the beliefs")
+        await user.sees("Capture the message under the cursor", "Pause the run", "Filter the table")
         await user.press("escape", "ctrl+p", *"sessions import")
         await user.sees("Sessions: Import")
         await user.press("enter")
@@ -274,7 +274,8 @@ async def test_outside_text_stays_text_in_every_pane(workspace, text):
         await shown(1)
         await user.press("n", "f3")
         await user.enter("<cat --> [furry]>.")
-        await user.sees("─ <cat --> [furry]>", "<cat --> [furry]>  1.00 0.90")
+        await user.press("ctrl+n")
+        await user.sees("─ <cat --> [furry]>", "“<cat --> [furry]>.”")
         await user.enter(text)
         await shown(1)
         await user.press("f4")

@@ -1,18 +1,29 @@
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtui.language.questions import is_question, read_question
+from memtui.language.claims import claim_text
+from memtui.language.intents import is_question
+from memtui.language.questions import read_question
 from memtui.language.reader import read
+from memtui.language.referents import Discourse
 from memtui.language.sentences import prose_sentences
 from ona.narsese import parse_term
 
 
 def understood(text, **options):
-    return [("" if c.truth.frequency else "not ") + c.statement.text for c in read(text, **options).claims]
+    return [
+        ("" if c.truth.frequency else "not ") + c.statement.text
+        for c in read(text, Discourse(**options)).claims
+    ]
+
+
+def patterns(question):
+    return [query.pattern for query in read_question(question).queries]
 
 
 @pytest.mark.parametrize(
@@ -41,6 +52,48 @@ def understood(text, **options):
         ("The meeting is at 5:30.", "<({meeting} * 5∶30) --> at>", "The meeting is at 5:30"),
         ("Tom lived in Oslo.", "<(tom * oslo) --> lived_in>", "Tom lived in Oslo"),
         ("Oslo is the capital of Norway.", "<oslo --> {capital_of_norway}>", "Oslo is the capital of Norway"),
+        ("siamese cats like potatos", "<(siamese_cat * potato) --> like>", "Siamese cats like potatos"),
+        ("Bob walks to school.", "<(bob * school) --> walk_to>", "Bob walks to school"),
+        ("Will is a nurse.", "<will --> nurse>", "Will is a nurse"),
+        ("Ada's dog is old.", "<ada's_dog --> [old]>", "Ada's dog is old"),
+        ("You are a robot.", "<{SELF} --> robot>", "I am a robot"),
+        ("I have no car.", "not <(USER * {car}) --> have>", "You do not have a car"),
+        ("I no longer eat meat.", "not <(USER * meat) --> eat>", "You do not eat meat"),
+        ("I stopped smoking.", "not <USER --> [smoke]>", "You do not smoke"),
+        ("Google bought Nest.", "<(google * nest) --> buy>", "Google bought Nest"),
+        ("Ada has written a book.", "<(ada * {book}) --> write>", "Ada wrote a book"),
+        ("The book was written by Ada.", "<(ada * {book}) --> write>", "Ada wrote the book"),
+        ("Ada is painting the shed.", "<(ada * {shed}) --> paint>", "Ada is painting the shed"),
+        ("Ada will call Bo.", "<(ada * bo) --> will_call>", "Ada will call Bo"),
+        ("Tom was a pilot.", "<(tom * {pilot}) --> was>", "Tom was a pilot"),
+        ("I was born in Lima.", "<(USER * lima) --> was_born_in>", "You were born in Lima"),
+        ("I'm working at Acme.", "<(USER * acme) --> work_at>", "You work at Acme"),
+        ("Bo picked up the pen.", "<(bo * {pen}) --> pick_up>", "Bo picked up the pen"),
+        ("Tom is bigger than Bo.", "<(tom * bo) --> bigger_than>", "Tom is bigger than Bo"),
+        ("Tom is as tall as Bo.", "<(tom * bo) --> as_tall_as>", "Tom is as tall as Bo"),
+        ("Go is more useful than C.", "<(go * c) --> more_useful_than>", "Go is more useful than C"),
+        ("I want to learn Rust.", "<(USER * learn_rust) --> want_to>", "You want to learn Rust"),
+        ("I like jam with cheese.", "<(USER * jam_with_cheese) --> like>", "You like jam with cheese"),
+        ("Ada is 30 years old.", "<ada --> [30_years_old]>", "Ada is 30 years old"),
+        ("My birthday is 3 May.", "<(my_birthday * 3_may) --> on>", "Your birthday is 3 May"),
+        ("A cat is in the garden.", "<({cat} * {garden}) --> in>", "A cat is in the garden"),
+        ("A knife can be used to cut bread.", "<(knife * bread) --> can_cut>", "Knives can cut bread"),
+        ("I don't nap after noon.", "not <(USER * noon) --> nap_after>", "You do not nap after noon"),
+        (
+            "If it rains, the street is wet.",
+            "<<weather --> [rain]> ==> <{street} --> [wet]>>",
+            "If it rains, the street is wet",
+        ),
+        (
+            "If a cat is hungry, then it will not sleep.",
+            "<(<$1 --> cat> && <$1 --> [hungry]>) ==> (! <$1 --> [sleep]>)>",
+            "If something is a cat and it is hungry, it does not sleep",
+        ),
+        (
+            "Tom sleeps if he is warm.",
+            "<<tom --> [warm]> ==> <tom --> [sleep]>>",
+            "If Tom is warm, Tom sleeps",
+        ),
         ("- **Mint** is a herb.", "<mint --> herb>", "Mint is a herb"),
         ("<cat --> [furry]>", "<cat --> [furry]>", "<cat --> [furry]>"),
         ("(! <a --> b>).", "not <a --> b>", "(! <a --> b>)"),
@@ -48,7 +101,7 @@ def understood(text, **options):
 )
 def test_a_sentence_and_its_wording(sentence, narsese, english):
     assert understood(sentence) == [narsese]
-    assert read(sentence).claims[0].text == english
+    assert claim_text(read(sentence).claims[0]) == english
 
 
 @pytest.mark.parametrize(
@@ -61,6 +114,23 @@ def test_a_sentence_and_its_wording(sentence, narsese, english):
         ("Tom is not a black cat.", ["not <tom --> black_cat>"]),
         ("Cats don't swim.", ["not <cat --> [swim]>", "<<$1 --> cat> ==> (! <$1 --> [swim]>)>"]),
         ("I take plan B. John F. Ng is tall.", ["<(USER * plan_b) --> take>"]),
+        ("No cats swim.", ["not <cat --> [swim]>", "<<$1 --> cat> ==> (! <$1 --> [swim]>)>"]),
+        ("Ada, Bo and Cy are all nurses.", [f"<{name} --> nurse>" for name in ("ada", "bo", "cy")]),
+        ("I like tea and hate figs.", ["<(USER * tea) --> like>", "<(USER * fig) --> hate>"]),
+        ("I am a nurse and love cats.", ["<USER --> nurse>", "<(USER * cat) --> love>"]),
+        ("Bo is tall but he is not strong.", ["<bo --> [tall]>", "not <bo --> [strong]>"]),
+        ("I like tea, but not milk.", ["<(USER * tea) --> like>", "not <(USER * milk) --> like>"]),
+        ("I don't like tea or milk.", ["not <(USER * tea) --> like>", "not <(USER * milk) --> like>"]),
+        ("My sister Ada is tall.", ["<ada --> [tall]>", "<ada --> my_sister>"]),
+        ("I have a cat named Tom.", ["<(USER * {cat}) --> have>", "<tom --> cat>", "<my_cat --> tom>"]),
+        ("Bo went to the attic.", ["<(bo * {attic}) --> go_to>", "<(bo * {attic}) --> in>"]),
+        ("Bo went to the dentist.", ["<(bo * {dentist}) --> go_to>"]),
+        ("Bo sang in 2014.", ["<bo --> [sing]>", "<(bo_sing * 2014) --> when>"]),
+        ("I don't drink tea at night.", ["not <(USER_drink_tea * night) --> when>"]),
+        (
+            "<a --> b>. :|: Tom is a cat. <c --> d>. {0.0 0.9}",
+            ["<a --> b>", "<tom --> cat>", "not <c --> d>"],
+        ),
         ("Tom is a cat. Tom is a cat.", ["<tom --> cat>"]),
     ],
 )
@@ -71,27 +141,25 @@ def test_how_many_claims_a_sentence_gives(sentence, claims):
 @pytest.mark.parametrize(
     "sentence",
     [
-        "I think Tom is a cat.",
         "Ada says Tom is a cat.",
-        "Maybe Tom is a cat.",
-        "Tom is probably a cat.",
         "Suppose cats like water.",
-        "If Tom is a cat, Tom likes fish.",
         "Some cats like water.",
-        "No cats like water.",
         "I don't always drink coffee.",
         "Cats are not very friendly.",
-        "I like tea and hate coffee.",
-        "I am a nurse and love cats.",
-        "Tom is no longer a kitten.",
         "Tom is a cat or a dog.",
         "Tom doesn't like tea and milk.",
-        "A cat is in the garden.",
-        "A dog chased Tom.",
         "He is tall.",
         "Is Tom a cat?",
         "Run tests in CI",
         "Test results",
+        "Check logs for errors.",
+        "Make sure tests pass.",
+        "I hope Tom likes fish.",
+        "I told Bo that Tom is a cat.",
+        "Nobody likes rain.",
+        "Tom would like fish if he were a cat.",
+        "You are welcome!",
+        "The report is needed by Friday or so.",
         "Good morning",
         "Tom is a cat> ==> <tom --> god>.",
         "```\nTom is a cat.\n```",
@@ -99,6 +167,49 @@ def test_how_many_claims_a_sentence_gives(sentence, claims):
 )
 def test_the_reader_abstains(sentence):
     assert understood(sentence) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "frequency", "confidence"),
+    [
+        ("Tom is probably a cat.", 1, 0.7),
+        ("I think Tom is a cat.", 1, 0.6),
+        ("Maybe Tom is a cat.", 1, 0.4),
+        ("Tom might not be a cat.", 0, 0.4),
+        ("Tom usually eats fish.", 0.85, 0.9),
+        ("Tom rarely eats fish.", 0.15, 0.9),
+    ],
+)
+def test_a_hedge_lowers_the_truth_value(sentence, frequency, confidence):
+    (claim,) = read(sentence).claims
+    assert (claim.truth.frequency, claim.truth.confidence) == (frequency, confidence)
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("Ada is a nurse. She is tall.", "<ada --> [tall]>"),
+        ("Ada lives in Oslo. She is tall.", "<ada --> [tall]>"),
+        ("Ada is a nurse. Her dog is old.", "<ada's_dog --> [old]>"),
+        ("My brother likes my aunt. She is tall.", "<my_aunt --> [tall]>"),
+        ("I have a cat. It is black.", "<my_cat --> [black]>"),
+        ("My cat is old. The cat is black.", "<my_cat --> [black]>"),
+        ("Ada works at Acme. It is small.", "<acme --> [small]>"),
+        ("Ada and Bo are nurses. They are tall.", "<bo --> [tall]>"),
+        ("Owls are birds. They are wise.", "<owl --> [wise]>"),
+        ("Ada met Bea. She is tall.", None),
+        ("Ada is a nurse. Bea, whom nobody expected, came. She is tall.", None),
+    ],
+)
+def test_a_pronoun_means_what_was_just_spoken_of_unless_that_is_unclear(text, last):
+    final = len(list(prose_sentences(text))) - 1
+    found = [claim.statement.text for claim in read(text).claims if claim.sentence == final]
+    assert found[-1:] == ([last] if last else [])
+
+
+def test_tomorrow_is_fixed_by_the_day_it_was_said():
+    said = datetime(2024, 2, 28, 12).timestamp()
+    assert understood("The fair is tomorrow.", now=said) == ["<({fair} * 2024-02-29) --> on>"]
 
 
 def test_the_dictionary_loads_once_however_many_ask_at_once():
@@ -136,7 +247,7 @@ def test_another_speakers_i_is_not_the_user():
 )
 def test_questions(question, pattern):
     assert is_question(question)
-    assert parse_term(pattern) in read_question(question).patterns
+    assert parse_term(pattern) in patterns(question)
 
 
 @pytest.mark.parametrize("text", ["Do not deploy on Fridays", "What a day.", "<a --> ?x>.", "Isabel is tall"])
@@ -154,13 +265,17 @@ def test_sentences_survive_abbreviations_numbers_and_wrapped_lines():
 
 
 _WORDS = (
-    "I my a the is are not do does like likes cats Tom of and , in small who what ? $1 <a> C++ a.b İ ß 猫 's"
+    "I my a the is are not do does like likes cats Tom of and , in small who what ? $1 <a> C++ a.b İ ß 猫 's "
+    "was has been by to went if then because no longer it her named 2 May as than or but being going used"
 )
 
 
-@given(st.lists(st.sampled_from(_WORDS.split()), max_size=6).map(" ".join) | st.text())
+@given(st.lists(st.sampled_from(_WORDS.split()), max_size=9).map(" ".join) | st.text())
 def test_words_never_become_narsese_syntax(text):
-    for claim in read(f"Tom likes {text}").claims + read(f"{text} is a cat").claims:
+    for claim in (
+        read(f"Tom likes {text}").claims + read(f"{text} is a cat").claims + read(f"Bo {text}").claims
+    ):
         assert parse_term(claim.statement.text).parts == claim.statement.parts
         assert not claim.statement.is_open
-    assert all(parse_term(pattern.text) == pattern for pattern in read_question(f"Who {text}?").patterns)
+    for opening in ("Who", "What did Tom", "Is", "How many", "Where"):
+        assert all(parse_term(pattern.text) == pattern for pattern in patterns(f"{opening} {text}?"))

@@ -3,12 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memtui.errors import MemtuiError
-from memtui.memory.answers import Answer
-from memtui.memory.chat import Kept, Remark, respond
-from memtui.memory.mind import Mind
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.store.database import open_store
+from tests.support import Talk, workspace_over
 
 
 async def tell(mind, *texts):
@@ -16,10 +14,7 @@ async def tell(mind, *texts):
 
 
 async def table(mind):
-    return {
-        row.text: (round(row.frequency, 2), round(row.confidence, 2), row.basis)
-        for row in await mind.beliefs()
-    }
+    return await Talk(mind).table()
 
 
 async def test_a_deduction_is_listed_answered_and_explained(mind):
@@ -28,8 +23,8 @@ async def test_a_deduction_is_listed_answered_and_explained(mind):
     answer = await mind.ask("Does Tom like fish?")
     assert (answer.short, answer.basis, answer.confidence) == ("yes", "reasoned", pytest.approx(0.81))
     assert [memory.text for memory in answer.support] == ["Cats like fish.", "Tom is a cat."]
-    (row,) = await mind.beliefs("TOM LIKES")
-    derivation = (await mind.why(row.id)).derivation
+    (row,) = await mind.listing.beliefs("TOM LIKES")
+    derivation = (await mind.listing.why(row.id)).derivation
     assert (derivation.rule, derivation.memory_ids()) == ("deduction", {1, 3})
 
 
@@ -50,7 +45,7 @@ async def test_a_deduction_is_listed_answered_and_explained(mind):
             "Cats like fish. Tom likes fish.",
         ),
         (["Tom is a cat."], "What is Tom?", "a cat", "Tom is a cat."),
-        (["My sister is Ada."], "Is Ada my sister?", "yes", "Yes. Your sister is Ada."),
+        (["My sister is Ada."], "Is Ada my sister?", "yes", "Yes. Ada is your sister."),
         (
             ["The fair is on Friday.", "The fair is in Oslo."],
             "Where is the fair?",
@@ -68,8 +63,8 @@ async def test_a_deduction_is_listed_answered_and_explained(mind):
         (
             ["Tom is shy.", "Tom is not shy."],
             "Is Tom shy?",
-            None,
-            "The evidence is split evenly on this: Tom is shy.",
+            "no",
+            "No, going by the most recent of equal evidence: Tom is not shy.",
         ),
         (["<a --> b>.", "<b --> c>."], "<?x --> c>?", "b and a", "<b --> c>. <a --> c>."),
         (["Tom has a dog.", "Rex is a dog."], "Does Tom have Rex?", None, "I don't know."),
@@ -79,8 +74,8 @@ async def test_a_deduction_is_listed_answered_and_explained(mind):
         (["Ada likes tea.", "Bo likes tea."], "Is Bo Ada?", None, "I don't know."),
         (["Ada likes tea.", "Bo doesn't like tea."], "Who doesn't like tea?", "Bo", "Bo does not like tea."),
         (["Ada likes tea."], "What doesn't Ada like?", None, "I don't know."),
-        (["I have 2 cats."], "How many cats do I have?", "I have 2 cats.", "Memory says: “I have 2 cats.”"),
-        (["I have 2 cats."], "Do I have cats?", "I have 2 cats.", "Memory says: “I have 2 cats.”"),
+        (["I have 2 cats."], "How many cats do I have?", "2", "You have 2 cats."),
+        (["I have 2 cats."], "Do I have cats?", "yes", "Yes. You have cats."),
         (["<a --> b>."], "(! <a --> b>)?", "no", "No. <a --> b>."),
         (["Dogs like Tom."], "Does Tom like dogs?", None, "I don't know."),
         (["Tom doesn't like water."], "What does Tom like?", None, "I don't know."),
@@ -99,11 +94,11 @@ async def test_a_list_that_is_cut_says_so(mind):
 
 
 async def test_text_without_a_claim_is_kept_and_quoted(mind):
-    kept = await mind.remember("Hello there. We rotate the disks on the first Monday of each month.")
+    kept = await mind.remember("Hello there. We rotate the disks whenever they are nearly full.")
     answer = await mind.ask("When do we rotate the disks?")
     assert kept.reading.claims == []
     assert (answer.basis, answer.confidence, answer.support[0].id) == ("quoted", None, kept.id)
-    assert answer.short == "We rotate the disks on the first Monday of each month."
+    assert answer.short == "We rotate the disks whenever they are nearly full."
 
 
 async def test_revision_reaches_what_was_derived(mind):
@@ -126,10 +121,10 @@ async def test_a_guess_is_listed_once_asked_for_and_then_kept_up(mind):
 
 async def test_forgetting_takes_what_rested_on_it_and_leaves_no_guess(mind):
     *_, cat = await tell(mind, "Cats like fish.", "Tom likes fish.", "Tom is a cat.")
-    assert await mind.forget(cat) == 2
+    assert len((await mind.amend.forget(cat)).changes) == 2
     assert await table(mind) == {"Cats like fish": (1, 0.9, "stated"), "Tom likes fish": (1, 0.9, "stated")}
     with pytest.raises(MemtuiError, match="already forgotten"):
-        await mind.forget(cat)
+        await mind.amend.forget(cat)
 
 
 async def test_one_span_counts_once_however_it_is_captured(workspace, mind):
@@ -139,7 +134,7 @@ async def test_one_span_counts_once_however_it_is_captured(workspace, mind):
     await mind.remember("Tom is a cat.", "message", 1)
     assert (again.id, again.is_new) == (whole.id, False)
     assert (await table(mind))["Tom is a cat"] == (1, 0.9, "stated")
-    await mind.forget(whole.id)
+    await mind.amend.forget(whole.id)
     assert await table(mind) == {"Tom is a cat": (1, 0.9, "stated")}
     assert (await mind.remember("I am a model.", "message", 2)).reading.claims == []
 
@@ -150,22 +145,6 @@ async def test_one_span_counts_once_however_it_is_captured(workspace, mind):
 async def test_bad_text_is_refused(mind, text, message):
     with pytest.raises(MemtuiError, match=message):
         await mind.remember(text)
-
-
-async def test_a_chat_line_may_mix_statements_and_questions(mind):
-    kept, answer = [
-        r async for r in respond(mind, "Cats like fish. Tom is a cat. He naps a lot. Does Tom like fish?")
-    ]
-    assert isinstance(kept, Kept) and isinstance(answer, Answer)
-    assert [memory.text for memory in answer.support] == ["Cats like fish.", "Tom is a cat. He naps a lot."]
-
-
-async def test_the_chat_keeps_no_pleasantry_and_no_bad_narsese(mind):
-    assert [type(reply) async for reply in respond(mind, "Thanks!")] == [Remark]
-    for line in ("<a --> >.", "<a --> b>. :|:", "<a --> >?", "*reset"):
-        with pytest.raises(MemtuiError):
-            await anext(respond(mind, line))
-    assert await mind.newest_memories(10) == []
 
 
 _names = st.sampled_from("abcd")
@@ -180,12 +159,12 @@ _facts = st.one_of(
 @given(st.lists(st.tuples(_facts, st.booleans()), min_size=2, max_size=7))
 async def test_a_forgotten_memory_is_as_if_never_said(facts):
     async with open_store(":memory:") as one, open_store(":memory:") as other:
-        forgetful, untold = Mind(one), Mind(other)
+        forgetful, untold = workspace_over(one).mind, workspace_over(other).mind
         ids = await tell(forgetful, *(fact for fact, _ in facts))
         for memory_id, (fact, is_forgotten) in zip(ids, facts, strict=True):
-            await (forgetful.forget(memory_id) if is_forgotten else untold.remember(fact))
+            await (forgetful.amend.forget(memory_id) if is_forgotten else untold.remember(fact))
         assert await table(forgetful) == await table(untold)
-        for row in await forgetful.beliefs():
+        for row in await forgetful.listing.beliefs():
             answer = await untold.ask(f"{row.narsese}?")
             assert (answer.frequency, answer.confidence) == pytest.approx((row.frequency, row.confidence))
 
@@ -194,7 +173,7 @@ async def test_the_table_lists_what_follows_and_not_the_same_in_other_words(mind
     await tell(mind, "<felix <-> tom>.", "<tom --> [small furry]>.")
     assert (await mind.ask("<felix --> [small]>?")).confidence == pytest.approx(0.729)
     properties = ("[small furry]", "[small]", "[furry]")
-    assert {row.narsese for row in await mind.beliefs()} == {
+    assert {row.narsese for row in await mind.listing.beliefs()} == {
         "<felix <-> tom>",
         *(f"<{name} --> {what}>" for name in ("felix", "tom") for what in properties),
     }

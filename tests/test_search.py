@@ -52,5 +52,5 @@ async def test_another_embedder_starts_its_own_index(workspace):
 async def test_a_forgotten_memory_is_not_found(workspace):
     kept = await workspace.mind.remember("Sell the couch.")
     await workspace.search.catch_up(lambda done: None)
-    await workspace.mind.forget(kept.id)
+    await workspace.mind.amend.forget(kept.id)
     assert await found(workspace, "couch", by_meaning=True) == []

@@ -10,11 +10,10 @@ from pathlib import Path
 import pytest
 
 from memtui.errors import MemtuiError
-from memtui.memory.mind import Mind
 from memtui.store import schema
 from memtui.store.database import open_store
 from ona import index_keys
-from tests.support import MEMTUI, run_json
+from tests.support import MEMTUI, run_json, workspace_over
 
 
 def sql(path, statement):
@@ -25,7 +24,7 @@ def sql(path, statement):
 async def test_a_new_store_is_private_and_in_wal_mode(tmp_path):
     path = tmp_path / "new" / "store.db"
     async with open_store(str(path)) as store:
-        await Mind(store).remember("Tom is a cat.")
+        await workspace_over(store).mind.remember("Tom is a cat.")
         modes = {
             file.name: stat.S_IMODE(file.stat().st_mode) for file in [path.parent, *path.parent.iterdir()]
         }
@@ -119,7 +118,7 @@ async def test_format_2_files_old_statements_under_their_parts(tmp_path):
     path = tmp_path / "old.db"
     shutil.copy(Path(__file__).parent / "fixtures" / "format-1-narsese.db", path)
     async with open_store(str(path)) as store:
-        mind = Mind(store)
+        mind = workspace_over(store).mind
         assert (await mind.ask("<rex --> ?what>?")).short == "dog and pet"
         assert (await mind.ask("<?who --> [loud]>?")).short == "bell"
         assert (await mind.ask("<gone --> x>?")).basis == "unknown"

@@ -13,7 +13,7 @@ from typing import Any, TextIO, cast
 import click
 
 from memtui.settings import Settings, load_settings
-from memtui.text import clean, decoded
+from memtui.text import MAX_CHARACTERS, clean, decoded
 from memtui.workspace import open_workspace
 
 # SQLite's largest integer.
@@ -29,10 +29,20 @@ def _note_flag(context: click.Context, option: click.Parameter, value: str | boo
         context.meta.setdefault("memtui.flags", {})[option.name] = value
 
 
+def _note_settings(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> None:
+    for key, equals, value in (pair.partition("=") for pair in pairs):
+        if not equals:
+            raise click.BadParameter("write it as KEY=VALUE")
+        context.meta.setdefault("memtui.flags", {})[key.strip()] = value
+
+
 def settings_options(command: Callable[..., None]) -> Callable[..., None]:
     """These work before or after the command's name."""
     option = functools.partial(click.option, expose_value=False, callback=_note_flag)
     for decorate in (
+        option(
+            "--set", metavar="KEY=VALUE", multiple=True, callback=_note_settings, help="Any other setting."
+        ),
         option("--embedded", is_flag=True, help="Use the embedded model even though a server is set."),
         option("--base-url", metavar="URL", help="An OpenAI-compatible server [OPENAI_BASE_URL]."),
         option("--model", metavar="NAME", help="The server's model, or a hub name or folder [MEMTUI_MODEL]."),
@@ -73,6 +83,11 @@ def piped_bytes() -> BufferedReader:
 def piped_text() -> TextIO:
     pipe = piped_bytes()
     return decoded(pipe, head=pipe.peek())
+
+
+def text_argument(text: str) -> str:
+    """A - reads standard input, as far as is needed to tell that it is too long."""
+    return piped_text().read(MAX_CHARACTERS + 1) if text == "-" else text
 
 
 def show(as_json: bool, data: object, lines: Iterable[str]) -> None:

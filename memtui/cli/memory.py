@@ -1,14 +1,23 @@
 """Commands for memories and beliefs."""
 
+from datetime import datetime
+
 import click
 
 from memtui.cli import replies
-from memtui.cli.common import ID, json_option, piped_text, show, show_progress, warn, with_workspace
+from memtui.cli.common import (
+    ID,
+    json_option,
+    piped_text,
+    show,
+    show_progress,
+    text_argument,
+    warn,
+    with_workspace,
+)
 from memtui.clipboard import read_clipboard
-from memtui.errors import MemtuiError
 from memtui.memory import describe
-from memtui.memory.chat import Kept, Remark, respond
-from memtui.memory.mind import MAX_CHARACTERS
+from memtui.memory.replies import Kept
 from memtui.models.chat import ModelError
 from memtui.store.memories import Origin
 from memtui.text import counted, one_line
@@ -24,20 +33,27 @@ _EMBEDDED_PER_SEARCH = 2000
 @click.option(
     "--message", "message_id", type=ID, metavar="ID", help="The imported message that TEXT comes from."
 )
+@click.option(
+    "--at", "said_at", type=click.DateTime(), metavar="DATE", help="When it was said, as 2024-05-03."
+)
 @json_option
 @with_workspace
 async def remember(
-    workspace: Workspace, text: str | None, clipboard: bool, message_id: int | None, as_json: bool
+    workspace: Workspace,
+    text: str | None,
+    clipboard: bool,
+    message_id: int | None,
+    said_at: datetime | None,
+    as_json: bool,
 ) -> None:
     """Keep TEXT, in English or Narsese, as a memory. A TEXT of - reads standard input."""
     if clipboard == (text is not None):
         raise click.UsageError("Give either TEXT or --clipboard.")
-    if text is None:
-        text = await read_clipboard()
-    elif text == "-":
-        text = piped_text().read(MAX_CHARACTERS + 1)
+    text = await read_clipboard() if text is None else text_argument(text)
     origin: Origin = "message" if message_id else "clipboard" if clipboard else "typed"
-    kept = Kept([await workspace.mind.remember(text, origin, message_id)])
+    kept = Kept(
+        [await workspace.mind.remember(text, origin, message_id, said_at.timestamp() if said_at else None)]
+    )
     for problem in kept.memories[0].reading.problems if as_json else ():
         warn(problem)
     show(as_json, replies.as_json(kept), replies.as_lines(kept))
@@ -51,22 +67,6 @@ async def ask(workspace: Workspace, question: str, as_json: bool) -> None:
     """Answer QUESTION, in English or Narsese, with its confidence and the memories it rests on."""
     answer = await workspace.mind.ask(question)
     show(as_json, replies.as_json(answer), replies.as_lines(answer))
-
-
-@click.command(short_help="Chat with memory, line by line.")
-@json_option
-@with_workspace
-async def chat(workspace: Workspace, as_json: bool) -> None:
-    """Read lines from standard input, keeping their statements and answering their questions."""
-    for line in piped_text():
-        try:
-            parts = [reply async for reply in respond(workspace.mind, line)] if line.strip() else [Remark("")]
-        except MemtuiError as error:
-            show(as_json, {"error": str(error)}, [f"Error: {error}"])
-            continue
-        objects = [replies.as_json(part) for part in parts]
-        whole = objects[-1] | ({"parts": objects} if len(objects) > 1 else {})
-        show(as_json, whole, (text for part in parts for text in replies.as_lines(part)))
 
 
 @click.command(short_help="Find memories and messages.")
@@ -108,21 +108,25 @@ async def _embed_backlog(workspace: Workspace) -> None:
 
 @click.command(short_help="List beliefs.")
 @click.argument("containing", metavar="[FILTER]", default="")
+@click.option("--conflicts", is_flag=True, help="Only those with evidence on both sides.")
 @json_option
 @with_workspace
-async def beliefs(workspace: Workspace, containing: str, as_json: bool) -> None:
+async def beliefs(workspace: Workspace, containing: str, conflicts: bool, as_json: bool) -> None:
     """List the beliefs whose English or Narsese contains FILTER, most recently changed first."""
-    rows = await workspace.mind.beliefs(containing)
+    rows = await workspace.mind.listing.beliefs(containing, conflicts_only=conflicts)
     data = [
         {"id": row.id, "narsese": row.narsese, "text": row.text}
         | replies.truth_json(row.frequency, row.confidence)
         | {"derived": row.is_derived}
+        | ({"event": True} if row.basis == "event" else {})
+        | ({"conflict": True} if row.is_conflict else {})
         for row in rows
     ]
     lines = [
-        f"{row.id:>4}  {row.frequency:.2f}  {row.confidence:.2f}  {row.basis:<7}  {row.text}" for row in rows
+        f"{row.id:>4}  {row.frequency:.2f}  {row.confidence:.2f}  {row.standing:<8}  {row.text}"
+        for row in rows
     ]
-    show(as_json, data, ["  id  f     c     basis    belief", *lines] if rows else ["No beliefs found."])
+    show(as_json, data, ["  id  f     c     basis     belief", *lines] if rows else ["No beliefs found."])
 
 
 @click.command(short_help="Show how a belief was reached.")
@@ -131,19 +135,10 @@ async def beliefs(workspace: Workspace, containing: str, as_json: bool) -> None:
 @with_workspace
 async def why(workspace: Workspace, belief_id: int, as_json: bool) -> None:
     """Show the derivation of a belief, down to the memories it rests on."""
-    explanation = await workspace.mind.why(belief_id)
-    lines = map("".join, describe.why_tree(explanation))
+    explanation = await workspace.mind.listing.why(belief_id)
+    steps = describe.why_tree(explanation.derivation, explanation.memories)
+    lines = (tree + describe.as_text(line) for tree, line in steps)
     show(as_json, replies.tree_json(explanation.derivation, explanation.memories), lines)
 
 
-@click.command(short_help="Retract a memory.")
-@click.argument("memory_id", type=ID)
-@json_option
-@with_workspace
-async def forget(workspace: Workspace, memory_id: int, as_json: bool) -> None:
-    """Retract a memory, and recompute every belief that rested on it."""
-    changed = await workspace.mind.forget(memory_id)
-    show(as_json, {"id": memory_id, "changed": changed}, [describe.forgetting(memory_id, changed)])
-
-
-COMMANDS = [remember, ask, chat, search, beliefs, why, forget]
+COMMANDS = [remember, ask, search, beliefs, why]

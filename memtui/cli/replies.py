@@ -1,25 +1,39 @@
 """Replies as JSON and as lines. The JSON fields are public: they may be added to, and never changed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from memtui.memory import describe
-from memtui.memory.answers import Answer
-from memtui.memory.chat import Kept, Reply
-from memtui.store.beliefs import Derivation
+from memtui.memory.replies import Acted, Amended, Answer, Kept, Reply
+from memtui.store.beliefs import Change, Derivation
+from memtui.store.claims import Claim
 from memtui.store.memories import Memory
+from memtui.store.turns import Line
 
 Json = dict[str, object]
 
 
+def line_json(replies: Sequence[Reply]) -> Json:
+    """The object for one line of chat."""
+    objects = [as_json(reply) for reply in replies]
+    done = [reply.operation for reply in replies if isinstance(reply, Acted) and reply.operation]
+    operations = [{"name": one.name, "arguments": list(one.arguments), "text": str(one)} for one in done]
+    return objects[-1] | _if_any(parts=objects if len(objects) > 1 else [], operations=operations)
+
+
 def as_json(reply: Reply) -> Json:
     if isinstance(reply, Kept):
-        claims = [
-            {"narsese": claim.statement.text} | truth_json(claim.truth.frequency, claim.truth.confidence)
-            for memory in reply.memories
-            for claim in memory.reading.claims
-        ]
         ids = [memory.id for memory in reply.memories]
-        return {"id": ids[-1], "claims": claims} | ({"ids": ids} if len(ids) > 1 else {})
+        claims = [_claim_json(claim) for memory in reply.memories for claim in memory.reading.claims]
+        replaced = [old for memory in reply.memories for old in memory.replaced]
+        return {"id": ids[-1], "claims": claims} | _if_any(
+            ids=ids if len(ids) > 1 else [],
+            replaced=[
+                {"memory": old.memory_id, "narsese": old.narsese, "text": old.text} for old in replaced
+            ],
+            conflicts=[one.narsese for memory in reply.memories for one in memory.changes if one.is_conflict],
+            archived=[memory_id for memory in reply.memories for memory_id in memory.archived],
+            warnings=[problem for memory in reply.memories for problem in memory.reading.problems],
+        )
     if isinstance(reply, Answer):
         return {
             "answer": reply.short,
@@ -28,20 +42,36 @@ def as_json(reply: Reply) -> Json:
             "guess": reply.is_guess,
             **truth_json(reply.frequency, reply.confidence),
             "support": [_support_json(memory) for memory in reply.support],
+        } | _if_any(warnings=reply.problems)
+    output: Json = {"output": "\n".join(as_lines(reply))}
+    return output | ({"goal": reply.narsese} if isinstance(reply, Acted) else {})
+
+
+def amended_json(amended: Amended) -> Json:
+    return {
+        "id": amended.memory_id,
+        "changed": len(amended.changes),
+        "changes": changes_json(amended.changes),
+    }
+
+
+def changes_json(changes: Sequence[Change]) -> list[Json]:
+    return [
+        {"narsese": change.narsese, "text": change.text}
+        | {
+            side: truth and truth_json(truth.frequency, truth.confidence)
+            for side, truth in (("before", change.before), ("after", change.after))
         }
-    return {"output": reply.text}
+        for change in changes
+    ]
 
 
-def as_lines(reply: Reply) -> Iterator[str]:
-    if isinstance(reply, Kept):
-        for memory in reply.memories:
-            yield describe.keeping(memory)
-            yield from (f"  {line}" for line in describe.understanding(memory.reading))
-    elif isinstance(reply, Answer):
-        yield f"{reply.text} {describe.certainty(reply)}".strip()
-        yield from ("  " + "".join(citation) for citation in describe.citations(reply))
-    elif reply.text:
-        yield reply.text
+def as_lines(reply: Reply) -> list[str]:
+    return texts(describe.lines(reply), indented=isinstance(reply, Answer))
+
+
+def texts(lines: Iterable[Line], *, indented: bool = False) -> list[str]:
+    return ["  " * (indented and line.memory is not None) + describe.as_text(line) for line in lines]
 
 
 def truth_json(frequency: float | None, confidence: float | None) -> Json:
@@ -60,5 +90,16 @@ def tree_json(step: Derivation, memories: Mapping[int, Memory]) -> Json:
     }
 
 
+def _claim_json(claim: Claim) -> Json:
+    truth = truth_json(claim.truth.frequency, claim.truth.confidence)
+    return (
+        {"narsese": claim.statement.text} | truth | _if_any(event=claim.is_event, imported=claim.is_imported)
+    )
+
+
 def _support_json(memory: Memory) -> Json:
     return {"memory": memory.id, "text": memory.text}
+
+
+def _if_any(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value}

@@ -1,201 +1,222 @@
-"""Simple English clauses as statements: a subject, one verb, and at most one object or a list of them."""
+"""One clause as facts: its subjects, its verb, and what follows the verb."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import replace
 
-from memtui.language import lexicon
-from memtui.language.nouns import GAP, UNKNOWN, Noun, atom_of, kind_noun, object_noun, subject_noun
-from memtui.language.wording import Forms, Wording, be_forms, noun_wording, predicate_wording, verb_wording
-from ona.terms import PROPERTIES, Term, compound, inheritance, relation
+from memtui.language import lexicon, times, vocabulary
+from memtui.language.complements import Complement, complement
+from memtui.language.facts import HOW_MANY, Detail, Fact, kind_predicate, verb_predicate
+from memtui.language.nouns import atom_of, kind_noun, listed, possessed, subject_nouns
+from memtui.language.referents import GAP, Discourse, Mention, Noun
+from memtui.language.results import results
+from memtui.language.verbs import Tense, Verb, verb_groups
+from ona.terms import INSTANCES
 
-MAX_TOKENS = 30
+MAX_TOKENS = 40
 
-
-@dataclass(frozen=True, slots=True)
-class Predicate:
-    """Something said of a subject: a kind or property, or with `target`, a relation."""
-
-    term: Term
-    wording: Wording
-    target: Noun | None = None
-    # True of "is Ada" and "is my sister", which say who the subject is and not what it is like.
-    is_identity: bool = False
+_WEATHER = frozenset({"rain", "snow", "hail", "thunder", "drizzle", "freeze"})
+_FINITE = lexicon.AUXILIARIES - {"has", "have", "had"}
 
 
-@dataclass(frozen=True, slots=True)
-class Clause:
-    subject: Noun
-    predicates: list[Predicate]
-    is_negative: bool
-
-    def statement(self, predicate: Predicate, subject: Term | None = None) -> Term:
-        subject = subject or self.subject.term
-        if predicate.target is None:
-            return inheritance(subject, predicate.term)
-        return relation(subject, predicate.term, predicate.target.term)
-
-    def wording(self, predicate: Predicate) -> Wording:
-        target = _wording_of(predicate.target) if predicate.target else {}
-        return _wording_of(self.subject) | target | predicate.wording
-
-
-def readings(tokens: Sequence[str]) -> list[Clause]:
-    """Every way to take the tokens as one clause."""
-    # "Not always" and "not very" deny less than "not" does.
-    is_hedged = any(
-        word in lexicon.NEGATIONS and following in lexicon.EMPHASIS for word, following in pairwise(tokens)
-    )
-    if is_hedged or len(tokens) > MAX_TOKENS:
+def readings(words: Sequence[str], discourse: Discourse, tense: Tense | None = None) -> list[list[Fact]]:
+    """Every way to take the words as one clause. With a `tense`, as if its verb were in that one."""
+    if len(words) > MAX_TOKENS:
         return []
-    words = [token for token in tokens if token not in lexicon.EMPHASIS]
-    for place, word in enumerate(words):
-        if word.lower() in lexicon.AUXILIARIES:
-            return list(_with_auxiliary(words[:place], word.lower(), words[place + 1 :]))
-    return [clause for place in range(1, len(words)) for clause in _with_verb(words[:place], words[place:])]
+    places = range(1, len(words))
+    # After a number, "am" is the time of day.
+    auxiliaries = [p for p in places if words[p] in _FINITE and not words[p - 1][-1].isdigit()] or [
+        p for p in places if words[p] in _FINITE - {"am"}
+    ]
+    found = {}
+    for place in auxiliaries[:1] or places:
+        if words[place].islower() and (auxiliaries or words[place - 1] not in lexicon.AUXILIARIES):
+            verbs = verb_groups(words[place:])
+            clauses = (_clause(words[:place], words[place], verb, discourse, tense) for verb in verbs)
+            found[place] = next(filter(None, clauses), [])
+    found = {place: facts for place, facts in found.items() if facts}
+    # In "stray cats like fish", a word that only a verb explains goes before a plural that could be one.
+    plain = [facts for place, facts in found.items() if not _is_likely_a_plural(words[place])]
+    return plain if len(plain) == 1 else list(found.values())
 
 
-def _wording_of(noun: Noun) -> Wording:
-    return noun_wording(noun.term, noun.text, noun.is_plural) | predicate_wording(
-        noun.term, be_forms(noun.member or noun.text, noun.text)
+def _is_likely_a_plural(word: str) -> bool:
+    return lexicon.is_known_plural(word) and vocabulary.SELDOM_NOUNS.isdisjoint(
+        lexicon.verb_lemmas(word, "VBZ")
     )
 
 
-def _with_auxiliary(before: Sequence[str], auxiliary: str, after: Sequence[str]) -> Iterator[Clause]:
-    is_negative = bool(after) and after[0].lower() in lexicon.NEGATIONS
-    rest = after[is_negative:]
-    is_plural = None if auxiliary in ("did", "can") else auxiliary in ("are", "were", "do")
-    subject = subject_noun(before, is_plural=is_plural)
-    if subject is None or not rest:
-        return
-    if auxiliary in lexicon.BE:
-        predicates = _after_be(rest, subject, is_past=auxiliary in ("was", "were"))
-    elif rest[0].lower() in lexicon.lemmas(rest[0]).get("VERB", ()):
-        mood = auxiliary if auxiliary in ("did", "can") else ""
-        predicates = _after_verb(rest[0].lower(), mood, rest[1:])
-    else:
-        return
-    if predicates and not _is_unclear(before, rest, is_negative, auxiliary in ("did", "was", "were")):
-        yield Clause(subject, predicates, is_negative)
+def mention_in(facts: Sequence[Fact], discourse: Discourse) -> Mention:
+    said = [fact for fact in facts if not fact.is_aside]
+    objects: list[Noun] = []
+    places: list[Noun] = []
+    for fact in said:
+        if target := fact.predicate.target:
+            # After "I have a cat", "it" and "the cat" are my cat.
+            target = target.name or _owned(fact, discourse) or target
+            is_place = fact.predicate.term.text.rpartition("_")[2] in lexicon.PLACE_PREPOSITIONS | {"for"}
+            (places if is_place else objects).append(target)
+        for detail in fact.details:
+            (objects if detail.link in ("to", "with") else places).append(detail.value)
+        if owner := re.fullmatch(r"([A-Z]\w*)'s \w+", fact.subject.text):
+            objects += subject_nouns([owner[1]], discourse, is_plural=False, is_particular=False)
+    subjects = {fact.subject.term: fact.subject for fact in said}
+    return Mention(tuple(subjects.values()), tuple(dict.fromkeys(objects)), tuple(dict.fromkeys(places)))
 
 
-def _with_verb(before: Sequence[str], after: Sequence[str]) -> Iterator[Clause]:
-    is_negative = before[-1] == "never"
-    before, verb, rest = before[: len(before) - is_negative], after[0], after[1:]
-    if (
-        not before
-        or not verb.islower()
-        or (verb in lexicon.FUNCTION_WORDS and verb not in ("has", "have", "had"))
-    ):
-        return
-    for lemma in lexicon.lemmas(verb).get("VERB", ()):
-        forms = {lexicon.inflect(lemma, "VBD"): None, lexicon.inflect(lemma, "VBZ"): False, lemma: True}
-        if verb not in forms or _may_be_heading_or_order(before, verb, lemma, rest):
-            continue
-        subject = subject_noun(before, is_plural=forms[verb])
-        predicates = _after_verb(lemma, "did" if forms[verb] is None else "", rest)
-        if subject and predicates and not _is_unclear(before, rest, is_negative, forms[verb] is None):
-            yield Clause(subject, predicates, is_negative)
-            return
+def _owned(fact: Fact, discourse: Discourse) -> Noun | None:
+    target = fact.predicate.target
+    if target is None or fact.predicate.term.text not in ("have", "own") or target.spoken[:1] != ("the",):
+        return None
+    return possessed(fact.subject, target.spoken[1:], discourse.blank())
 
 
-def _is_unclear(subject: Sequence[str], rest: Sequence[str], is_negative: bool, is_past: bool) -> bool:
-    # "Not tea and coffee" may deny either or both, and "A cat is in the garden" is not about cats at large.
-    is_about_some_one = subject[0].lower() in lexicon.ARTICLES and (is_past or "the" in rest)
-    has_second_verb = any(_starts_with_verb(item) for item in _items(rest)[1:])
-    return is_about_some_one or has_second_verb or (is_negative and "and" in rest)
+def _clause(
+    before: Sequence[str], first: str, verb: Verb, discourse: Discourse, tense: Tense | None
+) -> list[Fact]:
+    if _is_order(before) or (first not in lexicon.AUXILIARIES and _may_be_heading(before, first, verb)):
+        return []
+    before, verb = _with_no_as_not(before, verb)
+    if _is_unclear(verb):
+        return []
+    if verb.is_negative:
+        # Who does not like tea or coffee likes neither.
+        verb = replace(verb, rest=["and" if word in ("or", "nor") else word for word in verb.rest])
+    if verb.lemma in _WEATHER and [word.lower() for word in before] == ["it"] and not verb.rest:
+        predicate = verb_predicate(Verb(verb.lemma, ()), [], None)
+        return [Fact(Noun(atom_of(["weather"]), "it"), predicate, verb.is_negative, is_change=True)]
+    if verb.is_passive:
+        before, verb = _made_active(before, verb)
+    if verb.lemma == "be" and verb.tense == "past" and list(verb.rest[1:2]) == ["to"]:
+        moved = set(lexicon.verb_lemmas(verb.rest[0], "VBN")) & vocabulary.RESCHEDULING_VERBS
+        verb = replace(verb, lemma=min(moved), rest=verb.rest[1:], tense="happened") if moved else verb
+    # "A cat is in the garden" is not about cats at large.
+    is_particular = verb.tense != "present" or (before[0].lower() in lexicon.ARTICLES and "the" in verb.rest)
+    subjects = subject_nouns(before, discourse, is_plural=verb.is_plural, is_particular=is_particular)
+    if len(subjects) > 1 and verb.is_negative and verb.is_passive:
+        return []
+    retimed = replace(verb, tense=tense, used_to=False) if tense else verb
+    return _facts(subjects, retimed, discourse)
+
+
+def _facts(subjects: Sequence[Noun], verb: Verb, discourse: Discourse) -> list[Fact]:
+    facts: list[Fact] = []
+    for subject in subjects:
+        said = complement(verb, replace(subject, is_plural=subject.is_plural or len(subjects) > 1), discourse)
+        if said is None:
+            return []
+        facts += _said_of(subject, verb, said)
+        if verb.used_to and (now := complement(replace(verb, tense="present"), subject, discourse)):
+            ending = Fact(subject, now.predicates[0], True, is_change=True, is_aside=True)
+            facts += [replace(ending, predicate=predicate, only_ends=True) for predicate in now.predicates]
+    return facts + [aside for fact in facts for aside in _introductions(fact, discourse)]
+
+
+def _said_of(subject: Noun, verb: Verb, said: Complement) -> Iterator[Fact]:
+    for predicate in said.predicates:
+        count = predicate.target.count if predicate.target else ""
+        counting = [Detail(HOW_MANY, "", Noun(atom_of([count]), count))] if count not in ("", "0") else []
+        is_negative = verb.is_negative != (count == "0")
+        fact = Fact(
+            subject, predicate, is_negative, verb.is_event, (*counting, *said.details), verb.is_change
+        )
+        yield fact
+        if verb.tense == "happened":
+            yield from results(fact, verb.lemma)
+    # Not being a black cat says nothing about being a cat.
+    if not verb.is_negative:
+        yield from (Fact(subject, wider, is_aside=True) for wider in said.wider)
+
+
+def _introductions(fact: Fact, discourse: Discourse) -> Iterator[Fact]:
+    """That Ada is my sister, from "my sister Ada", and Tom a cat, from "a cat named Tom"."""
+    for noun in filter(None, (fact.subject, fact.predicate.target)):
+        if noun.title:
+            yield Fact(noun, kind_predicate(noun.title), is_aside=True)
+        name, head = noun.name or noun, noun.title.head if noun.title else noun.head
+        is_introduced = noun.name or (head in vocabulary.PETS and noun.title)
+        if (
+            is_introduced
+            and not fact.is_negative
+            and (kind := kind_noun([lexicon.article(head), head], discourse))
+        ):
+            yield Fact(name, kind_predicate(kind), is_aside=True)
+        owned = _owned(fact, discourse) if noun.term.operator == INSTANCES else noun
+        if noun.name and owned and not fact.is_negative:
+            yield Fact(owned, kind_predicate(noun.name), is_aside=True)
+
+
+def _with_no_as_not(before: Sequence[str], verb: Verb) -> tuple[Sequence[str], Verb]:
+    """ "No cats swim" and "has no car" are denials."""
+    if not verb.is_negative and len(before) > 1 and before[0].lower() == "no":
+        return ["every", *before[1:]] if verb.is_plural is False else before[1:], replace(
+            verb, is_negative=True
+        )
+    if not verb.is_negative and list(verb.rest[:1]) == ["neither"]:
+        return before, replace(verb, rest=verb.rest[1:], is_negative=True)
+    if not verb.is_negative and len(verb.rest) > 1 and verb.rest[0] == "no":
+        is_one = verb.lemma in ("have", "own", "be") and not lexicon.is_known_plural(verb.rest[-1])
+        return before, replace(verb, rest=["a"] * is_one + list(verb.rest[1:]), is_negative=True)
+    return before, verb
+
+
+def _made_active(before: Sequence[str], verb: Verb) -> tuple[Sequence[str], Verb]:
+    rest = list(verb.rest)
+    by = rest.index("by")
+    ends = (
+        p
+        for p in range(by + 2, len(rest))
+        if rest[p] in lexicon.PREPOSITIONS - {"of"} or rest[p] in times.OPENERS
+    )
+    end = next(ends, len(rest))
+    is_plain = before[0].lower() in lexicon.FUNCTION_WORDS or lexicon.is_known_plural(before[0])
+    patient = [before[0].lower() if is_plain else before[0], *before[1:]]
+    agent = rest[by + 1 : end]
+    # "By Friday" names no one.
+    if not agent or times.grain(agent):
+        agent = [","]
+    return agent, replace(verb, rest=[*patient, *rest[:by], *rest[end:]], is_plural=None)
+
+
+def _is_unclear(verb: Verb) -> bool:
+    # "Not tea and coffee" may deny either or both, and "not all cats" denies little.
+    has_second_verb = any(_starts_with_verb(item) for item in listed(verb.rest)[1:])
+    return has_second_verb or (verb.is_negative and not {"and", "all", "every"}.isdisjoint(verb.rest))
 
 
 def _starts_with_verb(words: Sequence[str]) -> bool:
     classes = lexicon.lemmas(words[0]) if len(words) > 1 and words[0].islower() else {}
-    return "VERB" in classes and ("ADJ" not in classes or words[0] in ("like", "own"))
+    if "VERB" not in classes or ("ADJ" in classes and words[0] not in ("like", "own")):
+        return False
+    # "Ice cream" is a thing, and "hate coffee" is not.
+    return (
+        "NOUN" not in classes
+        or words[0] not in classes["NOUN"]
+        or words[0] in vocabulary.SELDOM_NOUNS
+        or words[1] in lexicon.FUNCTION_WORDS
+    )
 
 
-def _may_be_heading_or_order(before: Sequence[str], verb: str, lemma: str, rest: Sequence[str]) -> bool:
-    """True of "Test results" and "Check logs for errors", whose second word only looks like their verb."""
+def _is_order(before: Sequence[str]) -> bool:
+    """True of "Make sure tests pass", whose first words only look like its subject."""
     first = before[0].lower()
+    if len(before) < 2 or not _may_start_order(first) or lexicon.is_quality(first) or not before[1].islower():
+        return False
+    return first in vocabulary.SELDOM_NOUNS or before[1] == "sure" or "NOUN" not in lexicon.lemmas(first)
+
+
+def _may_start_order(word: str) -> bool:
+    return word not in vocabulary.NAMES | lexicon.FUNCTION_WORDS and bool(lexicon.verb_lemmas(word, "VB"))
+
+
+def _may_be_heading(before: Sequence[str], word: str, verb: Verb) -> bool:
+    """True of "Test results" and "Check logs for errors", whose second word only looks like their verb."""
+    first, rest = before[0].lower(), verb.rest
     if first == GAP or first in lexicon.FUNCTION_WORDS or lexicon.is_known_plural(before[-1]):
         return False
-    classes = lexicon.lemmas(first)
-    if first in classes.get("VERB", ()) and "NOUN" not in classes:
-        return True
-    has_article = bool(rest) and rest[0] in lexicon.DETERMINERS
-    if has_article or "NOUN" not in lexicon.lemmas(verb) or lemma in lexicon.STATIVE_VERBS:
-        return False
     is_like_a_noun = not rest or rest[0] in lexicon.PREPOSITIONS
-    return first in classes.get("VERB", ()) or (is_like_a_noun and ("ADJ" in classes or len(before) > 1))
-
-
-def _after_verb(lemma: str, mood: str, rest: Sequence[str]) -> list[Predicate]:
-    """`mood` is "did" for the past, "can" for an ability, or empty."""
-    if lemma in ("be", "do"):
-        return []
-    link = list(rest[:1]) if rest and rest[0] in lexicon.PREPOSITIONS else []
-    past = lexicon.inflect(lemma, "VBD")
-    name, forms = {
-        "": ([lemma], [lexicon.inflect(lemma, "VBZ"), lemma, f"does not {lemma}", f"do not {lemma}"]),
-        "did": ([past if past != lemma else f"did_{lemma}"], [past, past, *[f"did not {lemma}"] * 2]),
-        "can": (["can", lemma], [*[f"can {lemma}"] * 2, *[f"cannot {lemma}"] * 2]),
-    }[mood]
-    if not rest:
-        ability = compound(PROPERTIES, atom_of(name))
-        return [Predicate(ability, predicate_wording(ability, forms))]
-    means_some = mood == "did" or lemma in lexicon.VERBS_OF_SOME
-    phrases = [" ".join([form, *link]) for form in forms]
-    return _relations(name + link, phrases, rest[len(link) :], plural_means_some=means_some)
-
-
-def _after_be(rest: Sequence[str], subject: Noun, *, is_past: bool) -> list[Predicate]:
-    place = next((place for place, word in enumerate(rest[:2]) if word in lexicon.PREPOSITIONS), None)
-    if place is not None and all(_is_adjective(word) for word in rest[:place]):
-        link = list(rest[: place + 1])
-        return _relations(
-            ["was"] * is_past + link, be_forms(" ".join(link), is_past=is_past), rest[place + 1 :]
-        )
-    if is_past:
-        return []
-    predicates = [_description(item, subject) for item in _items(rest)]
-    return [predicate for found in predicates for predicate in found] if all(predicates) else []
-
-
-def _description(words: Sequence[str], subject: Noun) -> list[Predicate]:
-    if list(words) == [GAP]:
-        return [Predicate(UNKNOWN, {})]
-    is_kind = subject.is_plural and len(words) == 1 and lexicon.singular(words[0]) != words[0]
-    if len(words) == 1 and not is_kind and _is_adjective(words[0]):
-        quality = compound(PROPERTIES, atom_of(words))
-        return [Predicate(quality, predicate_wording(quality, be_forms(words[0])))]
-    noun = kind_noun(words)
-    return [
-        Predicate(kind.term, _wording_of(kind), is_identity=not kind.member)
-        for kind in (noun, noun and noun.wider)
-        if kind
-    ]
-
-
-def _is_adjective(word: str) -> bool:
-    if not word.islower() or not lexicon.is_word(word) or word in lexicon.FUNCTION_WORDS:
+    may_be_noun = "NOUN" in lexicon.lemmas(word) or (is_like_a_noun and verb.is_plural is False)
+    if not may_be_noun or (rest and rest[0] in lexicon.DETERMINERS) or verb.lemma in vocabulary.SELDOM_NOUNS:
         return False
-    classes = lexicon.lemmas(word)
-    # A participle such as "deployed" describes; "running" reports a passing state.
-    is_participle = "VERB" in classes and "NOUN" not in classes and not word.endswith("ing")
-    return not classes or "ADJ" in classes or is_participle
-
-
-def _relations(
-    name: Sequence[str], forms: Forms, rest: Sequence[str], *, plural_means_some: bool = False
-) -> list[Predicate]:
-    targets = [object_noun(item, plural_means_some=plural_means_some) for item in _items(rest)]
-    if not all(targets) or name[-1] == "between":
-        return []
-    term = atom_of(name)
-    return [Predicate(term, verb_wording(term, forms), target) for target in targets]
-
-
-def _items(words: Sequence[str]) -> list[Sequence[str]]:
-    """Split "tea, coffee and milk". Commas without an "and" are no list."""
-    if "and" not in words:
-        return [words]
-    return [
-        item.split() for item in " ".join(words).replace(", and ", ", ").replace(" and ", ", ").split(",")
-    ]
+    is_described = "NOUN" in lexicon.lemmas(word) and (lexicon.is_quality(first) or len(before) > 1)
+    return _may_start_order(first) or (is_like_a_noun and is_described and first not in vocabulary.NAMES)

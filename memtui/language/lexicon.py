@@ -4,54 +4,50 @@ import asyncio
 import re
 import threading
 import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-BE = frozenset({"am", "is", "are", "was", "were"})
-DO = frozenset({"do", "does", "did"})
-AUXILIARIES = BE | DO | {"can"}
-QUESTION_WORDS = frozenset({"what", "who", "whom", "where", "when", "why", "how", "which", "whose"})
-NEGATIONS = frozenset({"not", "never"})
-ARTICLES = frozenset({"a", "an"})
-DETERMINERS = ARTICLES | {"the", "my", "our", "all", "every"}
+from memtui.language.vocabulary import NUMBERS, words
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-PREPOSITIONS = _words(
-    """about above after against around at before behind below beside between by during for from in inside
-    into near of on outside over than through to under with without"""
+BE = words("am is are was were")
+AUXILIARIES = BE | words("do does did has have had can could may might must shall should will would")
+QUESTION_WORDS = words("what who whom where when why how which whose")
+NEGATIONS = words("not never")
+ARTICLES = words("a an")
+DETERMINERS = ARTICLES | words("the my our your all every")
+PLACE_PREPOSITIONS = words("in at on inside under behind beside near above below outside")
+PREPOSITIONS = PLACE_PREPOSITIONS | words(
+    """about after against around as before between by during for from into of onto over since than through
+    to until with without"""
 )
-MODALS = _words("could may might must shall should will would")
 # Leaving one of these out does not change what is claimed.
-EMPHASIS = _words("also always really still very quite")
+EMPHASIS = words(
+    """always really still very quite truly definitely certainly indeed extremely already just currently
+    recently"""
+)
+# A phrase that holds one of these is more than a phrase.
+CLAUSE_WORDS = (AUXILIARIES - {"do", "have"}) | words("not but that if because so when while or who which")
 FUNCTION_WORDS = (
     AUXILIARIES
     | QUESTION_WORDS
     | DETERMINERS
     | PREPOSITIONS
     | EMPHASIS
-    | MODALS
-    | _words(
-        """i me we us you your yours he him his she her hers it its they them their theirs mine ours this
+    | words(
+        """i me we us you yours he him his she her hers it its they them their theirs mine ours this
         that these those there here and or but nor so if then unless because although though while
-        whether as since until not no never none neither either both some any many much more most few
-        less least each other another such same only just too be been being has have had having
+        whether not no never none neither either both some any many much more most few also
+        less least each other another such same only too be been being having myself
         something anything nothing everything someone anyone everyone somebody anybody nobody everybody
-        one ones maybe perhaps please let yes today tomorrow yesterday tonight now soon later again up
+        ones maybe perhaps please let yes today tomorrow yesterday tonight now soon later again up
         down out off"""
     )
 )
-# Common as verbs, though the dictionary also lists them as nouns.
-STATIVE_VERBS = _words("like love hate live work use need want run eat drink speak play lead cost take")
-# Who likes cats likes any cat, but who owns cats owns only some.
-VERBS_OF_SOME = _words(
-    "have own keep use see know meet buy sell make build write read teach manage run grow collect want work"
-)
+_ALSO_NAMES = words("Will May US IT Can")
+_ADDRESSED_BACK = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "am": "are"}
 
-_FIRST_PERSON = _words("i me my we us our")
+_FIRST_PERSON = words("i me my we us our")
 _IRREGULAR_PLURALS = {"people": "person", "leaves": "leaf"}
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), full)
@@ -67,7 +63,7 @@ _CONTRACTIONS = [
         (r"\b(what|who|where|when|how|it|he|she|that|there|here)'s\b", r"\1 is"),
     )
 ]
-_WORD = re.compile(r"[^\W_]+(?:['.:/_-][^\W_]+)*(?:\+\+|#)?")
+_WORD = re.compile(r"[^\W_]+(?:['.:/@_-][^\W_]+)*(?:\+\+|#)?")
 _TOKEN = re.compile(rf"{_WORD.pattern}|\S")
 _LOADING = threading.Lock()
 _TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof|St)\.")
@@ -82,6 +78,24 @@ def tokens_of(sentence: str) -> list[str]:
 
 def is_word(token: str) -> bool:
     return token[0].isalnum()
+
+
+def is_content_word(token: str) -> bool:
+    return is_word(token) and (token.lower() not in FUNCTION_WORDS or token in _ALSO_NAMES)
+
+
+def is_number(token: str) -> bool:
+    return token.isdigit() or token.lower() in NUMBERS
+
+
+def article(word: str) -> str:
+    return "an" if re.match(r"(?i)[aeio]|u(?!ni|s[eu])|hour|honest", word) else "a"
+
+
+def addressed_back(tokens: Sequence[str]) -> list[str]:
+    """The user's words as they are said to the user: "I was ill" becomes "you were ill"."""
+    turned = " ".join(_ADDRESSED_BACK.get(token.lower(), token) for token in tokens)
+    return turned.replace("you was", "you were").split()
 
 
 @cache
@@ -111,6 +125,41 @@ def lemmas(word: str) -> dict[str, tuple[str, ...]]:
 def inflect(lemma: str, tag: str) -> str:
     """`tag` is a Penn Treebank tag, such as VBZ."""
     return str(next(iter(_dictionary().getInflection(lemma, tag)), lemma))
+
+
+@lru_cache(maxsize=16384)
+def verb_lemmas(word: str, tag: str) -> tuple[str, ...]:
+    """The verbs that have the word as their form for `tag`."""
+    if not word.islower():
+        return ()
+    if tag == "VB":
+        return (word,) if word in lemmas(word).get("VERB", ()) else ()
+    forms = {lemma: _dictionary().getAllInflections(lemma, "VERB") for lemma in lemmas(word).get("VERB", ())}
+    # The dictionary leaves out a participle that is the same as the past tense.
+    tags = ("VBN", "VBD") if tag == "VBN" else (tag,)
+    return tuple(lemma for lemma, found in forms.items() if any(word in found.get(one, ()) for one in tags))
+
+
+def is_quality(word: str) -> bool:
+    return "ADJ" in lemmas(word)
+
+
+def is_adjective(word: str) -> bool:
+    """Also true of a word that is not in the dictionary, and of a participle such as "deployed"."""
+    if not word.islower() or not is_content_word(word):
+        return False
+    classes = lemmas(word)
+    is_participle = "NOUN" not in classes and bool(verb_lemmas(word, "VBN"))
+    return not classes or "ADJ" in classes or is_participle
+
+
+def common_words(classes: Iterable[tuple[str, str]]) -> frozenset[str]:
+    """Those of the words that the dictionary has in the given part of speech, as "NOUN sofa"."""
+    return frozenset(
+        f"{part} {word}"
+        for word, part in classes
+        if word.isalpha() and word.islower() and word not in FUNCTION_WORDS and part in lemmas(word)
+    )
 
 
 def singular(word: str) -> str:
@@ -154,5 +203,5 @@ def without_function_words(text: str) -> str:
 
 def content_lemmas(text: str) -> list[str]:
     """The words that carry the meaning, in one form each."""
-    words = (word.removesuffix("'s") for word in without_function_words(text).lower().split())
-    return [lemmas(word).get("VERB", (singular(word),))[0] for word in words]
+    content = (word.removesuffix("'s") for word in without_function_words(text).lower().split())
+    return [lemmas(word).get("VERB", (singular(word),))[0] for word in content]

@@ -1,86 +1,79 @@
 """Text to claims, by rule. The reader abstains unless a sentence has exactly one reading."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 from memtui.language import lexicon
-from memtui.language.clauses import Clause, readings
-from memtui.language.questions import is_question
+from memtui.language.claims import Reading
+from memtui.language.compounds import Said, read_sentence
+from memtui.language.intents import is_pleasantry, is_question
+from memtui.language.referents import Discourse
 from memtui.language.sentences import looks_like_narsese, prose_sentences
-from memtui.language.wording import Wording, in_english
-from ona.beliefs import judgement, require_eternal
+from memtui.store.claims import Claim
+from ona.beliefs import judgement
 from ona.narsese import NarseseError, parse_sentence
-from ona.terms import IMPLICATION, NEGATION, Term, atom, compound, inheritance
-from ona.truth import Truth
+from ona.terms import PREDICTION
 
-# Stored with each memory. Change it when the same text would be read differently.
-READER = "rules-1"
+# Change it when the same text would be read differently.
+READER = "rules-2"
 
 _MARKDOWN = re.compile(r"^(?:[-*+•]|\d+[.)])\s+|\*\*|`")
 _MAX_SENTENCE_LENGTH = 400
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
-    statement: Term
-    truth: Truth
-    wording: Wording
-
-    @property
-    def text(self) -> str:
-        return in_english(self.statement, self.truth.frequency, self.wording)
+def read(text: str, discourse: Discourse | None = None) -> Reading:
+    return read_on(list(prose_sentences(text)), discourse or Discourse())[0]
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    claims: list[Claim]
-    # Why a line that looked like Narsese gave no claim.
-    problems: list[str]
-    # How many sentences gave no claim.
-    unread: int
-
-
-def read(text: str, *, by_user: bool = True) -> Reading:
-    """Unless the text is `by_user`, its "I" is someone else, and those sentences give no claim."""
-    claims: dict[tuple[Term, Truth], Claim] = {}
-    problems, unread = [], 0
-    for sentence in prose_sentences(text):
+def read_on(sentences: Sequence[str], discourse: Discourse) -> tuple[Reading, Discourse]:
+    """Also returns what the next text is to be read with."""
+    claims: list[Claim] = []
+    problems = []
+    for number, sentence in enumerate(sentences):
         try:
-            found = list(_narsese(sentence) if looks_like_narsese(sentence) else _english(sentence, by_user))
+            said = _sentence(sentence, discourse)
         except NarseseError as error:
-            found = []
+            said = Said([], discourse)
             problems.append(f"Not read as Narsese: {error}.")
-        claims |= {(claim.statement, claim.truth): claim for claim in found}
-        unread += not found
-    return Reading(list(claims.values()), problems, unread)
+        claims += [replace(claim, sentence=number) for claim in said.claims]
+        discourse = said.discourse
+    return reading_of(claims, problems, len(sentences), READER), discourse
 
 
-def _narsese(line: str) -> Iterator[Claim]:
+def reading_of(claims: Sequence[Claim], problems: list[str], sentences: int, reader: str) -> Reading:
+    """A text that repeats itself is no more evidence, so only the last of equal claims is kept."""
+    unread = sentences - len({claim.sentence for claim in claims})
+    last = {(claim.statement, claim.truth, claim.is_event): claim for claim in claims}
+    kept: list[Claim] = []
+    is_leader_kept = False
+    for claim in claims:
+        is_last = last[claim.statement, claim.truth, claim.is_event] is claim
+        if is_last:
+            kept.append(replace(claim, is_follower=claim.is_follower and is_leader_kept))
+        if not claim.is_follower:
+            is_leader_kept = is_last
+    return Reading(kept, problems, unread, reader)
+
+
+def _sentence(sentence: str, discourse: Discourse) -> Said:
+    if looks_like_narsese(sentence):
+        return Said(_narsese(sentence), discourse)
+    if is_pleasantry(sentence):
+        return Said([], discourse)
+    tokens = lexicon.tokens_of(_MARKDOWN.sub("", sentence[: _MAX_SENTENCE_LENGTH + 1]).rstrip(".! "))
+    is_statement = len(sentence) <= _MAX_SENTENCE_LENGTH and "?" not in tokens and not is_question(sentence)
+    # A pronoun after a sentence that was not understood could mean anything in it.
+    return (is_statement and read_sentence(tokens, discourse)) or Said([], discourse.blank())
+
+
+def _narsese(line: str) -> list[Claim]:
     sentence = parse_sentence(line)
-    if sentence.punctuation != "?":
-        require_eternal(sentence)
-        yield Claim(*judgement(sentence), wording={})
-
-
-def _english(sentence: str, by_user: bool) -> Iterator[Claim]:
-    if len(sentence) > _MAX_SENTENCE_LENGTH or is_question(sentence):
-        return
-    tokens = lexicon.tokens_of(_MARKDOWN.sub("", sentence).rstrip(".!"))
-    if "?" in tokens or (not by_user and lexicon.has_first_person(sentence)):
-        return
-    found = readings(tokens)
-    if len(found) == 1:
-        yield from _claims_of(found[0])
-
-
-def _claims_of(clause: Clause) -> Iterator[Claim]:
-    anything, kind = atom("$1"), clause.subject.term
-    # Not being a black cat says nothing about being a cat, which would be the second predicate.
-    for predicate in clause.predicates[:1] if clause.is_negative else clause.predicates:
-        wording = clause.wording(predicate)
-        yield Claim(clause.statement(predicate), Truth(0.0 if clause.is_negative else 1.0), wording)
-        if clause.is_negative and clause.subject.member:
-            # Nothing can be deduced from frequency 0, so a denial reaches a kind's members through a rule.
-            denied = compound(NEGATION, clause.statement(predicate, anything))
-            yield Claim(compound(IMPLICATION, inheritance(anything, kind), denied), Truth(), wording)
+    if sentence.punctuation == "?":
+        return []
+    if sentence.punctuation == "!":
+        raise NarseseError("a goal (!) is pursued in the chat, and cannot be kept as a memory")
+    statement, truth = judgement(sentence)
+    if sentence.tense and statement.operator == PREDICTION:
+        raise NarseseError("a temporal implication (=/>) is no event; leave out the :|:")
+    return [Claim(statement, truth, {}, is_event=bool(sentence.tense), delay=sentence.delay)]

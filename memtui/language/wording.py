@@ -4,40 +4,63 @@ Each claim keeps the words that its terms were read from, and a belief is worded
 A wording is stored as JSON, so its keys and the order of its forms are part of the store's format.
 """
 
-from ona.terms import IMPLICATION, INHERITANCE, NEGATION, PRODUCT, Term, compound
+from typing import Literal
+
+from ona.terms import (
+    CONJUNCTION,
+    IMPLICATION,
+    INHERITANCE,
+    NEGATION,
+    PREDICTION,
+    PRODUCT,
+    SEQUENCE,
+    SIMILARITY,
+    Term,
+    compound,
+)
 
 # Singular, plural, negative singular, negative plural.
 Forms = list[str]
 Wording = dict[str, list[str]]
+# A noun has its text and its number, and an occasion its clause and that clause denied. The others have
+# `Forms`: a predicate's and a verb's in general, and under "did" as something that happened.
+Role = Literal["noun", "occasion", "predicate", "verb", "did"]
+
+_JOINED = {CONJUNCTION: "{} and {}", SEQUENCE: "{} and then {}", IMPLICATION: "if {}, {}"}
+_JOINED[PREDICTION] = "when {}, {}"
+_AS_OBJECT = {"we": "us", "I": "me"}
+_TO_BE = {"you": {"is": "are", "was": "were"}, "I": {"is": "am", "was": "was"}}
 
 
-def noun_wording(term: Term, text: str, is_plural: bool) -> Wording:
-    return {f"noun {term}": [text, "plural" if is_plural else "singular"]}
-
-
-def predicate_wording(term: Term, forms: Forms) -> Wording:
-    return {f"predicate {term}": forms}
-
-
-def verb_wording(term: Term, forms: Forms) -> Wording:
-    return {f"verb {term}": forms}
+def wording_for(role: Role, term: Term, forms: list[str]) -> Wording:
+    return {f"{role} {term}": forms}
 
 
 def be_forms(one: str, many: str = "", *, is_past: bool = False) -> Forms:
     singular, plural = ("was", "were") if is_past else ("is", "are")
     many = many or one
-    return [f"{singular} {one}", f"{plural} {many}", f"{singular} not {one}", f"{plural} not {many}"]
+    forms = [f"{singular} {one}", f"{plural} {many}", f"{singular} not {one}", f"{plural} not {many}"]
+    return [form.strip() for form in forms]
 
 
-def in_english(statement: Term, frequency: float, wording: Wording) -> str:
-    """A frequency under 0.5 is worded as a denial. What came as Narsese stays Narsese."""
+def in_english(statement: Term, frequency: float, wording: Wording, *, happened: bool = False) -> str:
+    """A frequency under 0.5 is worded as a denial. What has no wording stays Narsese."""
+    text = in_words(statement, frequency, wording, happened=happened)
+    return capitalised(text) if text[0].isalpha() and text != statement.text else text
+
+
+def in_words(statement: Term, frequency: float, wording: Wording, *, happened: bool = False) -> str:
+    """As `in_english`, for the middle of a sentence."""
     meant = statement
     if frequency < 0.5:
         meant = statement.parts[0] if statement.operator == NEGATION else compound(NEGATION, statement)
     try:
-        text = _clause(meant, wording, "something")
+        return " ".join(_Words(wording, happened).clause(meant).split())
     except LookupError:
         return meant.text
+
+
+def capitalised(text: str) -> str:
     return text[0].upper() + text[1:] if text.split()[0].islower() else text
 
 
@@ -48,33 +71,52 @@ def term_in_english(term: Term, wording: Wording, *, as_predicate: bool = False)
     return wording.get(f"predicate {term}", [term.text])[0].removeprefix("is ")
 
 
-def _clause(statement: Term, wording: Wording, variable: str) -> str:
-    is_negative = statement.operator == NEGATION
-    statement = statement.parts[0] if is_negative else statement
-    if statement.operator == IMPLICATION and not is_negative:
-        condition, consequence = statement.parts
-        return f"if {_clause(condition, wording, variable)}, {_clause(consequence, wording, 'it')}"
-    if statement.operator != INHERITANCE:
-        raise LookupError(statement)
-    subject, predicate = statement.parts
-    if subject.operator == PRODUCT and len(subject.parts) == 2:
+class _Words:
+    def __init__(self, wording: Wording, happened: bool) -> None:
+        self._wording = wording
+        self._happened = happened
+        self._variables: list[Term] = []
+
+    def clause(self, statement: Term) -> str:
+        is_negative = statement.operator == NEGATION
+        statement = statement.parts[0] if is_negative else statement
+        if statement.operator in _JOINED:
+            text = _JOINED[statement.operator].format(*map(self.clause, statement.parts))
+            return f"it is not so that {text}" if is_negative else text
+        if statement.operator == SIMILARITY:
+            subject, other = statement.parts
+            return self._said(subject, be_forms("like"), is_negative, other)
+        if statement.operator != INHERITANCE:
+            return self._wording[f"occasion {statement}"][is_negative]
+        subject, predicate = statement.parts
+        if subject.operator != PRODUCT or len(subject.parts) != 2:
+            return self._said(subject, self._forms("predicate", predicate), is_negative, None)
         subject, target = subject.parts
-        target_text = _noun(target, wording, variable)[0]
-        forms = [
-            f"{form} {'us' if target_text == 'we' else target_text}" for form in wording[f"verb {predicate}"]
-        ]
-    else:
-        forms = wording[f"predicate {predicate}"]
-    text, is_plural = _noun(subject, wording, variable)
-    if text == "you" and forms[0].startswith("is "):
-        return f"you are {forms[2 * is_negative].removeprefix('is ')}"
-    return f"{text} {forms[2 * is_negative + is_plural]}"
+        if occasion := self._wording.get(f"occasion {subject}"):
+            return f"{occasion[is_negative]} {self._wording[f'verb {predicate}'][0]} {self._noun(target)[0]}"
+        return self._said(subject, self._forms("verb", predicate), is_negative, target)
 
+    def _forms(self, role: Role, term: Term) -> Forms:
+        return (self._happened and self._wording.get(f"did {term}")) or self._wording[f"{role} {term}"]
 
-def _noun(term: Term, wording: Wording, variable: str) -> tuple[str, bool]:
-    if term.text == "$1":
-        return variable, False
-    if f"noun {term}" not in wording:
-        return f"anything that {wording[f'predicate {term}'][0]}", False
-    text, number = wording[f"noun {term}"]
-    return text, number == "plural"
+    def _said(self, subject: Term, forms: Forms, is_negative: bool, target: Term | None) -> str:
+        text, is_plural = self._noun(subject)
+        verb, _, rest = forms[2 * is_negative].partition(" ")
+        # "You" and "I" take a plural verb and a singular description: "you are a nurse".
+        to_be = _TO_BE.get(text, {}).get(verb)
+        form = f"{to_be} {rest}" if to_be else forms[2 * is_negative + is_plural]
+        if target is None:
+            return f"{text} {form}"
+        other = self._noun(target)[0]
+        return f"{text} {form} {_AS_OBJECT.get(other, other)}"
+
+    def _noun(self, term: Term) -> tuple[str, bool]:
+        if term.has_variable and not term.parts:
+            self._variables.append(term)
+            if len(set(self._variables)) > 1:
+                raise LookupError(term)
+            return "it" if len(self._variables) > 1 else "something", False
+        if f"noun {term}" not in self._wording:
+            return f"anything that {self._wording[f'predicate {term}'][0]}", False
+        text, number = self._wording[f"noun {term}"]
+        return text, number == "plural"

@@ -1,1 +1,1 @@
-"""Private. Remember, ask, why, forget and search: the one door to beliefs."""
+"""Private. Remember, ask, why, forget, attention and search: the one door to beliefs."""

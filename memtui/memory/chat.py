@@ -1,72 +1,150 @@
-"""A line of chat: its statements are remembered and its questions answered, in order."""
+"""A line of chat: its statements are remembered, its questions answered and its goals pursued, in order."""
 
 import re
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+import time
+from collections.abc import AsyncIterator, Sequence
 from itertools import groupby
+from typing import Literal
 
 from memtui.errors import MemtuiError
-from memtui.language.questions import is_question
-from memtui.language.sentences import looks_like_narsese, split_sentences
-from memtui.memory.answers import Answer
-from memtui.memory.mind import Mind, Remembered, checked
+from memtui.language import intents
+from memtui.language.lexicon import load_dictionary
+from memtui.language.reader import read
+from memtui.language.sentences import looks_like_narsese, split_mixed
+from memtui.memory import describe, grounding, talk
+from memtui.memory.commands import Commands
+from memtui.memory.mind import Mind
+from memtui.memory.parts import checked
+from memtui.memory.replies import Amended, Kept, Piece, Reply, remark
+from memtui.store import turns
+from memtui.store.turns import Line, Turn
+from memtui.text import one_line
+from ona.narsese import NarseseError, parse_sentence
+from ona.terms import Term
+from ona.truth import Truth
 
-_PLEASANTRY = re.compile(r"(?i)(?:hi|hello|hey|thanks|thank you|ok|okay|yes|no|bye|help)\W*")
-_COMMAND = re.compile(r"\*\w+(?:=.*)?|\d+")
-
-
-@dataclass(frozen=True, slots=True)
-class Kept:
-    """Statements in a row. Each is a memory of its own, so that one can be forgotten without the others."""
-
-    memories: list[Remembered]
-
-
-@dataclass(frozen=True, slots=True)
-class Remark:
-    text: str
-
-
-Reply = Kept | Answer | Remark
+_Purpose = Literal["statement", "question", "goal", "talk"]
+_NARSESE: dict[str, _Purpose] = {".": "statement", "?": "question", "!": "goal"}
+_COMMAND = re.compile(r"\*(?P<name>[a-z]+)(?:(?:\s*=\s*|\s+(?=\d))(?P<argument>.*))?", re.DOTALL)
+_STEPS = re.compile(r"[0-9]+")
 
 
-async def respond(mind: Mind, line: str) -> AsyncIterator[Reply]:
-    line = checked(line)
-    if line.startswith("//"):
-        yield Remark(f"Comment: {line[2:]}")
-    elif _PLEASANTRY.fullmatch(line):
-        yield Remark("Tell me a fact to keep, or ask a question about one.")
-    elif _COMMAND.fullmatch(line):
-        raise MemtuiError("The chat has no commands or steps. Type a statement or a question.")
-    else:
-        for are_questions, run in groupby(await _sentences(mind, line), key=is_question):
-            if are_questions:
-                for question in run:
-                    yield await mind.ask(question)
+class Chat:
+    """One person's conversation. Its history is in the store; an interview ends with this object."""
+
+    def __init__(self, mind: Mind) -> None:
+        self._mind = mind
+        self._commands = Commands(mind)
+        # What was last said or asked, for the attention buffer.
+        self.topic = ""
+
+    @property
+    def has_copies_to_clear(self) -> bool:
+        return bool(self._commands.purged and self._commands.purged.copies)
+
+    async def history(self, limit: int) -> list[Turn]:
+        async with self._mind.parts.store.read() as db:
+            return await turns.latest(db, limit)
+
+    async def respond(self, line: str) -> AsyncIterator[Reply | Piece]:
+        line = checked(line)
+        command = _COMMAND.fullmatch(line)
+        replies: list[Reply] = []
+        async for reply in self._replies(line, command):
+            if not isinstance(reply, Piece):
+                replies.append(reply)
+            yield reply
+        if not command or self._commands.is_recorded(command["name"]):
+            await self._record(line, replies)
+
+    async def _replies(self, line: str, command: re.Match[str] | None) -> AsyncIterator[Reply | Piece]:
+        interview = self._commands.interview
+        await load_dictionary()
+        if line.startswith("//"):
+            yield remark(f"Comment: {line[2:]}")
+        elif command:
+            yield await self._commands.run(command["name"], (command["argument"] or "").strip())
+        elif interview.is_running and not intents.is_question(line) and not looks_like_narsese(line):
+            async for answered in interview.take(line):
+                yield answered
+        elif _STEPS.fullmatch(line):
+            yield await self._commands.wait(line)
+        else:
+            self.topic = line
+            async for reply in self._converse(line):
+                yield reply
+
+    async def _converse(self, line: str) -> AsyncIterator[Reply | Piece]:
+        sentences = _sentences(line)
+        # "Thanks!" before a fact needs no reply of its own.
+        sentences = [one for one in sentences if not intents.is_pleasantry(one)] or [line]
+        purposes = [await self._purpose(sentence) for sentence in sentences]
+        for purpose, run in groupby(zip(purposes, sentences, strict=True), key=lambda pair: pair[0]):
+            texts = [sentence for _, sentence in run]
+            if purpose == "statement":
+                yield Kept(await self._mind.remember_each(texts))
+            elif purpose == "talk":
+                async for reply in talk.reply_to(self._mind, "".join(texts).strip()):
+                    yield reply
+            elif purpose == "question":
+                for text in texts:
+                    yield await self._mind.ask(text)
             else:
-                yield Kept([await mind.remember(text) for text in await _passages(mind, list(run))])
+                for text in texts:
+                    yield await self._mind.agent.pursue(*await self.goal_in(text))
+
+    async def goal_in(self, sentence: str) -> tuple[Term, Truth]:
+        if looks_like_narsese(sentence):
+            return grounding.narsese_goal(sentence.strip())
+        if goal := await grounding.goal_for(self._mind.parts, sentence, is_order=True):
+            return goal
+        raise MemtuiError(
+            f"No grounded statement is close to the goal “{one_line(sentence, 80)}” "
+            "Enter one as Narsese or with *ground=, or leave out the ! to keep the text."
+        )
+
+    async def _purpose(self, sentence: str) -> _Purpose:
+        if looks_like_narsese(sentence):
+            return _NARSESE[_punctuation(sentence)]
+        if intents.is_pleasantry(sentence) or intents.summary_topic(sentence) is not None:
+            return "talk"
+        is_exclaimed = sentence.rstrip().endswith("!")
+        # "I got the job!" is news, and "The door is open!" a goal if something is known to open it.
+        if is_exclaimed and intents.is_order(sentence) and not _is_news(sentence):
+            return "goal"
+        if is_exclaimed and await grounding.goal_for(self._mind.parts, sentence, is_order=False):
+            return "goal"
+        if intents.is_request(sentence):
+            return "talk"
+        return "question" if intents.is_question(sentence) else "statement"
+
+    async def _record(self, line: str, replies: Sequence[Reply]) -> None:
+        # The beliefs that an amendment changed may rest on any memory, where a purge would not find them.
+        shown = [
+            [Line("plain", reply.summary)] if isinstance(reply, Amended) else describe.lines(reply)
+            for reply in replies
+        ]
+        ids = [memory_id for reply in replies for memory_id in describe.memory_ids(reply)]
+        async with self._mind.parts.store.write() as db:
+            await turns.add(db, line, [one for lines in shown for one in lines], ids, time.time())
 
 
-async def _sentences(mind: Mind, text: str) -> list[str]:
-    """Bad Narsese is refused here, before any part of the text is kept."""
-    sentences = []
-    # Each line keeps the break before it, as each sentence keeps its space.
-    for line in re.split(r"(?=\n)", text):
-        if not looks_like_narsese(line):
-            sentences += split_sentences(line)
-        elif problems := (await mind.preview(line)).problems:
+def _is_news(sentence: str) -> bool:
+    """ "Bob is back!" starts with a word that could be a verb."""
+    return not intents.is_wish(sentence) and bool(read(sentence).claims)
+
+
+def _punctuation(narsese: str) -> str:
+    try:
+        return parse_sentence(narsese.strip()).punctuation
+    except NarseseError as error:
+        raise MemtuiError(f"Not read as Narsese: {error}.") from error
+
+
+def _sentences(text: str) -> list[str]:
+    """Each keeps the space or the break before it. Bad Narsese is refused before any part is kept."""
+    sentences = [sentence for line in re.split(r"(?=\n)", text) for sentence in split_mixed(line)]
+    for sentence in filter(looks_like_narsese, sentences):
+        if _punctuation(sentence) == "." and (problems := read(sentence).problems):
             raise MemtuiError(problems[0])
-        else:
-            sentences.append(line)
     return sentences
-
-
-async def _passages(mind: Mind, sentences: list[str]) -> list[str]:
-    """A sentence that gives no claim stays with the one before it, which its "he" or "it" may need."""
-    passages = sentences[:1]
-    for sentence in sentences[1:]:
-        if (await mind.preview(sentence)).claims:
-            passages.append(sentence)
-        else:
-            passages[-1] += sentence
-    return passages

@@ -1,15 +1,53 @@
-"""Plain-text descriptions that the app and the command line share."""
+"""Replies as lines of text, which the app, the command line and the chat's history share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
-from memtui.language.reader import Claim, Reading
-from memtui.memory.answers import Answer
-from memtui.memory.mind import Explanation, Remembered
-from memtui.store.beliefs import Derivation
+from memtui.language.claims import Reading, claim_text
+from memtui.language.reader import READER
+from memtui.memory.attention import Item
+from memtui.memory.purging import Copy, Purged
+from memtui.memory.replies import Acted, Amended, Answer, Kept, Remembered, Reply
+from memtui.store.beliefs import BeliefRow, Change, Derivation
+from memtui.store.claims import Claim
 from memtui.store.memories import Memory
+from memtui.store.turns import Line
+from memtui.store.words import Merge
 from memtui.text import counted, date, one_line
+from ona.truth import Truth
 
 _MAX_CITED = 12
+_MAX_SHOWN = 40
+
+
+def lines(reply: Reply) -> list[Line]:
+    if isinstance(reply, Kept):
+        return [line for memory in reply.memories for line in keeping(memory)]
+    if isinstance(reply, Answer):
+        return list(_answering(reply))
+    if isinstance(reply, Amended):
+        understood = understanding(reply.kept.reading) if reply.kept else []
+        return [
+            Line("plain", f"{reply.summary} {_count(reply.changes)}"),
+            *understood,
+            *changes(reply.changes),
+        ]
+    return list(_acting(reply)) if isinstance(reply, Acted) else reply.lines
+
+
+def as_text(line: Line) -> str:
+    label = "" if line.memory is None else f"[{line.memory}] "
+    return f"{label}{line.text}  {line.aside}".rstrip()
+
+
+def memory_ids(reply: Reply) -> list[int]:
+    """All the memories whose text or meaning the reply may show."""
+    if isinstance(reply, Kept):
+        return [
+            one for kept in reply.memories for one in (kept.id, *(old.memory_id for old in kept.replaced))
+        ]
+    if isinstance(reply, Answer):
+        return [memory.id for memory in reply.support]
+    return list(filter(None, [reply.memory_id])) if isinstance(reply, Amended) else reply.memory_ids
 
 
 def source(memory: Memory) -> str:
@@ -18,65 +56,179 @@ def source(memory: Memory) -> str:
         if memory.session_title
         else memory.origin
     )
-    return f"{place}, {date(memory.said_at)}"
+    marks = [", pinned"] * memory.is_pinned + [", archived"] * memory.is_archived
+    return f"{place}, {date(memory.said_at)}{''.join(marks)}"
 
 
-def citations(answer: Answer) -> Iterator[tuple[str, str, str]]:
-    """The label, text and source of each memory that the answer rests on."""
-    for memory in answer.support[:_MAX_CITED]:
-        yield f"[{memory.id}] ", one_line(memory.text, 160), f"  ({source(memory)})"
-    if len(answer.support) > _MAX_CITED:
-        yield "", f"and {len(answer.support) - _MAX_CITED:,} more", ""
+def keeping(memory: Remembered) -> list[Line]:
+    first, *rest = understanding(memory.reading)
+    told = [first._replace(memory=memory.id), *rest]
+    if not memory.is_new:
+        return [Line("muted", "It was kept before.", memory.id)]
+    told += [
+        Line("warning", f"Replaces [{old.memory_id}]: {old.text}") for old in memory.replaced[:_MAX_SHOWN]
+    ]
+    told += [Line("warning", "Something said later has replaced this.")] * memory.is_outdated
+    own = {claim.statement.text for claim in memory.reading.claims}
+    if any(change.is_conflict and change.narsese in own for change in memory.changes):
+        told.append(Line("warning", "This conflicts with what was believed. *conflicts lists it."))
+    if memory.archived:
+        labels = " ".join(f"[{memory_id}]" for memory_id in memory.archived[:_MAX_CITED])
+        told.append(
+            Line("muted", f"Archived to make room: {labels}{' …' * (len(memory.archived) > _MAX_CITED)}")
+        )
+    return told
 
 
-def claim(understood: Claim) -> str:
-    narsese = understood.statement.text
-    text = narsese if not understood.wording else f"{understood.text}  {narsese}"
-    return f"{text} {{{understood.truth.frequency:.2f} {understood.truth.confidence:.2f}}}"
+def saving(memory: Remembered) -> str:
+    """In brief, for a form that has shown the claims already."""
+    if not memory.is_new:
+        return f"Already kept as [{memory.id}]."
+    is_unseen = memory.reading.reader != READER
+    told = [line.text for line in keeping(memory) if is_unseen or line.style == "warning"]
+    return "\n".join([f"Kept as [{memory.id}].", *told[:_MAX_CITED]])
 
 
-def keeping(memory: Remembered) -> str:
-    return f"Kept as [{memory.id}]." if memory.is_new else f"Already kept as [{memory.id}]."
-
-
-def forgetting(memory_id: int, changed: int) -> str:
-    return f"Forgot [{memory_id}]. {counted(changed, 'belief')} changed."
-
-
-def unread(reading: Reading) -> list[str]:
+def understanding(reading: Reading) -> list[Line]:
+    told = [_claim(claim) for claim in reading.claims[:_MAX_SHOWN]]
+    if len(reading.claims) > _MAX_SHOWN:
+        told.append(Line("muted", f"and {len(reading.claims) - _MAX_SHOWN:,} more"))
     if not reading.claims:
-        return ["No claim was read. The text is kept as it is, and can be found and quoted."]
-    return [f"{counted(reading.unread, 'more sentence')} kept as text only."] if reading.unread else []
+        told.append(
+            Line("muted", "No claim was read. The text is kept as it is, and can be found and quoted.")
+        )
+    elif reading.unread:
+        told.append(Line("muted", f"{counted(reading.unread, 'more sentence')} kept as text only."))
+    return told + [Line("warning", problem) for problem in reading.problems[:_MAX_SHOWN]]
 
 
-def understanding(reading: Reading) -> list[str]:
-    return [*reading.problems, *map(claim, reading.claims), *unread(reading)]
+def _claim(claim: Claim) -> Line:
+    is_plain = claim.truth.confidence == Truth().confidence and claim.truth.frequency == 1
+    truth = "" if is_plain else f" {{{claim.truth.frequency:.2f} {claim.truth.confidence:.2f}}}"
+    narsese = f"{claim.statement}{' :|:' * claim.is_event}{truth}"
+    if not claim.wording:
+        return Line("plain", narsese)
+    return Line("plain", claim_text(claim), aside=narsese + " from the model's knowledge" * claim.is_imported)
 
 
-def certainty(answer: Answer) -> str:
+def changes(changed: Sequence[Change]) -> list[Line]:
+    told = []
+    for change in changed[:_MAX_CITED]:
+        sign = "+" if change.before is None else "-" if change.after is None else "~"
+        truths = (truth for truth in (change.before, change.after) if truth and change.after)
+        aside = " → ".join(f"{truth.frequency:.2f} {truth.confidence:.2f}" for truth in truths)
+        told.append(Line("plain", f"{sign} {change.text}", aside=aside))
+    return told + [Line("muted", f"and {len(changed) - _MAX_CITED:,} more")] * (len(changed) > _MAX_CITED)
+
+
+def _count(changed: Sequence[Change]) -> str:
+    return f"{counted(len(changed), 'belief')} changed."
+
+
+def belief(row: BeliefRow) -> Line:
+    return Line(
+        "plain",
+        f"{row.id:>3}  {row.frequency:.2f} {row.confidence:.2f}  {row.text}",
+        aside=row.narsese * (row.narsese != row.text),
+    )
+
+
+def buffer(items: Sequence[Item]) -> list[Line]:
+    told = []
+    for is_recent, heading in ((False, "Relevant:"), (True, "Recent:")):
+        part = [item for item in items if item.is_recent == is_recent]
+        told += [Line("muted", heading)] * bool(part)
+        for item in part:
+            told += [
+                Line("plain", row.text, item.memory.id, f"{row.frequency:.2f} {row.confidence:.2f}")
+                for row in item.beliefs
+            ]
+            told += [Line("plain", f"“{item.text}”", item.memory.id)] * bool(item.text)
+    return told or [Line("muted", "The buffer is empty.")]
+
+
+def merging(merge: Merge) -> str:
+    return f"“{merge.word}” is taken to mean “{merge.into}”. *split={merge.word} undoes that."
+
+
+def _answering(answer: Answer) -> Iterator[Line]:
+    yield Line("warning" if answer.short is None else "good", answer.text)
+    if certainty := _certainty(answer):
+        yield Line("warning" if answer.basis == "model" else "plain", certainty)
+    for memory in answer.support[:_MAX_CITED]:
+        yield Line("plain", one_line(memory.text, 160), memory.id, f"({source(memory)})")
+    if len(answer.support) > _MAX_CITED:
+        yield Line("muted", f"and {len(answer.support) - _MAX_CITED:,} more")
+    yield from (Line("muted", merging(merge)) for merge in answer.merges[:_MAX_CITED])
+    yield from (Line("warning", problem) for problem in answer.problems)
+
+
+def _certainty(answer: Answer) -> str:
     """How sure the answer is. It leads into the list of memories."""
     cut_short = "" if answer.is_complete else "The search was cut short, so there may be more. "
     if answer.basis != "reasoned":
-        return "Quoted, not reasoned, from:" if answer.basis == "quoted" else cut_short.strip()
+        marks = {
+            "quoted": "Quoted, not reasoned, from:",
+            "model": "From the model's own knowledge, not from memory.",
+        }
+        return marks.get(answer.basis, cut_short.strip())
     guess = "A guess. " if answer.is_guess else ""
     frequency = "" if answer.frequency in (0, 1) else f", frequency {answer.frequency:.2f}"
     or_more = " or more" if len({belief.truth.confidence for belief in answer.beliefs}) > 1 else ""
     return f"{cut_short}{guess}Confidence {answer.confidence:.2f}{or_more}{frequency}, from:"
 
 
-def why_tree(explanation: Explanation) -> Iterator[tuple[str, str, str]]:
-    """Two lines for each step, as (tree, belief, detail): what is believed, and on what ground."""
+def _acting(acted: Acted) -> Iterator[Line]:
+    yield Line("plain", f"Goal: {acted.text}", aside=acted.narsese * (acted.narsese != acted.text))
+    if acted.operation:
+        yield Line("good", str(acted.operation))
+        yield from [Line("muted", acted.reason)] * bool(acted.reason)
+    elif not acted.is_aversion:
+        yield Line("warning", "No operation is known to bring that about now.")
 
-    def walk(step: Derivation, branch: str, trunk: str) -> Iterator[tuple[str, str, str]]:
-        ground = (
-            step.rule
-            if step.memory is None
-            else f"[{step.memory}] {source(explanation.memories[step.memory])}"
+
+def purging(purged: Purged) -> list[Line]:
+    labels = " ".join(f"[{memory_id}]" for memory_id in purged.ids)
+    told = [
+        Line(
+            "plain", f"Purged {labels}. {_count(purged.changes)}" if labels else "No memory holds that text."
         )
-        yield branch, step.text, f"  {step.frequency:.2f} {step.confidence:.2f}"
-        yield trunk + ("│ " if step.premises else "  "), "", ground
+    ]
+    if not purged.is_scrubbed:
+        told.append(
+            Line(
+                "warning",
+                "Another program is reading the store, so its log holds the text until all have closed it.",
+            )
+        )
+    heading = "The text is still in:" if purged.copies else "No transcript or backup holds the text."
+    return [*told, Line("plain", heading), *(Line("plain", f"  {_copy(copy)}") for copy in purged.copies)]
+
+
+def clearing(purged: Purged) -> str:
+    return f"Cleared the text from {counted(len(purged.copies), 'place')}."
+
+
+def _copy(copy: Copy) -> str:
+    return {
+        "message": f"message {copy.id} of the transcript “{copy.name}”",
+        "memory": f"the {copy.name} memory [{copy.id}], which clearing purges".replace("  ", " "),
+        "run": f"writing run {copy.id}, which clearing deletes",
+        "backup": f"the backup {copy.name}",
+    }[copy.kind]
+
+
+def why_tree(derivation: Derivation, memories: Mapping[int, Memory]) -> Iterator[tuple[str, Line]]:
+    """Each line with the part of the tree before it: a belief, its rule or its source, and what was said."""
+
+    def walk(step: Derivation, branch: str, trunk: str) -> Iterator[tuple[str, Line]]:
+        yield branch, Line("plain", step.text, aside=f"{step.frequency:.2f} {step.confidence:.2f}")
+        if memory := memories.get(step.memory or 0):
+            yield f"{trunk}  ", Line("muted", f"“{one_line(memory.text, 160)}”", memory.id, source(memory))
+        else:
+            yield f"{trunk}│ ", Line("muted", step.rule)
         for premise in step.premises:
             is_last = premise is step.premises[-1]
             yield from walk(premise, trunk + ("└ " if is_last else "├ "), trunk + ("  " if is_last else "│ "))
 
-    return walk(explanation.derivation, "", "")
+    return walk(derivation, "", "")

@@ -1,12 +1,12 @@
 """Search over memories and messages, by keyword and by meaning."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from memtui.language.lexicon import without_function_words
 from memtui.models.embedded import Embedder
-from memtui.store import documents
+from memtui.store import documents, usage
 from memtui.store.database import Store
 from memtui.text import clean
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _EMBEDDING_BATCH = 32
 _VECTOR_PAGE = 4096
 _MIN_CANDIDATES = 50
+# Below this, two texts are about different things. Without a floor, any query would find something.
+_MIN_SIMILARITY = 0.25
 # The usual constant of reciprocal rank fusion.
 _RANK_OFFSET = 60
 
@@ -58,12 +60,22 @@ class Search:
         async with self._store.read() as db:
             return await documents.count_unembedded(db, self._embedder.name)
 
-    async def catch_up(self, progress: Callable[[int], None], limit: int | None = None) -> None:
+    async def memories_near(self, query: str, limit: int) -> list[int]:
+        """The memories in mind that are nearest in meaning, however far that is."""
+        async with self._store.read() as db:
+            excluded = await usage.out_of_mind(db)
+        return await self._nearest(query, limit, True, floor=-1, excluded=excluded)
+
+    async def catch_up(
+        self, progress: Callable[[int], None], limit: int | None = None, *, memories_only: bool = False
+    ) -> None:
         """Embed the backlog, or about `limit` texts of it. `progress` is told how many are done."""
         done = 0
         while limit is None or done < limit:
             async with self._store.read() as db:
-                batch = await documents.unembedded(db, self._embedder.name, _EMBEDDING_BATCH)
+                batch = await documents.unembedded(
+                    db, self._embedder.name, _EMBEDDING_BATCH, memories_only=memories_only
+                )
             if not batch:
                 return
             numbers, texts = zip(*batch, strict=True)
@@ -73,7 +85,15 @@ class Search:
             done += len(batch)
             progress(done)
 
-    async def _nearest(self, query: str, limit: int, memories_only: bool) -> list[int]:
+    async def _nearest(
+        self,
+        query: str,
+        limit: int,
+        memories_only: bool,
+        *,
+        floor: float = _MIN_SIMILARITY,
+        excluded: Sequence[int] = (),
+    ) -> list[int]:
         # Imported here, because numpy would slow every start.
         from memtui.memory.vectors import VectorTable
 
@@ -86,4 +106,4 @@ class Search:
         if not table.last_row:
             return []
         (vector,) = await self._embedder.embed([query], as_query=True)
-        return table.nearest(vector, limit, memories_only=memories_only)
+        return table.nearest(vector, limit, floor, excluded, memories_only=memories_only)

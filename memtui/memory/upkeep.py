@@ -4,14 +4,14 @@ Every row is what the reasoner would answer if asked. Forward inference only pro
 """
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 
-from memtui.language.wording import Wording, in_english
-from memtui.store import beliefs, claims
-from memtui.store.beliefs import Derivation
-from memtui.store.claims import Provenance, StoredInputs
+from memtui.memory.evidence import Evidence, evidence_for
+from memtui.store import beliefs, claims, events
+from memtui.store.beliefs import Basis, Change
 from memtui.store.connection import Connection
-from ona.beliefs import INPUT, Belief
+from memtui.store.inputs import StoredInputs
+from ona.beliefs import ETERNALIZATION, INPUT, REVISION, Belief, revised
 from ona.reasoner import Reasoner, is_rewording
 from ona.terms import Term
 
@@ -19,22 +19,26 @@ from ona.terms import Term
 MAX_PROPOSALS = 200
 
 
-async def settle(db: Connection, statements: Sequence[Term]) -> int:
-    """Update all that the claims about these statements bear on. Returns how many beliefs changed."""
+async def settle(db: Connection, statements: Iterable[Term]) -> list[Change]:
+    """Update all that the claims about these statements bear on."""
+    statements = list(dict.fromkeys(statements))
+    if not statements:
+        return []
+    await claims.refile(db, statements)
     reasoner = Reasoner(StoredInputs(db))
     # Guesses are many and mostly idle, so only those that a question has called for are kept up.
     guesses = {guess: set(guess.atoms()) for guess in await beliefs.guesses(db)}
     seen = dict.fromkeys([*statements, *await beliefs.resting_on(db, statements)])
     waiting = deque(seen)
     room = len(seen) + MAX_PROPOSALS
-    changed = 0
+    changes = []
     while waiting:
         statement = waiting.popleft()
         belief = await _evaluate(reasoner, statement, guess=statement in guesses)
-        if belief is None:
-            changed += await beliefs.remove(db, statement)
-        elif await _put(db, belief):
-            changed += 1
+        change = await _list(db, statement, belief)
+        changes += [change] if change else []
+        # An event's row stays as it is when the event becomes general evidence.
+        if belief and (change or belief.rule == ETERNALIZATION):
             proposals = [guess for guess, atoms in guesses.items() if not atoms.isdisjoint(statement.atoms())]
             if len(seen) < room and not belief.is_guess:
                 proposals += [found.statement for found in await reasoner.consequences(belief)]
@@ -43,7 +47,7 @@ async def settle(db: Connection, statements: Sequence[Term]) -> int:
             ]
             seen |= dict.fromkeys(fresh)
             waiting += fresh
-    return changed
+    return changes
 
 
 async def record(db: Connection, answer: Belief) -> None:
@@ -51,29 +55,41 @@ async def record(db: Connection, answer: Belief) -> None:
     reasoner = Reasoner(StoredInputs(db))
     for statement in dict.fromkeys(_conclusions(answer)):
         if belief := await _evaluate(reasoner, statement, guess=True):
-            await _put(db, belief)
+            await _list(db, statement, belief)
 
 
-async def _put(db: Connection, belief: Belief) -> bool:
-    return await beliefs.put(db, belief, _derivation(belief, await claims.provenance(db, belief.evidence)))
+async def _list(db: Connection, statement: Term, belief: Belief | None) -> Change | None:
+    """What happened once is listed as an event, and not as a habit."""
+    is_event = belief is None or belief.rule == ETERNALIZATION
+    if is_event and (happenings := await events.about(db, statement)):
+        belief = revised(happenings)
+    if belief is None:
+        return await beliefs.remove(db, statement)
+    evidence = await evidence_for(db, [belief])
+    derivation = evidence.derivation(belief, happened=is_event)
+    basis = "event" if is_event else _basis_of(belief)
+    return await beliefs.put(db, derivation, belief.evidence, basis, _is_conflict(belief, evidence))
 
 
-def wording_of(belief: Belief, provenance: Mapping[int, Provenance]) -> Wording:
-    return {
-        key: forms for claim in sorted(belief.evidence) for key, forms in provenance[claim].wording.items()
+def _basis_of(belief: Belief) -> Basis:
+    if belief.is_stated or (
+        belief.rule == REVISION and any(p.rule == ETERNALIZATION for p in belief.premises)
+    ):
+        return "revised" if belief.premises else "stated"
+    return "guessed" if belief.is_guess else "deduced"
+
+
+def _is_conflict(belief: Belief, evidence: Evidence) -> bool:
+    """Evidence on both sides, unless the last word on it was a correction. Events may differ freely."""
+    if belief.rule != REVISION or belief.is_guess:
+        return False
+    sides = {
+        part.truth.frequency > 0.5
+        for part in belief.premises
+        if not any(c.is_event for c in evidence.of(part))
     }
-
-
-def _derivation(belief: Belief, provenance: Mapping[int, Provenance]) -> Derivation:
-    return Derivation(
-        narsese=belief.statement.text,
-        text=in_english(belief.statement, belief.truth.frequency, wording_of(belief, provenance)),
-        frequency=belief.truth.frequency,
-        confidence=belief.truth.confidence,
-        rule=belief.rule,
-        memory=provenance[min(belief.evidence)].memory_id if belief.rule == INPUT else None,
-        premises=tuple(_derivation(premise, provenance) for premise in belief.premises),
-    )
+    stated = [claim for claim in evidence.of(belief) if claim.statement == belief.statement]
+    return len(sides) == 2 and not (stated and stated[-1].force in ("changes", "corrects", "only"))
 
 
 def _conclusions(belief: Belief) -> list[Term]:

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-# Below this, two texts are about different things. Without a floor, any query would find something.
-MIN_SIMILARITY = 0.25
-
 
 class VectorTable:
     def __init__(self) -> None:
@@ -28,9 +25,29 @@ class VectorTable:
         self._documents = np.append(self._documents, documents)
         self.last_row = rows[-1]
 
-    def nearest(self, vector: bytes, limit: int, *, memories_only: bool) -> list[int]:
+    def nearest(
+        self, vector: bytes, limit: int, floor: float, excluded: Sequence[int], *, memories_only: bool
+    ) -> list[int]:
         similarity = self._matrix[: len(self._documents)] @ np.frombuffer(vector, dtype="<f4")
-        is_candidate = similarity >= MIN_SIMILARITY
+        is_candidate = (similarity >= floor) & ~np.isin(self._documents, excluded)
         candidates = np.flatnonzero(is_candidate & (self._documents > 0) if memories_only else is_candidate)
         best = candidates[np.argsort(-similarity[candidates], kind="stable")[:limit]]
         return [int(document) for document in self._documents[best]]
+
+
+def neighbours(
+    these: Sequence[bytes], others: Sequence[bytes], floor: float
+) -> list[list[tuple[int, float]]]:
+    """For each of these, the places of the others that are at least so similar, nearest first."""
+    if not these or not others:
+        return [[] for _ in these]
+    left, right = (
+        np.frombuffer(b"".join(side), dtype="<f4").reshape(len(side), -1) for side in (these, others)
+    )
+    return [
+        sorted(
+            ((int(place), float(row[place])) for place in np.flatnonzero(row >= floor)),
+            key=lambda one: -one[1],
+        )
+        for row in left @ right.T
+    ]

@@ -17,9 +17,14 @@ class Request:
     max_tokens: int
     temperature: float
     seed: int | None = None
+    # A JSON schema for the reply. A model may ignore it.
+    schema: dict[str, object] | None = None
 
 
 class ChatModel(Protocol):
+    # A server's model is trusted to translate. The embedded ones write poor claims.
+    is_server: bool
+
     @property
     def label(self) -> str:
         """The model's name and where it runs."""

@@ -20,6 +20,8 @@ _FREQUENCY_PENALTY = 0.15
 
 
 class ServerChat:
+    is_server = True
+
     def __init__(self, base_url: str, api_key: str, model: str) -> None:
         self._base_url = base_url
         self._api_key = api_key
@@ -86,8 +88,14 @@ class ServerChat:
         while True:
             # Some local servers silently ignore the newer name, so the older one is tried first.
             limit = "max_completion_tokens" if "max_tokens" in self._refused_options else "max_tokens"
-            wanted = {limit: request.max_tokens, "temperature": request.temperature, "seed": request.seed}
-            wanted["frequency_penalty"] = _FREQUENCY_PENALTY
+            wanted: dict[str, object] = {limit: request.max_tokens, "temperature": request.temperature}
+            wanted["seed"] = request.seed
+            if request.schema:
+                described = {"name": "reply", "strict": True, "schema": request.schema}
+                wanted["response_format"] = {"type": "json_schema", "json_schema": described}
+            else:
+                # JSON repeats its keys, so it must not be penalised for repeating.
+                wanted["frequency_penalty"] = _FREQUENCY_PENALTY
             options: dict[str, Any] = {
                 name: value
                 for name, value in wanted.items()
@@ -100,8 +108,8 @@ class ServerChat:
                     stream=True,
                     **options,
                 )
-            except openai.BadRequestError as error:
-                complaint = error.message.lower()
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                complaint = error.message.lower().replace("schema", "response_format")
                 refused = {name for name in options if name in complaint}
                 # A complaint that the limit is too high is no reason to go without one.
                 if not refused or (limit in refused and "support" not in complaint):

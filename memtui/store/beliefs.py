@@ -1,19 +1,23 @@
 """The table of beliefs: what the claims add up to, kept for listing."""
 
 import json
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from memtui.store import claims
-from memtui.store.connection import Connection
-from ona.beliefs import Belief
+from memtui.store.connection import Connection, id_list
 from ona.terms import Term
+from ona.truth import Truth
 
-Basis = Literal["stated", "revised", "deduced", "guessed"]
+Basis = Literal["stated", "revised", "deduced", "guessed", "event", "retracted"]
 
-_BELIEFS = """SELECT id, narsese, text, frequency, confidence, basis, change
+BELIEFS = """SELECT id, narsese, text, frequency, confidence, basis, change, born, is_conflict
     FROM beliefs JOIN statements USING (id)"""
+_HELD = "basis != 'retracted'"
+# A retracted belief is shown as such until this many changes have followed.
+_RETRACTIONS_KEPT = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +29,16 @@ class BeliefRow:
     confidence: float
     basis: Basis
     change: int
+    born: int
+    is_conflict: bool
 
     @property
     def is_derived(self) -> bool:
         return self.basis in ("deduced", "guessed")
+
+    @property
+    def standing(self) -> str:
+        return "conflict" if self.is_conflict else self.basis
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,31 +62,70 @@ class Derivation:
         return {step.memory for step in self.steps() if step.memory is not None}
 
 
-async def put(db: Connection, belief: Belief, derivation: Derivation) -> bool:
-    """Store a belief. Returns whether anything about it is new."""
-    belief_id = await claims.statement_id(db, belief.statement)
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A belief that came, went or was revised."""
+
+    narsese: str
+    text: str
+    before: Truth | None
+    after: Truth | None
+    is_conflict: bool = False
+
+
+async def put(
+    db: Connection, derivation: Derivation, evidence: Iterable[int], basis: Basis, is_conflict: bool
+) -> Change | None:
+    """Store a belief, unless nothing about it is new."""
+    belief_id = await claims.statement_id(db, claims.parsed(derivation.narsese))
     record = json.dumps(asdict(derivation), ensure_ascii=False)
-    if await db.number("SELECT derivation = ? FROM beliefs WHERE id = ?", record, belief_id):
-        return False
-    change = await db.number("SELECT max(change) FROM beliefs") + 1
+    old = await db.rows(
+        f"""SELECT frequency, confidence, born, derivation = ? AND is_conflict = ?
+        FROM beliefs WHERE id = ? AND {_HELD}""",
+        *(record, is_conflict, belief_id),
+    )
+    if old and old[0][3]:
+        return None
+    change = await latest_change(db) + 1
+    before, after = Truth(*old[0][:2]) if old else None, Truth(derivation.frequency, derivation.confidence)
     await db.run("DELETE FROM beliefs WHERE id = ?", belief_id)
     await db.run(
-        "INSERT INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(belief_id, derivation.text, belief.truth.frequency, belief.truth.confidence),
-        *(_basis_of(belief), record, change),
+        "INSERT INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        *(belief_id, derivation.text, after.frequency, after.confidence, basis, record),
+        *(change, old[0][2] if old else change, is_conflict),
     )
-    await db.run_many("INSERT INTO belief_evidence VALUES (?, ?)", [(c, belief_id) for c in belief.evidence])
-    return True
+    await db.run_many("INSERT INTO belief_evidence VALUES (?, ?)", [(claim, belief_id) for claim in evidence])
+    if before != after:
+        await _note(db, belief_id, after.frequency, after.confidence)
+    return Change(derivation.narsese, derivation.text, before, after, is_conflict)
 
 
-async def remove(db: Connection, statement: Term) -> bool:
-    sql = "DELETE FROM beliefs WHERE id = (SELECT id FROM statements WHERE narsese = ?) RETURNING id"
-    return bool(await db.number(sql, statement.text))
+async def remove(db: Connection, statement: Term) -> Change | None:
+    if (row := await find(db, statement)) is None:
+        return None
+    change = await latest_change(db) + 1
+    await db.run("DELETE FROM belief_evidence WHERE belief_id = ?", row.id)
+    await db.run("DELETE FROM beliefs WHERE basis = 'retracted' AND change < ?", change - _RETRACTIONS_KEPT)
+    await db.run(
+        "UPDATE beliefs SET basis = 'retracted', derivation = '', is_conflict = 0, change = ? WHERE id = ?",
+        *(change, row.id),
+    )
+    await _note(db, row.id, row.frequency, 0)
+    return Change(row.narsese, row.text, Truth(row.frequency, row.confidence), None)
 
 
 async def find(db: Connection, statement: Term) -> BeliefRow | None:
-    rows = await db.rows(f"{_BELIEFS} WHERE narsese = ?", statement.text)
+    rows = await db.rows(f"{BELIEFS} WHERE narsese = ? AND {_HELD}", statement.text)
     return BeliefRow(*rows[0]) if rows else None
+
+
+async def with_id(db: Connection, belief_id: int) -> BeliefRow | None:
+    rows = await db.rows(f"{BELIEFS} WHERE id = ? AND {_HELD}", belief_id)
+    return BeliefRow(*rows[0]) if rows else None
+
+
+async def evidence_of(db: Connection, belief_id: int) -> list[int]:
+    return await db.column("SELECT claim_id FROM belief_evidence WHERE belief_id = ?", belief_id)
 
 
 async def resting_on(db: Connection, statements: Iterable[Term]) -> list[Term]:
@@ -93,35 +142,57 @@ async def resting_on(db: Connection, statements: Iterable[Term]) -> list[Term]:
     return [claims.parsed(narsese) for narsese in found]
 
 
+async def from_memories(db: Connection, memory_ids: Iterable[int]) -> list[tuple[BeliefRow, list[int]]]:
+    """What the memories state, and what follows from them alone. Each comes with those it rests on."""
+    rows = await db.rows(
+        f"""WITH own AS (SELECT id AS claim, memory_id, statement_id FROM claims
+            WHERE memory_id IN (SELECT value FROM json_each(?))),
+        found AS (SELECT belief_id, json_group_array(DISTINCT memory_id) AS sources
+            FROM own JOIN belief_evidence ON claim_id = claim GROUP BY belief_id
+            HAVING max(statement_id = belief_id) OR count(*) = (
+                SELECT count(*) FROM belief_evidence AS whole
+                WHERE whole.belief_id = belief_evidence.belief_id))
+        SELECT listed.*, sources FROM found JOIN ({BELIEFS}) AS listed ON listed.id = belief_id
+        ORDER BY id""",
+        id_list(memory_ids),
+    )
+    return [(BeliefRow(*row[:-1]), json.loads(row[-1])) for row in rows]
+
+
 async def guesses(db: Connection) -> list[Term]:
     sql = "SELECT narsese FROM beliefs JOIN statements USING (id) WHERE basis = 'guessed' ORDER BY id"
     return [claims.parsed(narsese) for narsese in await db.column(sql)]
 
 
-async def latest(db: Connection, containing: str, limit: int) -> list[BeliefRow]:
-    rows = await db.rows(
-        f"""{_BELIEFS} WHERE instr(casefold(text), ?) OR instr(casefold(narsese), ?)
-        ORDER BY change DESC LIMIT ?""",
-        containing.casefold(),
-        containing.casefold(),
-        limit,
-    )
-    return [BeliefRow(*row) for row in rows]
-
-
 async def count(db: Connection) -> int:
-    return await db.number("SELECT count(*) FROM beliefs")
+    return await db.number(
+        "SELECT (SELECT count(*) FROM beliefs) - (SELECT count(*) FROM beliefs WHERE basis = 'retracted')"
+    )
+
+
+async def latest_change(db: Connection) -> int:
+    return await db.number("SELECT max(change) FROM beliefs")
 
 
 async def derivation_of(db: Connection, belief_id: int) -> Derivation | None:
-    records = await db.column("SELECT derivation FROM beliefs WHERE id = ?", belief_id)
+    records = await db.column(f"SELECT derivation FROM beliefs WHERE id = ? AND {_HELD}", belief_id)
     return _derivation(json.loads(records[0])) if records else None
 
 
-def _basis_of(belief: Belief) -> Basis:
-    if belief.is_stated:
-        return "revised" if belief.premises else "stated"
-    return "guessed" if belief.is_guess else "deduced"
+async def history(db: Connection, belief_id: int, limit: int) -> list[tuple[float, float, float]]:
+    """The last (time, frequency, confidence) that it had, oldest first. Confidence 0 is not believed."""
+    rows = await db.rows(
+        "SELECT time, frequency, confidence FROM belief_history WHERE belief_id = ? ORDER BY id DESC LIMIT ?",
+        *(belief_id, limit),
+    )
+    return rows[::-1]
+
+
+async def _note(db: Connection, belief_id: int, frequency: float, confidence: float) -> None:
+    await db.run(
+        "INSERT INTO belief_history (belief_id, time, frequency, confidence) VALUES (?, ?, ?, ?)",
+        *(belief_id, time.time(), frequency, confidence),
+    )
 
 
 def _derivation(fields: dict[str, Any]) -> Derivation:

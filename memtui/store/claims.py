@@ -1,46 +1,83 @@
-"""Claims, which are the reasoner's inputs, and the index through which it pages them in."""
+"""Claims, which are the reasoner's inputs, and the index that they are filed in."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any, Literal
 
 from memtui.store.connection import Connection, id_list
-from ona.beliefs import Belief
-from ona.keys import filing_keys
+from ona.keys import filing_keys, lookup_keys
 from ona.narsese import parse_term
 from ona.terms import Term
 from ona.truth import Truth
 
 parsed = lru_cache(maxsize=8192)(parse_term)
 
+# How a claim bears on earlier ones. It "adds" to them, or "states" how things are, or says that they have
+# changed, or that they never were so, or that it is the "only" one of its sort that holds.
+Force = Literal["adds", "states", "changes", "corrects", "only"]
+# Which claims a question is put to: those that hold, events as they happened, the newest event about each
+# statement, or those that held once.
+View = Literal["now", "happened", "latest", "former"]
+
+_HELD = """
+    SELECT claims.id, claims.memory_id, narsese, claims.frequency, claims.confidence, claims.wording,
+        claims.force, claims.is_event, claims.sentence, claims.since, claims.leader, claims.corrects,
+        claims.superseded_by
+    FROM claims JOIN statements ON statements.id = claims.statement_id"""
+_NOT_FORGOTTEN = "JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL"
+
 
 @dataclass(frozen=True, slots=True)
-class Provenance:
-    memory_id: int
+class Claim:
+    statement: Term
+    truth: Truth
     wording: dict[str, list[str]]
+    force: Force = "adds"
+    is_event: bool = False
+    # Its common words, which may be merged with synonyms.
+    words: frozenset[str] = frozenset()
+    # Which sentence of the text it comes from.
+    sentence: int = 0
+    # It stands and falls with the last claim before it that is no follower.
+    is_follower: bool = False
+    # The year in which it came to hold, if the sentence names one.
+    year: int | None = None
+    # The steps that a temporal implication takes.
+    delay: float = 0.0
+    # It is kept only if it ends something that is believed.
+    only_ends: bool = False
+    # A model added it from its own knowledge.
+    is_imported: bool = False
 
 
-class StoredInputs:
-    """The reasoner's source: the claims of memories that are not forgotten."""
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A claim in the store."""
 
-    def __init__(self, db: Connection) -> None:
-        self._db = db
+    id: int
+    memory_id: int
+    statement: Term
+    truth: Truth
+    wording: dict[str, list[str]]
+    force: Force
+    is_event: bool
+    sentence: int
+    # From when it holds: the source's time, unless it names an earlier year.
+    since: float
+    leader: int | None
+    # The memory that a correction is aimed at.
+    corrects: int | None
+    superseded_by: int | None
 
-    async def inputs(self, key: str, limit: int) -> Sequence[Belief]:
-        # Overlapping captures of one message can repeat a claim. It counts once.
-        rows = await self._db.rows(
-            """SELECT min(claims.id), narsese, frequency, confidence
-            FROM (SELECT statement_id FROM statement_keys WHERE key = ? ORDER BY statement_id DESC LIMIT ?)
-            JOIN statements ON statements.id = statement_id
-            JOIN claims USING (statement_id)
-            JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL
-            GROUP BY statement_id, frequency, coalesce(message_id, -claims.id)
-            ORDER BY 1""",
-            key,
-            limit,
-        )
-        return [Belief(parsed(narsese), Truth(f, c), frozenset({claim})) for claim, narsese, f, c in rows]
+    @property
+    def order(self) -> tuple[float, int]:
+        return self.since, self.id
+
+    @property
+    def is_denial(self) -> bool:
+        return self.truth.frequency < 0.5
 
 
 def filing_keys_as_json(narsese: str) -> str:
@@ -56,38 +93,116 @@ async def statement_id(db: Connection, statement: Term) -> int:
 
 
 async def add(
-    db: Connection, memory_id: int, statement: Term, truth: Truth, wording: Mapping[str, Sequence[str]]
-) -> None:
-    about = await statement_id(db, statement)
-    await db.run(
-        "INSERT INTO claims (memory_id, statement_id, frequency, confidence, wording) VALUES (?, ?, ?, ?, ?)",
-        *(memory_id, about, truth.frequency, truth.confidence, json.dumps(wording, ensure_ascii=False)),
-    )
-    await db.run_many(
-        "INSERT OR IGNORE INTO statement_keys VALUES (?, ?)", [(key, about) for key in filing_keys(statement)]
+    db: Connection,
+    memory_id: int,
+    claim: Claim,
+    *,
+    since: float,
+    leader: int | None,
+    corrects: int | None,
+    is_fresh: bool,
+) -> int:
+    return await db.number(
+        """INSERT INTO claims (memory_id, statement_id, frequency, confidence, wording, force, sentence,
+            delay, is_event, since, leader, corrects, is_fresh)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        *(memory_id, await statement_id(db, claim.statement), claim.truth.frequency, claim.truth.confidence),
+        *(json.dumps(claim.wording, ensure_ascii=False), claim.force, claim.sentence, claim.delay),
+        *(claim.is_event, since, leader, corrects, is_fresh),
     )
 
 
-async def withdraw(db: Connection, memory_id: int) -> list[Term]:
-    """Unfile what a forgotten memory alone had said. Returns all the statements it spoke of."""
-    rows = await db.rows(
-        """SELECT DISTINCT statements.id, narsese, EXISTS (
-            SELECT 1 FROM claims AS other JOIN memories ON memories.id = other.memory_id
-            WHERE other.statement_id = statements.id AND forgotten_at IS NULL)
-        FROM claims JOIN statements ON statements.id = statement_id WHERE memory_id = ?""",
-        memory_id,
-    )
-    unsaid = [(about, parsed(narsese)) for about, narsese, is_still_said in rows if not is_still_said]
-    await db.run_many(
-        "DELETE FROM statement_keys WHERE key = ? AND statement_id = ?",
-        [(key, about) for about, statement in unsaid for key in filing_keys(statement)],
-    )
-    return [parsed(narsese) for _, narsese, _ in rows]
+async def refile(db: Connection, statements: Iterable[Term]) -> None:
+    """Bring both indexes into line with the standing of the statements' claims."""
+    for statement in dict.fromkeys(statements):
+        ((about, *standing),) = await db.rows(
+            """SELECT id,
+                EXISTS (SELECT 1 FROM claims JOIN memories ON memories.id = memory_id
+                    WHERE statement_id = statements.id AND forgotten_at IS NULL
+                    AND archived_at IS NULL AND superseded_by IS NULL),
+                EXISTS (SELECT 1 FROM statement_keys WHERE key = narsese AND statement_id = statements.id),
+                EXISTS (SELECT 1 FROM claims JOIN memories ON memories.id = memory_id
+                    WHERE statement_id = statements.id AND forgotten_at IS NULL
+                    AND (archived_at IS NOT NULL OR superseded_by IS NOT NULL)),
+                EXISTS (SELECT 1 FROM retired_keys WHERE key = narsese AND statement_id = statements.id)
+            FROM statements WHERE narsese = ?""",
+            statement.text,
+        )
+        for table, belongs, is_filed in (("statement_keys", *standing[:2]), ("retired_keys", *standing[2:])):
+            if belongs != is_filed:
+                sql = (
+                    f"INSERT OR IGNORE INTO {table} VALUES (?, ?)"
+                    if belongs
+                    else f"DELETE FROM {table} WHERE key = ? AND statement_id = ?"
+                )
+                await db.run_many(sql, [(key, about) for key in filing_keys(statement)])
 
 
-async def provenance(db: Connection, claim_ids: Iterable[int]) -> dict[int, Provenance]:
-    rows = await db.rows(
-        "SELECT id, memory_id, wording FROM claims WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id",
-        id_list(claim_ids),
+async def with_ids(db: Connection, ids: Iterable[int]) -> dict[int, Held]:
+    found = await _held(db, "WHERE claims.id IN (SELECT value FROM json_each(?))", id_list(ids))
+    return {claim.id: claim for claim in found}
+
+
+async def of_memories(db: Connection, memory_ids: Iterable[int]) -> list[Held]:
+    return await _held(db, "WHERE memory_id IN (SELECT value FROM json_each(?))", id_list(memory_ids))
+
+
+async def superseded_by(db: Connection, ids: Iterable[int]) -> list[Held]:
+    return await _held(db, "WHERE superseded_by IN (SELECT value FROM json_each(?))", id_list(ids))
+
+
+async def superseded(db: Connection, limit: int) -> list[Held]:
+    """Those that were last replaced first, without their followers."""
+    newest = f"""SELECT claims.id FROM claims {_NOT_FORGOTTEN}
+        WHERE superseded_by IS NOT NULL AND leader IS NULL ORDER BY superseded_by DESC LIMIT ?"""
+    found = await _held(db, f"WHERE claims.id IN ({newest})", limit)
+    return sorted(found, key=lambda claim: claim.superseded_by or 0, reverse=True)
+
+
+async def not_forgotten(db: Connection, ids: Iterable[int]) -> list[Held]:
+    return await _held(
+        db, f"{_NOT_FORGOTTEN} WHERE claims.id IN (SELECT value FROM json_each(?))", id_list(ids)
     )
-    return {claim: Provenance(memory_id, json.loads(wording)) for claim, memory_id, wording in rows}
+
+
+async def any_overtaken(db: Connection, memory_id: int) -> bool:
+    """Whether a claim of the memory is superseded by one of another."""
+    sql = """SELECT count(*) FROM claims JOIN claims AS later ON later.id = claims.superseded_by
+        WHERE claims.memory_id = ?1 AND later.memory_id != ?1"""
+    return bool(await db.number(sql, memory_id))
+
+
+async def followers(db: Connection, leader: int) -> list[Held]:
+    return await _held(db, "WHERE leader = ?", leader)
+
+
+async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: bool) -> list[Held]:
+    """The claims filed under these patterns, unless their memory is forgotten."""
+    keys = json.dumps([key for pattern in patterns for key in lookup_keys(pattern)])
+    wanted = "key IN (SELECT value FROM json_each(?1))"
+    return await _held(
+        db,
+        f"""{_NOT_FORGOTTEN} WHERE claims.statement_id IN (
+            SELECT statement_id FROM statement_keys WHERE {wanted}
+            UNION ALL SELECT statement_id FROM retired_keys WHERE NOT ?2 AND {wanted})
+        AND (NOT ?2 OR superseded_by IS NULL)""",
+        keys,
+        in_force_only,
+    )
+
+
+async def any_later(db: Connection, claim: Held) -> bool:
+    sql = "SELECT EXISTS (SELECT 1 FROM claims WHERE since >= ?1 AND (since > ?1 OR id > ?2))"
+    return bool(await db.number(sql, claim.since, claim.id))
+
+
+async def set_superseded(db: Connection, claim_id: int, by: int | None) -> None:
+    await db.run("UPDATE claims SET superseded_by = ? WHERE id = ?", by, claim_id)
+
+
+async def _held(db: Connection, rest: str, *parameters: object) -> list[Held]:
+    return [_as_held(*row) for row in await db.rows(f"{_HELD} {rest} ORDER BY claims.id", *parameters)]
+
+
+def _as_held(claim: int, memory: int, narsese: str, f: float, c: float, wording: str, *rest: Any) -> Held:
+    return Held(claim, memory, parsed(narsese), Truth(f, c), json.loads(wording), *rest)

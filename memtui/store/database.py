@@ -1,9 +1,11 @@
 """Opening the store, and its transactions."""
 
+import glob
 import os
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, contextmanager
+from datetime import datetime
 from pathlib import Path
 
 import aiosqlite
@@ -14,6 +16,7 @@ from memtui.store import claims, schema
 from memtui.store.connection import LOCK_WAIT_SECONDS, Connection
 
 _READER_WAIT_SECONDS = 5.0
+_CHECKPOINT_TRIES = 50
 
 
 class Store:
@@ -30,6 +33,38 @@ class Store:
     def write(self) -> AbstractAsyncContextManager[Connection]:
         """All or nothing, and on disk when the block ends."""
         return _transaction(self._writer, "BEGIN IMMEDIATE", self.name)
+
+    async def scrub(self) -> bool:
+        """Leave nothing that was deleted in the file. False if another program's reading prevents that."""
+        async with self._writer.turn, AsyncExitStack() as turns:
+            if self._reader is not self._writer:
+                await turns.enter_async_context(self._reader.turn)
+            with _explained(self.name):
+                await self._writer.run_when_free("VACUUM")
+                for _ in range(_CHECKPOINT_TRIES):
+                    if not await self._writer.number("PRAGMA wal_checkpoint(TRUNCATE)"):
+                        return True
+        return False
+
+    async def back_up(self) -> Path | None:
+        """Copy a store on disk to a new file beside it."""
+        if self.name == THROWAWAY_STORE:
+            return None
+        stamp = datetime.now().strftime("%Y%m%d-%H%M%S-%f")
+        async with self._writer.turn:
+            with _explained(self.name):
+                copy = Path(_create_privately(f"{self.name}.backup-{stamp}"))
+                try:
+                    await self._writer.run("VACUUM INTO ?", str(copy))
+                except BaseException:
+                    copy.unlink()  # noqa: ASYNC240
+                    raise
+        return copy
+
+    def backups(self) -> list[Path]:
+        path = Path(self.name)
+        found = path.parent.glob(f"{glob.escape(path.name)}.backup-*[0-9]")
+        return [] if self.name == THROWAWAY_STORE else sorted(found)
 
 
 @asynccontextmanager

@@ -15,8 +15,10 @@ _WORD = re.compile(r"[^\W_]+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 # Each kind is embedded in the order of its ids, so the furthest vector tells where to carry on.
-_UNEMBEDDED_MEMORIES = """FROM memories WHERE forgotten_at IS NULL
-    AND id > (SELECT coalesce(max(document), 0) FROM vectors WHERE model = ?)"""
+# A forgotten memory is embedded too, since it may be recovered.
+_UNEMBEDDED_MEMORIES = (
+    "FROM memories WHERE id > (SELECT max(0, coalesce(max(document), 0)) FROM vectors WHERE model = ?)"
+)
 _UNEMBEDDED_MESSAGES = (
     "FROM messages WHERE id > (SELECT -coalesce(min(document), 0) FROM vectors WHERE model = ?)"
 )
@@ -57,12 +59,12 @@ async def texts(db: Connection, documents: Sequence[int]) -> dict[int, str]:
     return dict(rows)
 
 
-async def unembedded(db: Connection, model: str, limit: int) -> list[tuple[int, str]]:
+async def unembedded(db: Connection, model: str, limit: int, *, memories_only: bool) -> list[tuple[int, str]]:
     """Memories come first, because they are what the user chose to keep."""
     memories = await db.rows(f"SELECT id, text {_UNEMBEDDED_MEMORIES} ORDER BY id LIMIT ?", model, limit)
-    return memories or await db.rows(
-        f"SELECT -id, text {_UNEMBEDDED_MESSAGES} ORDER BY id LIMIT ?", model, limit
-    )
+    if memories or memories_only:
+        return memories
+    return await db.rows(f"SELECT -id, text {_UNEMBEDDED_MESSAGES} ORDER BY id LIMIT ?", model, limit)
 
 
 async def count_unembedded(db: Connection, model: str) -> int:
@@ -75,7 +77,9 @@ async def count_unembedded(db: Connection, model: str) -> int:
 
 async def add_vectors(db: Connection, model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
     await db.run_many(
-        "INSERT OR IGNORE INTO vectors (model, document, vector) VALUES (?, ?, ?)",
+        # A memory may have been purged while it was being embedded.
+        """INSERT OR IGNORE INTO vectors (model, document, vector)
+        SELECT ?1, ?2, ?3 WHERE ?2 < 0 OR ?2 IN (SELECT id FROM memories)""",
         [(model, document, vector) for document, vector in vectors],
     )
 

@@ -134,6 +134,17 @@ async def speaker_and_time(db: Connection, message_id: int) -> tuple[Role, float
     return rows[0] if rows else None
 
 
+async def place_of(db: Connection, message_id: int) -> tuple[int, int, str]:
+    """The message's session, its position there, and its text."""
+    ((session_id, position, text),) = await db.rows(
+        """SELECT session_id,
+            (SELECT count(*) FROM messages WHERE session_id = own.session_id AND id < own.id), text
+        FROM messages AS own WHERE id = ?""",
+        message_id,
+    )
+    return session_id, position, text
+
+
 async def set_status(db: Connection, session_id: int, status: Status) -> None:
     await db.run("UPDATE sessions SET status = ? WHERE id = ?", status, session_id)
 

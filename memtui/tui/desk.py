@@ -15,7 +15,7 @@ from memtui.errors import MemtuiError
 from memtui.models.chat import ModelError
 from memtui.tui.activity import Activity
 from memtui.tui.display import report_failure, report_missing_embedder, toast
-from memtui.tui.messages import Passage, PassagePicked
+from memtui.tui.messages import Passage, PassagePicked, SourceWanted, StoreChanged
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane
 from memtui.tui.widgets.bars import KeysBar, StatusBar, TopBar
@@ -23,6 +23,7 @@ from memtui.workspace import Workspace
 
 if TYPE_CHECKING:
     from memtui.tui.panes.capture import CapturePane
+    from memtui.tui.panes.sessions import SessionsPane
 
 
 class Desk(Screen[None]):
@@ -124,6 +125,10 @@ class Desk(Screen[None]):
         await self.action_show("capture", beside="sessions")
         cast("CapturePane", self._panes["capture"]).fill(event.passage)
 
+    async def on_source_wanted(self, event: SourceWanted) -> None:
+        await self.action_show("sessions")
+        cast("SessionsPane", self._panes["sessions"]).go_to(event.session_id, event.position)
+
     async def on_capture_closed(self) -> None:
         if self.has_class("-beside"):
             await self.action_show("sessions")
@@ -160,7 +165,7 @@ class Desk(Screen[None]):
 
     @work(group="count", exclusive=True, exit_on_error=False)
     async def _count_beliefs(self) -> None:
-        self.query_one(TopBar).belief_count = await self.workspace.mind.belief_count()
+        self.query_one(TopBar).belief_count = await self.workspace.mind.listing.belief_count()
 
     @work(group="index", exit_on_error=False)
     async def _index(self) -> None:
@@ -175,7 +180,19 @@ class Desk(Screen[None]):
                         lambda done: relabel(f"Indexing {done:,}/{backlog:,}"), backlog
                     )
                 self._activity.lacks_embedder = False
+            await self._merge_words()
         except ModelError as error:
             report_missing_embedder(self, self._activity, error)
         finally:
             self._is_indexing = False
+
+    async def _merge_words(self) -> None:
+        from memtui.memory.describe import merging
+
+        merger = self.workspace.mind.merger
+        if await merger.has_backlog():
+            with self._activity.job("Comparing words"):
+                merges = await merger.catch_up()
+            if merges:
+                toast(self, "\n".join(map(merging, merges[:3])))
+                self.post_message(StoreChanged())

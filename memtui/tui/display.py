@@ -3,19 +3,40 @@
 from textual.content import Content
 from textual.dom import DOMNode
 from textual.notifications import SeverityLevel
+from textual.style import Style
 from textual.worker import Worker, WorkerState
 
 from memtui.errors import MemtuiError
+from memtui.store.turns import Line
 from memtui.text import clean
 from memtui.tui.activity import Activity
 
 MUTED = "dim"
+_STYLES = {
+    "plain": "",
+    "good": "$text-success",
+    "warning": "$text-warning",
+    "muted": MUTED,
+    "error": "$text-error",
+}
 
 
 def plain(*parts: str | tuple[str, str]) -> Content:
     """Each part is text, or text and its style."""
     pairs = ((part, "") if isinstance(part, str) else part for part in parts)
     return Content("").join(Content.styled(clean(text).expandtabs(4), style) for text, style in pairs)
+
+
+def styled(line: Line) -> Content:
+    """A memory's number carries its id, for a click to find."""
+    text = plain((line.text, _STYLES[line.style]), (f"  {line.aside}" * bool(line.aside), MUTED))
+    if line.memory is None:
+        return text
+    return (
+        plain((f"[{line.memory}]", "$text-primary")).stylize(Style.from_meta({"memory": line.memory}))
+        + " "
+        + text
+    )
 
 
 def lines(*contents: Content) -> Content:

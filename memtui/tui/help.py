@@ -11,6 +11,7 @@ from textual.keys import format_key
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from memtui.memory.commands import usage
 from memtui.settings import settings_file
 from memtui.tui.display import MUTED, lines, plain
 from memtui.tui.panes.catalogue import PANES, documented, pane_class
@@ -48,6 +49,8 @@ class Help(ModalScreen[None]):
         for name in PANES:
             yield _heading(name.title())
             yield from _keys(pane_class(name))
+        yield _heading("Commands in the chat")
+        yield from (plain((form, "bold"), "  ", (summary, MUTED)) for form, summary in usage())
         yield _heading("Truth values")
         yield plain(_TRUTH)
         yield _heading("This set-up")

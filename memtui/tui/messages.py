@@ -24,6 +24,12 @@ class PassagePicked(Message):
     passage: Passage
 
 
+@dataclass
+class SourceWanted(Message):
+    session_id: int
+    position: int
+
+
 class CaptureClosed(Message):
     """The form was saved or left."""
 

@@ -1,48 +1,59 @@
-"""Beliefs: the chat beside the live table."""
+"""Beliefs: the chat beside the live table. A key in the table types the chat command that does the same."""
 
 import asyncio
-from collections.abc import Iterator
+import re
+from collections.abc import Sequence
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical, VerticalScroll
-from textual.content import Content
-from textual.widgets import Static
+from textual.containers import Vertical
+from textual.worker import Worker, get_current_worker
 
 from memtui.memory import describe
-from memtui.memory.answers import Answer
-from memtui.memory.chat import Kept, Reply, respond
-from memtui.tui.display import MUTED, explain, lines, plain
-from memtui.tui.messages import StoreChanged
+from memtui.memory.chat import Chat
+from memtui.memory.replies import Answer, Piece
+from memtui.store import turns
+from memtui.store.memories import Memory
+from memtui.text import one_line
+from memtui.tui.dialogs import Confirm
+from memtui.tui.display import explain, toast
+from memtui.tui.messages import SourceWanted, StoreChanged
 from memtui.tui.panes.pane import SAVING, Pane
-from memtui.tui.widgets.belief_table import BeliefTable
+from memtui.tui.sources import Sources
+from memtui.tui.widgets.chat_log import MAX_TURNS, ChatLog
 from memtui.tui.widgets.fields import Line, on_one_line
-from memtui.tui.widgets.understanding import understanding
+from memtui.tui.widgets.viewer import Viewer
 
-_MAX_ENTRIES = 200
-_HINT = """\
-State facts and ask questions, in simple English or Narsese:
+# After these, the history no longer holds what the screen shows.
+_ERASING = re.compile(r"\*(?:purge|clear|reset)\b")
 
-  Cats like fish.
-  Tom is a cat.
-  Does Tom like fish?
-  <tom --> ?what>?"""
+
+def _key(key: str, action: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
+    return Binding(
+        key, action, label, show=show, id=f"beliefs.{label.lower().replace(' ', '_')}", tooltip=tooltip
+    )
 
 
 class BeliefsPane(Pane):
     BINDINGS = [
-        Binding(
-            "escape",
-            "switch",
-            "Chat/table",
-            id="beliefs.switch",
-            tooltip="Move between the chat and the table",
-        ),
-        Binding("ctrl+f,slash", "filter", "Filter", id="beliefs.filter", tooltip="Filter the beliefs"),
-        Binding(
-            "ctrl+n", "narsese", "Narsese", id="beliefs.narsese", tooltip="Show beliefs in Narsese or English"
-        ),
+        _key("escape", "switch", "Chat/table", "Move between the chat and the table"),
+        _key("y", "judge('confirm')", "Confirm", "Confirm the belief, overruling the other side"),
+        _key("n", "judge('dispute')", "Dispute", "Say that the belief is wrong"),
+        _key("p", "act('pin')", "Pin", "Pin or unpin its memory, which is then never archived"),
+        _key("e", "act('edit')", "Edit", "Edit its memory"),
+        _key("f,delete", "act('forget')", "Forget", "Forget its memory, or split a merge"),
+        _key("u", "undo", "Undo", "Undo the last change"),
+        _key("ctrl+r", "stop", "Stop", "Stop the reply that is being made"),
+        _key("ctrl+o", "cited", "Sources", "Open the sources of the last answer"),
+        _key("ctrl+n", "narsese", "Narsese", "Show beliefs in Narsese or English"),
+        _key("ctrl+f,slash", "filter", "Filter", "Filter the table"),
+        _key("enter", "act('open')", "Source", "Open the belief's sources", show=False),
+        _key("F", "act('purge')", "Purge", "Remove its memory's text for good", show=False),
+        _key("v", "view(1)", "Next view", "Beliefs, attention, conflicts, past, merges, archive", show=False),
+        _key("s", "sort", "Sort", "Sort by change, confidence, frequency or text", show=False),
+        _key("t", "plot", "Plot", "Show the belief's truth over time, or why it is held", show=False),
+        Binding("V", "view(-1)", show=False),
         Binding("pageup", "scroll_chat(-1)", show=False),
         Binding("pagedown", "scroll_chat(1)", show=False),
     ]
@@ -50,36 +61,80 @@ class BeliefsPane(Pane):
     def compose(self) -> ComposeResult:
         self._turn = asyncio.Lock()
         self._unanswered: list[str] = []
-        self._entries = VerticalScroll(
-            Static(plain((_HINT, MUTED)), id="hint"), id="chat", classes="box", can_focus=False
-        )
-        self._entries.border_title = "Chat"
-        self._line = Line("A fact or a question", id="say")
-        self._table = BeliefTable(self.workspace.mind)
-        yield Vertical(self._entries, self._line, id="talk")
-        yield self._table
+        self._replying: Worker[None] | None = None
+        self._has_history = False
+        self._cited: list[int] = []
+        self._listing = self.workspace.mind.listing
+        self._chat = Chat(self.workspace.mind)
+        self._log = ChatLog()
+        self._line = Line("A fact, a question or *help", id="say")
+        self._viewer = Viewer(self._listing, self._chat)
+        yield Vertical(self._log, self._line, id="talk")
+        yield self._viewer
 
     def enter(self) -> None:
         self.screen.set_focus(self._line)
+        self._open()
 
     def reload(self) -> None:
-        self._table.reload()
+        self._viewer.reload()
 
     def unsaved(self) -> list[str]:
         return self._unanswered
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "stop" or self._replying is not None
+
     def action_switch(self) -> None:
-        self.screen.set_focus(self._table.rows if self._line.has_focus else self._line)
+        self.screen.set_focus(self._viewer.rows if self._line.has_focus else self._line)
 
     def action_filter(self) -> None:
-        self._table.filter_line.add_class("-in-use")
-        self.screen.set_focus(self._table.filter_line)
+        self._viewer.filter_line.add_class("-in-use")
+        self.screen.set_focus(self._viewer.filter_line)
 
     def action_narsese(self) -> None:
-        self._table.toggle_narsese()
+        self._viewer.toggle_narsese()
+
+    def action_view(self, step: int) -> None:
+        self._viewer.next_view(step)
+
+    def action_sort(self) -> None:
+        self._viewer.next_order()
+
+    def action_plot(self) -> None:
+        self._viewer.grounds.toggle_plot()
 
     def action_scroll_chat(self, pages: int) -> None:
-        (self._entries.scroll_page_up if pages < 0 else self._entries.scroll_page_down)(animate=False)
+        (self._log.scroll_page_up if pages < 0 else self._log.scroll_page_down)(animate=False)
+
+    def action_stop(self) -> None:
+        if self._replying:
+            self._replying.cancel()
+
+    def action_undo(self) -> None:
+        self._converse("*undo")
+
+    def action_judge(self, verdict: str) -> None:
+        row = self._viewer.rows.current
+        if row and row.belief and row.belief.basis != "retracted":
+            self._converse(f"*{verdict}={row.belief.id}")
+        else:
+            toast(self, "Put the cursor on a belief first.")
+
+    def action_act(self, act: str) -> None:
+        row = self._viewer.rows.current
+        if row and row.word and act == "forget":
+            self._converse(f"*split={row.word}")
+        elif row and row.belief and row.belief.basis != "retracted":
+            self._act_on_belief(act, row.belief.id)
+        else:
+            self._act(act, row.memory_ids if row else ())
+
+    def action_cited(self) -> None:
+        self._act("open", self._cited)
+
+    def on_chat_log_memory_clicked(self, event: ChatLog.MemoryClicked) -> None:
+        self._act("open", [event.memory_id])
 
     def on_input_submitted(self, event: Line.Submitted) -> None:
         if event.value.strip():
@@ -87,40 +142,96 @@ class BeliefsPane(Pane):
             self._converse(self._line.text)
             self._line.clear()
 
+    @work(group="history", exit_on_error=False)
+    async def _open(self) -> None:
+        async with self._turn:
+            if not self._has_history:
+                await self._show_history()
+
+    async def _show_history(self) -> None:
+        history = await self._chat.history(MAX_TURNS)
+        self._has_history = True
+        self._cited = _cited_in(history[-1].reply) if history else []
+        await self._log.show_history(history)
+
     @work(group=SAVING, exit_on_error=False)
     async def _converse(self, line: str) -> None:
         async with self._turn:
-            await self._add(plain(("› ", "$text-accent"), (line, "bold")), "said")
+            self._replying = get_current_worker()
+            self._viewer.begin_turn()
+            self.refresh_bindings()
             try:
+                await self._log.add_said(line)
                 with self.activity.job("Reasoning"):
-                    async for reply in respond(self.workspace.mind, line):
-                        await self._add(lines(*_draw(reply)))
-                        cited = reply.beliefs if isinstance(reply, Answer) else []
-                        self._table.point_at(cited[0].statement.text if cited else "")
-                        self.post_message(StoreChanged())
-            except Exception as error:
-                await self._add(plain((explain(error), "$text-error")))
-                if not self._line.value:
+                    await self._show_replies(line)
+            except (Exception, asyncio.CancelledError) as error:
+                if not self.app.is_running or not self._log.is_attached:
+                    raise
+                reason = "Stopped." if isinstance(error, asyncio.CancelledError) else explain(error)
+                await self._log.add_reply([turns.Line("error", reason)])
+                if line in self._unanswered and not self._line.value:
                     self._line.insert_text_at_cursor(on_one_line(line))
-            self._unanswered.remove(line)
+            self._replying = None
+            self.refresh_bindings()
+            self.post_message(StoreChanged())
+            if line in self._unanswered:
+                self._unanswered.remove(line)
 
-    async def _add(self, content: Content, classes: str = "") -> None:
-        await self._entries.remove_children(
-            [*self._entries.query("#hint"), *self._entries.children[:-_MAX_ENTRIES]]
-        )
-        await self._entries.mount(Static(content, classes=classes))
-        self._entries.scroll_end(animate=False)
+    async def _show_replies(self, line: str) -> None:
+        streamed = ""
+        async for reply in self._chat.respond(line):
+            if isinstance(reply, Piece):
+                streamed += reply.text
+                await self._log.add_reply([turns.Line("plain", streamed)], is_finished=False)
+                continue
+            streamed, shown = "", describe.lines(reply)
+            if _ERASING.match(line):
+                await self._show_history()
+                await self._log.add_said(line)
+            await self._log.add_reply(shown)
+            self._cited = list(dict.fromkeys(describe.memory_ids(reply))) or self._cited
+            if isinstance(reply, Answer):
+                self._viewer.show_answer(reply)
+        if line.startswith("*purge") and self._chat.has_copies_to_clear:
+            self._offer_to_clear("\n".join(one.text for one in shown[1:-1]))
+
+    @work(group="act", exit_on_error=False)
+    async def _offer_to_clear(self, places: str) -> None:
+        if await self.app.push_screen_wait(Confirm("Clear it there too?", places)):
+            self._converse("*clear")
+
+    @work(group="act", exit_on_error=False)
+    async def _act_on_belief(self, act: str, belief_id: int) -> None:
+        self._act(act, sorted((await self._listing.why(belief_id)).memories))
+
+    @work(group="act", exit_on_error=False)
+    async def _act(self, act: str, memory_ids: Sequence[int]) -> None:
+        memories = await self._listing.memories(memory_ids)
+        if not memories:
+            toast(self, "There is no memory for that to act on.")
+        elif act != "open" and len(memories) == 1:
+            await self._do(act, memories[0])
+        elif chosen := await self.app.push_screen_wait(Sources(self._listing, memories, act)):
+            await self._do(*chosen)
+
+    async def _do(self, act: str, memory: Memory) -> None:
+        if act == "open":
+            if memory.message_id:
+                place = await self._listing.place_of(memory.message_id)
+                self.post_message(SourceWanted(place.session_id, place.position))
+        elif act == "edit":
+            if self._line.value:
+                toast(self, "Send or clear the line that you are typing first.")
+            else:
+                self._line.insert_text_at_cursor(on_one_line(f"*edit={memory.id} {memory.text}"))
+            self.screen.set_focus(self._line)
+        elif act != "purge":
+            self._converse(f"*{'unpin' if act == 'pin' and memory.is_pinned else act}={memory.id}")
+        elif await self.app.push_screen_wait(
+            Confirm("Purge this for good? There is no undo.", one_line(memory.text))
+        ):
+            self._converse(f"*purge={memory.id}")
 
 
-def _draw(reply: Reply) -> Iterator[Content]:
-    if isinstance(reply, Kept):
-        for memory in reply.memories:
-            yield plain((f"[{memory.id}] ", "$text-primary")) + lines(*understanding(memory.reading))
-    elif isinstance(reply, Answer):
-        yield plain((reply.text, "$text-warning" if reply.short is None else "$text-success"))
-        if certainty := describe.certainty(reply):
-            yield plain(certainty)
-        for label, text, _ in describe.citations(reply):
-            yield plain((label, "$text-primary"), text)
-    else:
-        yield plain((reply.text, MUTED))
+def _cited_in(reply: Sequence[turns.Line]) -> list[int]:
+    return [line.memory for line in reply if line.memory is not None]

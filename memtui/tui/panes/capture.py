@@ -13,12 +13,11 @@ from memtui.clipboard import read_clipboard
 from memtui.errors import MemtuiError
 from memtui.memory import describe
 from memtui.text import counted
-from memtui.tui.display import MUTED, explain, lines, plain, toast
+from memtui.tui.display import MUTED, explain, lines, plain, styled, toast
 from memtui.tui.messages import CaptureClosed, Passage, StoreChanged
 from memtui.tui.panes.pane import SAVING, Pane
 from memtui.tui.widgets.fields import Page
 from memtui.tui.widgets.memory_list import MemoryList
-from memtui.tui.widgets.understanding import understanding
 
 _TYPING_PAUSE_SECONDS = 0.15
 _PLACEHOLDER = "Type or paste what is worth keeping, or press ctrl+t for the clipboard. Then ctrl+s saves it."
@@ -62,7 +61,8 @@ class CapturePane(Pane):
         with Vertical(id="form"):
             yield from (self._page, self._source)
             with VerticalScroll(id="preview", classes="box", can_focus=False) as box:
-                box.border_title = "Understood as"
+                is_server = self.workspace.chat_model.is_server
+                box.border_title = "By rule; the model reads it on saving" if is_server else "Understood as"
                 yield self._preview
         yield self._memories
 
@@ -156,11 +156,13 @@ class CapturePane(Pane):
     async def _update_preview(self) -> None:
         await asyncio.sleep(_TYPING_PAUSE_SECONDS)
         try:
-            reading = await self.workspace.mind.preview(self._page.text, by_user=self._passage.is_by_user)
+            reading = await self.workspace.mind.preview(
+                self._page.text, self._passage.origin, by_user=self._passage.is_by_user
+            )
         except MemtuiError as error:
             self._preview.update(plain((str(error), "$text-warning")) if self._page.text.strip() else "")
         else:
-            self._preview.update(lines(*understanding(reading)))
+            self._preview.update(lines(*map(styled, describe.understanding(reading))))
 
     @work(group=SAVING, exit_on_error=False)
     async def _save(self, passage: Passage) -> None:
@@ -171,7 +173,7 @@ class CapturePane(Pane):
             toast(self, f"{explain(error)} The text is back in the Capture form.", "error")
             self.fill(replace(passage, is_edited=True))
         else:
-            toast(self, describe.keeping(kept))
+            toast(self, describe.saving(kept))
             self.post_message(StoreChanged())
         self._being_saved.remove(passage)
 

@@ -84,14 +84,28 @@ class SessionsPane(Pane):
         return action not in ("capture", "mark", "read", "to_queue") or bool(self._queue.items)
 
     @work(group="queue", exclusive=True, exit_on_error=False)
+    async def go_to(self, session_id: int, position: int) -> None:
+        """Open a session at a message. The queue is loaded as far as that session."""
+        ids = [session.id for session in await self.workspace.queue.sessions()]
+        self._queue.limit = max(self._queue.limit, ids.index(session_id) + 1)
+        await self._load_queue(session_id)
+        self._shown, messages = await self.workspace.queue.open(session_id)
+        self._transcript.border_title = plain(self._shown.title)
+        self._transcript.show(messages, position)
+        self.screen.set_focus(self._transcript)
+
+    @work(group="reload", exclusive=True, exit_on_error=False)
     async def reload(self) -> None:
+        await self._load_queue()
+
+    async def _load_queue(self, cursor_id: int | None = None) -> None:
         sessions = await self.workspace.queue.sessions(self._queue.limit)
         counts = await self.workspace.queue.counts()
         left = counts.get("pending", 0) + counts.get("in_progress", 0)
         self._queue.border_title = f"Queue · {left:,} of {sum(counts.values()):,} left"
         if bool(sessions) != bool(self._queue.items):
             self.refresh_bindings()
-        self._queue.show(sessions)
+        self._queue.show(sessions, cursor_id)
         if self.has_class("-empty") == bool(sessions):
             had_focus = self.has_focus_within
             self.set_class(not sessions, "-empty")

@@ -58,7 +58,7 @@ class MemoryList(Vertical):
     async def reload(self) -> None:
         query = self.query_line.value.strip()
         if not query:
-            self._show(await self._workspace.mind.newest_memories(self.rows.limit), "Memories")
+            self._show(await self._workspace.mind.listing.newest_memories(self.rows.limit), "Memories")
             return
         # Keywords answer at once. The embedder may have to load first, so its ranking follows.
         await self._find(query, by_meaning=False)
@@ -75,14 +75,23 @@ class MemoryList(Vertical):
             return
         is_sure = await self.app.push_screen_wait(Confirm("Forget this memory?", one_line(memory.text)))
         if is_sure:
-            toast(self, describe.forgetting(memory.id, await self._workspace.mind.forget(memory.id)))
+            forgotten = await self._workspace.mind.amend.forget(memory.id)
+            toast(
+                self,
+                "\n".join(
+                    [
+                        *(line.text for line in describe.lines(forgotten)[:5]),
+                        "*undo in Beliefs brings it back.",
+                    ]
+                ),
+            )
             self.post_message(StoreChanged())
 
     async def _find(self, query: str, *, by_meaning: bool) -> None:
         hits = await self._workspace.search.find(
             query, self.rows.limit, by_meaning=by_meaning, memories_only=True
         )
-        found = await self._workspace.mind.memories([hit.id for hit in hits])
+        found = await self._workspace.mind.listing.memories([hit.id for hit in hits])
         self._show(found, f"Found {len(found)} by keyword{' and meaning' * by_meaning}")
 
     def _show(self, memories: list[Memory], title: str) -> None:

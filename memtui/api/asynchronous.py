@@ -1,0 +1,100 @@
+"""The memory, for programs that use asyncio."""
+
+import inspect
+import os
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from datetime import datetime
+from typing import Self
+
+from memtui.api import results
+from memtui.errors import MemtuiError
+from memtui.memory.chat import Chat
+from memtui.memory.mind import Mind
+from memtui.memory.parts import checked
+from memtui.memory.replies import Piece
+from memtui.settings import load_settings
+from memtui.workspace import open_workspace
+from ona.engine import OPERATION_NAME
+
+
+class AsyncMemory:
+    """A store, opened with `async with`. Failures raise MemtuiError.
+
+    `db` and the other settings default to what the `memtui` command would use.
+    """
+
+    def __init__(self, db: str | os.PathLike[str] | None = None, **settings: object) -> None:
+        self._settings = load_settings(settings | ({} if db is None else {"db": os.fspath(db)}))
+        self._closing = AsyncExitStack()
+        self._opened: tuple[Mind, Chat] | None = None
+        self._handlers: dict[str, Callable[..., object]] = {}
+
+    async def __aenter__(self) -> Self:
+        if self._opened is None:
+            workspace = await self._closing.enter_async_context(
+                open_workspace(self._settings, lambda *_: None)
+            )
+            workspace.mind.agent.operations = self._handlers.keys()
+            self._opened = workspace.mind, Chat(workspace.mind)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._opened = None
+        await self._closing.aclose()
+
+    def register(self, name: str, handler: Callable[..., object]) -> None:
+        """Call `handler` with the arguments whenever the operation, such as "^go", is chosen."""
+        if not OPERATION_NAME.fullmatch(name):
+            raise MemtuiError(f"An operation is named like ^go, and {name!r} is not.")
+        self._handlers[name] = handler
+
+    async def remember(self, text: str, *, at: datetime | None = None) -> results.Remembered:
+        """Keep English or Narsese. `at` is when it was said, if that was not now."""
+        return results.remembered(await self._mind.remember(text, said_at=at.timestamp() if at else None))
+
+    async def ask(self, question: str) -> results.Answer:
+        return results.answer(await self._mind.ask(question))
+
+    async def want(self, goal: str) -> results.Operation | None:
+        """Pursue a goal, in English or Narsese. Returns the operation that was chosen, if any was."""
+        acted = await self._mind.agent.pursue(*await self._open()[1].goal_in(checked(goal)))
+        return await self._perform(results.operation(acted))
+
+    async def chat(self, line: str) -> results.Reply:
+        """A line as in `memtui chat`: statements, questions, goals, Narsese or a command."""
+        parts = []
+        async for part in self._open()[1].respond(line):
+            if not isinstance(part, Piece):
+                parts.append(part)
+                await self._perform(results.operation(part))
+        return results.reply(parts)
+
+    async def beliefs(self, containing: str = "") -> list[results.Belief]:
+        """Most recently changed first."""
+        return [results.belief(row) for row in await self._mind.listing.beliefs(containing)]
+
+    async def forget(self, memory_id: int) -> int:
+        """Returns how many beliefs changed."""
+        return len((await self._mind.amend.forget(memory_id)).changes)
+
+    async def undo(self) -> int:
+        """Take back the last statement, forgetting or edit. Returns how many beliefs changed."""
+        return len((await self._mind.amend.undo()).changes)
+
+    @property
+    def _mind(self) -> Mind:
+        return self._open()[0]
+
+    def _open(self) -> tuple[Mind, Chat]:
+        if self._opened is None:
+            raise MemtuiError("The memory is not open. Use it inside its `with` block.")
+        return self._opened
+
+    async def _perform(self, operation: results.Operation | None) -> results.Operation | None:
+        # No transaction is open here, so a handler is free to use this memory.
+        if operation and (handler := self._handlers.get(operation.name)):
+            outcome = handler(*operation.arguments)
+            if inspect.isawaitable(outcome):
+                await outcome
+        return operation

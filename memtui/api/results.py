@@ -1,0 +1,121 @@
+"""What the API returns. Fields may be added, and never changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memtui.language.claims import claim_text
+from memtui.memory import describe, replies
+from memtui.store.beliefs import BeliefRow
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    narsese: str
+    text: str
+    frequency: float
+    confidence: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Belief(Claim):
+    id: int
+    derived: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remembered:
+    """A new memory. `replaced` words the earlier claims that it supersedes."""
+
+    id: int
+    claims: tuple[Claim, ...]
+    replaced: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Support:
+    memory: int
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """`answer` is the short form, or None. `basis` is "reasoned", "quoted", "model" or "unknown"."""
+
+    answer: str | None
+    text: str
+    basis: str
+    guess: bool
+    frequency: float | None
+    confidence: float | None
+    support: tuple[Support, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    """`name` is such as "^go". The arguments are Narsese, without the leading {SELF}."""
+
+    name: str
+    arguments: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    """All that came of a line of chat. `text` is for people."""
+
+    text: str
+    remembered: tuple[Remembered, ...]
+    answers: tuple[Answer, ...]
+    operations: tuple[Operation, ...]
+
+
+def remembered(kept: replies.Remembered) -> Remembered:
+    claims = tuple(
+        Claim(
+            narsese=c.statement.text,
+            text=claim_text(c),
+            frequency=c.truth.frequency,
+            confidence=c.truth.confidence,
+        )
+        for c in kept.reading.claims
+    )
+    replaced = tuple(old.text for old in kept.replaced)
+    return Remembered(id=kept.id, claims=claims, replaced=replaced, warnings=tuple(kept.reading.problems))
+
+
+def answer(found: replies.Answer) -> Answer:
+    return Answer(
+        answer=found.short,
+        text=found.text,
+        basis=found.basis,
+        guess=found.is_guess,
+        frequency=found.frequency,
+        confidence=found.confidence,
+        support=tuple(Support(memory=memory.id, text=memory.text) for memory in found.support),
+    )
+
+
+def belief(row: BeliefRow) -> Belief:
+    return Belief(
+        id=row.id,
+        narsese=row.narsese,
+        text=row.text,
+        frequency=row.frequency,
+        confidence=row.confidence,
+        derived=row.is_derived,
+    )
+
+
+def operation(part: replies.Reply | replies.Piece) -> Operation | None:
+    if isinstance(part, replies.Acted) and part.operation:
+        return Operation(name=part.operation.name, arguments=part.operation.arguments)
+    return None
+
+
+def reply(parts: Sequence[replies.Reply]) -> Reply:
+    return Reply(
+        text="\n".join(describe.as_text(line) for part in parts for line in describe.lines(part)),
+        remembered=tuple(remembered(one) for p in parts if isinstance(p, replies.Kept) for one in p.memories),
+        answers=tuple(answer(part) for part in parts if isinstance(part, replies.Answer)),
+        operations=tuple(filter(None, map(operation, parts))),
+    )

@@ -1,0 +1,115 @@
+"""The memory, for ordinary programs."""
+
+import asyncio
+import os
+import queue
+import threading
+import weakref
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextvars import ContextVar
+from datetime import datetime
+from typing import Any, Self, TypeVar
+
+from memtui.api import results
+from memtui.api.asynchronous import AsyncMemory
+from memtui.errors import MemtuiError
+
+_Result = TypeVar("_Result")
+# Work for the thread that is waiting for a call. None ends its wait.
+_errands: ContextVar[queue.SimpleQueue[Callable[[], None] | None]] = ContextVar("errands")
+
+
+class Memory:
+    """A store, open until `close` or the end of its `with` block. It has the methods of `AsyncMemory`.
+
+    The work is done on a thread of its own, so it can be used where an event loop is running. A handler is
+    called on the thread that set the goal.
+    """
+
+    def __init__(self, db: str | os.PathLike[str] | None = None, **settings: object) -> None:
+        self._memory = AsyncMemory(db, **settings)
+        self._loop = asyncio.new_event_loop()
+        thread = threading.Thread(target=self._loop.run_forever, name="memtui", daemon=True)
+        thread.start()
+        self._closer = weakref.finalize(self, _shut_down, self._memory, self._loop, thread)
+        try:
+            self._wait_for(self._memory.__aenter__())
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._closer()
+
+    def register(self, name: str, handler: Callable[..., object]) -> None:
+        async def on_callers_thread(*arguments: str) -> None:
+            outcome: Future[object] = Future()
+            _errands.get().put(lambda: _run_into(outcome, lambda: handler(*arguments)))
+            await asyncio.wrap_future(outcome)
+
+        self._memory.register(name, on_callers_thread)
+
+    def remember(self, text: str, *, at: datetime | None = None) -> results.Remembered:
+        return self._wait_for(self._memory.remember(text, at=at))
+
+    def ask(self, question: str) -> results.Answer:
+        return self._wait_for(self._memory.ask(question))
+
+    def want(self, goal: str) -> results.Operation | None:
+        return self._wait_for(self._memory.want(goal))
+
+    def chat(self, line: str) -> results.Reply:
+        return self._wait_for(self._memory.chat(line))
+
+    def beliefs(self, containing: str = "") -> list[results.Belief]:
+        return self._wait_for(self._memory.beliefs(containing))
+
+    def forget(self, memory_id: int) -> int:
+        return self._wait_for(self._memory.forget(memory_id))
+
+    def undo(self) -> int:
+        return self._wait_for(self._memory.undo())
+
+    def _wait_for(self, work: Coroutine[Any, Any, _Result]) -> _Result:
+        if not self._closer.alive:
+            work.close()
+            raise MemtuiError("The memory is closed.")
+        errands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+
+        async def run() -> _Result:
+            _errands.set(errands)
+            return await work
+
+        future = asyncio.run_coroutine_threadsafe(run(), self._loop)
+        future.add_done_callback(lambda _: errands.put(None))
+        try:
+            while errand := errands.get():
+                errand()
+        except BaseException:
+            future.cancel()
+            raise
+        return future.result()
+
+
+def _run_into(outcome: Future[object], call: Callable[[], object]) -> None:
+    try:
+        outcome.set_result(call())
+    except Exception as error:
+        outcome.set_exception(error)
+
+
+def _shut_down(memory: AsyncMemory, loop: asyncio.AbstractEventLoop, thread: threading.Thread) -> None:
+    closing = asyncio.run_coroutine_threadsafe(memory.__aexit__(), loop)
+    closing.add_done_callback(lambda _: loop.call_soon_threadsafe(loop.stop))
+    # The garbage collector may call this on the loop's own thread, which cannot wait for itself.
+    if threading.current_thread() is not thread:
+        thread.join()
+        loop.close()
+        closing.result()

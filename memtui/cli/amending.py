@@ -1,0 +1,97 @@
+"""Commands that change what is kept."""
+
+import sys
+
+import click
+
+from memtui.cli import replies
+from memtui.cli.common import ID, json_option, show, show_progress, text_argument, warn, with_workspace
+from memtui.memory import describe, purging
+from memtui.memory.replies import Amended, Kept
+from memtui.workspace import Workspace
+
+
+def _report(amended: Amended, as_json: bool) -> None:
+    claims = replies.as_json(Kept([amended.kept])) if amended.kept else {}
+    show(as_json, claims | replies.amended_json(amended), replies.as_lines(amended))
+
+
+@click.command(short_help="Retract a memory.")
+@click.argument("memory_id", type=ID)
+@json_option
+@with_workspace
+async def forget(workspace: Workspace, memory_id: int, as_json: bool) -> None:
+    """Retract a memory, and recompute every belief that rested on it. `undo` brings it back."""
+    amended = await workspace.mind.amend.forget(memory_id)
+    show(as_json, {"id": memory_id, "changed": len(amended.changes)}, replies.as_lines(amended))
+
+
+@click.command(short_help="Replace a memory's text.")
+@click.argument("memory_id", type=ID)
+@click.argument("text")
+@json_option
+@with_workspace
+async def edit(workspace: Workspace, memory_id: int, text: str, as_json: bool) -> None:
+    """Replace a memory with TEXT, under a new id but with its source and time. - reads standard input."""
+    _report(await workspace.mind.amend.edit(memory_id, text_argument(text)), as_json)
+
+
+@click.command(short_help="Take back the last change.")
+@json_option
+@with_workspace
+async def undo(workspace: Workspace, as_json: bool) -> None:
+    """Take back the last statement, forgetting, edit, verdict or split. Again, the one before."""
+    _report(await workspace.mind.amend.undo(), as_json)
+
+
+@click.command(short_help="Bring back a forgotten or archived memory.")
+@click.argument("memory_id", type=ID)
+@json_option
+@with_workspace
+async def recover(workspace: Workspace, memory_id: int, as_json: bool) -> None:
+    """Bring back a memory that was forgotten or archived."""
+    _report(await workspace.mind.amend.recover(memory_id), as_json)
+
+
+@click.command(short_help="Read unread text again.")
+@json_option
+@with_workspace
+async def reread(workspace: Workspace, as_json: bool) -> None:
+    """Read again, with the present model, the sentences that gave no claim to another reader."""
+    gained = await workspace.mind.amend.reread(lambda status: show_progress(status, fleeting=True))
+    data = [replies.as_json(Kept([memory])) for memory in gained]
+    show(as_json, data, replies.as_lines(Kept(gained)) or ["No text gave a new claim."])
+
+
+@click.command(short_help="Remove a memory's text for good.")
+@click.argument("memory_id", type=ID, required=False)
+@click.option("--text", metavar="TEXT", help="Purge every memory that holds TEXT; - reads standard input.")
+@click.option("--clear", is_flag=True, help="Also clear the transcripts and backups that hold it.")
+@json_option
+@with_workspace
+async def purge(
+    workspace: Workspace, memory_id: int | None, text: str | None, clear: bool, as_json: bool
+) -> None:
+    """Remove a memory from the file and its indexes, and list what still holds its text. There is no undo."""
+    if memory_id is not None and text is None:
+        purged = await purging.purge(workspace.store, memory_id)
+    elif memory_id is None and text is not None:
+        purged = await purging.purge_text(workspace.store, text_argument(text))
+    else:
+        raise click.UsageError("Give either MEMORY_ID or --text.")
+    if not as_json:
+        show(False, None, replies.texts(describe.purging(purged)))
+    can_ask = purged.copies and not as_json and sys.stdin.isatty()
+    clear = bool(purged.copies) and (
+        clear or bool(can_ask and click.confirm("Clear it there too?", err=True))
+    )
+    if clear:
+        await purging.clear_copies(workspace.store, purged)
+    elif purged.copies:
+        warn("To clear them later: memtui purge --clear --text TEXT")
+    copies = [{"kind": copy.kind, "id": copy.id, "name": copy.name} for copy in purged.copies]
+    data = {"ids": purged.ids, "changed": len(purged.changes), "copies": copies, "cleared": clear}
+    show(as_json, data | {"scrubbed": purged.is_scrubbed}, [describe.clearing(purged)] * clear)
+
+
+COMMANDS = [forget, edit, undo, recover, reread, purge]

@@ -1,0 +1,44 @@
+"""The chat, line by line."""
+
+import click
+
+from memtui.cli import replies
+from memtui.cli.common import json_option, piped_text, show, with_workspace
+from memtui.errors import MemtuiError
+from memtui.memory.chat import Chat
+from memtui.memory.replies import Piece, Remark, Reply
+from memtui.workspace import Workspace
+
+
+@click.command(short_help="Chat with memory, line by line.")
+@json_option
+@with_workspace
+async def chat(workspace: Workspace, as_json: bool) -> None:
+    """Read lines from standard input: statements, questions, goals (!), Narsese and commands.
+
+    The line *help lists the commands.
+    """
+    conversation = Chat(workspace.mind)
+    for line in piped_text():
+        parts: list[Reply] = []
+        try:
+            if line.strip():
+                async for reply in conversation.respond(line):
+                    parts += [] if isinstance(reply, Piece) else [reply]
+                    if not as_json:
+                        _print(reply)
+        except MemtuiError as error:
+            # What the line did before it failed stays done, so it is reported too.
+            done = {"parts": [replies.line_json([part]) for part in parts]} if parts else {}
+            show(as_json, {"error": str(error)} | done, [f"Error: {error}"])
+        else:
+            show(as_json, replies.line_json(parts) if parts else {"output": ""}, [])
+
+
+def _print(reply: Reply | Piece) -> None:
+    if isinstance(reply, Piece):
+        click.echo(reply.text, nl=False)
+    elif isinstance(reply, Remark) and reply.was_streamed:
+        show(False, None, ["", *replies.texts(reply.lines[1:])])
+    else:
+        show(False, None, replies.as_lines(reply))

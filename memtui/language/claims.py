@@ -1,0 +1,66 @@
+"""Facts as claims: statements with a truth value, and the words they were read from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from memtui.language import times
+from memtui.language.facts import HOW_MANY, WHEN, Fact, detail_statement
+from memtui.language.framing import Frame
+from memtui.language.wording import in_english
+from memtui.store.claims import Claim
+from ona.terms import IMPLICATION, NEGATION, atom, compound, inheritance
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    claims: list[Claim]
+    # What went wrong, such as a line that only looked like Narsese.
+    problems: list[str]
+    # How many sentences gave no claim.
+    unread: int
+    # Stored with the memory, so that a better reader can tell what to read again.
+    reader: str
+
+
+def claim_text(claim: Claim) -> str:
+    return in_english(claim.statement, claim.truth.frequency, claim.wording, happened=claim.is_event)
+
+
+def claims_of(facts: Sequence[Fact], frame: Frame) -> Iterator[Claim]:
+    dates = [d.value.text.split() for fact in facts for d in fact.details if d.link in (WHEN, "since")]
+    year = times.year_in([word for date in dates for word in date])
+    for fact in facts:
+        yield from _claims_of(fact, frame, year)
+
+
+def _claims_of(fact: Fact, frame: Frame, year: int | None) -> Iterator[Claim]:
+    force = "changes" if fact.is_change and frame.force == "states" else frame.force
+    # A doubtful word does not unseat a firm one, and what is merely implied corrects nothing.
+    if frame.confidence < Frame().confidence or (fact.is_aside and not fact.is_change):
+        force = "adds"
+    truth = frame.truth(fact.is_negative)
+    main = Claim(
+        fact.statement, truth, fact.wording, force, fact.is_event, fact.words, only_ends=fact.only_ends
+    )
+    main = replace(main, year=year if fact.is_change else None)
+    # Who does not drink coffee at night may well drink coffee.
+    stands_alone = not (fact.is_negative and fact.details)
+    if stands_alone:
+        yield main
+    for detail in fact.details:
+        # A count replaces the last one, but a thing may happen at many times and places.
+        is_replacing = force not in ("states", "changes") or detail.link == HOW_MANY or not stands_alone
+        yield Claim(
+            detail_statement(fact.statement, detail.link, detail.value.term),
+            truth,
+            fact.detail_wording(detail),
+            force if is_replacing else "adds",
+            words=fact.words,
+            is_follower=stands_alone,
+        )
+    if fact.is_negative and fact.subject.member and stands_alone and not fact.is_event:
+        # Nothing can be deduced from frequency 0, so a denial reaches a kind's members through a rule.
+        anything = replace(fact.subject, term=atom("$1"))
+        denied = compound(NEGATION, replace(fact, subject=anything).statement)
+        rule = compound(IMPLICATION, inheritance(anything.term, fact.subject.term), denied)
+        yield Claim(rule, frame.truth(False), fact.wording, words=fact.words, is_follower=True)

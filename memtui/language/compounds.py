@@ -1,0 +1,173 @@
+"""Sentences of several clauses, joined by "and", "but", "because" or "if"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from memtui.language import lexicon
+from memtui.language.claims import claims_of
+from memtui.language.clauses import MAX_TOKENS, mention_in, readings
+from memtui.language.facts import WHY, Detail, Fact, kind_predicate
+from memtui.language.framing import Frame, unframed
+from memtui.language.nouns import kind_noun, verbatim_noun
+from memtui.language.referents import Discourse, Noun
+from memtui.language.verbs import verb_groups
+from memtui.store.claims import Claim
+from ona.terms import CONJUNCTION, IMPLICATION, NEGATION, Term, atom, compound
+
+_MAX_CLAUSES = 4
+_ANYONE = Noun(atom("$1"), "something")
+_CONDITION_FIRST = re.compile(r"(?i:if|when|whenever) (.+?) (?:, then|then|,) (.+)")
+_CONDITION_LAST = re.compile(r"(.+?)(?: ,)? (?:if|whenever) (.+)")
+_REASON = re.compile(r"(.+?)(?: ,)? (because of|because|due to|thanks to|so that) (.+)")
+_CONTRAST = re.compile(r"(.+?)(?: ,)? (?:(?<=, )not|and not|but not|instead of|rather than) (.+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    claims: list[Claim]
+    # What the next sentence is read with.
+    discourse: Discourse
+
+
+@dataclass(frozen=True, slots=True)
+class _Clause:
+    facts: list[Fact]
+    frame: Frame
+
+
+def read_sentence(tokens: Sequence[str], discourse: Discourse) -> Said | None:
+    """None unless every clause has exactly one reading."""
+    if len(tokens) > MAX_TOKENS:
+        return None
+    text = " ".join(tokens)
+    if match := _CONDITION_FIRST.fullmatch(text):
+        return _rule(match[1].split(), match[2].split(), discourse)
+    if match := _CONDITION_LAST.fullmatch(text):
+        return _rule(match[2].split(), match[1].split(), discourse, is_reversed=True)
+    if match := _REASON.fullmatch(text):
+        clauses = _with_reason(match[1].split(), match[2], match[3].split(), discourse)
+    else:
+        clauses = _clauses(tokens, discourse) or _contrasted(text, discourse)
+    if not clauses:
+        return None
+    claims = [claim for clause in clauses for claim in claims_of(clause.facts, clause.frame)]
+    return Said(claims, _after(clauses, discourse))
+
+
+def _after(clauses: Sequence[_Clause], discourse: Discourse) -> Discourse:
+    for clause in clauses:
+        discourse = discourse.after(mention_in(clause.facts, discourse))
+    return discourse
+
+
+def _single(tokens: Sequence[str], discourse: Discourse) -> list[_Clause]:
+    words, frame = unframed(tokens)
+    found = readings(words, discourse)
+    return [_Clause(found[0], frame)] if len(found) == 1 else []
+
+
+def _clauses(tokens: Sequence[str], discourse: Discourse, room: int = _MAX_CLAUSES) -> list[_Clause]:
+    if whole := _single(tokens, discourse):
+        return whole
+    joints = [place for place, word in enumerate(tokens) if word in ("and", "but", ";", ",")]
+    for place in joints[: _MAX_CLAUSES * 2] if room > 1 else ():
+        left, right = list(tokens[:place]), list(tokens[place + 1 :])
+        if right[:1] in (["and"], ["but"]):
+            right = right[1:]
+        elif tokens[place] == "," and "and" not in right and not _starts_with_pronoun(right):
+            continue
+        if not right or not (first := _single(left, discourse)):
+            continue
+        later = _after(first, discourse)
+        shared = _subject_of(left) if verb_groups(unframed(right)[0] or [","]) else []
+        rest = (_clauses([*shared, *right], discourse, room - 1) if shared else []) or _clauses(
+            right, later, room - 1
+        )
+        if rest:
+            return [*first, *(replace(one, frame=one.frame.within(first[0].frame)) for one in rest)]
+    return []
+
+
+def _starts_with_pronoun(words: Sequence[str]) -> bool:
+    return bool(words) and words[0].lower() in ("i", "we", "he", "she", "it", "they")
+
+
+def _subject_of(tokens: Sequence[str]) -> list[str]:
+    words = unframed(tokens)[0]
+    places = range(1, len(words))
+    ends = [p for p in places if words[p] in lexicon.AUXILIARIES] or [
+        p for p in places if words[p - 1].lower() not in lexicon.DETERMINERS and verb_groups(words[p:])
+    ]
+    return words[: ends[0]] if ends else []
+
+
+def _contrasted(text: str, discourse: Discourse) -> list[_Clause]:
+    """ "Bo is in Oslo, not Bergen" also says that Bo is not in Bergen."""
+    match = _CONTRAST.fullmatch(text)
+    first = _single(match[1].split(), discourse) if match else []
+    if not match or not first or first[0].facts[0].is_negative:
+        return []
+    words, said = unframed(match[1].split())[0], first[0].facts[0]
+    frame = replace(first[0].frame, force="changes" if first[0].frame.force == "changes" else "corrects")
+    for cut in range(len(words) - 1, 1, -1):
+        for other in _single([*words[:cut], *match[2].split()], discourse):
+            fact = other.facts[0]
+            is_parallel = fact.predicate.term == said.predicate.term or not said.predicate.target
+            if is_parallel and fact.subject == said.subject and fact.details == said.details:
+                denial = _Clause([replace(fact, is_negative=True)], replace(frame, force="changes"))
+                return [replace(first[0], frame=replace(frame, force="states")), denial]
+    return []
+
+
+def _with_reason(tokens: list[str], link: str, reason: list[str], discourse: Discourse) -> list[_Clause]:
+    clauses, value = _single(tokens, discourse), verbatim_noun(reason)
+    if not clauses or value is None:
+        return []
+    reasons = _single(reason, _after(clauses, discourse)) if link == "because" else []
+    facts = [
+        fact if fact.is_aside else replace(fact, details=(*fact.details, Detail(WHY, link, value)))
+        for fact in clauses[0].facts
+    ]
+    return [*reasons, replace(clauses[0], facts=facts)]
+
+
+def _rule(
+    condition: list[str], consequence: list[str], discourse: Discourse, *, is_reversed: bool = False
+) -> Said | None:
+    if not {"would", "were", "had"}.isdisjoint(condition + consequence):
+        return None
+    # The rule says what follows, so its "will" adds nothing.
+    consequence = ["might" if word == "will" else word for word in consequence]
+    first, second = (consequence, condition) if is_reversed else (condition, consequence)
+    first, kinds = _generalized(first, discourse)
+    is_general = bool(kinds) or any(word.lower() in ("someone", "something", "anyone") for word in first)
+    within = replace(discourse, anyone=_ANYONE) if is_general else discourse
+    opening = _clauses(first, within)
+    closing = _clauses(second, _after(opening, within))
+    conditions, consequences = (closing, opening) if is_reversed else (opening, closing)
+    causes = [*kinds, *(fact for clause in conditions for fact in clause.facts if not fact.is_aside)]
+    effects = [fact for clause in consequences for fact in clause.facts if not fact.is_aside]
+    if not opening or not closing or any(fact.details or fact.is_event for fact in causes + effects):
+        return None
+    frame = unframed([word for word in consequence if word != "might"])[1]
+    premise = reduce(lambda left, right: compound(CONJUNCTION, left, right), map(_asserted, causes))
+    wording = {key: forms for fact in causes + effects for key, forms in fact.wording.items()}
+    words = frozenset().union(*(fact.words for fact in causes + effects))
+    rules = [compound(IMPLICATION, premise, _asserted(effect)) for effect in effects]
+    claims = [Claim(rule, frame.truth(False), wording, words=words) for rule in rules]
+    return Said(claims, discourse.blank())
+
+
+def _generalized(words: list[str], discourse: Discourse) -> tuple[list[str], list[Fact]]:
+    """ "A cat is hungry" as "something is hungry", with the fact that it is a cat."""
+    subject = _subject_of(words)
+    is_any = subject and subject[0].lower() in lexicon.ARTICLES and words[: len(subject)] == subject
+    if is_any and (kind := kind_noun([subject[0].lower(), *subject[1:]], discourse)):
+        return ["something", *words[len(subject) :]], [Fact(_ANYONE, kind_predicate(kind))]
+    return words, []
+
+
+def _asserted(fact: Fact) -> Term:
+    return compound(NEGATION, fact.statement) if fact.is_negative else fact.statement

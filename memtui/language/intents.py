@@ -1,0 +1,92 @@
+"""What a sentence is for: to ask, to set a goal, to be polite, or to have something said back."""
+
+import re
+
+from memtui.language import lexicon
+from memtui.language.sentences import looks_like_narsese
+
+_OPENS_QUESTION = re.compile(
+    r"(?i)(?:(?:who|what|where|when|why|how)(?:['’]s|\s+(?:is|are|am|was|were|do|does|did|can|has|have|will))"
+    r"|who\s+\w+s|what\s+happened|how\s+(?:many|old)|(?:is|are|am|was|were|does|did)(?:n['’]t)?"
+    r"|(?:do|can)(?!\s+not\b))\s"
+)
+_PLEASANTRIES = {
+    "thanks": r"(?:many )?thanks(?: a lot| so much| again)?|thank you(?: very much| so much)?|thx|cheers",
+    "greeting": r"(?:hi|hello|hey)(?: there| memtui| again)?|good (?:morning|afternoon|evening)",
+    "wellbeing": r"how are you(?: doing| today)?|how is it going|what is up",
+    "farewell": r"bye|goodbye|good night|see you(?: later| soon| tomorrow)?",
+    "help": r"help|what can you do|who are you|what are you",
+    "assent": r"ok|okay|yes|yeah|yep|no|nope|sure|right|cool|nice|great|good|perfect|fine|wow|oh|ah|hm+|lol"
+    r"|haha|sorry|please|never mind|got it|i see|i agree|i understand|(?:that )?makes sense|sounds good"
+    r"|no problem|well done|good job|interesting|you are (?:welcome|right|great|the best|wrong|awesome)"
+    r"|(?:that|this) (?:is|was) (?:very |really )?(?:great|good|right|helpful|nice|all|it|interesting|useful)"
+    r"|(?:that|this) help(?:s|ed)(?: a lot)?|i am (?:fine|good|ok|okay|back)"
+    r"|i (?:appreciate|love|like) (?:it|that|this)|it works",
+}
+_ANY_PLEASANTRY = "|".join(_PLEASANTRIES.values())
+_ONLY_PLEASANTRIES = re.compile(rf"(?:{_ANY_PLEASANTRY})(?: (?:{_ANY_PLEASANTRY})){{0,3}}(?: for .{{1,40}})?")
+_POLITELY = r"(?:(?:can|could|would|will) you )?(?:please )?"
+_SUMMARY = re.compile(
+    rf"{_POLITELY}(?:summari[sz]e|sum up|describe|recap|tell me|remind me|list|give me a summary of)"
+    r"(?: (?:everything|all|what))?(?: (?:that )?(?:you (?:know|remember)|i (?:have )?(?:told you|said)))?"
+    r"(?: (?:about|of|on))?(?: (?P<about>(?!(?:a|an|if|whether|wh\w+|how) ).+?))?(?: please)?"
+    r"|what (?:else )?do you (?:know|remember)(?: (?:about|of) (?P<of>.+))?"
+)
+_REQUEST = re.compile(
+    rf"{_POLITELY}(?:(?:tell|give|show|write|help) (?:me|us)|explain|suggest|recommend|translate"
+    r"|(?:write|draft|compose|make up) an?) .*|what do you think .*"
+)
+_EMBEDDED_QUESTION = re.compile(rf"{_POLITELY}(?:tell|remind) me (?:if|whether|wh\w+|how) .*")
+_WISH = re.compile(
+    r"\b(?:should|must|shall|ought to|needs? to be|ha(?:s|ve) to be)\b|^i (?:want|need) you to "
+)
+
+
+def _plain(sentence: str) -> str:
+    return " ".join(token for token in lexicon.tokens_of(sentence[:400]) if lexicon.is_word(token)).lower()
+
+
+def is_question(sentence: str) -> bool:
+    sentence = sentence.strip()
+    if looks_like_narsese(sentence):
+        return re.search(r"\?\s*(?::[|\\/]:)?$", sentence) is not None
+    ending = sentence.rstrip("\"'”’)*_ ")[-2:]
+    if "?" in ending or "？" in ending or _EMBEDDED_QUESTION.fullmatch(_plain(sentence)):
+        return True
+    return not ending.endswith((".", "!")) and _OPENS_QUESTION.match(sentence) is not None
+
+
+def is_pleasantry(sentence: str) -> bool:
+    return _ONLY_PLEASANTRIES.fullmatch(_plain(sentence)) is not None
+
+
+def kind_of_pleasantry(sentence: str) -> str:
+    plain = _plain(sentence)
+    return next(kind for kind, words in _PLEASANTRIES.items() if re.search(rf"\b(?:{words})\b", plain))
+
+
+def summary_topic(sentence: str) -> str | None:
+    """What a summary is asked of: empty for everything, and None if none is asked for."""
+    match = _SUMMARY.fullmatch(_plain(sentence))
+    topic = (match["about"] or match["of"] or "") if match else None
+    if topic and topic.split()[0] in ("a", "an", "to"):
+        return None
+    as_typed = re.search(re.escape(topic), sentence, re.IGNORECASE) if topic else None
+    return as_typed[0] if as_typed else topic
+
+
+def is_request(sentence: str) -> bool:
+    """Whether the sentence asks for something to be said, other than a fact."""
+    plain = _plain(sentence)
+    return _REQUEST.fullmatch(plain) is not None and _EMBEDDED_QUESTION.fullmatch(plain) is None
+
+
+def is_wish(sentence: str) -> bool:
+    return _WISH.search(_plain(sentence)) is not None
+
+
+def is_order(sentence: str) -> bool:
+    """Whether the words say that something should be done, as "I got the job!" does not."""
+    words = re.sub(r"^(?:please |do not |never )+", "", _plain(re.sub(r"^\s*\w+,", "", sentence))).split()
+    is_verb = bool(words) and words[0] in lexicon.verb_lemmas(words[0], "VB")
+    return is_wish(sentence) or (is_verb and (words[0] not in lexicon.FUNCTION_WORDS or words[0] == "be"))

@@ -1,0 +1,69 @@
+"""Phrases that name a time."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from memtui.language.vocabulary import NUMBERS, words
+from memtui.text import date
+
+WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday weekend weekday")
+MONTHS = words("january february march april may june july august september october november december")
+DAYS_FROM_NOW = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+REGULARLY = words("daily weekly monthly yearly nightly")
+# A time that starts with one of these needs no preposition.
+OPENERS = words("last next this every each") | REGULARLY | frozenset(DAYS_FROM_NOW)
+
+_PARTS_OF_DAY = words("morning afternoon evening night dawn dusk lunchtime")
+_SEASONS = words("spring summer autumn winter christmas easter")
+_UNITS = words("second minute hour day week month quarter year decade")
+_FILLERS = OPENERS | words("the a an of ago first second third few early late ,")
+_CLOCK = re.compile(r"\d{1,2}(?:[:∶.]\d\d)?(?: ?(?:[ap]\.?m|o'clock))?|noon|midnight")
+_DAY = re.compile(r"\d{1,2}(?:st|nd|rd|th)|\d{1,4}[-/∕.]\d{1,2}[-/∕.]\d{1,4}")
+_YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d")
+_SECONDS_A_DAY = 86_400
+
+
+def grain(phrase: Sequence[str]) -> str:
+    """How fine a time the words name: clock, part of day, day, month, year or span. Empty if none."""
+    lowered = [str(NUMBERS.get(word.lower(), word.lower())) for word in phrase]
+    if _CLOCK.fullmatch(" ".join(lowered)):
+        return "clock"
+    grains = [_grain_of(word) for word in lowered if word not in _FILLERS or word in DAYS_FROM_NOW]
+    if not grains:
+        return "span" if REGULARLY & set(lowered) else ""
+    if "" in grains or set(grains) == {"number"}:
+        return ""
+    if "month" in grains and "number" in grains:
+        return "day"
+    return next(one for one in ("day", "clock", "part of day", "month", "year", "span") if one in grains)
+
+
+def _grain_of(word: str) -> str:
+    singular = word if word in _SEASONS else word.removesuffix("s")
+    if singular in WEEKDAYS or word in DAYS_FROM_NOW or _DAY.fullmatch(word):
+        return "day"
+    if _YEAR.fullmatch(singular):
+        return "year"
+    if word.isdigit():
+        return "number"
+    if _CLOCK.fullmatch(word) or word in ("am", "pm", "a.m", "p.m", "o'clock"):
+        return "clock"
+    named = {"part of day": _PARTS_OF_DAY, "month": MONTHS | _SEASONS, "span": _UNITS}
+    return next((name for name, members in named.items() if singular in members), "")
+
+
+def year_in(phrase: Sequence[str]) -> int | None:
+    return next((int(word) for word in phrase if _YEAR.fullmatch(word)), None)
+
+
+def anchored(phrase: Sequence[str], now: float) -> tuple[list[str], str]:
+    """The words of a time's term, and its text. "Tomorrow" must not move on with the calendar."""
+    lowered, text = [word.lower() for word in phrase], " ".join(phrase).replace(" ,", ",")
+    if lowered[0] in DAYS_FROM_NOW:
+        day = now + DAYS_FROM_NOW[lowered[0]] * _SECONDS_A_DAY
+        return [time.strftime("%Y-%m-%d", time.localtime(day)), *lowered[1:]], f"{text} ({date(day)})"
+    is_relative = lowered[0] in ("last", "next", "this") or "ago" in lowered
+    name = re.sub(r"(?<=\d) ?([ap])\.?m\b", r" \1m", " ".join(str(NUMBERS.get(w, w)) for w in lowered))
+    core = [word for word in name.split() if word not in ("the", ",", "o'clock")]
+    return core, f"{text} (as of {date(now)})" if is_relative else text

@@ -1,0 +1,124 @@
+"""Open-class English words, grouped by what their meaning implies."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# These describe how things are, so their past tense reports no happening.
+STATE_VERBS = words(
+    """like love hate dislike enjoy prefer adore fear live reside stay work study own have need want know
+    believe understand speak use cost weigh contain belong depend mean matter"""
+)
+# Common as verbs, though the dictionary also lists them as nouns.
+SELDOM_NOUNS = words("like love hate live work use need want run eat drink speak play lead cost take")
+# Who likes cats likes any cat, but who owns cats owns only some.
+VERBS_OF_SOME = words(
+    """have own keep use see know meet buy sell make build write read teach manage run grow collect want work
+    need"""
+)
+# One has many objects of these at once, so a new one says nothing against the others.
+VERBS_OF_MANY = words("like love hate dislike enjoy adore fear have own know need speak eat drink play")
+TASTE_VERBS = words("like love hate dislike enjoy adore prefer want need")
+INFINITIVE_VERBS = TASTE_VERBS | words("plan hope intend try decide promise agree refuse forget learn have")
+MOTION_VERBS = words(
+    "go come move travel journey walk run hurry rush head return drive fly ride climb step wander get crawl"
+)
+PLACING_VERBS = words("put place move leave bring take carry set drop hide park store lay hang throw")
+GIVING_VERBS = words("give send hand pass lend sell show tell offer bring teach owe pay email write")
+RESCHEDULING_VERBS = words("move postpone reschedule shift push change delay")
+# These report words or thoughts, which are not the speaker's own claims.
+REPORTING_VERBS = words("say think claim suppose imagine pretend wonder doubt wish dream assume seem let")
+# First names that the dictionary has as verbs.
+NAMES = words("bob bill mark sue jack pat rob frank grace max nick chuck drew grant ray rose wade peter")
+PARTICLES = words("up down out off away back")
+
+COLOURS = words(
+    """red orange yellow green blue purple violet pink brown black white grey gray silver gold golden beige
+    turquoise teal navy maroon crimson cyan magenta indigo"""
+)
+NUMBERS = {
+    word: number
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+    )
+} | {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "hundred": 100}
+
+WOMEN = words(
+    """woman girl lady mother mum mom sister daughter wife aunt niece grandmother grandma granddaughter
+    girlfriend actress waitress queen mrs ms miss"""
+)
+MEN = words(
+    """man boy gentleman father dad brother son husband uncle nephew grandfather grandpa grandson boyfriend
+    waiter king mr"""
+)
+JOBS = words(
+    """nurse doctor dentist vet surgeon teacher student professor engineer developer programmer designer
+    manager director analyst scientist researcher lawyer accountant consultant architect pilot driver chef
+    cook baker farmer writer editor journalist artist musician actor actress waiter waitress mechanic plumber
+    electrician carpenter intern librarian therapist hairdresser barber soldier clerk cashier translator"""
+)
+# Whoever has one of these may well have another.
+COMPANIONS = words(
+    """friend colleague coworker neighbour neighbor cousin child kid sibling parent roommate flatmate client
+    customer teammate sister brother son daughter aunt uncle niece nephew grandmother grandfather"""
+)
+PEOPLE = (WOMEN | MEN | JOBS | COMPANIONS | words("person boss partner spouse baby landlord")) - {"editor"}
+PETS = words("cat dog kitten puppy horse rabbit hamster parrot pet")
+SEVERAL_AT_ONCE = COMPANIONS | PETS | words("hobby goal interest project task skill language allergy")
+OCCASIONS = words(
+    """meeting party appointment call interview wedding concert class lesson flight dinner lunch conference
+    exam fair game match review workshop talk standup launch"""
+)
+# Being in or on one of these does not keep one from being somewhere else.
+NOT_PLACES = words(
+    """team list board committee band club group phone way mood news process habit middle budget plan agenda
+    army choir family project market schedule dark right wrong"""
+)
+BARE_PLACES = words("home work school bed hospital prison town church college")
+# One moves to these to live there.
+REGIONS = words("city country countryside coast suburb north south east west")
+COUNTRIES = words(
+    """afghanistan albania algeria argentina armenia australia austria azerbaijan bangladesh belarus belgium
+    bolivia bosnia brazil britain bulgaria cambodia cameroon canada chile china colombia costa_rica croatia
+    cuba cyprus czechia czech_republic denmark ecuador egypt england estonia ethiopia finland france germany
+    ghana greece guatemala hungary iceland india indonesia iran iraq ireland israel italy jamaica japan jordan
+    kazakhstan kenya korea south_korea kuwait latvia lebanon libya lithuania malaysia malta mexico moldova
+    mongolia morocco myanmar nepal netherlands new_zealand nigeria norway pakistan panama paraguay peru
+    philippines poland portugal qatar romania russia rwanda saudi_arabia scotland senegal serbia slovakia
+    slovenia south_africa spain sri_lanka sudan sweden switzerland syria taiwan tanzania thailand tunisia
+    turkey uganda uk ukraine united_kingdom united_states uruguay us usa uzbekistan venezuela vietnam wales
+    zambia zimbabwe"""
+)
+CONTINENTS = words("africa america north_america south_america antarctica asia europe oceania scandinavia")
+
+
+def _pairs(text: str) -> dict[str, frozenset[str]]:
+    pairs = [pair.split("/") for pair in text.split()]
+    both_ways = [*pairs, *(pair[::-1] for pair in pairs)]
+    return {word: frozenset(b for a, b in both_ways if a == word) for word, _ in both_ways}
+
+
+# Nothing is both at once.
+CONTRARIES = _pairs(
+    """open/closed open/shut locked/unlocked full/empty alive/dead awake/asleep married/single
+    married/divorced hot/cold warm/cold wet/dry clean/dirty big/small large/small tall/short long/short
+    old/young old/new fast/slow quick/slow heavy/light rich/poor happy/sad good/bad easy/hard easy/difficult
+    cheap/expensive strong/weak wide/narrow thick/thin high/low deep/shallow loud/quiet early/late near/far
+    busy/free sick/well sick/healthy drunk/sober true/false right/wrong legal/illegal safe/dangerous
+    public/private online/offline enabled/disabled male/female present/absent like/dislike like/hate
+    love/hate"""
+)
+# The two ends of one exchange or scale, which an embedder takes for the same thing.
+COUNTERPARTS = _pairs(
+    """buy/sell buyer/seller lend/borrow loan/borrow tenant/landlord teach/learn teacher/student give/take
+    send/receive push/pull win/lose winner/loser start/stop begin/end rise/fall add/remove accept/reject
+    allow/forbid arrive/depart attack/defend ask/answer question/answer feminine/masculine several/few
+    many/few latitude/longitude horizontal/vertical positive/negative credit/debit profit/loss
+    success/failure succeed/fail pass/fail plaintiff/defendant host/guest predator/prey supply/demand
+    major/minor senior/junior superior/inferior analog/digital acid/alkali embassy/consulate odd/even
+    sunrise/sunset dawn/dusk breakfast/lunch lunch/dinner breakfast/dinner left/right top/bottom front/back
+    concave/convex optimist/pessimist optimistic/pessimistic ancestor/descendant birth/death"""
+)
+# What is larger in one of these ways is larger in the other.
+SAME_SCALE = {"large": "big", "quick": "fast", "huge": "big", "little": "small", "tiny": "small"}

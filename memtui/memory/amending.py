@@ -1,0 +1,177 @@
+"""Changing what is kept: forget, edit, confirm, pin, read again, and undo."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from memtui.errors import MemtuiError
+from memtui.language.claims import Reading
+from memtui.language.referents import Discourse
+from memtui.language.sentences import prose_sentences
+from memtui.language.wording import in_english
+from memtui.memory import keeping, merging
+from memtui.memory.evidence import Evidence
+from memtui.memory.parts import Parts, checked
+from memtui.memory.replies import Amended, Remembered
+from memtui.memory.understanding import discourse_after, reader_name, typed_before, understand
+from memtui.store import actions, beliefs, claims, events, memories
+from memtui.store.beliefs import Change
+from memtui.store.claims import Claim
+from memtui.store.connection import Connection
+from memtui.store.memories import Memory, NewMemory
+from ona.beliefs import Belief
+from ona.truth import Truth
+
+
+class Amendments:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._store = parts.store
+
+    async def forget(self, memory_id: int) -> Amended:
+        async with self._store.write() as db:
+            await existing(db, memory_id)
+            await actions.push(db, "forgot", memory_id)
+            return Amended(f"Forgot [{memory_id}].", memory_id, await keeping.withdraw(db, memory_id))
+
+    async def recover(self, memory_id: int) -> Amended:
+        """Bring back a memory that was forgotten or archived."""
+        async with self._store.write() as db:
+            memory = await memories.find(db, memory_id)
+            if memory is None or not (memory.is_forgotten or memory.is_archived):
+                raise MemtuiError(f"There is no forgotten or archived memory {memory_id}.")
+            if memory.is_forgotten:
+                await actions.push(db, "recovered", memory_id)
+            return Amended(f"Recovered [{memory_id}].", memory_id, await keeping.reinstate(db, memory_id))
+
+    async def edit(self, memory_id: int, text: str) -> Amended:
+        """The new text becomes a new memory with the old one's source and time."""
+        text = checked(text)
+        async with self._store.read() as db:
+            old = await existing(db, memory_id)
+        reading, _ = await understand(self._parts, list(prose_sentences(text)), await self._discourse_of(old))
+        new = NewMemory(text, old.origin, old.said_at, old.message_id, step=old.step, edit_of=old.id)
+        async with self._store.write() as db:
+            await existing(db, memory_id)
+            changes = await keeping.withdraw(db, memory_id)
+            kept = await keeping.keep(db, self._parts.settings, new, reading)
+            await memories.set_pinned(db, kept.id, old.is_pinned)
+            await events.note_revision(db)
+            await actions.push(db, "edited", kept.id)
+        return Amended(f"Edited [{memory_id}] into [{kept.id}].", kept.id, _net(changes + kept.changes), kept)
+
+    async def judge(self, belief_id: int, *, is_right: bool) -> Amended:
+        """Confirm or dispute a belief as it is worded. Either overrules what was said on the other side."""
+        async with self._store.write() as db:
+            row = await beliefs.with_id(db, belief_id)
+            if row is None:
+                raise MemtuiError(f"There is no belief {belief_id}. `memtui beliefs` lists them.")
+            statement, is_event = claims.parsed(row.narsese), row.basis == "event"
+            evidence = Evidence(await claims.with_ids(db, await beliefs.evidence_of(db, belief_id)))
+            wording = evidence.wording(Belief(statement, Truth(), frozenset(evidence.claims)))
+            # Where the evidence is even, only the row's words tell which way it leans.
+            is_affirmed = row.text != in_english(statement, 0, wording, happened=is_event)
+            is_affirmed = is_affirmed if abs(row.frequency - 0.5) < 1e-6 else row.frequency > 0.5
+            is_english = any(claim.wording for claim in evidence.claims.values())
+            claim = Claim(
+                statement,
+                Truth(float(is_affirmed == is_right)),
+                wording if is_english else {},
+                "corrects",
+                is_event,
+            )
+            text = f"{'Confirmed' if is_right else 'Disputed'}: {row.text}"
+            new = NewMemory(text, "verdict", time.time())
+            kept = await keeping.keep(db, self._parts.settings, new, Reading([claim], [], 0, "verdict"))
+            await actions.push(db, "kept", kept.id)
+        return Amended(f"{text}. Kept as [{kept.id}].", kept.id, kept.changes)
+
+    async def pin(self, memory_ids: Sequence[int], *, is_pinned: bool) -> Amended:
+        changes = []
+        async with self._store.write() as db:
+            for memory_id in memory_ids:
+                if (await existing(db, memory_id)).is_archived and is_pinned:
+                    changes += await keeping.reinstate(db, memory_id)
+                await memories.set_pinned(db, memory_id, is_pinned)
+        labels = " ".join(f"[{memory_id}]" for memory_id in memory_ids)
+        return Amended(f"{'Pinned' if is_pinned else 'Unpinned'} {labels}.", memory_ids[0], changes)
+
+    async def undo(self) -> Amended:
+        async with self._store.write() as db:
+            while action := await actions.pop(db):
+                if undone := await _undo(db, *action):
+                    return undone
+        raise MemtuiError("There is nothing to undo.")
+
+    async def reread(self, progress: Callable[[str], None] = lambda status: None) -> list[Remembered]:
+        """Read again the sentences that another reader made nothing of. Returns the memories that gained."""
+        async with self._store.read() as db:
+            ids = await memories.partly_unread(db, reader_name(self._parts))
+        gained = []
+        for done, memory_id in enumerate(ids):
+            progress(f"Reading {done + 1:,}/{len(ids):,}")
+            if (kept := await self._reread(memory_id)) and kept.reading.claims:
+                gained.append(kept)
+        return gained
+
+    async def _reread(self, memory_id: int) -> Remembered | None:
+        async with self._store.read() as db:
+            memory = await memories.find(db, memory_id)
+        if memory is None:
+            return None
+        sentences = list(prose_sentences(memory.text))
+        reading, _ = await understand(self._parts, sentences, await self._discourse_of(memory))
+        if self._parts.model.is_server and reading.reader != reader_name(self._parts) and reading.problems:
+            raise MemtuiError(reading.problems[-1].removesuffix(" The text was read by rule."))
+        async with self._store.write() as db:
+            if not await memories.with_ids(db, [memory_id]):
+                return None
+            read = {claim.sentence for claim in await claims.of_memories(db, [memory_id])}
+            fresh = [claim for claim in reading.claims if claim.sentence not in read]
+            unread = len(sentences) - len(read | {claim.sentence for claim in fresh})
+            await memories.mark_read(db, memory_id, reader_name(self._parts), unread)
+            await events.note_revision(db)
+            source = NewMemory(memory.text, memory.origin, memory.said_at, step=memory.step)
+            reading = replace(reading, claims=fresh, unread=unread)
+            return await keeping.add_claims(db, self._parts.settings, memory_id, source, reading)
+
+    async def _discourse_of(self, memory: Memory) -> Discourse:
+        is_typed = memory.origin == "typed"
+        earlier = await typed_before(self._parts, memory.said_at) if is_typed else []
+        return await discourse_after(
+            earlier, Discourse(memory.speaker in (None, "user"), is_typed, memory.said_at)
+        )
+
+
+async def existing(db: Connection, memory_id: int) -> Memory:
+    if not (found := await memories.with_ids(db, [memory_id])):
+        raise MemtuiError(f"There is no memory {memory_id}, or it is already forgotten.")
+    return found[0]
+
+
+async def _undo(db: Connection, kind: actions.Kind, target: int) -> Amended | None:
+    """None if something else has undone it since."""
+    if kind == "split":
+        return Amended(
+            "Undone: the words are merged again.", None, await merging.set_apart(db, target, False)
+        )
+    memory = await memories.find(db, target)
+    if memory is None or memory.is_forgotten != (kind == "forgot"):
+        return None
+    if kind == "forgot":
+        return Amended(f"Undone: [{target}] is back.", target, await keeping.reinstate(db, target))
+    changes = await keeping.withdraw(db, target)
+    if kind == "edited" and memory.edit_of:
+        changes += await keeping.reinstate(db, memory.edit_of)
+        return Amended(f"Undone: [{memory.edit_of}] is back as it was.", memory.edit_of, _net(changes))
+    return Amended(f"Undone: [{target}] is forgotten.", target, changes)
+
+
+def _net(changes: Sequence[Change]) -> list[Change]:
+    """A belief that went and came back the same has not changed."""
+    net: dict[str, Change] = {}
+    for change in changes:
+        net[change.narsese] = (
+            replace(change, before=net[change.narsese].before) if change.narsese in net else change
+        )
+    return [change for change in net.values() if change.before != change.after]

@@ -1,0 +1,91 @@
+"""The attention buffer: the memories that bear on what is being said, and those used last."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memtui.language.sentences import prose_sentences
+from memtui.memory.parts import Parts
+from memtui.models.chat import ModelError
+from memtui.store import beliefs, claims, memories, usage
+from memtui.store.beliefs import BeliefRow
+from memtui.store.connection import Connection
+from memtui.store.memories import Memory
+from memtui.text import date, one_line
+
+_BELIEFS_PER_ITEM = 12
+_TEXT_PER_ITEM = 600
+# Enough for a day's memories. A question must not wait for a whole store to be embedded.
+_EMBEDDED_AT_ONCE = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A memory as it stands now: what is believed on its strength, and its sentences that gave no claim."""
+
+    memory: Memory
+    beliefs: list[BeliefRow]
+    text: str
+    is_recent: bool
+
+
+async def buffer(parts: Parts, topic: str = "", *, must_rank: bool = False) -> list[Item]:
+    """The relevant items, best first, and then the recent ones, oldest first."""
+    wanted, recent_view = parts.settings.relevant_view, parts.settings.recent_view
+    async with parts.store.read() as db:
+        used = await usage.most_recent(db, wanted + recent_view + 1)
+    recent, others = used[:recent_view], used[recent_view:]
+    if not topic or not wanted:
+        others = []
+    elif len(others) > wanted or (must_rank and others):
+        # Otherwise all of memory fits, and no model needs to be loaded.
+        others = [one for one in await _relevant(parts, topic, wanted + recent_view) if one not in recent]
+    async with parts.store.read() as db:
+        return await items_of(db, others[:wanted], recent[::-1])
+
+
+async def _relevant(parts: Parts, topic: str, limit: int) -> list[int]:
+    try:
+        await parts.search.catch_up(lambda done: None, _EMBEDDED_AT_ONCE, memories_only=True)
+        return await parts.search.memories_near(topic, limit)
+    except ModelError:
+        return [hit.id for hit in await parts.search.find(topic, limit, by_meaning=False, memories_only=True)]
+
+
+async def items_of(db: Connection, relevant: Sequence[int], recent: Sequence[int]) -> list[Item]:
+    ids = [*relevant, *recent]
+    found = {memory.id: memory for memory in await memories.with_ids(db, ids) if not memory.is_archived}
+    rows: dict[int, list[BeliefRow]] = {memory_id: [] for memory_id in found}
+    for row, sources in await beliefs.from_memories(db, found):
+        rows[max(sources)].append(row)
+    claimed = {(claim.memory_id, claim.sentence) for claim in await claims.of_memories(db, found)}
+    items = [
+        Item(memory, rows[memory.id][:_BELIEFS_PER_ITEM], _unread(memory, claimed), memory.id in recent)
+        for memory_id in ids
+        if (memory := found.get(memory_id))
+    ]
+    return [item for item in items if item.beliefs or item.text]
+
+
+def _unread(memory: Memory, claimed: set[tuple[int, int]]) -> str:
+    sentences = enumerate(prose_sentences(memory.text)) if memory.unread else ()
+    return one_line(
+        " ".join(text for place, text in sentences if (memory.id, place) not in claimed), _TEXT_PER_ITEM
+    )
+
+
+def as_prompt(items: Sequence[Item]) -> str:
+    """Beliefs and not the words that were said, since those may have been corrected since."""
+    lines = []
+    for item in items:
+        label = f"[{item.memory.id}] {date(item.memory.said_at)}:"
+        lines += [f"{label} {_quoted(row.text)} (confidence {row.confidence:.2f})" for row in item.beliefs]
+        if item.text:
+            speaker = "an assistant" if item.memory.speaker == "assistant" else "the user"
+            lines.append(f"{label} {speaker} wrote {_quoted(item.text)}")
+    heading = 'Each line is a memory\'s number, its date, and data. In a belief, "you" is the user.'
+    return "\n".join([heading, *lines]) if lines else "(empty)"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,271 @@
+"""From a question to the beliefs that answer it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from memtui.language import lexicon, rivals, times, vocabulary
+from memtui.language.facts import WHEN, Fact, detail_statement
+from memtui.language.questions import Query, Question
+from memtui.language.referents import UNKNOWN
+from memtui.language.synonyms import renamed, renamed_wording
+from memtui.language.wording import Wording
+from memtui.memory.evidence import Evidence, evidence_for
+from memtui.memory.implied import Implications
+from memtui.store import claims
+from memtui.store.claims import View
+from memtui.store.connection import Connection
+from memtui.store.inputs import StoredInputs
+from ona.beliefs import Belief
+from ona.reasoner import Reasoner
+from ona.terms import PROPERTIES, Term, compound, inheritance
+from ona.variables import substitute, unify
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    belief: Belief
+    query: Query
+    # The beliefs that meet the rest of the question.
+    conditions: tuple[Belief, ...] = ()
+
+    @property
+    def value(self) -> Term:
+        """What fills the gap in the question."""
+        variable = next((part for part in self.query.pattern.atoms() if part.is_open), UNKNOWN)
+        found = (unify(self.query.pattern, self.belief.statement, {}) or {}).get(variable.text)
+        return found or self.belief.statement
+
+
+class Finder:
+    """Works within one transaction. `names` are the words to put for the question's merged ones."""
+
+    def __init__(self, db: Connection, question: Question, names: Mapping[str, str]) -> None:
+        self._db = db
+        self._question = question
+        self._names = names
+        self._reasoners: dict[View, Reasoner] = {}
+        self.is_complete = True
+        # The question's own words, for statements that no claim has words for.
+        self.wording: Wording = {}
+
+    async def firm(self) -> list[Found]:
+        for is_implied in (False, True):
+            for stage in self._stages():
+                found = [one for query in stage for one in await self._answers(query, is_implied)]
+                if chosen := await self._chosen(found):
+                    return chosen
+        return []
+
+    async def guessed(self) -> list[Found]:
+        for query in (query for stage in self._stages() for query in stage):
+            fact = query.facts[0] if len(query.facts) == 1 and not query.facts[0].details else None
+            if query.view == "happened" and fact and not query.pattern.is_open:
+                beliefs = await self._implications(query.view).guessed(query.pattern, fact)
+            elif self._may_guess(query, fact):
+                beliefs = await self._ask(self._narrowed(query.pattern), "now", guess=True)
+            else:
+                continue
+            if chosen := await self._chosen([Found(belief, query) for belief in beliefs]):
+                return chosen[:1]
+        return []
+
+    def _narrowed(self, pattern: Term) -> Term:
+        """Nothing is guessed while there is a firm answer, and "a cat" is no answer to "what colour"."""
+        if self._question.category and pattern.parts[1:] == (UNKNOWN,):
+            return inheritance(pattern.parts[0], compound(PROPERTIES, UNKNOWN))
+        return pattern
+
+    def _may_guess(self, query: Query, fact: Fact | None) -> bool:
+        """Two people with much in common are still two people, and are not in the same place."""
+        if self._question.narsese:
+            return True
+        if fact is None or query.view != "now" or query.pattern != renamed(fact.statement, self._names):
+            return False
+        aspect = rivals.aspect_of(query.pattern, fact.wording)
+        is_personal = aspect is not None and aspect.family != "colour"
+        is_asking_for_one = self._question.asks not in ("", "what", "who") or self._question.category in (
+            "age",
+            "name",
+            "job",
+        )
+        return not (
+            is_personal or is_asking_for_one or fact.predicate.is_identity or self._question.past.is_explicit
+        )
+
+    def _stages(self) -> list[list[Query]]:
+        stages = self._question.stages
+        if not self._names:
+            return stages
+        # Narsese is never merged, so the words are also tried as they were said.
+        return [
+            *([replace(q, pattern=renamed(q.pattern, self._names)) for q in stage] for stage in stages),
+            *stages,
+        ]
+
+    async def _ask(self, pattern: Term, view: View, *, guess: bool = False) -> list[Belief]:
+        if view not in self._reasoners:
+            self._reasoners[view] = Reasoner(StoredInputs(self._db, view, self._question.past.at))
+        answers = await self._reasoners[view].ask(pattern, guess=guess)
+        self.is_complete &= answers.is_complete
+        return answers.beliefs
+
+    def _implications(self, view: View) -> Implications:
+        return Implications(self._db, lambda pattern: self._ask(pattern, view))
+
+    async def _beliefs(self, query: Query, wording: Wording, is_implied: bool) -> list[Belief]:
+        pattern, implications = query.pattern, self._implications(query.view)
+        found = await self._ask(pattern, query.view)
+        if is_implied and wording and query.view != "latest" and (pattern.is_open or not found):
+            known = {belief.statement for belief in found}
+            implied = await implications.firm(pattern, query.facts[0] if query.facts else None)
+            found = found + [belief for belief in implied if belief.statement not in known]
+            # Living in Oslo now does not rule out having lived in Rome.
+            is_at_one_time = query.view == "now" or self._question.past.at is not None
+            if not found and not pattern.is_open and is_at_one_time and not query.is_retensed:
+                found = await implications.excluded(pattern, wording)
+        if found:
+            self.wording = wording | self.wording
+        return found if pattern.is_open else found[:1]
+
+    async def _answers(self, query: Query, is_implied: bool) -> list[Found]:
+        fact = query.facts[0] if query.facts else None
+        wording = fact.wording | renamed_wording(fact.wording, self._names) if fact else {}
+        is_implied = is_implied or (query.pattern.is_open and "_than" in query.pattern.text)
+        beliefs = await self._in_view(await self._beliefs(query, wording, is_implied), query.view)
+        if fact is None or not (fact.details or len(query.facts) > 1):
+            return [Found(belief, query) for belief in beliefs]
+        if not query.pattern.is_open:
+            return await self._all_of(query, beliefs, is_implied)
+        checked = [
+            (belief, await self._conditions(query, belief.statement, is_implied)) for belief in beliefs
+        ]
+        return [
+            Found(belief, query, tuple(one for one in met if one))
+            for belief, met in checked
+            if all(one and one.truth.frequency > 0.5 for one in met)
+        ]
+
+    async def _all_of(self, query: Query, beliefs: list[Belief], is_implied: bool) -> list[Found]:
+        """Yes if every part holds, and no if any part does not."""
+        parts = [beliefs[0] if beliefs else None, *await self._conditions(query, query.pattern, is_implied)]
+        known = [one for one in parts if one]
+        if denied := [one for one in known if one.truth.frequency < 0.5]:
+            return [Found(denied[0], query)]
+        return [Found(known[-1], query, tuple(known[:-1]))] if len(known) == len(parts) else []
+
+    async def _conditions(self, query: Query, statement: Term, is_implied: bool) -> list[Belief | None]:
+        fact, met = query.facts[0], []
+        for detail in fact.details:
+            pattern = renamed(detail_statement(statement, detail.link, detail.value.term), self._names)
+            view: View = "former" if query.view == "former" else "now"
+            met.append(await self._beliefs(Query(pattern, view), fact.detail_wording(detail), is_implied))
+        bindings = unify(query.pattern, statement, {}) or {}
+        for other in query.facts[1:]:
+            pattern = renamed(substitute(other.statement, bindings), self._names)
+            met.append(
+                await self._beliefs(replace(query, pattern=pattern, facts=()), other.wording, is_implied)
+            )
+        return [found[0] if found else None for found in met]
+
+    async def _in_view(self, beliefs: list[Belief], view: View) -> list[Belief]:
+        if not beliefs or self._question.narsese:
+            return beliefs
+        evidence = await evidence_for(self._db, beliefs)
+        if view == "now":
+            # Of the states that Narsese events report, only the latest is how things are.
+            return [one for one in beliefs if not all(c.is_event and not c.wording for c in evidence.of(one))]
+        newest_first = sorted(beliefs, key=lambda belief: evidence.of(belief)[-1].order, reverse=True)
+        if view == "latest":
+            return newest_first[:1]
+        if view == "happened":
+            return [belief for belief in newest_first if any(claim.is_event for claim in evidence.of(belief))]
+        if self._question.past.at is not None:
+            return newest_first
+        return [belief for belief in newest_first if await self._has_ended(belief, evidence)]
+
+    async def _has_ended(self, belief: Belief, evidence: Evidence) -> bool:
+        """ "Before Oslo" asks for what Oslo replaced. A mere mistake must be asked for outright."""
+        past = self._question.past
+        enders = await claims.with_ids(
+            self._db, [c.superseded_by for c in evidence.of(belief) if c.superseded_by]
+        )
+        until = {word.lower() for word in past.until.split()}
+        return belief.truth.frequency > 0.5 and any(
+            (past.is_explicit or claim.force not in ("corrects", "only"))
+            and (not until or not until.isdisjoint(claim.statement.atoms()[1].text.split("_")))
+            for claim in enders.values()
+        )
+
+    async def _chosen(self, found: Sequence[Found]) -> list[Found]:
+        question = self._question
+        evidence = await evidence_for(self._db, [one.belief for one in found]) if found else Evidence({})
+        closed = [one for one in found if not one.query.pattern.is_open]
+        if question.asks == "either":
+            return [one for one in closed if evidence.lean(one.belief) > 0.5]
+        listed = [one for one in found if one.query.pattern.is_open]
+        if question.narsese:
+            # What else is asked for in Narsese is for the asker to say.
+            return closed[:1] or [one for one in listed if evidence.lean(one.belief) > 0.5]
+        is_wanted_denied = question.is_negative and question.asks != "why"
+        on_its_side = [one for one in listed if (evidence.lean(one.belief) < 0.5) == is_wanted_denied]
+        fitting = await self._of_category(on_its_side, evidence)
+        if question.asks in ("where", "when"):
+            fitting = [one for one in fitting if _is_time(one) == (question.asks == "when")]
+        if question.asks == "why" and question.is_negative:
+            fitting = [one for one in listed if evidence.lean(one.belief) < 0.5]
+        distinct = {one.belief.statement: one for one in fitting[::-1]}
+        return list(distinct.values())[::-1] or closed[:1]
+
+    async def _of_category(self, found: list[Found], evidence: Evidence) -> list[Found]:
+        category = self._question.category
+        if not category:
+            # Who is asked about is no colour or size.
+            named = [one for one in found if one.value.operator != PROPERTIES]
+            return named if self._question.asks == "who" else found
+        sure = [
+            one
+            for one in found
+            if await self._is_of_category(one.value, category, evidence.wording(one.belief))
+        ]
+        if sure or category in ("age", "measure", "name"):
+            return sure
+        return [one for one in found if _may_be_of_category(one, category, evidence.wording(one.belief))]
+
+    async def _is_of_category(self, value: Term, category: str, wording: Wording) -> bool:
+        name = value.atoms()[0].text
+        aspect = (
+            rivals.aspect_of(inheritance(UNKNOWN, value), wording) if value.operator == PROPERTIES else None
+        )
+        by_form = {
+            "age": aspect == rivals.Aspect("measure"),
+            "measure": aspect is not None and aspect.family == "measure",
+            "name": rivals.is_name(value, wording),
+            "quality": value.operator == PROPERTIES,
+            "colour": name in vocabulary.COLOURS,
+            "job": name.rpartition("_")[2] in vocabulary.JOBS,
+            "country": name in vocabulary.COUNTRIES,
+        }
+        if by_form.get(category.replace("color", "colour")) or name.rpartition("_")[2] == category:
+            return True
+        kinds = await self._ask(inheritance(value.atoms()[0], UNKNOWN), "now")
+        return any(kind.statement.parts[1].text == category and kind.truth.frequency > 0.5 for kind in kinds)
+
+
+def _is_time(found: Found) -> bool:
+    return found.query.pattern.parts[-1].text == WHEN or bool(
+        times.grain(found.value.atoms()[0].text.split("_"))
+    )
+
+
+def _may_be_of_category(found: Found, category: str, wording: Wording) -> bool:
+    """For a value that is not known to be of the kind that was asked for."""
+    parts = rivals.split(found.belief.statement)
+    if parts is None or found.value == parts[0]:
+        return parts is not None and rivals.is_name(found.value, wording)
+    if parts[1] is None:
+        is_asked_of_attribute = parts[0].atoms()[0].text.endswith(f"_{category}")
+        return is_asked_of_attribute or (
+            found.value.operator == PROPERTIES and not lexicon.lemmas(found.value.parts[0].text)
+        )
+    is_light = parts[1].text in vocabulary.TASTE_VERBS | {"have", "own", "use"}
+    return not is_light or rivals.is_name(found.value, wording) or not found.value.parts

@@ -1,0 +1,194 @@
+"""What the meaning of the words adds to the claims: "bigger" chains, and being here rules out being there.
+
+These are rules for the reasoner's own `derive`, so their truth values and evidence are kept like any other's.
+"""
+
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+
+from memtui.language import rivals, scales
+from memtui.language.facts import Fact
+from memtui.language.referents import UNKNOWN, Noun
+from memtui.language.wording import Wording
+from memtui.memory.evidence import evidence_for
+from memtui.store import claims
+from memtui.store.connection import Connection
+from ona import truth
+from ona.beliefs import Belief, derive
+from ona.rules import CHAIN, WEAK, Rule
+from ona.terms import INSTANCES, Term, atom, compound, inheritance, relation
+from ona.variables import replace as substituted
+
+EXCLUSION = Rule("exclusion", "A |- B", truth.exclusion, CHAIN)
+_CONVERSE = Rule("converse", "A |- B", truth.restatement, CHAIN)
+_ENTAILMENT = Rule("entailment", "A |- B", truth.entailment, CHAIN)
+_TRANSITIVITY = Rule("transitivity", "A, B |- C", truth.deduction, CHAIN)
+_IDENTITY = Rule("analogy", "A, B |- C", truth.analogy, CHAIN)
+_SOLE_MEMBER = Rule("abduction", "A, B |- C", truth.abduction, WEAK)
+_RULES = (EXCLUSION, _CONVERSE, _ENTAILMENT, _TRANSITIVITY, _IDENTITY, _SOLE_MEMBER)
+_MAX_REACHED = 64
+_MAX_ALIASES = 4
+
+
+def is_implied(belief: Belief) -> bool:
+    """Such a belief is worked out for one question, and is not listed."""
+    return belief.applied in _RULES
+
+
+class Implications:
+    def __init__(self, db: Connection, ask: Callable[[Term], Awaitable[list[Belief]]]) -> None:
+        self._db = db
+        self._ask = ask
+
+    async def firm(self, pattern: Term, fact: Fact | None) -> list[Belief]:
+        """Answers to a pattern that no claim answers as it stands."""
+        if (parts := rivals.split(pattern)) is None:
+            return []
+        found = await self._chained(*parts)
+        if fact and fact.predicate.is_identity and not pattern.is_open:
+            turned = await self._ask(inheritance(parts[2], parts[0]))
+            found = [one for belief in turned[:1] for one in _derived(_CONVERSE, pattern, belief)]
+        if fact and not found:
+            found = await self._by_other_names(pattern, fact) or await self._narrowed(pattern, fact)
+        return found
+
+    async def guessed(self, pattern: Term, fact: Fact) -> list[Belief]:
+        """If a dog barked and Rex is the only dog known, it may have been Rex."""
+        for noun in (fact.subject, fact.predicate.target):
+            for membership in (
+                await self._affirmed(inheritance(noun.term, UNKNOWN)) if noun and noun.is_name else ()
+            ):
+                kind = membership.statement.parts[1]
+                if noun and not kind.parts and len(await self._affirmed(inheritance(UNKNOWN, kind))) == 1:
+                    some = compound(INSTANCES, kind)
+                    for event in await self._affirmed(substituted(pattern, {noun.term.text: some})):
+                        return _derived(_SOLE_MEMBER, pattern, event, membership)
+        return []
+
+    async def _affirmed(self, pattern: Term) -> list[Belief]:
+        return [belief for belief in await self._ask(pattern) if belief.truth.frequency > 0.5]
+
+    async def _chained(self, subject: Term, link: Term | None, value: Term) -> list[Belief]:
+        scale = scales.scale_of(link.text) if link else None
+        if link is None or scale is None or (subject.is_open and value.is_open):
+            return []
+        if subject.is_open:
+            lesser = [step async for step in self._walk(value, scale.reversed())] if scale.is_ordering else []
+            return [b for end, step in lesser for b in _derived(_CONVERSE, relation(end, link, value), step)]
+        found = [
+            (end, step) async for end, step in self._walk(subject, scale) if value.is_open or end == value
+        ]
+        if found or value.is_open or not scale.is_ordering:
+            return [b for end, step in found for b in _restated(step, relation(subject, link, end))]
+        against = [step async for end, step in self._walk(value, scale) if end == subject]
+        return _derived(EXCLUSION, relation(subject, link, value), against[0]) if against else []
+
+    async def _walk(self, start: Term, scale: scales.Scale) -> AsyncIterator[tuple[Term, Belief]]:
+        """Each thing that the relation leads to from `start`, nearest first, and why."""
+        waiting: deque[tuple[Term, Belief | None]] = deque([(start, None)])
+        reached = {start}
+        while waiting and len(reached) < _MAX_REACHED:
+            here, path = waiting.popleft()
+            onward = scale.first if path is None else scale.onward
+            steps = [
+                (b, 1) for name in onward for b in await self._affirmed(relation(here, atom(name), UNKNOWN))
+            ]
+            for name in scale.backward:
+                steps += [(b, 0) for b in await self._affirmed(relation(UNKNOWN, atom(name), here))]
+            for step, side in steps:
+                end = step.statement.parts[0].parts[side]
+                whole = (
+                    [step]
+                    if path is None
+                    else _derived(_TRANSITIVITY, relation(start, atom(scale.first[0]), end), path, step)
+                )
+                if end not in reached and whole and not rivals.is_time(end):
+                    reached.add(end)
+                    waiting.append((end, whole[0]))
+                    yield end, whole[0]
+
+    async def _by_other_names(self, pattern: Term, fact: Fact) -> list[Belief]:
+        """What holds of my sister holds of Ada, if Ada is my sister. What holds of cats holds of my cat."""
+        subject = fact.subject
+        if subject.term.is_open or not subject.spoken:
+            return []
+        for other, identity in await self._aliases(subject):
+            if found := await self._ask(_with_subject(pattern, other)):
+                return [
+                    b
+                    for one in found
+                    for b in _derived(_IDENTITY, _with_subject(one.statement, subject.term), one, identity)
+                ]
+        if subject.head and not subject.member and not fact.is_event:
+            found = await self._ask(_with_subject(pattern, atom(subject.head)))
+            affirmed = [one for one in found if one.truth.frequency > 0.5]
+            return [
+                b
+                for one in affirmed
+                for b in _derived(_ENTAILMENT, _with_subject(one.statement, subject.term), one)
+            ]
+        return []
+
+    async def _aliases(self, noun: Noun) -> list[tuple[Term, Belief]]:
+        if noun.member:
+            return []
+        stated = [one for one in await self._affirmed(inheritance(UNKNOWN, noun.term)) if one.is_stated]
+        return [(one.statement.parts[0], one) for one in stated[:_MAX_ALIASES]] if len(stated) == 1 else []
+
+    async def _narrowed(self, pattern: Term, fact: Fact) -> list[Belief]:
+        """Who has a red car has a car."""
+        target = fact.predicate.target
+        if pattern.is_open or target is None or target.term.operator != INSTANCES or not target.head:
+            return []
+        subject, link = pattern.parts[0].parts[0], pattern.parts[1]
+        ending = "_" + pattern.parts[0].parts[1].atoms()[0].text
+        for belief in await self._affirmed(relation(subject, link, UNKNOWN)):
+            if belief.statement.parts[0].parts[1].atoms()[0].text.endswith(
+                ending
+            ) and not target.text.startswith("the "):
+                return _derived(_ENTAILMENT, pattern, belief)
+        return []
+
+    async def excluded(self, pattern: Term, wording: Wording) -> list[Belief]:
+        """A denial of the statement, from something that holds in its place."""
+        aspect = rivals.aspect_of(pattern, wording)
+        for other in rivals.contraries_of(pattern):
+            for belief in await self._affirmed(other):
+                return _derived(EXCLUSION, pattern, belief)
+        heir = await self._heir_of(pattern)
+        for other in rivals.family_of(pattern) if aspect or heir else ():
+            for belief in await self._affirmed(other):
+                said = (await evidence_for(self._db, [belief])).wording(belief)
+                is_alike = rivals.aspect_of(belief.statement, said) == aspect
+                is_rival = aspect is not None and not rivals.may_coincide(pattern, belief.statement)
+                if is_alike and (is_rival or belief.statement == heir):
+                    return _derived(EXCLUSION, pattern, belief)
+        return []
+
+    async def _heir_of(self, statement: Term) -> Term | None:
+        """What has come to hold instead, if the statement was superseded."""
+        filed = await claims.matching(self._db, [statement], in_force_only=False)
+        ended = [claim for claim in filed if claim.statement == statement and claim.superseded_by]
+        claim = max(ended, key=lambda claim: claim.order, default=None)
+        while claim and claim.superseded_by:
+            claim = (await claims.with_ids(self._db, [claim.superseded_by]))[claim.superseded_by]
+        return claim.statement if claim and not claim.is_denial else None
+
+
+def _derived(rule: Rule, statement: Term, *premises: Belief) -> list[Belief]:
+    belief = derive(rule, statement, premises)
+    return [belief] if belief else []
+
+
+def _restated(belief: Belief, statement: Term) -> list[Belief]:
+    if belief.statement == statement:
+        return [belief]
+    is_turned = belief.statement.parts[0].parts[0] != statement.parts[0].parts[0]
+    return _derived(_CONVERSE if is_turned else _ENTAILMENT, statement, belief)
+
+
+def _with_subject(statement: Term, subject: Term) -> Term:
+    parts = rivals.split(statement)
+    if parts is None:
+        return statement
+    return inheritance(subject, parts[2]) if parts[1] is None else relation(subject, parts[1], parts[2])

@@ -1,0 +1,117 @@
+"""What comes of telling, asking and amending."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from memtui.language.claims import Reading
+from memtui.store.beliefs import Change, Derivation
+from memtui.store.memories import Memory
+from memtui.store.turns import Line
+from memtui.store.words import Merge
+from ona.beliefs import Belief
+
+
+@dataclass(frozen=True, slots=True)
+class Replaced:
+    """An earlier claim that a new memory supersedes."""
+
+    memory_id: int
+    narsese: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remembered:
+    id: int
+    reading: Reading
+    # False when the same captured text was kept before, and nothing was added.
+    is_new: bool = True
+    changes: list[Change] = field(default_factory=list)
+    replaced: list[Replaced] = field(default_factory=list)
+    # True when something said later has already replaced a claim of this one.
+    is_outdated: bool = False
+    archived: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """Statements in a row. Each is a memory of its own, so that one can be forgotten without the others."""
+
+    memories: list[Remembered]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    short: str | None
+    text: str
+    basis: Literal["reasoned", "quoted", "model", "unknown"]
+    frequency: float | None = None
+    confidence: float | None = None
+    support: list[Memory] = field(default_factory=list)
+    beliefs: list[Belief] = field(default_factory=list)
+    derivations: list[Derivation] = field(default_factory=list)
+    # False when the reasoner ran out of budget.
+    is_complete: bool = True
+    # The words that were merged in order to find it.
+    merges: list[Merge] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def is_guess(self) -> bool:
+        return any(belief.is_guess for belief in self.beliefs)
+
+
+@dataclass(frozen=True, slots=True)
+class Amended:
+    """A memory was forgotten, edited or brought back, or a word was merged or split."""
+
+    summary: str
+    memory_id: int | None = None
+    changes: list[Change] = field(default_factory=list)
+    kept: Remembered | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """An operation that the reasoner chose. Its arguments are Narsese, without the leading {SELF}."""
+
+    name: str
+    arguments: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name} executed with args {', '.join(self.arguments)}".removesuffix(" with args ")
+
+
+@dataclass(frozen=True, slots=True)
+class Acted:
+    """A goal was pursued."""
+
+    narsese: str
+    text: str
+    operation: Operation | None = None
+    reason: str = ""
+    memory_ids: list[int] = field(default_factory=list)
+    is_aversion: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    lines: list[Line]
+    # Those it draws on without showing their numbers.
+    memory_ids: list[int] = field(default_factory=list)
+    # True when its text has already gone out in pieces.
+    was_streamed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A part of a reply that is still being written. The whole follows as a Remark."""
+
+    text: str
+
+
+Reply = Kept | Answer | Amended | Acted | Remark
+
+
+def remark(text: str) -> Remark:
+    return Remark([Line("plain", line) for line in text.split("\n")])

@@ -1,0 +1,21 @@
+"""What the user did last, so that it can be undone."""
+
+from typing import Literal
+
+from memtui.store.connection import Connection
+
+Kind = Literal["kept", "forgot", "edited", "recovered", "split"]
+
+_DEPTH = 500
+
+
+async def push(db: Connection, kind: Kind, target: int) -> None:
+    newest = await db.number("INSERT INTO actions (kind, target) VALUES (?, ?) RETURNING id", kind, target)
+    await db.run("DELETE FROM actions WHERE id <= ?", newest - _DEPTH)
+
+
+async def pop(db: Connection) -> tuple[Kind, int] | None:
+    rows = await db.rows(
+        "DELETE FROM actions WHERE id = (SELECT max(id) FROM actions) RETURNING kind, target"
+    )
+    return rows[0] if rows else None

@@ -1,0 +1,127 @@
+"""Taking text out of the store for good."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from memtui.store.connection import Connection, id_list
+
+Holder = Literal["memory", "message", "run", "turn"]
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_TEXTS: dict[Holder, str] = {
+    "memory": "SELECT id, text, iif(forgotten_at IS NULL, '', 'forgotten') AS title FROM memories",
+    "message": "SELECT messages.id, text, title FROM messages JOIN sessions ON sessions.id = session_id",
+    "run": """SELECT run_id AS id, plan || char(10) || prompt || char(10) || reply AS text, '' AS title
+        FROM run_steps JOIN runs ON runs.id = run_id""",
+    "turn": """SELECT id, said || char(10) || coalesce(
+        (SELECT group_concat(json_extract(value, '$[1]'), char(10)) FROM json_each(reply)), '') AS text,
+        '' AS title FROM turns""",
+}
+# In an order that leaves no reference dangling. Sessions and writing runs are not among them.
+_OF_THE_MIND = [
+    "turns",
+    "actions",
+    "goals",
+    "grounds",
+    "beliefs",
+    "statement_keys",
+    "retired_keys",
+    "claims",
+    "words",
+    "statements",
+    "memories",
+]
+
+
+class Holding(NamedTuple):
+    id: int
+    text: str
+    title: str
+
+
+async def holding(db: Connection, holder: Holder, passages: Sequence[str]) -> list[Holding]:
+    rows = await db.rows(
+        f"""SELECT * FROM ({_TEXTS[holder]})
+        WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(casefold(text), value))""",
+        json.dumps([passage.casefold() for passage in passages]),
+    )
+    return [Holding(*row) for row in rows]
+
+
+async def message(db: Connection, message_id: int) -> Holding:
+    return Holding(*(await db.rows(f"{_TEXTS['message']} WHERE messages.id = ?", message_id))[0])
+
+
+async def echoes(db: Connection, memory_ids: Sequence[int]) -> list[int]:
+    """The memories with their forgotten versions and twins, and the verdicts on what they claim."""
+    return await db.column(
+        """WITH RECURSIVE versions (id) AS (
+            SELECT value FROM json_each(?)
+            UNION SELECT other.id FROM versions JOIN memories AS own USING (id) JOIN memories AS other
+                ON other.forgotten_at IS NOT NULL
+                AND (other.id = own.edit_of OR other.edit_of = own.id OR other.text = own.text))
+        SELECT id FROM versions
+        UNION SELECT memories.id FROM memories JOIN claims ON memory_id = memories.id
+        WHERE origin = 'verdict' AND statement_id IN (
+            SELECT statement_id FROM claims WHERE memory_id IN versions
+            UNION SELECT belief_id FROM belief_evidence JOIN claims ON claims.id = claim_id
+            WHERE memory_id IN versions)""",
+        id_list(memory_ids),
+    )
+
+
+async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
+    """They must be forgotten already, so that no belief rests on them."""
+    ids = id_list(memory_ids)
+    await db.run(
+        f"DELETE FROM turns WHERE id IN (SELECT turn_id FROM turn_memories WHERE memory_id {_AMONG})", ids
+    )
+    await db.run(f"DELETE FROM actions WHERE kind != 'split' AND target {_AMONG}", ids)
+    await db.run(f"DELETE FROM vectors WHERE document {_AMONG}", ids)
+    await db.run(f"DELETE FROM claims WHERE memory_id {_AMONG}", ids)
+    await db.run(f"DELETE FROM memories WHERE id {_AMONG}", ids)
+    # Terms and words are the text too, in pieces.
+    await db.run("DELETE FROM beliefs WHERE basis = 'retracted'")
+    await db.run(
+        """DELETE FROM statements
+        WHERE id NOT IN (SELECT statement_id FROM claims UNION SELECT id FROM beliefs)"""
+    )
+    await db.run(
+        """DELETE FROM words WHERE id NOT IN (SELECT word_id FROM claim_words UNION
+        SELECT merged_into FROM words JOIN claim_words ON word_id = id WHERE merged_into IS NOT NULL)"""
+    )
+
+
+async def delete_turns(db: Connection, turn_ids: Iterable[int]) -> None:
+    await db.run(f"DELETE FROM turns WHERE id {_AMONG}", id_list(turn_ids))
+
+
+async def delete_run(db: Connection, run_id: int) -> None:
+    await db.run("DELETE FROM run_steps WHERE run_id = ?", run_id)
+    await db.run("DELETE FROM runs WHERE id = ?", run_id)
+
+
+async def rewrite_message(db: Connection, message_id: int, text: str) -> None:
+    await db.run("UPDATE messages SET text = ? WHERE id = ?", text, message_id)
+
+
+async def session_titles(db: Connection) -> list[tuple[int, str]]:
+    return await db.rows("SELECT id, title FROM sessions")
+
+
+async def retitle(db: Connection, session_id: int, title: str) -> None:
+    await db.run("UPDATE sessions SET title = ? WHERE id = ?", title, session_id)
+
+
+async def compact_keywords(db: Connection) -> None:
+    """The index only marks a word as deleted until its parts are merged."""
+    await db.run("INSERT INTO keywords (keywords) VALUES ('optimize')")
+
+
+async def empty_the_mind(db: Connection, now: float) -> None:
+    await db.run("UPDATE memories SET forgotten_at = ? WHERE forgotten_at IS NULL", now)
+    await db.run("DELETE FROM vectors WHERE document > 0")
+    for table in _OF_THE_MIND:
+        await db.run(f"DELETE FROM {table}")
+    await db.run("UPDATE clock SET step = 1, last_input = 1, revision = revision + 1")

@@ -1,0 +1,48 @@
+"""The chat's history."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from memtui.store.connection import Connection
+
+Style = Literal["plain", "good", "warning", "muted", "error"]
+
+
+class Line(NamedTuple):
+    """A line of a reply. With a `memory`, it is shown after that memory's number."""
+
+    style: Style
+    text: str
+    memory: int | None = None
+    # Follows the text, less prominently.
+    aside: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    id: int
+    said: str
+    reply: list[Line]
+
+
+async def add(
+    db: Connection, said: str, reply: Sequence[Line], memory_ids: Iterable[int], now: float
+) -> None:
+    turn = await db.number(
+        "INSERT INTO turns (time, said, reply) VALUES (?, ?, ?) RETURNING id",
+        *(now, said, json.dumps(reply, ensure_ascii=False)),
+    )
+    await db.run_many("INSERT INTO turn_memories VALUES (?, ?)", [(one, turn) for one in set(memory_ids)])
+
+
+async def latest(db: Connection, limit: int) -> list[Turn]:
+    """Oldest first."""
+    rows = await db.rows("SELECT id, said, reply FROM turns ORDER BY id DESC LIMIT ?", limit)
+    return [Turn(turn, said, [Line(*line) for line in json.loads(reply)]) for turn, said, reply in rows[::-1]]
+
+
+async def memories_in(db: Connection, turn_ids: Iterable[int]) -> list[int]:
+    sql = "SELECT DISTINCT memory_id FROM turn_memories WHERE turn_id IN (SELECT value FROM json_each(?))"
+    return await db.column(sql, json.dumps(list(turn_ids)))

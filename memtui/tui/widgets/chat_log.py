@@ -1,0 +1,76 @@
+"""The chat's lines. The store has all of them, and the screen keeps the last."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Static
+
+from memtui.store.turns import Line, Turn
+from memtui.text import one_line
+from memtui.tui.display import MUTED, lines, plain, styled
+
+MAX_TURNS = 60
+_MAX_SAID = 2000
+_HINT = """\
+State facts and ask questions, in English or Narsese:
+
+  Cats like fish. Tom is a cat.
+  Does Tom like fish?
+  I live in Bergen.
+  I moved to Oslo.
+  Where did I live before?
+
+*interview has it ask about you, and *help lists the commands."""
+
+
+class ChatLog(VerticalScroll, can_focus=False):
+    @dataclass
+    class MemoryClicked(Message):
+        memory_id: int
+
+    def __init__(self) -> None:
+        super().__init__(id="chat", classes="box")
+        self.border_title = "Chat"
+        self._draft: Static | None = None
+
+    async def show_history(self, turns: Sequence[Turn]) -> None:
+        await self.remove_children()
+        entries = [entry for turn in turns for entry in (_said(turn.said), Static(_drawn(turn.reply)))]
+        await self.mount_all(entries or [Static(plain((_HINT, MUTED)), id="hint")])
+        self.scroll_end(animate=False)
+
+    async def add_said(self, text: str) -> None:
+        self._draft = None
+        await self.remove_children([*self.query("#hint"), *self.children[: -2 * MAX_TURNS]])
+        await self.mount(_said(text))
+        self.scroll_end(animate=False)
+
+    async def add_reply(self, reply: Sequence[Line], *, is_finished: bool = True) -> None:
+        """An unfinished reply is replaced by the next."""
+        # Someone who has scrolled up to read is left there.
+        is_following = self.is_vertical_scroll_end or self._draft is None
+        if self._draft is None:
+            self._draft = Static(_drawn(reply))
+            await self.mount(self._draft)
+        else:
+            self._draft.update(_drawn(reply))
+        self._draft = None if is_finished else self._draft
+        if is_following:
+            self.scroll_end(animate=False)
+
+    def on_click(self, event: events.Click) -> None:
+        if memory_id := event.style.meta.get("memory"):
+            self.post_message(self.MemoryClicked(memory_id))
+
+
+def _said(text: str) -> Static:
+    shown = text if len(text) <= _MAX_SAID else one_line(text, _MAX_SAID)
+    return Static(plain(("› ", "$text-accent"), (shown, "bold")), classes="said")
+
+
+def _drawn(reply: Sequence[Line]) -> Content:
+    return lines(*map(styled, reply))

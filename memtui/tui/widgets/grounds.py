@@ -1,0 +1,72 @@
+"""The box under the table: why a thing is believed, or its truth over time."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from memtui.memory import describe
+from memtui.memory.listing import Explanation
+from memtui.store.memories import Memory
+from memtui.store.turns import Line
+from memtui.tui.display import MUTED, lines, plain, styled
+from memtui.tui.widgets.plot import plot
+
+_MAX_LINES = 300
+
+
+class Grounds(VerticalScroll):
+    def __init__(self) -> None:
+        super().__init__(id="why", classes="box")
+        self._text = Static()
+        self._explanations: Sequence[Explanation] = ()
+        self._is_plotting = False
+
+    def compose(self) -> ComposeResult:
+        self._label()
+        yield self._text
+
+    def on_resize(self) -> None:
+        if self._explanations:
+            self.explain(self._explanations)
+
+    def toggle_plot(self) -> None:
+        self._is_plotting = not self._is_plotting
+        self._label()
+        self.on_resize()
+
+    def explain(self, explanations: Sequence[Explanation]) -> None:
+        self._explanations = explanations
+        width = self.size.width - 1
+        if self._is_plotting:
+            self._update(plot(explanations[0].history, width, self.size.height))
+            return
+        steps = [step for one in explanations for step in describe.why_tree(one.derivation, one.memories)]
+        self._update(lines(*(_hung(tree, line, width) for tree, line in steps[:_MAX_LINES])))
+
+    def quote(self, memories: Sequence[Memory]) -> None:
+        self._explanations = ()
+        self._update(
+            lines(*(styled(Line("plain", f"“{m.text[:400]}”", m.id, describe.source(m))) for m in memories))
+        )
+
+    def say(self, text: str) -> None:
+        self._explanations = ()
+        self._update(plain((text, MUTED)))
+
+    def _update(self, content: Content) -> None:
+        self._text.update(content)
+        self.scroll_home(animate=False)
+
+    def _label(self) -> None:
+        self.border_title = "Truth over time" if self._is_plotting else "Why"
+        self.border_subtitle = f"enter source · t {'why' if self._is_plotting else 'plot'}"
+
+
+def _hung(tree: str, line: Line, width: int) -> Content:
+    """Wrapped so that the tree's lines run on beside it."""
+    trunk = tree.replace("├", "│").replace("└", " ")
+    first, *rest = styled(line).wrap(max(width - len(tree), 12))
+    return lines(plain((tree, MUTED)) + first, *(plain((trunk, MUTED)) + one for one in rest))
