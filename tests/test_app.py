@@ -1,52 +1,14 @@
 """The app's flows, through Textual's pilot."""
 
 import json
-from contextlib import asynccontextmanager
 
 import pytest
-from textual import events
 
 from memtui.models.chat import ModelError
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
-from memtui.tui.activity import Activity
-from memtui.tui.app import MemtuiApp
+from tests.pilot import using
 from tests.support import HOSTILE, HOSTILE_SHOWN, chatgpt_record, eventually
-
-
-class User:
-    def __init__(self, pilot):
-        self.app = pilot.app
-        self.press = pilot.press
-        self.click = pilot.click
-        self._pilot = pilot
-
-    def screen(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    async def sees(self, *texts):
-        await eventually(lambda: all(text in self.screen() for text in texts), self.screen)
-
-    async def no_longer_sees(self, text):
-        await eventually(lambda: text not in self.screen(), self.screen)
-
-    async def paste(self, text):
-        self.app.post_message(events.Paste(text))
-        await self._pilot.pause()
-
-    async def enter(self, text):
-        await self.paste(text)
-        await self.press("enter")
-
-
-@asynccontextmanager
-async def using(workspace, size=(80, 24)):
-    app = MemtuiApp(workspace, Activity())
-    async with app.run_test(size=size, notifications=True) as pilot:
-        user = User(pilot)
-        await eventually(lambda: app.focused is not None and app.focused.display)
-        yield user
-        assert not [toast.message for toast in app._notifications if "Unexpected" in toast.message]
 
 
 async def queue_up(workspace, *conversations):

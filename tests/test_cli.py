@@ -79,6 +79,45 @@ def test_chat_gives_one_object_per_line(home):
     assert list(home.iterdir()) == []
 
 
+def test_chat_reports_operations_changes_and_what_a_failing_line_did():
+    script = "I live in Rome. I moved to Oslo.\n<({SELF} * cup) --> ^pick>!\nBo is tall. Fly away!\n*time\n"
+    output = run("chat", "--json", stdin=script).stdout
+    moved, acted, failed, time = map(json.loads, output.splitlines())
+    assert moved["replaced"] == [
+        {"memory": 1, "narsese": "<(USER * rome) --> live_in>", "text": "You live in Rome"}
+    ]
+    assert [claim.get("event") for claim in moved["claims"]] == [None, True, None]
+    assert acted["operations"] == [
+        {"name": "^pick", "arguments": ["cup"], "text": "^pick executed with args cup"}
+    ]
+    assert ("No grounded statement" in failed["error"], failed["parts"][0]["id"]) == (True, 4)
+    assert time == {"output": "6"}
+    assert run("chat", stdin="tell me about Bo\n").stdout == "Bo is tall.\nFrom [4]\n"
+
+
+def test_edit_undo_recover_reread_and_purge():
+    run("import", "-", stdin="You: Hello.\nAI: Hi.\nYou: Tom is a cat.")
+    run("remember", "Tom is a cat.", "--at", "2020-05-03")
+    run("remember", "Tom is not a cat.")
+    assert [belief["conflict"] for belief in run_json("beliefs", "--conflicts")] == [True]
+    edited = run_json("edit", 2, "Tom is shy.")
+    assert (edited["id"], edited["changed"], edited["claims"][0]["narsese"]) == (3, 2, "<tom --> [shy]>")
+    change = {"narsese": "<tom --> [shy]>", "text": "Tom is shy", "before": None}
+    assert change | {"after": {"frequency": 1, "confidence": 0.9}} in edited["changes"]
+    assert (run_json("undo")["id"], run_json("recover", 3)["changed"], run_json("reread")) == (2, 1, [])
+    assert "3 May 2020" in run("why", 1).stdout
+    copy = {"kind": "message", "id": 3, "name": "Hello."}
+    assert run_json("purge", 1) == {
+        "ids": [1],
+        "changed": 1,
+        "copies": [copy],
+        "cleared": False,
+        "scrubbed": True,
+    }
+    assert run_json("purge", "--text", "tom is a cat", "--clear")["cleared"]
+    assert run_json("sessions", 1)[0]["messages"][2]["text"] == "[purged]."
+
+
 def test_with_no_network_and_no_model_search_works_and_says_what_is_missing(tmp_path):
     run("remember", "Oolong is a tea.")
     done = run("search", "-", "--json", stdin="oolong\n\nnothing\n")
@@ -102,6 +141,9 @@ def test_outside_text_cannot_drive_the_terminal():
     [
         (["import", "missing.json"], "missing.json: No such file"),
         (["forget", 9], "no memory 9"),
+        (["undo"], "nothing to undo"),
+        (["purge", 9], "no memory 9"),
+        (["beliefs", "--set", "recent_view=many"], "recent_view must be a whole number"),
         (["why", 9], "no belief 9"),
         (["mark", 9, "done"], "no session 9"),
         (["remember", "x", "--message", 9], "no message 9"),

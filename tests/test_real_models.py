@@ -1,5 +1,6 @@
 """The real embedder, the real embedded model, and a real compatible server."""
 
+import json
 import socket
 import subprocess
 import sys
@@ -27,6 +28,29 @@ def test_the_embedder_downloads_with_progress_finds_by_meaning_and_then_needs_no
     assert "Downloading" in first.stderr and " MB" in first.stderr
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     assert [hit["id"] for hit in run_json("search", "billing")] == [2]
+
+
+def test_the_real_embedder_merges_synonyms_and_nothing_else():
+    facts = "I bought a sofa. The visa is legal. The fair is on Monday. My wife is tall. The build is stable."
+    asked = [
+        "Did I purchase a couch?",
+        "Is the visa illegal?",
+        "Is the fair on Tuesday?",
+        "Is my husband tall?",
+    ]
+    lines = [facts, *asked, "Is the build unstable?", "*merges"]
+    _, *answers, merges = map(json.loads, run("chat", "--json", stdin="\n".join(lines)).stdout.splitlines())
+    assert [answer["answer"] for answer in answers] == ["yes", "no", "no", None, None]
+    assert sorted(line.split("  ")[0] for line in merges["output"].splitlines()) == [
+        "couch → sofa",
+        "purchase → buy",
+    ]
+
+
+def test_the_embedded_model_replies_to_a_request_and_nothing_is_believed():
+    reply = run_json("chat", "--model", SMALL_MODEL, stdin="Write a line about the sea")
+    assert "(embedded), and not kept" in reply["output"]
+    assert run_json("beliefs") == []
 
 
 async def test_the_embedded_model_streams_stops_and_recovers_from_its_death():
@@ -79,5 +103,9 @@ def test_writing_through_a_real_server(tmp_path):
         try:
             wait_for(is_listening, seconds=180, otherwise=log.read_text)
             check_short_run(tmp_path, "--base-url", f"http://127.0.0.1:{port}/v1", "--model", SMALL_MODEL)
+            # So small a model may give any reply, but the fact must be kept and nothing else.
+            served = ["--base-url", f"http://127.0.0.1:{port}/v1", "--model", SMALL_MODEL]
+            run("remember", "Tom is a cat.", *served)
+            assert [belief["narsese"] for belief in run_json("beliefs")] == ["<tom --> cat>"]
         finally:
             server.kill()

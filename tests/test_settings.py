@@ -18,9 +18,24 @@ def test_a_flag_beats_the_environment_which_beats_the_file(monkeypatch):
     assert (settings.db, settings.model, settings.base_url) == ("flag", "environment", "file")
 
 
+def test_numbers_and_switches_come_from_the_file_the_environment_or_a_flag(monkeypatch):
+    save("relevant_view = 5\ntime_handling = false\nmax_memories = 1")
+    monkeypatch.setenv("MEMTUI_MERGE_THRESHOLD", "0.9")
+    settings = load_settings({"max_memories": "0"})
+    assert (settings.relevant_view, settings.time_handling) == (5, False)
+    assert (settings.merge_threshold, settings.max_memories, settings.recent_view) == (0.9, 0, 10)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
-    [('modle = "x"', "unknown setting 'modle'"), ("model = 3", "model must be text"), ("a\nb", "line 1")],
+    [
+        ("merge_threshold = nan", "from 0.5 to 1"),
+        ("recent_view = 1.5", "whole number"),
+        ("time_handling = 2", "true or false"),
+        ('modle = "x"', "unknown setting 'modle'"),
+        ("model = 3", "model must be text"),
+        ("a\nb", "line 1"),
+    ],
 )
 def test_a_bad_file_is_explained(text, message):
     save(text)

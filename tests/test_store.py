@@ -13,7 +13,7 @@ from memtui.errors import MemtuiError
 from memtui.store import schema
 from memtui.store.database import open_store
 from ona import index_keys
-from tests.support import MEMTUI, run_json, workspace_over
+from tests.support import MEMTUI, run_json, talk_over, workspace_over
 
 
 def sql(path, statement):
@@ -122,6 +122,16 @@ async def test_format_2_files_old_statements_under_their_parts(tmp_path):
         assert (await mind.ask("<rex --> ?what>?")).short == "dog and pet"
         assert (await mind.ask("<?who --> [loud]>?")).short == "bell"
         assert (await mind.ask("<gone --> x>?")).basis == "unknown"
+
+
+async def test_what_an_earlier_format_believed_can_be_corrected(tmp_path):
+    path = tmp_path / "old.db"
+    shutil.copy(Path(__file__).parent / "fixtures" / "format-2.db", path)
+    async with open_store(str(path)) as store:
+        talk = talk_over(store)
+        assert len((await talk.mind.listing.why(3)).history) == 1
+        assert await talk.short("Actually cats like water.", "Does Tom like water?") == "yes"
+        assert await talk.mind.listing.beliefs("not like") == []
 
 
 @pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))

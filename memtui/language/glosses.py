@@ -11,7 +11,7 @@ from ona.terms import COPULAS, INHERITANCE, INSTANCES, PRODUCT, PROPERTIES, Term
 _SPEAKERS = {SELF: "I", USER: "you", WE: "we"}
 # The particle or preposition that these need before an object.
 _LINKS = {"pick": ["up"], "go": ["to"], "move": ["to"]}
-_NAME = re.compile(r"\^?[^\W\d_][\w'-]+")
+_NAME = re.compile(r"\^?[^\W\d_]{2}[\w'-]*")
 
 
 def gloss(statement: Term) -> Wording:

@@ -1,0 +1,98 @@
+"""Each kind of question, and where its answer comes from."""
+
+import pytest
+
+from tests.support import talk_over
+
+
+@pytest.mark.parametrize(
+    ("facts", "question", "short"),
+    [
+        ("Ada sold the boat in 2014.", "When did Ada sell the boat?", "2014"),
+        ("Ada sold the boat in 2014.", "Who sold the boat in 2014?", "Ada"),
+        ("Ada sold the boat in 2014.", "Who sold the boat in 2015?", None),
+        ("Ada sold the boat.", "Was the boat sold by Ada?", "yes"),
+        ("Ada sold the boat.", "When did Ada sell the boat?", None),
+        ("Ada sold the boat at the fair.", "Where did Ada sell the boat?", "the fair"),
+        ("Ada sold the boat because she was ill.", "Why did Ada sell the boat?", "she was ill"),
+        ("Ada gave Bo a book.", "Who did Ada give a book to?", "Bo"),
+        ("Ada gave Bo a book.", "What did Ada give to Bo?", "a book"),
+        ("Ada sang. Ada baked a cake.", "What did Ada do?", "Ada baked a cake"),
+        ("Owls eat mice. Hoot is an owl.", "Why does Hoot eat mice?", "Hoot is an owl and owls eat mice"),
+        ("Hoot eats mice.", "Why does Hoot eat mice?", None),
+        ("Tom is a cat.", "Where is Tom?", None),
+        ("Tom is a cat.", "Is Tom a dog or a cat?", "a cat"),
+        ("Tom is small. Tom is not shy.", "Is Tom small and shy?", "no"),
+        ("Tom is small.", "Is Tom small and shy?", None),
+        ("Tom is a cat. Tom is black.", "What colour is Tom?", "black"),
+        ("Kit is a fox. Rex is a fox. Rex is red.", "What color is Kit?", "red"),
+        ("Ada is tall. Ada is 30.", "How old is Ada?", "30"),
+        ("I am a nurse. I am a father.", "What do I do for a living?", "a nurse"),
+        ("I have a cat named Tom.", "What's my cat's name?", "Tom"),
+        ("Ada is my sister. She lives in Oslo.", "Where does my sister live?", "Oslo"),
+        ("Ada lives in Oslo.", "Can you tell me where Ada lives?", "Oslo"),
+        ("Ada lives in Oslo. Oslo is in Norway.", "Does Ada live in Norway?", "yes"),
+        ("Ada lives in Oslo.", "Does Ada live in Norway?", None),
+        ("Ada lives in Oslo.", "Did Ada ever live in Rome?", None),
+        ("Cats like fish. My cat is old.", "Does my cat like fish?", "yes"),
+        ("I bought a red car.", "Did I buy a car?", "yes"),
+        ("The pen is on the desk. The desk is in the attic.", "Is the pen in the attic?", "yes"),
+        ("The pen is on the desk.", "Is the pen in the attic?", None),
+        ("The door is open.", "Is the door closed?", "no"),
+        (
+            "Al is taller than Bo. Bo is taller than Cy. Di is shorter than Cy.",
+            "Is Al taller than Di?",
+            "yes",
+        ),
+        ("Al is taller than Bo. Bo is taller than Cy.", "Is Al shorter than Cy?", "no"),
+        ("Al is taller than Bo. Cy is taller than Bo.", "Is Al taller than Cy?", None),
+        ("If it rains, the lawn is wet. It is raining.", "Is the lawn wet?", "yes"),
+        ("If it rains, the lawn is wet.", "Is the lawn wet?", None),
+        ("If it rains, the lawn is wet.", "What happens if it rains?", "the lawn is wet"),
+        ("If a cat is hungry, it hunts. Tom is a cat. Tom is hungry.", "Will Tom hunt?", "yes"),
+        ("Rex is a dog. A dog chased the cat.", "Did Rex chase the cat?", "yes"),
+        ("Rex and Bo are dogs. A dog chased the cat.", "Did Rex chase the cat?", None),
+        ("Al is a nurse. Bo is a nurse. Al is in the attic.", "Where is Bo?", None),
+        ("<tom --> cat>. <(cat * fish) --> like>.", "What does Tom like?", "fish"),
+    ],
+)
+async def test_short_answers(talk, facts, question, short):
+    assert await talk.short(facts, question) == short
+
+
+async def test_an_answer_by_meaning_has_its_truth_its_memories_and_its_derivation(talk):
+    answer = await talk(
+        "Al is taller than Bo.", "Tom is a cat.", "Bo is taller than Cy.", "Is Al taller than Cy?"
+    )
+    assert (answer.basis, answer.confidence) == ("reasoned", pytest.approx(0.81))
+    assert [memory.id for memory in answer.support] == [1, 3]
+    assert [step.rule for step in answer.derivations[0].steps()] == ["transitivity", "input", "input"]
+
+
+async def test_a_hedged_fact_gives_a_hedged_answer(talk):
+    answer = await talk("Maybe Tom is a cat.", "Is Tom a cat?")
+    assert (answer.text, answer.confidence) == ("Possibly: Tom is a cat.", 0.4)
+
+
+async def test_a_pronoun_in_a_question_and_after_a_restart(store):
+    await talk_over(store)("Ada is a nurse.")
+    await talk_over(store)("She lives in Oslo.")
+    assert await talk_over(store).short("Where does she live?") == "Oslo"
+
+
+async def test_what_was_superseded_is_not_quoted(talk):
+    await talk("Ada works at Acme.", "Ada works at Globex now.", "*forget=2", "*undo")
+    assert (await talk("Acme and Ada: what work?")).basis == "unknown"
+
+
+async def test_the_models_own_knowledge_is_opt_in_marked_and_not_kept(store):
+    assert (await talk_over(store)("What is the capital of Peru?")).basis == "unknown"
+    talk = talk_over(store, answer_from_model=True)
+    model = talk.mind.parts.model
+    model.reply = lambda prompt: "Lima."
+    assert "model's own knowledge" in await talk.shown("What is the capital of Peru?")
+    answer = await talk("What is the capital of Peru?")
+    assert (answer.short, answer.basis, answer.confidence, answer.support) == ("Lima.", "model", None, [])
+    assert (await talk("Where do I live?")).basis == "unknown"
+    assert (await talk("Tom is a cat.", "What is Tom?")).basis == "reasoned"
+    assert (len(model.requests), list(await talk.table())) == (2, ["Tom is a cat"])
