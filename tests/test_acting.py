@@ -43,6 +43,14 @@ async def test_a_learned_procedure_survives_a_restart_and_goes_with_its_evidence
     assert (await talk("Bo entered the hall.", "<lamp --> [lit]>!")).operation is None
 
 
+async def test_a_restart_changes_no_decision(store):
+    lines = ("a. :|:", "^go. :|:", "3", "g! :|:", "<(a &/ ^go) =/> g>.", "g! :|:")
+    for line in lines:
+        acted = await talk_over(store)(line)
+    await talk_over(store)("*reset")
+    assert acted.reason == (await talk_over(store)(*lines)).reason != ""
+
+
 async def test_a_procedure_outlasts_the_window_of_recent_events(store, monkeypatch):
     monkeypatch.setattr("memtui.store.events.RECENT_EVENTS", 2)
     await talk_over(store)(*LESSON, "<a --> b>. :|:", "<c --> d>. :|:", "30")

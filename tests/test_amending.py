@@ -56,6 +56,12 @@ async def test_an_edit_stays_in_its_place_in_time(talk):
     )
 
 
+@pytest.mark.parametrize("edit", ["*edit=1 Bo likes milk.", "*edit=2 Actually Bo likes figs."])
+async def test_a_correction_outlasts_an_edit_of_either_side(talk, edit):
+    await talk("Bo likes tea.", "Actually Bo likes figz.", "Ada is tall.", edit)
+    assert len(await talk.mind.listing.beliefs("likes")) == 1
+
+
 async def test_undo_goes_back_step_by_step_across_a_restart(store):
     await talk_over(store)("Tom is a cat.", "Bo is a dog.", "*forget=1")
     talk, tables = talk_over(store), []
@@ -95,6 +101,32 @@ async def test_a_purge_leaves_no_trace_in_the_file_and_spares_the_rest(talk, wor
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("<{zyxqua} --> [open]>. :|:", "<{zyxqua} --> [open]>!", "*ground=<zyxqua --> [shut]>"),
+        ("<(a &/ <({SELF} * zyxqua) --> ^go>) =/> b>.", "a. :|:", "b! :|:"),
+        ("Tom is a zyxqua.", "Tom is a cat.", "Are zyxquas cats?", "*confirm=3", "*forget=1"),
+        ("My pin is zyxqua.", "*forget=1", "Is my pin zyxqua?"),
+    ],
+)
+async def test_a_purge_takes_the_goals_operations_verdicts_and_questions_that_repeat_it(talk, store, lines):
+    await talk(*lines, "*purge=1")
+    assert files_with(store, "zyxqua") == []
+
+
+async def test_a_purge_frees_a_word_that_was_merged_into_its_own(talk, store):
+    await talk("The sofa is red.", "The couch is soft.", "*merges", "*purge=1")
+    assert (files_with(store, "sofa"), await talk.short("Is the couch soft?")) == ([], "yes")
+
+
+async def test_a_purge_points_out_a_pronoun_that_rests_on_it_and_spares_a_verdict_against_it(talk):
+    assert "memory [2] “He likes tea.”" in await talk.shown("Zyxqua is a cook.", "He likes tea.", "*purge=1")
+    await talk("Bo is shy.", "Bo is not shy.", "Bo is shy.")
+    (row,) = await talk.mind.listing.beliefs("shy")
+    assert (await talk.shown(f"*confirm={row.id}", "*purge=4")).startswith("Purged [4].")
+
+
 async def test_a_purge_lists_transcripts_and_backups_and_clears_them_on_request(talk, workspace, store):
     secret = "My password is zyxqua."
     await import_all(store, in_pasted(f"You: Hello there. {secret} Keep it.\nAssistant: Noted."))
@@ -118,6 +150,7 @@ async def test_a_purge_matches_whole_words_and_only_lists_other_memories(talk, s
     await talk("I like tea.", "I like teapots.", "I like tea.")
     purged = await purging.purge(store, 1)
     assert [(copy.kind, copy.id) for copy in purged.copies] == [("memory", 3)]
+    await purging.clear_copies(store, purged)
     assert sorted(await talk.table()) == ["You like tea", "You like teapots"]
 
 

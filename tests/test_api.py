@@ -67,6 +67,13 @@ async def test_a_handler_runs_on_the_callers_thread_even_inside_an_event_loop():
             memory.want("<({SELF} * switch) --> ^press>")
 
 
+def test_a_handler_may_close_the_memory():
+    memory = memtui.Memory(":memory:")
+    memory.register("^quit", memory.close)
+    with pytest.raises(memtui.MemtuiError, match="closed during the call"):
+        memory.want("^quit!")
+
+
 def test_babbling_tries_only_what_is_registered():
     with memtui.Memory(":memory:") as memory:
         memory.chat("*motorbabbling=1")

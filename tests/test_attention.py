@@ -90,6 +90,13 @@ async def test_a_cap_archives_the_least_useful_and_never_the_pinned(store):
     assert await talk.short("*recover=3", "Does Bo like figs?") == "yes"
 
 
+@pytest.mark.parametrize("lines", [[FACTS[3]], ["*recover=1"], ["*forget=1"]])
+async def test_undo_puts_the_archive_back_as_it_was(store, lines):
+    talk = talk_over(store, max_memories=2)
+    before = await talk.shown(*FACTS[:3], "*archive"), await talk.table()
+    assert (await talk.shown(*lines, "*undo", "*archive"), await talk.table()) == before
+
+
 async def test_uses_long_ago_count_for_less_than_one_today(store, monkeypatch):
     talk = talk_over(store, max_memories=2)
     await talk(FACTS[0], *["What do owls eat?"] * 3)

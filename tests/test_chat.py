@@ -43,6 +43,10 @@ async def test_a_courtesy_is_answered_without_a_model_and_not_kept(talk, line):
     assert (len(await talk.mind.listing.newest_memories(9)), talk.mind.parts.model.requests) == (1, [])
 
 
+async def test_taking_a_thing_back_in_words_points_to_undo(talk):
+    assert "*undo" in await talk.shown("Pigs can fly. Just kidding.")
+
+
 async def test_a_summary_is_streamed_from_what_is_believed_now(talk):
     await talk("Anna lives in Bergen. Hanna is a cook. Anna is not tall.", "Anna lives in Oslo.")
     before = await talk.table()

@@ -79,7 +79,12 @@ async def test_a_pronoun_may_mean_what_the_buffer_names_and_a_change_ends_what_i
 
 @pytest.mark.parametrize(
     "invented",
-    [claim("bees", "make", "honey"), claim("Paris", "is in", "France"), claim("Ada", "is", "a spy")],
+    [
+        claim("bees", "make", "honey"),
+        claim("Paris", "is in", "France"),
+        claim("Ada", "is", "a spy"),
+        claim("Ada", "is a spy"),
+    ],
     ids=lambda found: found["subject"],
 )
 async def test_an_invented_claim_is_dropped_unless_knowledge_is_imported(served, invented):
@@ -88,6 +93,17 @@ async def test_an_invented_claim_is_dropped_unless_knowledge_is_imported(served,
     assert list(await served(reply).table()) == ["Ada keeps bees"]
     _, added = (await served(reply, import_model_knowledge=True)(HARD)).memories[0].reading.claims
     assert (added.is_imported, added.truth.confidence) == (True, 0.5)
+
+
+@pytest.mark.parametrize(
+    "invented",
+    [claim("Ada", "robbed", "Bo"), claim("Ada", "lives in", "Rome", negated=True, bearing="change")],
+)
+async def test_an_invented_verb_or_change_does_not_displace_what_was_said(served, store, invented):
+    await talk_over(store)("Ada lives in Rome.")
+    talk = served(claims(invented))
+    await talk("Ada likes Bo.")
+    assert list(await talk.table()) == ["Ada likes Bo", "Ada lives in Rome"]
 
 
 @pytest.mark.parametrize(
@@ -149,6 +165,7 @@ async def test_text_without_a_claim_is_read_again_by_a_better_model(served, serv
         ({"answer": "the lake", "memory": 7, "quote": "whom I met at the lake"}, None),
         ({"answer": "Paris", "memory": 1, "quote": "whom I met in Paris"}, None),
         ({"answer": "Paris", "memory": 1, "quote": "whom I met at the lake"}, None),
+        ({"answer": "yes", "memory": 1, "quote": "Ada"}, None),
         ({"answer": "", "memory": 0, "quote": ""}, None),
     ],
 )

@@ -22,6 +22,15 @@ def in_year(year):
         ("The meeting is at 4.", "Actually it is at 5.", "When is the meeting?", "5"),
         ("The meeting is on Monday.", "The meeting was moved to Friday.", "When is the meeting?", "Friday"),
         ("I eat meat. I eat meat.", "I no longer eat meat.", "Do I eat meat?", "no"),
+        ("Ada lives in Rome.", "No, Milan.", "Where does Ada live?", "Milan"),
+        ("I have an exam on Friday.", "Actually it is on Monday.", "When is my exam?", "Monday"),
+        ("The meeting is at 5.", "The meeting is cancelled.", "When is the meeting?", None),
+        ("Al is my boss.", "My new boss is Bo.", "Who is my boss?", "Bo"),
+        ("my editor is vim", "my editor is helix", "what is my editor", "helix"),
+        ("My password is abc123.", "I changed my password to xyz789.", "What is my password?", "xyz789"),
+        ("I work at Acme.", "I retired.", "Do I work at Acme?", "no"),
+        ("I am single.", "I got married in May.", "Am I single?", "no"),
+        ("I live in Bergen.", "I moved to Oslo in 2026.", "Where do I live?", "Oslo"),
         ("I smoke.", "I stopped smoking.", "Do I smoke?", "no"),
         ("I work at Acme.", "I work for Globex now.", "Where do I work?", "Globex"),
         ("I work at Acme.", "I left Acme.", "Do I work at Acme?", "no"),
@@ -62,6 +71,13 @@ async def test_a_correction_or_a_change_supersedes(talk, old, new, question, sho
         ("I am a father.", "I became a doctor."),
         ("The fair is in Oslo.", "The fair is on Friday.", "Actually, the fair is at 5."),
         ("Tom is small.", "Actually Tom is black."),
+        ("I am tall.", "Actually I'm tired."),
+        ("I am a doctor.", "Actually I'm a big fan."),
+        ("I live in Texas.", "I live in Austin."),
+        ("I work at Acme.", "I work at Globex on weekends.", "I left Acme at 5 pm."),
+        ("I have two cars.", "I sold my car."),
+        ("There is a cup in the attic.", "There is a cup in the shed."),
+        ("Tom is a cat.", "Cats are animals.", "*confirm=3"),
         ("Cats are black.", "Cats are white."),
         ("Ada is on the team.", "Ada is in love.", "Ada is in the attic."),
         ("The desk is in the attic.", "The pen is on the desk.", "The pen is in the attic."),
@@ -142,12 +158,17 @@ _changes = st.sampled_from(
             "Bo only likes figs.",
             "Bo likes figs at night.",
             "Bo has 2 cats.",
+            "Bo has a car.",
+            "Bo sold the car.",
+            "Bo uses Vim.",
+            "Bo uses Emacs now.",
+            "The attic is in the shed.",
         ),
     ]
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=80)
 @given(st.lists(st.tuples(_changes, st.booleans()), min_size=2, max_size=6), st.randoms())
 async def test_beliefs_depend_only_on_what_was_said_when_and_not_forgotten(said, random):
     dated = list(enumerate(said, start=2000))

@@ -1,6 +1,7 @@
 """The memory, for ordinary programs."""
 
 import asyncio
+import inspect
 import os
 import queue
 import threading
@@ -49,6 +50,9 @@ class Memory:
         self._closer()
 
     def register(self, name: str, handler: Callable[..., object]) -> None:
+        if inspect.iscoroutinefunction(handler):
+            raise MemtuiError("An async handler needs AsyncMemory.")
+
         async def on_callers_thread(*arguments: str) -> None:
             outcome: Future[object] = Future()
             _errands.get().put(lambda: _run_into(outcome, lambda: handler(*arguments)))
@@ -95,18 +99,29 @@ class Memory:
         except BaseException:
             future.cancel()
             raise
+        if future.cancelled():
+            raise MemtuiError("The memory was closed during the call.")
         return future.result()
 
 
 def _run_into(outcome: Future[object], call: Callable[[], object]) -> None:
-    try:
-        outcome.set_result(call())
-    except Exception as error:
-        outcome.set_exception(error)
+    if outcome.set_running_or_notify_cancel():
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+
+async def _close(memory: AsyncMemory) -> None:
+    calls = asyncio.all_tasks() - {asyncio.current_task()}
+    for call in calls:
+        call.cancel()
+    await asyncio.gather(*calls, return_exceptions=True)
+    await memory.__aexit__()
 
 
 def _shut_down(memory: AsyncMemory, loop: asyncio.AbstractEventLoop, thread: threading.Thread) -> None:
-    closing = asyncio.run_coroutine_threadsafe(memory.__aexit__(), loop)
+    closing = asyncio.run_coroutine_threadsafe(_close(memory), loop)
     closing.add_done_callback(lambda _: loop.call_soon_threadsafe(loop.stop))
     # The garbage collector may call this on the loop's own thread, which cannot wait for itself.
     if threading.current_thread() is not thread:

@@ -81,17 +81,14 @@ async def purge(
         raise click.UsageError("Give either MEMORY_ID or --text.")
     if not as_json:
         show(False, None, replies.texts(describe.purging(purged)))
-    can_ask = purged.copies and not as_json and sys.stdin.isatty()
-    clear = bool(purged.copies) and (
-        clear or bool(can_ask and click.confirm("Clear it there too?", err=True))
-    )
-    if clear:
-        await purging.clear_copies(workspace.store, purged)
-    elif purged.copies:
+    can_ask = purged.clearable and not as_json and sys.stdin.isatty()
+    clear = bool(purged.clearable and (clear or (can_ask and click.confirm("Clear it there too?", err=True))))
+    is_scrubbed = await purging.clear_copies(workspace.store, purged) if clear else purged.is_scrubbed
+    if purged.clearable and not clear:
         warn("To clear them later: memtui purge --clear --text TEXT")
     copies = [{"kind": copy.kind, "id": copy.id, "name": copy.name} for copy in purged.copies]
     data = {"ids": purged.ids, "changed": len(purged.changes), "copies": copies, "cleared": clear}
-    show(as_json, data | {"scrubbed": purged.is_scrubbed}, [describe.clearing(purged)] * clear)
+    show(as_json, data | {"scrubbed": is_scrubbed}, [describe.clearing(purged, is_scrubbed)] * clear)
 
 
 COMMANDS = [forget, edit, undo, recover, reread, purge]

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtui.language import times
-from memtui.language.facts import HOW_MANY, WHEN, Fact, detail_statement
+from memtui.language.facts import HOW_MANY, WHEN, Detail, Fact, detail_statement
 from memtui.language.framing import Frame
 from memtui.language.wording import in_english
-from memtui.store.claims import Claim
+from memtui.store.claims import Claim, Force
 from ona.terms import IMPLICATION, NEGATION, atom, compound, inheritance
 
 
@@ -21,6 +21,22 @@ class Reading:
     # Stored with the memory, so that a better reader can tell what to read again.
     reader: str
 
+    def without_repeats(self) -> "Reading":
+        """A text that repeats itself is no more evidence, so only the last of equal claims is kept."""
+        last = {(claim.statement, claim.truth, claim.is_event): claim for claim in self.claims}
+        kept: list[Claim] = []
+        is_leader_kept = False
+        for claim in self.claims:
+            is_last = last[claim.statement, claim.truth, claim.is_event] is claim
+            if is_last:
+                kept.append(replace(claim, is_follower=claim.is_follower and is_leader_kept))
+            if not claim.is_follower:
+                is_leader_kept = is_last
+        return replace(self, claims=kept)
+
+    def as_shown(self) -> "Reading":
+        return replace(self, claims=[one for one in self.without_repeats().claims if one.force != "ends"])
+
 
 def claim_text(claim: Claim) -> str:
     return in_english(claim.statement, claim.truth.frequency, claim.wording, happened=claim.is_event)
@@ -33,16 +49,31 @@ def claims_of(facts: Sequence[Fact], frame: Frame) -> Iterator[Claim]:
         yield from _claims_of(fact, frame, year)
 
 
-def _claims_of(fact: Fact, frame: Frame, year: int | None) -> Iterator[Claim]:
-    force = "changes" if fact.is_change and frame.force == "states" else frame.force
+def _force_of(fact: Fact, frame: Frame) -> Force:
     # A doubtful word does not unseat a firm one, and what is merely implied corrects nothing.
     if frame.confidence < Frame().confidence or (fact.is_aside and not fact.is_change):
-        force = "adds"
-    truth = frame.truth(fact.is_negative)
-    main = Claim(
-        fact.statement, truth, fact.wording, force, fact.is_event, fact.words, only_ends=fact.only_ends
-    )
-    main = replace(main, year=year if fact.is_change else None)
+        return "adds"
+    if fact.is_change and (frame.force == "states" or fact.only_ends):
+        return "ends" if fact.only_ends else "changes"
+    # Who works somewhere at weekends may work elsewhere too, and "a cup" may be another cup.
+    is_partial = fact.is_detail or fact.subject.text.startswith(("a ", "an "))
+    is_partial |= not fact.is_negative and any(_is_regular(detail) for detail in fact.details)
+    return "adds" if is_partial and frame.force == "states" else frame.force
+
+
+def _is_regular(detail: Detail) -> bool:
+    return detail.link == WHEN and (detail.value.text.endswith("s") or detail.value.text.startswith("every"))
+
+
+def _claims_of(fact: Fact, frame: Frame, year: int | None) -> Iterator[Claim]:
+    force, truth = _force_of(fact, frame), frame.truth(fact.is_negative)
+    if fact.only_ends and force != "ends":
+        return
+    main = Claim(fact.statement, truth, fact.wording, force, fact.is_event, fact.words)
+    main = replace(main, year=year if fact.is_change else None, is_follower=fact.is_detail)
+    if fact.is_negative and fact.is_change and not any(map(_is_regular, fact.details)):
+        # "Stopped smoking in May" dates the stopping, and does not limit it.
+        fact = replace(fact, details=tuple(detail for detail in fact.details if detail.link != WHEN))
     # Who does not drink coffee at night may well drink coffee.
     stands_alone = not (fact.is_negative and fact.details)
     if stands_alone:
@@ -58,7 +89,7 @@ def _claims_of(fact: Fact, frame: Frame, year: int | None) -> Iterator[Claim]:
             words=fact.words,
             is_follower=stands_alone,
         )
-    if fact.is_negative and fact.subject.member and stands_alone and not fact.is_event:
+    if fact.is_negative and fact.subject.member and stands_alone and not fact.is_event and not fact.only_ends:
         # Nothing can be deduced from frequency 0, so a denial reaches a kind's members through a rule.
         anything = replace(fact.subject, term=atom("$1"))
         denied = compound(NEGATION, replace(fact, subject=anything).statement)

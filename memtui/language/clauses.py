@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from memtui.language import lexicon, times, vocabulary
+from memtui.language import lexicon, names, times, vocabulary
+from memtui.language.asides import owned, with_asides
 from memtui.language.complements import Complement, complement
-from memtui.language.facts import HOW_MANY, Detail, Fact, kind_predicate, verb_predicate
-from memtui.language.nouns import atom_of, kind_noun, listed, possessed, subject_nouns
-from memtui.language.referents import GAP, Discourse, Mention, Noun
+from memtui.language.facts import HOW_MANY, WHERE, Detail, Fact, verb_predicate
+from memtui.language.nouns import atom_of, listed, subject_nouns
+from memtui.language.referents import GAP, PRONOUNS, Discourse, Mention, Noun
 from memtui.language.results import results
 from memtui.language.verbs import Tense, Verb, verb_groups
-from ona.terms import INSTANCES
 
 MAX_TOKENS = 40
 
@@ -47,28 +47,26 @@ def _is_likely_a_plural(word: str) -> bool:
 
 
 def mention_in(facts: Sequence[Fact], discourse: Discourse) -> Mention:
-    said = [fact for fact in facts if not fact.is_aside]
+    said = [fact for fact in facts if not fact.is_aside and not fact.is_detail]
     objects: list[Noun] = []
     places: list[Noun] = []
     for fact in said:
         if target := fact.predicate.target:
             # After "I have a cat", "it" and "the cat" are my cat.
-            target = target.name or _owned(fact, discourse) or target
+            target = target.name or owned(fact, discourse) or _again(target)
             is_place = fact.predicate.term.text.rpartition("_")[2] in lexicon.PLACE_PREPOSITIONS | {"for"}
             (places if is_place else objects).append(target)
         for detail in fact.details:
             (objects if detail.link in ("to", "with") else places).append(detail.value)
         if owner := re.fullmatch(r"([A-Z]\w*)'s \w+", fact.subject.text):
             objects += subject_nouns([owner[1]], discourse, is_plural=False, is_particular=False)
-    subjects = {fact.subject.term: fact.subject for fact in said}
+    subjects = {fact.subject.term: _again(fact.subject) for fact in said}
     return Mention(tuple(subjects.values()), tuple(dict.fromkeys(objects)), tuple(dict.fromkeys(places)))
 
 
-def _owned(fact: Fact, discourse: Discourse) -> Noun | None:
-    target = fact.predicate.target
-    if target is None or fact.predicate.term.text not in ("have", "own") or target.spoken[:1] != ("the",):
-        return None
-    return possessed(fact.subject, target.spoken[1:], discourse.blank())
+def _again(noun: Noun) -> Noun:
+    """What came as "a car" is "the car" from then on."""
+    return replace(noun, text=" ".join(noun.spoken)) if noun.spoken[:1] == ("the",) else noun
 
 
 def _clause(
@@ -87,13 +85,15 @@ def _clause(
         return [Fact(Noun(atom_of(["weather"]), "it"), predicate, verb.is_negative, is_change=True)]
     if verb.is_passive:
         before, verb = _made_active(before, verb)
-    if verb.lemma == "be" and verb.tense == "past" and list(verb.rest[1:2]) == ["to"]:
+    if verb.lemma == "be" and (verb.tense == "past" or verb.is_change) and list(verb.rest[1:2]) == ["to"]:
         moved = set(lexicon.verb_lemmas(verb.rest[0], "VBN")) & vocabulary.RESCHEDULING_VERBS
         verb = replace(verb, lemma=min(moved), rest=verb.rest[1:], tense="happened") if moved else verb
     # "A cat is in the garden" is not about cats at large.
     is_particular = verb.tense != "present" or (before[0].lower() in lexicon.ARTICLES and "the" in verb.rest)
     subjects = subject_nouns(before, discourse, is_plural=verb.is_plural, is_particular=is_particular)
-    if len(subjects) > 1 and verb.is_negative and verb.is_passive:
+    # "Sue and I broke up" is not said of each.
+    is_joint = len(subjects) > 1 and verb.is_event and set(verb.rest) <= vocabulary.PARTICLES | {"together"}
+    if is_joint or (len(subjects) > 1 and verb.is_negative and verb.is_passive):
         return []
     retimed = replace(verb, tense=tense, used_to=False) if tense else verb
     return _facts(subjects, retimed, discourse)
@@ -102,14 +102,25 @@ def _clause(
 def _facts(subjects: Sequence[Noun], verb: Verb, discourse: Discourse) -> list[Fact]:
     facts: list[Fact] = []
     for subject in subjects:
-        said = complement(verb, replace(subject, is_plural=subject.is_plural or len(subjects) > 1), discourse)
+        # In "Bo is her brother", "her" is someone else.
+        scene = (
+            discourse
+            if verb.lemma == "be" and verb.rest[0] in PRONOUNS
+            else replace(discourse, subject=subject)
+        )
+        said = complement(verb, replace(subject, is_plural=subject.is_plural or len(subjects) > 1), scene)
         if said is None:
             return []
         facts += _said_of(subject, verb, said)
         if verb.used_to and (now := complement(replace(verb, tense="present"), subject, discourse)):
             ending = Fact(subject, now.predicates[0], True, is_change=True, is_aside=True)
             facts += [replace(ending, predicate=predicate, only_ends=True) for predicate in now.predicates]
-    return facts + [aside for fact in facts for aside in _introductions(fact, discourse)]
+    is_fiction = any(
+        d.link == WHERE and d.value.head in vocabulary.FICTIONS and not f.is_event
+        for f in facts
+        for d in f.details
+    )
+    return [] if is_fiction else [one for fact in facts for one in with_asides(fact, discourse)]
 
 
 def _said_of(subject: Noun, verb: Verb, said: Complement) -> Iterator[Fact]:
@@ -128,24 +139,6 @@ def _said_of(subject: Noun, verb: Verb, said: Complement) -> Iterator[Fact]:
         yield from (Fact(subject, wider, is_aside=True) for wider in said.wider)
 
 
-def _introductions(fact: Fact, discourse: Discourse) -> Iterator[Fact]:
-    """That Ada is my sister, from "my sister Ada", and Tom a cat, from "a cat named Tom"."""
-    for noun in filter(None, (fact.subject, fact.predicate.target)):
-        if noun.title:
-            yield Fact(noun, kind_predicate(noun.title), is_aside=True)
-        name, head = noun.name or noun, noun.title.head if noun.title else noun.head
-        is_introduced = noun.name or (head in vocabulary.PETS and noun.title)
-        if (
-            is_introduced
-            and not fact.is_negative
-            and (kind := kind_noun([lexicon.article(head), head], discourse))
-        ):
-            yield Fact(name, kind_predicate(kind), is_aside=True)
-        owned = _owned(fact, discourse) if noun.term.operator == INSTANCES else noun
-        if noun.name and owned and not fact.is_negative:
-            yield Fact(owned, kind_predicate(noun.name), is_aside=True)
-
-
 def _with_no_as_not(before: Sequence[str], verb: Verb) -> tuple[Sequence[str], Verb]:
     """ "No cats swim" and "has no car" are denials."""
     if not verb.is_negative and len(before) > 1 and before[0].lower() == "no":
@@ -156,7 +149,9 @@ def _with_no_as_not(before: Sequence[str], verb: Verb) -> tuple[Sequence[str], V
         return before, replace(verb, rest=verb.rest[1:], is_negative=True)
     if not verb.is_negative and len(verb.rest) > 1 and verb.rest[0] == "no":
         is_one = verb.lemma in ("have", "own", "be") and not lexicon.is_known_plural(verb.rest[-1])
-        return before, replace(verb, rest=["a"] * is_one + list(verb.rest[1:]), is_negative=True)
+        return before, replace(
+            verb, rest=[lexicon.article(verb.rest[1])] * is_one + list(verb.rest[1:]), is_negative=True
+        )
     return before, verb
 
 
@@ -205,8 +200,16 @@ def _is_order(before: Sequence[str]) -> bool:
     return first in vocabulary.SELDOM_NOUNS or before[1] == "sure" or "NOUN" not in lexicon.lemmas(first)
 
 
+def _is_first_name(word: str) -> bool:
+    return word in names.OF_MEN or word in names.OF_WOMEN
+
+
 def _may_start_order(word: str) -> bool:
-    return word not in vocabulary.NAMES | lexicon.FUNCTION_WORDS and bool(lexicon.verb_lemmas(word, "VB"))
+    return (
+        not _is_first_name(word)
+        and word not in lexicon.FUNCTION_WORDS
+        and bool(lexicon.verb_lemmas(word, "VB"))
+    )
 
 
 def _may_be_heading(before: Sequence[str], word: str, verb: Verb) -> bool:
@@ -219,4 +222,4 @@ def _may_be_heading(before: Sequence[str], word: str, verb: Verb) -> bool:
     if not may_be_noun or (rest and rest[0] in lexicon.DETERMINERS) or verb.lemma in vocabulary.SELDOM_NOUNS:
         return False
     is_described = "NOUN" in lexicon.lemmas(word) and (lexicon.is_quality(first) or len(before) > 1)
-    return _may_start_order(first) or (is_like_a_noun and is_described and first not in vocabulary.NAMES)
+    return _may_start_order(first) or (is_like_a_noun and is_described and not _is_first_name(first))

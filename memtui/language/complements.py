@@ -57,7 +57,9 @@ def complement(verb: Verb, subject: Noun, discourse: Discourse) -> Complement | 
     targets: Sequence[Noun | None] = [None]
     if objects:
         targets = object_nouns(objects, discourse, plural_means_some=_means_some(verb))
-    elif phrases and phrases[0].preposition and not (verb.is_event and phrases[0].is_when):
+    elif (
+        phrases and phrases[0].preposition and not ((verb.is_event or verb.is_change) and phrases[0].is_when)
+    ):
         links = [*particles, phrases[0].preposition]
         targets = _values(phrases.pop(0), discourse, plural_means_some=_means_some(verb))
     details = _details(phrases, discourse)
@@ -174,6 +176,8 @@ def _after_be(verb: Verb, subject: Noun, discourse: Discourse) -> Complement | N
     rest = list(verb.rest)
     rest = rest[len(rest) > 1 and rest[0] in ("all", "both") and rest[1] != "right" :]
     rest = rest[len(rest) > 1 and rest[0] in _MERE_POSITION and rest[1] in lexicon.PLACE_PREPOSITIONS :]
+    if rest in (["on"], ["off"], ["up"], ["down"]):
+        return Complement([verb_predicate(verb, rest, None)])
     if rest == ["home"]:
         rest = ["at", "home"]
     if len(rest) > 1 and rest[0] in ("called", "named"):
@@ -216,6 +220,7 @@ def _linked(verb: Verb, place: int, subject: Noun, discourse: Discourse) -> Comp
     first = _Phrase(words[0], phrases[0].words) if has_link else phrases[0]
     # "The talk is at 5 in the hall" says two things of the talk.
     is_schedule = not leading and (first.is_time or subject.head in vocabulary.OCCASIONS)
+    is_schedule |= leading == ["born"]
     said, others = ([first, *phrases[1:]], []) if is_schedule else ([first], phrases[1:])
     predicates = []
     for phrase in said:
@@ -243,7 +248,9 @@ def _description(words: Sequence[str], verb: Verb, subject: Noun, discourse: Dis
     if list(words) == [GAP]:
         return [Predicate(UNKNOWN, {}) if is_plain else verb_predicate(verb, [], Noun(UNKNOWN, "what"))]
     is_kind = subject.is_plural and len(words) == 1 and lexicon.singular(words[0]) != words[0]
-    if _is_measure(words) or (len(words) == 1 and not is_kind and lexicon.is_adjective(words[0])):
+    # A name is a label: what holds of Sam does not hold of my name.
+    is_label = subject.head == "name" and len(words) <= 3 and all(map(lexicon.is_content_word, words))
+    if is_label or _is_measure(words) or (len(words) == 1 and not is_kind and lexicon.is_adjective(words[0])):
         quality = verb_predicate(Verb("be", ()), list(words), None)
         noun = Noun(quality.term, " ".join(words), words=quality.words)
         return [quality if is_plain else verb_predicate(verb, [], noun)]

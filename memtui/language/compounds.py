@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from memtui.language import lexicon
+from memtui.language import lexicon, times
 from memtui.language.claims import claims_of
 from memtui.language.clauses import MAX_TOKENS, mention_in, readings
 from memtui.language.facts import WHY, Detail, Fact, kind_predicate
@@ -17,6 +17,7 @@ from memtui.store.claims import Claim
 from ona.terms import CONJUNCTION, IMPLICATION, NEGATION, Term, atom, compound
 
 _MAX_CLAUSES = 4
+_MAX_ENDING = 3
 _ANYONE = Noun(atom("$1"), "something")
 _CONDITION_FIRST = re.compile(r"(?i:if|when|whenever) (.+?) (?:, then|then|,) (.+)")
 _CONDITION_LAST = re.compile(r"(.+?)(?: ,)? (?:if|whenever) (.+)")
@@ -35,6 +36,7 @@ class Said:
 class _Clause:
     facts: list[Fact]
     frame: Frame
+    words: Sequence[str]
 
 
 def read_sentence(tokens: Sequence[str], discourse: Discourse) -> Said | None:
@@ -44,12 +46,18 @@ def read_sentence(tokens: Sequence[str], discourse: Discourse) -> Said | None:
     text = " ".join(tokens)
     if match := _CONDITION_FIRST.fullmatch(text):
         return _rule(match[1].split(), match[2].split(), discourse)
+    if tokens and tokens[0].lower() == "if":
+        rules = (
+            _rule(list(tokens[1:cut]), list(tokens[cut:]), discourse) for cut in range(3, len(tokens) - 1)
+        )
+        found = [rule for rule in rules if rule]
+        return found[0] if len(found) == 1 else None
     if match := _CONDITION_LAST.fullmatch(text):
         return _rule(match[2].split(), match[1].split(), discourse, is_reversed=True)
     if match := _REASON.fullmatch(text):
         clauses = _with_reason(match[1].split(), match[2], match[3].split(), discourse)
     else:
-        clauses = _clauses(tokens, discourse) or _contrasted(text, discourse)
+        clauses = _clauses(tokens, discourse) or _contrasted(text, discourse) or _corrected(tokens, discourse)
     if not clauses:
         return None
     claims = [claim for clause in clauses for claim in claims_of(clause.facts, clause.frame)]
@@ -59,13 +67,14 @@ def read_sentence(tokens: Sequence[str], discourse: Discourse) -> Said | None:
 def _after(clauses: Sequence[_Clause], discourse: Discourse) -> Discourse:
     for clause in clauses:
         discourse = discourse.after(mention_in(clause.facts, discourse))
+        discourse = replace(discourse, last_words=tuple(clause.words) or discourse.last_words)
     return discourse
 
 
 def _single(tokens: Sequence[str], discourse: Discourse) -> list[_Clause]:
     words, frame = unframed(tokens)
     found = readings(words, discourse)
-    return [_Clause(found[0], frame)] if len(found) == 1 else []
+    return [_Clause(found[0], frame, words)] if len(found) == 1 else []
 
 
 def _clauses(tokens: Sequence[str], discourse: Discourse, room: int = _MAX_CLAUSES) -> list[_Clause]:
@@ -109,15 +118,36 @@ def _contrasted(text: str, discourse: Discourse) -> list[_Clause]:
     first = _single(match[1].split(), discourse) if match else []
     if not match or not first or first[0].facts[0].is_negative:
         return []
-    words, said = unframed(match[1].split())[0], first[0].facts[0]
-    frame = replace(first[0].frame, force="changes" if first[0].frame.force == "changes" else "corrects")
-    for cut in range(len(words) - 1, 1, -1):
-        for other in _single([*words[:cut], *match[2].split()], discourse):
-            fact = other.facts[0]
-            is_parallel = fact.predicate.term == said.predicate.term or not said.predicate.target
-            if is_parallel and fact.subject == said.subject and fact.details == said.details:
-                denial = _Clause([replace(fact, is_negative=True)], replace(frame, force="changes"))
-                return [replace(first[0], frame=replace(frame, force="states")), denial]
+    others = [replace(fact, is_negative=True) for fact in _in_place(first[0], match[2].split(), discourse)]
+    return [first[0], _Clause(others, replace(first[0].frame, force="changes"), ())] if others else []
+
+
+def _corrected(tokens: Sequence[str], discourse: Discourse) -> list[_Clause]:
+    """ "No, Bergen" says the last clause again with another ending."""
+    words, frame = unframed(tokens)
+    # Only a name or a time is taken so, or "No, thanks" would be.
+    is_short = 0 < len(words) <= _MAX_ENDING and (not words[-1].islower() or times.grain(words[-1:]))
+    last = _single(discourse.last_words, discourse) if frame.force == "corrects" and is_short else []
+    facts = _in_place(last[0], words, discourse) if last else []
+    return [_Clause(facts, frame, ())] if facts else []
+
+
+def _in_place(clause: _Clause, ending: list[str], discourse: Discourse) -> list[Fact]:
+    """What the clause would say with these words in place of its objects."""
+
+    def shape(fact: Fact) -> tuple[object, ...]:
+        return fact.subject.term, fact.predicate.target and fact.predicate.term, fact.details
+
+    said = [fact for fact in clause.facts if not fact.is_aside]
+    for cut in range(len(clause.words) - 1, 1, -1):
+        for other in _single([*clause.words[:cut], *ending], discourse):
+            facts = [fact for fact in other.facts if not fact.is_aside]
+            is_new = {fact.statement for fact in facts}.isdisjoint(fact.statement for fact in said)
+            is_whole = clause.words[cut - 1] in lexicon.FUNCTION_WORDS or lexicon.lemmas(
+                clause.words[cut - 1]
+            ).get("VERB")
+            if is_new and is_whole and set(map(shape, facts)) == set(map(shape, said)):
+                return facts
     return []
 
 

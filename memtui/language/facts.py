@@ -22,6 +22,8 @@ class Predicate:
     # True of "is Ada" and "is my sister", which say who the subject is and not what it is like.
     is_identity: bool = False
     words: frozenset[str] = frozenset()
+    # For "is my boss": my boss.
+    role: Noun | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +45,10 @@ class Fact:
     is_change: bool = False
     # Implied rather than said, as that a black cat is a cat.
     is_aside: bool = False
-    # Worth keeping only if it ends something that is believed.
+    # It ends what is believed, if anything is, and is not worth believing itself.
     only_ends: bool = False
+    # It stands and falls with the fact before it.
+    is_detail: bool = False
 
     @property
     def statement(self) -> Term:
@@ -108,4 +112,6 @@ def verb_predicate(verb: Verb, links: list[str], target: Noun | None) -> Predica
 
 
 def kind_predicate(kind: Noun) -> Predicate:
-    return Predicate(kind.term, noun_wording(kind), is_identity=not kind.member, words=kind.words)
+    is_owned = kind.head and (kind.spoken[:1] in (("my",), ("our",)) or "'s " in kind.text)
+    role = kind if is_owned and not kind.is_plural else None
+    return Predicate(kind.term, noun_wording(kind), is_identity=not kind.member, words=kind.words, role=role)

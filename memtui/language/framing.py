@@ -38,18 +38,20 @@ def _anywhere(phrases: str) -> re.Pattern[str]:
 # Each cue is taken out of the sentence, or put in simpler words, and changes the frame.
 _CUES: list[tuple[re.Pattern[str], str, Frame]] = [
     (
-        _opening("(?:well|so|oh|ok|okay|yes|yeah|hi|hello|hey|thanks) ,|and|but|by the way|btw|fyi"),
+        _opening("(?:well|so|oh|ok|okay|yes|yeah|thanks) ,|hi|hello|hey|and|but|by the way|btw|fyi"),
         "",
         Frame(),
     ),
     (_opening("(?:please )?(?:remember|note)(?= that| [,:]| i | my )|of course|for the record"), "", Frame()),
     (_opening("i (?:can|must|should) tell you|i know(?= that)|i am (?:sure|certain)"), "", Frame()),
     (
-        _opening("(?:no|sorry|wait|oops|whoops|rather) ,|correction|scratch that|i meant?"),
+        _opening("(?:no|sorry|wait|oops|whoops|rather) ,|correction|scratch that|(?:sorry )?i meant?"),
         "",
         Frame("corrects"),
     ),
     (_opening("(?:i was wrong|my mistake|my bad) [,:]"), "", Frame("corrects")),
+    (re.compile(r"^((?i:my|our)|\w+'s) new (?=[\w ]+? (?:is|are) )"), r"\1 ", Frame("changes")),
+    (re.compile(r"^(?i:(?:you can |please )?call me) (?=\w+$)"), "my name is ", Frame()),
     (_opening("update :|from now on"), "", Frame("changes")),
     (
         _opening("i (?:think|believe|guess|suspect|suppose|heard|hear)|it seems"),

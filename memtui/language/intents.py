@@ -5,26 +5,35 @@ import re
 from memtui.language import lexicon
 from memtui.language.sentences import looks_like_narsese
 
+_AUXILIARY = "is|are|am|was|were|do|does|did|can|has|have|will|should"
+# For a sentence with no stop at its end, after its contractions are spelled out.
 _OPENS_QUESTION = re.compile(
-    r"(?i)(?:(?:who|what|where|when|why|how)(?:['’]s|\s+(?:is|are|am|was|were|do|does|did|can|has|have|will))"
-    r"|who\s+\w+s|what\s+happened|how\s+(?:many|old)|(?:is|are|am|was|were|does|did)(?:n['’]t)?"
-    r"|(?:do|can)(?!\s+not\b))\s"
+    rf"(?:who|whose|why|(?:what|which)(?! an? )|(?:where|when|how) (?:{_AUXILIARY})|how (?:many|much|old|long)"
+    r"|is|are|am|was|were|does|did|(?:do|can)(?! not\b)|(?:has|have|will|should) (?:i|you|we|he|she|it|they|my|the)) "
 )
 _PLEASANTRIES = {
+    "retraction": r"(?:i am |i was )?(?:just |only )?(?:kidding|joking)|jk|(?:forget|scratch|ignore|undo) (?:that|it)"
+    r"|(?:that is|this is|you are) (?:wrong|not (?:right|true|correct))|i changed my mind|i take (?:that|it) back",
     "thanks": r"(?:many )?thanks(?: a lot| so much| again)?|thank you(?: very much| so much)?|thx|cheers",
-    "greeting": r"(?:hi|hello|hey)(?: there| memtui| again)?|good (?:morning|afternoon|evening)",
+    "greeting": r"(?:hi|hello|hey)(?: there| again)?|good (?:morning|afternoon|evening)|(?:nice|good) to (?:meet|see) you",
     "wellbeing": r"how are you(?: doing| today)?|how is it going|what is up",
-    "farewell": r"bye|goodbye|good night|see you(?: later| soon| tomorrow)?",
+    "farewell": r"bye|goodbye|good night|(?:see|talk to) you(?: later| soon| tomorrow)?|take care|have a (?:nice|good) day",
     "help": r"help|what can you do|who are you|what are you",
-    "assent": r"ok|okay|yes|yeah|yep|no|nope|sure|right|cool|nice|great|good|perfect|fine|wow|oh|ah|hm+|lol"
-    r"|haha|sorry|please|never mind|got it|i see|i agree|i understand|(?:that )?makes sense|sounds good"
-    r"|no problem|well done|good job|interesting|you are (?:welcome|right|great|the best|wrong|awesome)"
-    r"|(?:that|this) (?:is|was) (?:very |really )?(?:great|good|right|helpful|nice|all|it|interesting|useful)"
-    r"|(?:that|this) help(?:s|ed)(?: a lot)?|i am (?:fine|good|ok|okay|back)"
-    r"|i (?:appreciate|love|like) (?:it|that|this)|it works",
+    "assent": r"ok|okay|yes|yeah|yep|no|nope|sure|right|cool|nice|great|good|perfect|fine|wow|oh|ah|hm+|lol|haha"
+    r"|sorry|please|wait|actually|never mind|got it|(?:that )?makes sense|sounds (?:good|great)(?: to me)?"
+    r"|no (?:problem|worries|idea)|well done|good (?:job|point|idea|luck|question|to know)|interesting"
+    r"|you are (?:so |very )?(?:welcome|right|great|the best|awesome)|you (?:rock|rule|suck|got me|bet)"
+    r"|(?:that|this) (?:is|was) (?:very |really |so )?\w+|(?:that|this) help(?:s|ed)(?: a lot)?|it works"
+    r"|i am (?:not |so )?(?:fine|good|ok|okay|back|sure|sorry|done|ready|confused|curious|glad)"
+    r"|i (?:do not |can not )?(?:see|know|understand|agree|disagree|remember|care|mind|wait|forgot|bet|give up)"
+    r"(?: with you| you)?|i (?:appreciate|love|like) (?:it|that|this|you)"
+    r"|i have (?:an?|no|another) (?:quick )?(?:question|idea|clue)(?: for you)?",
 }
 _ANY_PLEASANTRY = "|".join(_PLEASANTRIES.values())
-_ONLY_PLEASANTRIES = re.compile(rf"(?:{_ANY_PLEASANTRY})(?: (?:{_ANY_PLEASANTRY})){{0,3}}(?: for .{{1,40}})?")
+_ONLY_PLEASANTRIES = re.compile(
+    rf"(?:{_ANY_PLEASANTRY})(?: (?:{_ANY_PLEASANTRY}|man|mate|buddy|guys|friend|memtui|then|today)){{0,3}}"
+    r"|(?:thanks|thank you) for .{1,40}"
+)
 _POLITELY = r"(?:(?:can|could|would|will) you )?(?:please )?"
 _SUMMARY = re.compile(
     rf"{_POLITELY}(?:summari[sz]e|sum up|describe|recap|tell me|remind me|list|give me a summary of)"
@@ -53,16 +62,18 @@ def is_question(sentence: str) -> bool:
     ending = sentence.rstrip("\"'”’)*_ ")[-2:]
     if "?" in ending or "？" in ending or _EMBEDDED_QUESTION.fullmatch(_plain(sentence)):
         return True
-    return not ending.endswith((".", "!")) and _OPENS_QUESTION.match(sentence) is not None
+    return not ending.endswith((".", "!")) and _OPENS_QUESTION.match(_plain(sentence)) is not None
 
 
 def is_pleasantry(sentence: str) -> bool:
-    return _ONLY_PLEASANTRIES.fullmatch(_plain(sentence)) is not None
+    return bool(pleasantry_in(sentence))
 
 
-def kind_of_pleasantry(sentence: str) -> str:
+def pleasantry_in(sentence: str) -> str:
+    """Its kind, if the sentence is nothing more."""
     plain = _plain(sentence)
-    return next(kind for kind, words in _PLEASANTRIES.items() if re.search(rf"\b(?:{words})\b", plain))
+    kinds = _PLEASANTRIES.items() if _ONLY_PLEASANTRIES.fullmatch(plain) else ()
+    return next((kind for kind, words in kinds if re.search(rf"\b(?:{words})\b", plain)), "")
 
 
 def summary_topic(sentence: str) -> str | None:

@@ -41,17 +41,23 @@ FUNCTION_WORDS = (
         less least each other another such same only too be been being having myself
         something anything nothing everything someone anyone everyone somebody anybody nobody everybody
         ones maybe perhaps please let yes today tomorrow yesterday tonight now soon later again up
-        down out off"""
+        down out off hi hello hey thanks ok okay oh lol jk haha"""
     )
 )
 _ALSO_NAMES = words("Will May US IT Can")
 _ADDRESSED_BACK = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "am": "are"}
 
 _FIRST_PERSON = words("i me my we us our")
-_IRREGULAR_PLURALS = {"people": "person", "leaves": "leaf"}
+_IRREGULAR_PLURALS = {"people": "person", "leaves": "leaf", "fish": "fish"}
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), full)
     for pattern, full in (
+        # People leave apostrophes out.
+        (r"\b(do|does|did|is|are|was|were|has|have|had|ca|wo|could|should|would)nt\b", r"\1n't"),
+        (r"\b(?-i:([Ii])(m|ve))\b", r"\1'\2"),
+        (r"\b(you|they)re\b", r"\1're"),
+        (r"\b(what|who|where|when|how|he|she|that|there)s\b", r"\1's"),
+        (r"\b(my \w+?)(?<![s'])s(?= (?:name|birthday)\b)", r"\1's"),
         (r"\b(?:can't|cannot)\b", "can not"),
         (r"\bwon't\b", "will not"),
         (r"n't\b", " not"),
@@ -158,8 +164,13 @@ def common_words(classes: Iterable[tuple[str, str]]) -> frozenset[str]:
     return frozenset(
         f"{part} {word}"
         for word, part in classes
-        if word.isalpha() and word.islower() and word not in FUNCTION_WORDS and part in lemmas(word)
+        if word.isalpha() and word.islower() and word not in FUNCTION_WORDS and _is_in_class(word, part)
     )
+
+
+def _is_in_class(word: str, part: str) -> bool:
+    # The dictionary lacks some British spellings.
+    return part in lemmas(word) or part in lemmas(word.replace("our", "or"))
 
 
 def singular(word: str) -> str:

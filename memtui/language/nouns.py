@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from memtui.language import lexicon, times
 from memtui.language.referents import GAP, PRONOUNS, SELF, UNKNOWN, USER, WE, Discourse, Noun
-from memtui.language.vocabulary import NUMBERS, PEOPLE, PETS
+from memtui.language.vocabulary import NUMBERS, PEOPLE, PETS, UNITS
 from ona.terms import INSTANCES, Term, atom, compound
 
 _MAX_WORDS = 7
@@ -129,7 +129,7 @@ def _phrase(
     if len(words) == 1 and (meant := _pronoun(words[0], discourse)) is not None:
         return meant
     if len(words) > 1 and words[0].lower() in ("his", "her", "its", "their"):
-        owners = discourse.meant_by(words[0].lower())
+        owners = discourse.owners(words[0].lower())
         found = possessed(owners[0], words[1:], discourse) if len(owners) == 1 else None
     else:
         found = _titled(words, discourse) or _noun(words, discourse, is_plural, names_kind=names_kind)
@@ -223,6 +223,8 @@ def _counted(core: list[str]) -> Noun | None:
     head = _head_index(core[1:])
     if number != "1" and not lexicon.may_be_plural(core[1 + head]):
         return None
+    if lexicon.singular(core[1 + head]) in UNITS:
+        return Noun(atom_of([number, *core[1:]]), " ".join(core))
     some = _some(_kind(core[1:], head, number != "1", ""))
     return replace(some, count=number, text=" ".join(core[1:]), is_plural=number != "1")
 

@@ -27,6 +27,7 @@ _ASKS_JOB = re.compile(
     r"(?i)what (?:(?:do|does) (?P<who>.+?) do(?: for (?:a living|work))?"
     r"|is (?P<owner>my|.+'s) (?:job|occupation|profession))"
 )
+_WHICH_OF_TWO = re.compile(r"(?i)(?:who|which|what) is (\w+er|more \w+)(?: [,:])? (.+?) or (.+)")
 _ASKS_WHEN = frozenset({"time", "day", "date", "year", "month"})
 _WHERE_LINKS = ("in", "at", "on", "to", "for", "inside", "under", "behind", "beside", "near")
 
@@ -87,8 +88,11 @@ def form_of(words: list[str]) -> Form:
             "job",
         )
     first, rest = words[0].lower(), words[1:]
-    if [first, *rest] == ["who", "am", "I"]:
-        return Form([[["my", "name", "is", GAP], ["I", "am", GAP]]], "who")
+    if " ".join(words).lower() in ("who am i", "what is my name"):
+        return Form([[["my", "name", "is", GAP], ["I", "am", GAP]]], first, "name" * (first == "what"))
+    if choice := _WHICH_OF_TWO.fullmatch(" ".join(words)):
+        pairs = ((choice[2], choice[3]), (choice[3], choice[2]))
+        return Form([[f"{one} is {choice[1]} than {other}".split() for one, other in pairs]], "which")
     if first in lexicon.AUXILIARIES:
         return Form([list(_uninverted(first, rest))])
     if first not in lexicon.QUESTION_WORDS:
@@ -112,7 +116,7 @@ def _nominal(first: str, rest: list[str]) -> Form:
     elif len(rest) > 2 and rest[-1] == "name" and rest[-2].endswith("'s"):
         plain = [*rest[:-2], rest[-2].removesuffix("'s")]
         return Form([_with_ending(rest, [GAP]), _with_ending(plain, [GAP])], "what", "name")
-    as_subject, as_object = [[GAP, *rest]], _with_ending(rest, [GAP]) + _with_gap_inside(rest)
+    as_subject, as_object = [[GAP, *rest]], _with_ending(rest, [GAP]) + _with_gap_inside(rest, [GAP])
     if category and len(rest) > 1 and rest[0] == "is":
         # "What colour is my car?" is also answered by "My car's colour is red."
         as_object += [[*rest[1:-1], f"{rest[-1]}'s", category, "is", GAP]]
@@ -138,7 +142,10 @@ def _adverbial(asks: str, rest: list[str]) -> Form:
     if rest[-1:] and rest[-1] in lexicon.PREPOSITIONS:
         return Form([_with_ending(rest, [GAP])], asks)
     links = _WHERE_LINKS if asks == "where" else _WHERE_LINKS[:3]
-    return Form([[one for link in links for one in _with_ending(rest, [link, GAP])] + plain], asks)
+    gaps = [[link, GAP] for link in links]
+    return Form(
+        [[one for gap in gaps for one in _with_ending(rest, gap) + _with_gap_inside(rest, gap)] + plain], asks
+    )
 
 
 def _how(rest: list[str]) -> Form:
@@ -158,10 +165,10 @@ def _with_ending(rest: list[str], ending: list[str]) -> list[list[str]]:
     return [[*rest, *ending]] if len(rest) > 1 else []
 
 
-def _with_gap_inside(rest: list[str]) -> list[list[str]]:
+def _with_gap_inside(rest: list[str], gap: list[str]) -> list[list[str]]:
     """ "What did Bo give to Ada?" asks for what comes before the preposition."""
     places = [p for p, word in enumerate(rest) if p > 2 and word in lexicon.PREPOSITIONS | times.OPENERS]
-    return [one for p in places[:2] for one in _with_ending([*rest[:p], GAP, *rest[p:]], [])]
+    return [one for p in places[:2] for one in _with_ending([*rest[:p], *gap, *rest[p:]], [])]
 
 
 def _uninverted(auxiliary: str, rest: Sequence[str]) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from memtui.language import lexicon, times
 from memtui.language.clauses import MAX_TOKENS, readings
-from memtui.language.facts import HOW, HOW_MANY, WHEN, WHERE, WHY, Fact, detail_statement
+from memtui.language.facts import HOW, HOW_MANY, WHEN, WHERE, WHY, Detail, Fact, detail_statement
 from memtui.language.nouns import subject_nouns
 from memtui.language.question_forms import Form, Past, form_of, trimmed, without_past
 from memtui.language.referents import GAP, UNKNOWN, Discourse, Mention, Noun
@@ -32,8 +32,10 @@ _EFFECT = re.compile(r"(?i)what (?:happens|follows|will happen) (?:if|when|after
 class Query:
     pattern: Term
     view: View = "now"
-    # The fact that is asked about, and then any others that must hold with it.
-    facts: tuple[Fact, ...] = ()
+    # What is asked about, unless that is one of its details.
+    fact: Fact | None = None
+    # What else must hold: other facts, and details of a fact.
+    conditions: tuple[tuple[Fact, Detail | None], ...] = ()
     # Its common words, which may have been merged with others.
     words: frozenset[str] = frozenset()
     # True when the question is about another time than the one that the pattern speaks of.
@@ -63,7 +65,7 @@ class Question:
 
     @property
     def mention(self) -> Mention:
-        subjects = [query.facts[0].subject for query in self.queries[:1] if query.facts]
+        subjects = [query.fact.subject for query in self.queries[:1] if query.fact]
         return Mention(tuple(subjects))
 
 
@@ -162,28 +164,39 @@ def _in_each_tense(
 
 
 def _said(facts: Sequence[Fact]) -> tuple[Fact, ...]:
-    return tuple(fact for fact in facts if not fact.is_aside)
+    """The one with the gap first."""
+    return tuple(
+        sorted((fact for fact in facts if not fact.is_aside), key=lambda fact: not fact.statement.is_open)
+    )
 
 
 def _asking(facts: tuple[Fact, ...], view: View, asks: str) -> Iterator[Query]:
     fact = facts[0]
     gaps = [detail for detail in fact.details if detail.value.term.is_open]
-    # A detail holds at any time, though what it is a detail of happened once.
-    detail_view: View = "now" if view == "happened" else view
+    details = tuple((fact, detail) for detail in fact.details if detail not in gaps)
+    whole = Query(fact.statement, view, fact, (*details, *((other, None) for other in facts[1:])))
+
+    def detail_query(link: str) -> Query:
+        # A detail holds at any time, though what it is a detail of happened once.
+        return Query(
+            detail_statement(fact.statement, link, UNKNOWN),
+            "now" if view == "happened" else view,
+            None,
+            details,
+        )
+
     if gaps and not fact.statement.is_open:
-        link = _DETAIL_ASKED.get(asks, gaps[0].link) if gaps[0].link == WHERE else gaps[0].link
-        yield Query(detail_statement(fact.statement, link, UNKNOWN), detail_view)
-    elif fact.statement.is_open or asks in ("", "either"):
-        yield Query(fact.statement, view, facts)
+        yield detail_query(_DETAIL_ASKED.get(asks, WHERE) if gaps[0].link == WHERE else gaps[0].link)
+    elif fact.statement.is_open or asks in ("", "either", "which"):
+        yield whole
     elif asks in _DETAIL_ASKED:
-        yield Query(detail_statement(fact.statement, _DETAIL_ASKED[asks], UNKNOWN), detail_view)
-        if asks == "why":
-            yield Query(fact.statement, view, facts)
+        yield detail_query(_DETAIL_ASKED[asks])
+        yield from [whole] * (asks == "why")
 
 
 def _in_other_words(query: Query) -> Iterator[Query]:
     """ "The cat" may be my cat, or `cat` in Narsese, where "is in" may be `isin`."""
-    if not query.facts:
+    if not query.fact:
         return
     bare = _renamed(query.pattern, "{}")
     patterns = [_renamed(query.pattern, "my_{}"), bare]

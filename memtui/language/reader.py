@@ -23,7 +23,7 @@ _MAX_SENTENCE_LENGTH = 400
 
 
 def read(text: str, discourse: Discourse | None = None) -> Reading:
-    return read_on(list(prose_sentences(text)), discourse or Discourse())[0]
+    return read_on(list(prose_sentences(text)), discourse or Discourse())[0].as_shown()
 
 
 def read_on(sentences: Sequence[str], discourse: Discourse) -> tuple[Reading, Discourse]:
@@ -42,18 +42,7 @@ def read_on(sentences: Sequence[str], discourse: Discourse) -> tuple[Reading, Di
 
 
 def reading_of(claims: Sequence[Claim], problems: list[str], sentences: int, reader: str) -> Reading:
-    """A text that repeats itself is no more evidence, so only the last of equal claims is kept."""
-    unread = sentences - len({claim.sentence for claim in claims})
-    last = {(claim.statement, claim.truth, claim.is_event): claim for claim in claims}
-    kept: list[Claim] = []
-    is_leader_kept = False
-    for claim in claims:
-        is_last = last[claim.statement, claim.truth, claim.is_event] is claim
-        if is_last:
-            kept.append(replace(claim, is_follower=claim.is_follower and is_leader_kept))
-        if not claim.is_follower:
-            is_leader_kept = is_last
-    return Reading(kept, problems, unread, reader)
+    return Reading(list(claims), problems, sentences - len({claim.sentence for claim in claims}), reader)
 
 
 def _sentence(sentence: str, discourse: Discourse) -> Said:

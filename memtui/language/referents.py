@@ -4,17 +4,20 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from memtui.language import names
 from memtui.language.vocabulary import MEN, PEOPLE, PETS, WOMEN
 from ona.terms import INSTANCES, Term, atom, compound
 
 GAP = "?"
 UNKNOWN = atom("?1")
 # English atoms are lower case, so these cannot be mistaken for a word.
-USER, WE = atom("USER"), atom("WE")
+USER, WE, ANY = atom("USER"), atom("WE"), atom("ANY")
 SELF = compound(INSTANCES, atom("SELF"))
 
 _SENTENCES_IN_MIND = 3
-_GENDERS = {"he": WOMEN, "him": WOMEN, "his": WOMEN, "she": MEN, "her": MEN}
+# Whom each pronoun cannot mean.
+_GENDERS = dict.fromkeys(("he", "him", "his"), WOMEN | names.OF_WOMEN)
+_GENDERS |= dict.fromkeys(("she", "her"), MEN | names.OF_MEN)
 _PLURAL = frozenset({"they", "them", "their"})
 PRONOUNS = frozenset({*_GENDERS, *_PLURAL, "it", "its"})
 
@@ -71,6 +74,10 @@ class Discourse:
     mentions: tuple[Mention, ...] = ()
     # What "someone", "it" and "they" stand for inside a rule.
     anyone: Noun | None = None
+    # The subject of the clause that is being read, whom "his" and "her" mean before anyone else.
+    subject: Noun | None = None
+    # The last clause, which "No, Rome" corrects the end of.
+    last_words: tuple[str, ...] = ()
 
     def after(self, mention: Mention) -> "Discourse":
         if not any(noun.spoken for noun in (*mention.subjects, *mention.objects, *mention.places)):
@@ -78,7 +85,7 @@ class Discourse:
         return replace(self, mentions=(mention, *self.mentions[: _SENTENCES_IN_MIND - 1]))
 
     def blank(self) -> "Discourse":
-        return replace(self, mentions=())
+        return replace(self, mentions=(), last_words=())
 
     def meant_by(self, pronoun: str) -> list[Noun]:
         """Empty when nothing fits, or when two things fit equally well."""
@@ -99,6 +106,10 @@ class Discourse:
                 return fitting if pronoun in _PLURAL or len(fitting) == 1 else []
         return []
 
+    def owners(self, pronoun: str) -> list[Noun]:
+        own = Discourse(mentions=(Mention((self.subject,)),)).meant_by(pronoun) if self.subject else []
+        return own or self.meant_by(pronoun)
+
     def owned(self, core: Sequence[str]) -> Noun | None:
         """Whose thing "the cat" is, if one was just spoken of."""
         ending = tuple(word.lower() for word in core)
@@ -114,7 +125,7 @@ def _several(nouns: list[Noun]) -> list[Noun]:
 
 
 def _may_be(noun: Noun, pronoun: str) -> bool:
-    words = {noun.head, noun.spoken[0].lower(), noun.title.head if noun.title else ""}
+    words = {noun.head or noun.spoken[0].lower(), noun.title.head if noun.title else ""}
     return noun.may_be_someone and not noun.is_plural and words.isdisjoint(_GENDERS[pronoun])
 
 

@@ -3,78 +3,132 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from memtui.language import times, vocabulary
-from memtui.language.facts import WHEN, WHERE, Fact, verb_predicate
+from memtui.language import lexicon, times, vocabulary
+from memtui.language.facts import WHEN, WHERE, Fact, kind_predicate, verb_predicate
 from memtui.language.nouns import object_nouns
-from memtui.language.referents import Discourse, Noun
+from memtui.language.referents import ANY, Discourse, Noun
 from memtui.language.verbs import Verb
 
 _LEAVES_IT = {"open": "open", "close": "closed", "shut": "closed", "lock": "locked", "unlock": "unlocked"}
 _HAVING = (("have", ""), ("own", ""), ("drive", ""))
-_BELONGING = (("work", "at"), ("work", "for"), ("live", "in"), ("be", "in"), ("be", "at"))
-_ENDS = {"sell": _HAVING, "lose": _HAVING, "leave": _BELONGING, "quit": _BELONGING, "exit": _BELONGING[3:]}
+_BEING_THERE = (("be", "in"), ("be", "at"))
+_BELONGING = (("work", "at"), ("work", "for"), ("live", "in"))
+_HABITS = (("drink", ""), ("eat", ""), ("play", ""), ("use", ""))
+# The relations to its object that each verb ends.
+_ENDS = {
+    "sell": _HAVING,
+    "lose": _HAVING,
+    "leave": _BELONGING + _BEING_THERE,
+    "exit": _BEING_THERE,
+    "quit": _BELONGING[:2] + _HABITS,
+    "give_up": _HABITS,
+    "switch_from": (("use", ""), ("prefer", "")),
+    "move_from": _BELONGING[2:],
+}
 
 
 def results(fact: Fact, lemma: str) -> Iterator[Fact]:
     target = fact.predicate.target
-    if target is None or target.term.is_open or fact.is_negative:
+    if fact.is_negative or fact.statement.is_open:
         return
-    link = fact.predicate.term.text.rpartition("_")[2] if "_" in fact.predicate.term.text else ""
+    yield from _outright(fact, lemma)
+    if target is None:
+        return
+    link = fact.predicate.term.text.removeprefix(lemma).lstrip("_")
     # Each phrase by its preposition, the direct object under "".
-    phrases = {detail.preposition: detail.value for detail in fact.details if detail.link != WHEN}
-    phrases[link] = target
-    yield from _endings(fact.subject, lemma, phrases)
-    goal = phrases.get("to") or phrases.get("into")
+    phrases = {detail.preposition: detail.value for detail in fact.details if detail.link != WHEN} | {
+        link: target
+    }
+    grains = {
+        times.grain(detail.value.term.text.split("_")) for detail in fact.details if detail.link == WHEN
+    }
+    for preposition, thing in phrases.items():
+        ended = _ENDS.get(f"{lemma}_{preposition}".rstrip("_"), ())
+        # Who left the office at five still works there.
+        is_brief = lemma == "leave" and not grains.isdisjoint(("clock", "part of day"))
+        yield from _endings(fact.subject, _BEING_THERE if is_brief and ended else ended, thing)
     # Who went somewhere last week is hardly there now.
-    is_dated = any(detail.link == WHEN for detail in fact.details)
-    if goal and lemma in vocabulary.RESCHEDULING_VERBS and (grain := _grain(goal)):
-        yield _state(phrases.get("", fact.subject), "be", {"clock": "at", "day": "on"}.get(grain, "in"), goal)
-    elif goal and link and lemma in ("move", "relocate", "emigrate") and _is_home(goal):
-        yield _state(fact.subject, "live", "in", goal)
-    elif goal and link and lemma == "switch":
-        yield _state(fact.subject, "use", "", goal)
-    elif not link and lemma in _LEAVES_IT and target.head:
-        yield _state(target, "be", _LEAVES_IT[lemma], None)
-    elif not is_dated:
-        yield from _whereabouts(fact, lemma, link, goal)
+    yield from _new_state(fact.subject, lemma, phrases) or ([] if grains else _whereabouts(fact, lemma, link))
 
 
-def _whereabouts(fact: Fact, lemma: str, link: str, goal: Noun | None) -> Iterator[Fact]:
-    target = fact.predicate.target
-    assert target is not None
-    if not link and lemma in vocabulary.PLACING_VERBS:
-        for detail in fact.details:
-            if detail.link == WHERE or detail.value is goal:
-                preposition = detail.preposition if detail.link == WHERE else "in"
-                yield from [_state(target, "be", preposition, detail.value)] * _is_place(detail.value)
-        return
-    has_arrived = (lemma, link) in (("enter", ""), ("arrive", "at"), ("arrive", "in"))
-    place = target if has_arrived else goal if link and lemma in vocabulary.MOTION_VERBS else None
-    if place and _is_place(place):
-        yield _state(fact.subject, "be", "at" if place.text in ("home", "work", "school") else "in", place)
-
-
-def _endings(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> Iterator[Fact]:
-    ended = [(verb, link, phrases.get("")) for verb, link in _ENDS.get(lemma, ())]
-    if lemma == "switch":
-        ended += [(verb, "", phrases.get("from")) for verb in ("use", "prefer")]
-    if lemma == "move":
-        ended.append(("live", "in", phrases.get("from")))
-    for verb, link, target in ended:
-        # "My car" may have been spoken of as "a car".
-        spoken = ["the", *target.spoken[1:]] if target and target.spoken[:1] == ("my",) else []
-        again = object_nouns(spoken, Discourse(), plural_means_some=True) if spoken else []
-        for one in filter(None, [target, *again]):
-            yield replace(_state(subject, verb, link, one), is_negative=True, only_ends=True)
-
-
-def _state(subject: Noun, lemma: str, link: str, target: Noun | None) -> Fact:
+def state(subject: Noun, lemma: str, link: str, target: Noun | None) -> Fact:
     predicate = verb_predicate(Verb(lemma, ()), [link] if link else [], target)
     return Fact(subject, predicate, is_change=True, is_aside=True)
 
 
-def _grain(noun: Noun) -> str:
-    return "" if noun.spoken else times.grain(noun.term.text.split("_"))
+def ending(subject: Noun, lemma: str, link: str, target: Noun | None = None) -> Fact:
+    """With no `target`, it ends all of the relation's family."""
+    return replace(
+        state(subject, lemma, link, target or Noun(ANY, "anything")), is_negative=True, only_ends=True
+    )
+
+
+def _outright(fact: Fact, lemma: str) -> Iterator[Fact]:
+    target = fact.predicate.target
+    if lemma == "die":
+        yield from (state(fact.subject, "be", "dead", None), ending(fact.subject, "live", "in"))
+    is_job_lost = lemma in ("quit", "lose", "leave") and target is not None and target.head == "job"
+    if is_job_lost or lemma == "die" or (lemma in ("retire", "resign") and target is None):
+        yield ending(fact.subject, "work", "at")
+    elif lemma == "lose" and target and target.head:
+        yield ending(target, "be", "in")
+
+
+def _new_state(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fact]:
+    thing, goal = phrases.get(""), phrases.get("to")
+    if goal and lemma in vocabulary.RESCHEDULING_VERBS and not goal.spoken:
+        grain = times.grain(goal.term.text.split("_"))
+        return [state(thing or subject, "be", {"clock": "at", "day": "on"}.get(grain, "in"), goal)] * bool(
+            grain
+        )
+    if goal and thing and thing.head and lemma in ("change", "set", "update"):
+        is_quality = len(goal.spoken) == 1 and lexicon.is_adjective(goal.text)
+        return [
+            state(thing, "be", goal.text, None)
+            if is_quality
+            else Fact(thing, kind_predicate(goal), is_change=True, is_aside=True)
+        ]
+    if goal and not thing and lemma in ("move", "relocate", "emigrate") and _is_home(goal):
+        return [state(subject, "live", "in", goal)]
+    if goal and not thing and lemma == "switch":
+        return [state(subject, "use", "", goal)]
+    if thing and thing.head == "job" and lemma in ("get", "start", "take", "accept") and "at" in phrases:
+        return [state(subject, "work", "at", phrases["at"])]
+    return (
+        [state(thing, "be", _LEAVES_IT[lemma], None)] if thing and thing.head and lemma in _LEAVES_IT else []
+    )
+
+
+def _whereabouts(fact: Fact, lemma: str, link: str) -> list[Fact]:
+    target = fact.predicate.target
+    goals = [
+        detail for detail in fact.details if detail.link in (WHERE, "to", "into") and _is_place(detail.value)
+    ]
+    if target and not link and lemma in vocabulary.PLACING_VERBS:
+        return [
+            state(target, "be", one.preposition if one.link == WHERE else "in", one.value)
+            for one in goals[:1]
+        ]
+    has_arrived = (lemma, link) in (("enter", ""), ("arrive", "at"), ("arrive", "in"))
+    if (
+        target
+        and _is_place(target)
+        and (has_arrived or (link in ("to", "into") and lemma in vocabulary.MOTION_VERBS))
+    ):
+        return [
+            state(fact.subject, "be", "at" if target.text in ("home", "work", "school") else "in", target)
+        ]
+    return []
+
+
+def _endings(subject: Noun, relations: tuple[tuple[str, str], ...], thing: Noun) -> list[Fact]:
+    # "My car" may have been spoken of as "a car".
+    again = [lexicon.article(thing.spoken[1]), *thing.spoken[1:]] if thing.spoken[:1] == ("my",) else []
+    things = [
+        thing,
+        *(object_nouns(again, Discourse(), plural_means_some=True) if again and relations else []),
+    ]
+    return [ending(subject, lemma, link, one) for lemma, link in relations for one in things]
 
 
 def _is_home(noun: Noun) -> bool:

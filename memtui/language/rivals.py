@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memtui.language import lexicon, times, vocabulary
+from memtui.language import lexicon, names, times, vocabulary
 from memtui.language.facts import HOW_MANY
 from memtui.language.referents import UNKNOWN
 from memtui.language.wording import Wording
@@ -12,7 +12,10 @@ from ona.terms import INHERITANCE, PRODUCT, PROPERTIES, Term, atom, compound, in
 PLACE, HOME = "place", "home"
 
 _POSITIONS = ("in", "at", "on", "inside", "under", "behind")
-_FAMILIES = (_POSITIONS, ("live_in", "live_at", "live_on"), ("work_at", "work_for"))
+_HOMES, _JOBS = ("live_in", "live_at", "live_on"), ("work_at", "work_for")
+_TASTES = ("like", "love", "dislike", "hate")
+# No claim replaces one of another family.
+_FAMILIES = (_POSITIONS, _HOMES, _JOBS, _TASTES)
 # Relations that hold between a thing and one other at a time.
 _SINGLE = vocabulary.words("married_to report_to work_as cost weigh due_on due_at start_at start_on end_at")
 _LARGE_PLACES = vocabulary.words("house flat apartment building home city town country area neighbourhood")
@@ -45,7 +48,7 @@ def family_of(statement: Term) -> list[Term]:
     if link is None:
         return [inheritance(subject, UNKNOWN)]
     links = next((family for family in _FAMILIES if link.text in family), (link.text,))
-    return [relation(subject, atom(one), UNKNOWN) for one in links] + contraries_of(statement)
+    return [relation(subject, atom(one), UNKNOWN) for one in links]
 
 
 def contraries_of(statement: Term) -> list[Term]:
@@ -56,7 +59,23 @@ def contraries_of(statement: Term) -> list[Term]:
     others = [atom(word) for word in sorted(vocabulary.CONTRARIES.get(_word(predicate), ()))]
     if predicate.operator == PROPERTIES:
         return [inheritance(subject, compound(PROPERTIES, other)) for other in others]
-    return [inheritance(subject, other) for other in others if subject.operator == PRODUCT]
+    return [inheritance(subject, other) for other in others if other.text in _TASTES]
+
+
+def what_is_in(statement: Term) -> list[Term]:
+    """If the statement says where a thing is: patterns for all that is in that thing."""
+    parts = split(statement)
+    if parts is None or parts[1] is None or parts[1].text not in _POSITIONS:
+        return []
+    return [relation(UNKNOWN, atom(link), parts[0]) for link in _POSITIONS + _HOMES]
+
+
+def where_its_place_is(statement: Term) -> list[Term]:
+    """If the statement says where a thing is: patterns for where that place is."""
+    parts = split(statement)
+    if parts is None or parts[1] is None or parts[1].text not in _POSITIONS + _HOMES:
+        return []
+    return [relation(parts[2], atom(link), UNKNOWN) for link in _POSITIONS]
 
 
 def may_coincide(one: Term, other: Term) -> bool:
@@ -65,7 +84,7 @@ def may_coincide(one: Term, other: Term) -> bool:
     if first is None or second is None or first[1] is None or second[1] is None:
         return False
     links = {first[1].text, second[1].text}
-    return first[2] == second[2] or (len(links) > 1 and not links <= {"in", "at", "inside", *_FAMILIES[2]})
+    return first[2] == second[2] or (len(links) > 1 and not links <= {"in", "at", "inside", *_JOBS})
 
 
 def aspect_of(statement: Term, wording: Wording) -> Aspect | None:
@@ -88,17 +107,19 @@ def are_siblings(one: Term, other: Term, *, by_change: bool = False) -> bool:
         return False
     if first[1] is not None:
         return _time_grain(first[2]) == _time_grain(second[2])
-    if by_change:
-        # Who becomes a father is still a nurse, and who becomes a doctor is not.
-        return all(_word(parts[2]).rpartition("_")[2] in vocabulary.JOBS for parts in (first, second))
-    return first[2].operator == second[2].operator
+    # Who becomes a father is still a nurse, and who becomes a doctor is not.
+    jobs = [_word(parts[2]).rpartition("_")[2] in vocabulary.JOBS for parts in (first, second)]
+    if by_change or any(jobs):
+        return all(jobs)
+    # Who is tall may well be tired.
+    return first[2].operator == second[2].operator != PROPERTIES
 
 
 def takes_many(statement: Term) -> bool:
     parts = split(statement)
-    if parts is None or parts[1] is None:
-        return parts is None or parts[2].operator == PROPERTIES
-    return parts[1].text.partition("_")[0] in vocabulary.VERBS_OF_MANY
+    return parts is None or (
+        parts[1] is not None and parts[1].text.partition("_")[0] in vocabulary.VERBS_OF_MANY
+    )
 
 
 def is_time(value: Term) -> bool:
@@ -132,16 +153,20 @@ def _of_description(subject: Term, value: Term, wording: Wording) -> Aspect | No
     name, owner = _word(value), subject.text.split("_")
     if "favourite" in owner or "favorite" in owner or owner[-1] == "name":
         return Aspect("identity")
-    if value.operator == PROPERTIES:
-        if name in vocabulary.COLOURS:
-            return Aspect("colour")
-        is_measure = name[0].isdigit() or name.partition("_")[0] in vocabulary.NUMBERS
-        unit = name.partition("_")[2].removesuffix("years_old").rpartition("_")[2]
-        return Aspect("measure", unit) if is_measure else None
+    if value.operator == PROPERTIES and name in vocabulary.COLOURS:
+        return Aspect("colour")
+    if value.operator == PROPERTIES and (name[0].isdigit() or name.partition("_")[0] in vocabulary.NUMBERS):
+        return Aspect("measure", name.partition("_")[2].removesuffix("years_old").rpartition("_")[2])
     is_role = subject.parts or owner[0] in ("my", "our") or "'s_" in subject.text
     is_single = is_role and _word(subject).rpartition("_")[2] not in vocabulary.SEVERAL_AT_ONCE
     is_plural = wording.get(f"noun {subject}", ["", ""])[1] == "plural"
-    return Aspect("identity") if is_single and not is_plural and is_name(value, wording) else None
+    # A name that is typed in lower case is read as a property.
+    is_named = not lexicon.lemmas(name) and "_" not in name
+    if value.operator != PROPERTIES:
+        is_named = is_name(value, wording) or not (
+            value.parts or _is_kind(value, wording) or " " in wording.get(f"noun {value}", [" "])[0]
+        )
+    return Aspect("identity") if is_single and not is_plural and is_named else None
 
 
 def _of_relation(link: str, value: Term, wording: Wording) -> Aspect | None:
@@ -153,17 +178,22 @@ def _of_relation(link: str, value: Term, wording: Wording) -> Aspect | None:
         is_once = not text.endswith("days") and not text.startswith(("every", "each"))
         return Aspect("time", grain) if link in _POSITIONS and is_once else None
     grain = _place_grain(value, text, wording)
-    if link in _FAMILIES[1]:
+    if link in _HOMES:
         return Aspect(HOME, grain or "dwelling")
-    if link in _FAMILIES[2]:
+    if link in _JOBS:
         return Aspect("employer", "name" if is_name(value, wording) else text.partition(" ")[0])
     return Aspect(PLACE, grain) if link in _POSITIONS and grain else None
 
 
 def _place_grain(value: Term, text: str, wording: Wording) -> str:
     name = _word(value)
-    if name in vocabulary.COUNTRIES or name in vocabulary.CONTINENTS:
-        return "country" if name in vocabulary.COUNTRIES else "continent"
+    for grain, places in (
+        ("state", names.STATES),
+        ("country", names.COUNTRIES),
+        ("continent", names.CONTINENTS),
+    ):
+        if name in places:
+            return grain
     if is_name(value, wording):
         return "address" if any(character.isdigit() for character in name) else "name"
     head = name.rpartition("_")[2]

@@ -16,6 +16,8 @@ _NUMBER |= dict.fromkeys(("is", "was", "does", "has"), False)
 _MODALS = {"can": "can", "will": "will", "shall": "will", "should": "should", "must": "must"}
 # Their doubt is taken up in the confidence.
 _DOUBTFUL = ("might", "may")
+# "Might move" is about the future, as "might like" is not.
+_DONE_ONCE = ("move", "go", "come", "buy", "sell", "quit", "leave", "visit", "switch", "join", "call")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +91,8 @@ def _after_auxiliary(auxiliary: str, rest: Sequence[str]) -> Iterator[Verb]:
         yield Verb("want", rest[1:])
     elif auxiliary in _MODALS:
         yield from (replace(verb, modal=_MODALS[auxiliary]) for verb in _bare(rest))
+    elif auxiliary in _DOUBTFUL and rest[0] in _DONE_ONCE:
+        yield from (replace(verb, modal="will") for verb in _bare(rest))
     elif auxiliary in ("do", "does", *_DOUBTFUL) or (auxiliary, rest[0]) == ("could", "be"):
         yield from _bare(rest)
 
@@ -150,12 +154,27 @@ def _main(lemma: str, rest: Sequence[str], *, is_past: bool) -> Iterator[Verb]:
     activity = lexicon.verb_lemmas(rest[0], "VBG") if rest else ()
     if lemma == "get" and "by" in rest and lexicon.verb_lemmas(rest[0], "VBN"):
         yield from _after_be(rest, is_past=is_past)
+    elif lemma == "get" and rest and _is_state(rest):
+        yield Verb("be", rest, is_change=True)
     elif is_past and activity and lemma in ("stop", "quit", "start", "begin"):
         yield Verb(activity[0], rest[1:], is_negative=lemma in ("stop", "quit"), is_change=True)
     elif is_past and rest and (lemma == "become" or (lemma == "turn" and rest[0].isdigit())):
         yield Verb("be", rest, is_change=True)
     elif lemma not in ("be", "do"):
         yield _timed(lemma, rest, is_past)
+
+
+def _is_state(words: Sequence[str]) -> bool:
+    """As after "got" in "got wet" and "got married in May"."""
+    is_alone = len(words) == 1 or words[1] in lexicon.PREPOSITIONS
+    is_thing = "NOUN" in lexicon.lemmas(words[0]) and not lexicon.is_quality(words[0])
+    return (
+        is_alone
+        and bool(lexicon.lemmas(words[0]))
+        and lexicon.is_adjective(words[0])
+        and not is_thing
+        and words[0] not in ("home", "back")
+    )
 
 
 def _timed(lemma: str, rest: Sequence[str], is_past: bool) -> Verb:

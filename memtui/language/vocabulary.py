@@ -29,8 +29,6 @@ GIVING_VERBS = words("give send hand pass lend sell show tell offer bring teach 
 RESCHEDULING_VERBS = words("move postpone reschedule shift push change delay")
 # These report words or thoughts, which are not the speaker's own claims.
 REPORTING_VERBS = words("say think claim suppose imagine pretend wonder doubt wish dream assume seem let")
-# First names that the dictionary has as verbs.
-NAMES = words("bob bill mark sue jack pat rob frank grace max nick chuck drew grant ray rose wade peter")
 PARTICLES = words("up down out off away back")
 
 COLOURS = words(
@@ -73,24 +71,19 @@ OCCASIONS = words(
 # Being in or on one of these does not keep one from being somewhere else.
 NOT_PLACES = words(
     """team list board committee band club group phone way mood news process habit middle budget plan agenda
-    army choir family project market schedule dark right wrong"""
+    army choir family project market schedule dark right wrong love trouble debt pain charge control danger
+    holiday vacation leave duty call time risk fire sale"""
+)
+# What holds in one of these does not hold.
+FICTIONS = words("dream novel story game film movie book play theory imagination fantasy head mind joke")
+# A number of these is one amount, and not so many things.
+UNITS = words(
+    """dollar euro pound cent krone yen franc percent degree metre meter kilometre kilometer mile foot inch
+    kilo kilogram gram litre liter second minute hour day week month year"""
 )
 BARE_PLACES = words("home work school bed hospital prison town church college")
 # One moves to these to live there.
 REGIONS = words("city country countryside coast suburb north south east west")
-COUNTRIES = words(
-    """afghanistan albania algeria argentina armenia australia austria azerbaijan bangladesh belarus belgium
-    bolivia bosnia brazil britain bulgaria cambodia cameroon canada chile china colombia costa_rica croatia
-    cuba cyprus czechia czech_republic denmark ecuador egypt england estonia ethiopia finland france germany
-    ghana greece guatemala hungary iceland india indonesia iran iraq ireland israel italy jamaica japan jordan
-    kazakhstan kenya korea south_korea kuwait latvia lebanon libya lithuania malaysia malta mexico moldova
-    mongolia morocco myanmar nepal netherlands new_zealand nigeria norway pakistan panama paraguay peru
-    philippines poland portugal qatar romania russia rwanda saudi_arabia scotland senegal serbia slovakia
-    slovenia south_africa spain sri_lanka sudan sweden switzerland syria taiwan tanzania thailand tunisia
-    turkey uganda uk ukraine united_kingdom united_states uruguay us usa uzbekistan venezuela vietnam wales
-    zambia zimbabwe"""
-)
-CONTINENTS = words("africa america north_america south_america antarctica asia europe oceania scandinavia")
 
 
 def _pairs(text: str) -> dict[str, frozenset[str]]:
@@ -105,7 +98,8 @@ CONTRARIES = _pairs(
     married/divorced hot/cold warm/cold wet/dry clean/dirty big/small large/small tall/short long/short
     old/young old/new fast/slow quick/slow heavy/light rich/poor happy/sad good/bad easy/hard easy/difficult
     cheap/expensive strong/weak wide/narrow thick/thin high/low deep/shallow loud/quiet early/late near/far
-    busy/free sick/well sick/healthy drunk/sober true/false right/wrong legal/illegal safe/dangerous
+    on/off up/down busy/free sick/fine ill/fine ill/well sick/better
+    sick/well sick/healthy drunk/sober true/false right/wrong legal/illegal safe/dangerous
     public/private online/offline enabled/disabled male/female present/absent like/dislike like/hate
     love/hate"""
 )

@@ -42,6 +42,8 @@ class _Bridge:
         self._db: Connection | None = None
         # While a decision is made, what is believed in English is seen to hold at this step.
         self.present: int | None = None
+        # An event is learned from with the claims that came before it, as it was when it was new.
+        self.before: int | None = None
 
     def connect(self, db: Connection | None) -> None:
         self._db, self._pages, self.present = db, {}, None
@@ -53,7 +55,7 @@ class _Bridge:
         if page not in self._pages:
             reading = StoredInputs(self._db).without_events(*page)
             self._pages[page] = asyncio.run_coroutine_threadsafe(reading, self._loop).result()
-        return self._pages[page]
+        return [one for one in self._pages[page] if self.before is None or min(one.evidence) < self.before]
 
 
 class Agent:
@@ -149,8 +151,9 @@ class Agent:
 
             def learn_and_work() -> _Result:
                 for event in fresh:
+                    bridge.before = min(event.evidence)
                     mind.memory.add(event, mind.settings.anticipation_confidence)
-                mind.time = clock.step
+                mind.time, bridge.before = clock.step, None
                 return work(mind, bridge)
 
             bridge.connect(db)

@@ -14,7 +14,7 @@ from memtui.memory.evidence import Evidence
 from memtui.memory.parts import Parts, checked
 from memtui.memory.replies import Amended, Remembered
 from memtui.memory.understanding import discourse_after, reader_name, typed_before, understand
-from memtui.store import actions, beliefs, claims, events, memories
+from memtui.store import actions, beliefs, claims, events, memories, usage
 from memtui.store.beliefs import Change
 from memtui.store.claims import Claim
 from memtui.store.connection import Connection
@@ -40,9 +40,12 @@ class Amendments:
             memory = await memories.find(db, memory_id)
             if memory is None or not (memory.is_forgotten or memory.is_archived):
                 raise MemtuiError(f"There is no forgotten or archived memory {memory_id}.")
-            if memory.is_forgotten:
-                await actions.push(db, "recovered", memory_id)
-            return Amended(f"Recovered [{memory_id}].", memory_id, await keeping.reinstate(db, memory_id))
+            await actions.push(db, "recovered" if memory.is_forgotten else "unarchived", memory_id)
+            await usage.note_use(db, [memory_id], time.time())
+            changes = await keeping.reinstate(db, memory_id) + await keeping.set_archived(
+                db, [memory_id], False
+            )
+        return Amended(f"Recovered [{memory_id}].", memory_id, changes)
 
     async def edit(self, memory_id: int, text: str) -> Amended:
         """The new text becomes a new memory with the old one's source and time."""
@@ -56,7 +59,6 @@ class Amendments:
             changes = await keeping.withdraw(db, memory_id)
             kept = await keeping.keep(db, self._parts.settings, new, reading)
             await memories.set_pinned(db, kept.id, old.is_pinned)
-            await events.note_revision(db)
             await actions.push(db, "edited", kept.id)
         return Amended(f"Edited [{memory_id}] into [{kept.id}].", kept.id, _net(changes + kept.changes), kept)
 
@@ -65,7 +67,7 @@ class Amendments:
         async with self._store.write() as db:
             row = await beliefs.with_id(db, belief_id)
             if row is None:
-                raise MemtuiError(f"There is no belief {belief_id}. `memtui beliefs` lists them.")
+                raise MemtuiError(f"There is no belief {belief_id}. *memory lists them.")
             statement, is_event = claims.parsed(row.narsese), row.basis == "event"
             evidence = Evidence(await claims.with_ids(db, await beliefs.evidence_of(db, belief_id)))
             wording = evidence.wording(Belief(statement, Truth(), frozenset(evidence.claims)))
@@ -77,7 +79,7 @@ class Amendments:
                 statement,
                 Truth(float(is_affirmed == is_right)),
                 wording if is_english else {},
-                "corrects",
+                "settles",
                 is_event,
             )
             text = f"{'Confirmed' if is_right else 'Disputed'}: {row.text}"
@@ -91,7 +93,7 @@ class Amendments:
         async with self._store.write() as db:
             for memory_id in memory_ids:
                 if (await existing(db, memory_id)).is_archived and is_pinned:
-                    changes += await keeping.reinstate(db, memory_id)
+                    changes += await keeping.set_archived(db, [memory_id], False)
                 await memories.set_pinned(db, memory_id, is_pinned)
         labels = " ".join(f"[{memory_id}]" for memory_id in memory_ids)
         return Amended(f"{'Pinned' if is_pinned else 'Unpinned'} {labels}.", memory_ids[0], changes)
@@ -160,7 +162,12 @@ async def _undo(db: Connection, kind: actions.Kind, target: int) -> Amended | No
         return None
     if kind == "forgot":
         return Amended(f"Undone: [{target}] is back.", target, await keeping.reinstate(db, target))
+    if kind == "unarchived":
+        return Amended(
+            f"Undone: [{target}] is archived.", target, await keeping.set_archived(db, [target], True)
+        )
     changes = await keeping.withdraw(db, target)
+    changes += await keeping.set_archived(db, await usage.archived_for(db, target), False)
     if kind == "edited" and memory.edit_of:
         changes += await keeping.reinstate(db, memory.edit_of)
         return Amended(f"Undone: [{memory.edit_of}] is back as it was.", memory.edit_of, _net(changes))

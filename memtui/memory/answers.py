@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.language import rivals
 from memtui.language.facts import HOW_MANY
 from memtui.language.glosses import in_past
 from memtui.language.questions import Question
@@ -27,12 +28,15 @@ async def reasoned(db: Connection, question: Question, found: Sequence[Found], w
     # A list is as sure as its least sure item.
     weakest = min(beliefs, key=lambda belief: belief.truth.confidence)
     short: str | None
-    if found[0].query.pattern.is_open or question.asks == "either":
-        items = list(dict.fromkeys(_item(one, evidence) for one in found))
+    if found[0].query.pattern.is_open or question.asks in ("either", "which"):
+        items = list(dict.fromkeys(_item(one, question, evidence) for one in found))
+        sentences = [
+            "Possibly: " * _is_unsure(one.belief) + text for one, text in zip(found, sentences, strict=True)
+        ]
         if others:
             items.append(f"{others:,} more")
             sentences.append(f"And {others:,} more.")
-        short, text = listed(items), " ".join(["Possibly:"] * _is_unsure(weakest) + sentences)
+        short, text = listed(items), " ".join(sentences)
     elif question.asks == "why":
         short, text = _explanation(found[0], evidence, question)
     else:
@@ -60,7 +64,7 @@ async def _sentence(db: Connection, question: Question, found: Found, evidence: 
     belief = found.belief.premises[0] if is_ruled_out else found.belief
     if found.query.view != "former":
         # A detail's sentence repeats the fact that it is a detail of.
-        has_details = any(fact.details for fact in found.query.facts)
+        has_details = any(detail for _, detail in found.query.conditions)
         parts = [belief] if found.query.pattern.is_open or has_details else [*found.conditions, belief]
         return " ".join(
             f"{evidence.sentence(one, happened=found.query.view == 'happened')}." for one in parts
@@ -69,16 +73,17 @@ async def _sentence(db: Connection, question: Question, found: Found, evidence: 
         db, [claim.superseded_by for claim in evidence.of(belief) if claim.superseded_by]
     )
     last = max(enders.values(), key=lambda claim: claim.order, default=None)
-    if last and last.force in ("corrects", "only"):
+    if last and last.is_correction:
         return f"Until it was corrected on {date(last.since)}: {evidence.sentence(belief)}."
     sentence = in_english(belief.statement, evidence.lean(belief), in_past(evidence.wording(belief)))
     return f"{sentence}, until {date(last.since)}." if last else f"{sentence}."
 
 
-def _item(found: Found, evidence: Evidence) -> str:
+def _item(found: Found, question: Question, evidence: Evidence) -> str:
     pattern, wording = found.query.pattern, evidence.wording(found.belief)
     if not pattern.is_open:
-        value = pattern.parts[0].parts[1] if len(pattern.parts[0].parts) == 2 else pattern.parts[1]
+        subject, _, value = rivals.split(pattern) or (pattern, None, pattern)
+        value = subject if question.asks == "which" else value
         return term_in_english(value, wording, as_predicate=value == pattern.parts[1])
     if pattern.parts and pattern.parts[-1].text == HOW_MANY:
         return found.value.text

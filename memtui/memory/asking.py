@@ -49,6 +49,8 @@ class Asking:
             found = await self._from_memory() if merges else None
         found = found or await self._by_reason(guess=True) or await self._from_model()
         await self._note(found)
+        asked = {word.partition(" ")[2] for word in self._words}
+        merges = [merge for merge in merges if not asked.isdisjoint((merge.word, merge.into))]
         return replace(found, is_complete=self._is_complete, merges=merges)
 
     async def _from_memory(self) -> Answer | None:
@@ -85,8 +87,8 @@ class Asking:
         nouns = [
             n
             for q in self._question.queries[:1]
-            for f in q.facts
-            for n in (f.subject, f.predicate.target)
+            if q.fact
+            for n in (q.fact.subject, q.fact.predicate.target)
             if n
         ]
         async with self._parts.store.read() as db:

@@ -40,7 +40,7 @@ class Chat:
 
     @property
     def has_copies_to_clear(self) -> bool:
-        return bool(self._commands.purged and self._commands.purged.copies)
+        return bool(self._commands.purged and self._commands.purged.clearable)
 
     async def history(self, limit: int) -> list[Turn]:
         async with self._mind.parts.store.read() as db:
@@ -77,7 +77,7 @@ class Chat:
     async def _converse(self, line: str) -> AsyncIterator[Reply | Piece]:
         sentences = _sentences(line)
         # "Thanks!" before a fact needs no reply of its own.
-        sentences = [one for one in sentences if not intents.is_pleasantry(one)] or [line]
+        sentences = [one for one in sentences if intents.pleasantry_in(one) in ("", "retraction")] or [line]
         purposes = [await self._purpose(sentence) for sentence in sentences]
         for purpose, run in groupby(zip(purposes, sentences, strict=True), key=lambda pair: pair[0]):
             texts = [sentence for _, sentence in run]

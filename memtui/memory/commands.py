@@ -225,17 +225,17 @@ class Commands:
     async def _purge(self, text: str) -> Reply:
         """Remove a memory's text from the file for good"""
         self.purged = await purging.purge(self._mind.parts.store, _number(text))
-        offer = [Line("warning", "*clear removes it there too.")] * bool(self.purged.copies)
+        offer = [Line("warning", "*clear removes it there too.")] * bool(self.purged.clearable)
         return Remark([*describe.purging(self.purged), *offer])
 
     @_command(is_recorded=False)
     async def _clear(self, _: str) -> Reply:
         """Clear the copies that the last purge listed"""
-        if self.purged is None or not self.purged.copies:
+        if self.purged is None or not self.purged.clearable:
             raise MemtuiError("No purge in this chat has listed copies to clear.")
-        await purging.clear_copies(self._mind.parts.store, self.purged)
+        is_scrubbed = await purging.clear_copies(self._mind.parts.store, self.purged)
         purged, self.purged = self.purged, None
-        return remark(describe.clearing(purged))
+        return remark(describe.clearing(purged, is_scrubbed))
 
     @_command(is_recorded=False)
     async def _reset(self, _: str) -> Reply:

@@ -7,6 +7,7 @@ from contextlib import aclosing
 from pydantic import BaseModel, ConfigDict, Field
 
 from memtui.language import lexicon
+from memtui.language.wording import capitalised
 from memtui.memory import attention
 from memtui.memory.attention import Item
 from memtui.memory.replies import Answer
@@ -37,31 +38,27 @@ def question_prompt(question: str, items: Sequence[Item]) -> str:
 
 
 async def read_from(model: ChatModel, question: str, items: Sequence[Item]) -> Answer | None:
-    """None unless the quote is in the memory that is cited, and the answer is in the quote."""
+    """None unless the quote is in the memory that is cited, and bears the answer out."""
     reply = await structured(model, question_prompt(question, items), _Citation, max_tokens=600)
-    short, quote = clean(reply.answer).strip().rstrip("."), " ".join(clean(reply.quote).split()).rstrip(".")
+    short, quote = (" ".join(clean(text).split()).rstrip(".") for text in (reply.answer, reply.quote))
+    short = short.lower() if short.lower() in ("yes", "no") else short
     for item in items:
-        texts = [item.text, *(row.text for row in item.beliefs)]
-        if (
-            item.memory.id == reply.memory
-            and short
-            and quote
-            and any(quote.lower() in t.lower() for t in texts)
-        ):
-            is_verdict = short.lower() in ("yes", "no")
-            # A yes or no is in no quote, so that quote must at least share a word with the question.
-            said, needed = (
-                set(lexicon.content_lemmas(text)) for text in (quote, question if is_verdict else short)
+        is_quoted = any(
+            quote.lower() in text.lower() for text in (item.text, *(row.text for row in item.beliefs))
+        )
+        if item.memory.id == reply.memory and is_quoted and _bears_out(quote, question, short):
+            return Answer(
+                short, f"{capitalised(short)}. Memory says: “{quote}”", "quoted", support=[item.memory]
             )
-            if needed & said if is_verdict else needed and needed <= said:
-                short = short.lower() if is_verdict else short
-                return Answer(
-                    short,
-                    f"{short[0].upper()}{short[1:]}. Memory says: “{quote}”",
-                    "quoted",
-                    support=[item.memory],
-                )
     return None
+
+
+def _bears_out(quote: str, question: str, short: str) -> bool:
+    quoted, asked, given = (set(lexicon.content_lemmas(text)) for text in (quote, question, short))
+    if short in ("yes", "no"):
+        # A yes or no is in no quote, so the quote must have more of the question than its subject.
+        return bool(asked) and len(asked & quoted) >= min(2, len(asked))
+    return bool(given) and given <= quoted
 
 
 async def from_own_knowledge(model: ChatModel, question: str) -> Answer | None:

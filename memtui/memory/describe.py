@@ -17,6 +17,7 @@ from ona.truth import Truth
 
 _MAX_CITED = 12
 _MAX_SHOWN = 40
+_NOT_SCRUBBED = "Another program is reading the store, so its log holds the text until all have closed it."
 
 
 def lines(reply: Reply) -> list[Line]:
@@ -68,7 +69,7 @@ def keeping(memory: Remembered) -> list[Line]:
     told += [
         Line("warning", f"Replaces [{old.memory_id}]: {old.text}") for old in memory.replaced[:_MAX_SHOWN]
     ]
-    told += [Line("warning", "Something said later has replaced this.")] * memory.is_outdated
+    told += [Line("warning", "Something more recent has already replaced this.")] * memory.is_outdated
     own = {claim.statement.text for claim in memory.reading.claims}
     if any(change.is_conflict and change.narsese in own for change in memory.changes):
         told.append(Line("warning", "This conflicts with what was believed. *conflicts lists it."))
@@ -194,25 +195,20 @@ def purging(purged: Purged) -> list[Line]:
             "plain", f"Purged {labels}. {_count(purged.changes)}" if labels else "No memory holds that text."
         )
     ]
-    if not purged.is_scrubbed:
-        told.append(
-            Line(
-                "warning",
-                "Another program is reading the store, so its log holds the text until all have closed it.",
-            )
-        )
+    told += [Line("warning", _NOT_SCRUBBED)] * (not purged.is_scrubbed)
     heading = "The text is still in:" if purged.copies else "No transcript or backup holds the text."
     return [*told, Line("plain", heading), *(Line("plain", f"  {_copy(copy)}") for copy in purged.copies)]
 
 
-def clearing(purged: Purged) -> str:
-    return f"Cleared the text from {counted(len(purged.copies), 'place')}."
+def clearing(purged: Purged, is_scrubbed: bool) -> str:
+    cleared = f"Cleared the text from {counted(len(purged.clearable), 'place')}."
+    return cleared if is_scrubbed else f"{cleared} {_NOT_SCRUBBED}"
 
 
 def _copy(copy: Copy) -> str:
     return {
         "message": f"message {copy.id} of the transcript “{copy.name}”",
-        "memory": f"the {copy.name} memory [{copy.id}], which clearing purges".replace("  ", " "),
+        "memory": f"memory [{copy.id}] “{copy.name}”, which stays unless you purge it too",
         "run": f"writing run {copy.id}, which clearing deletes",
         "backup": f"the backup {copy.name}",
     }[copy.kind]

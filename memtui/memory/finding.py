@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from memtui.language import lexicon, rivals, times, vocabulary
+from memtui.language import lexicon, names, rivals, vocabulary
 from memtui.language.facts import WHEN, Fact, detail_statement
+from memtui.language.framing import PROBABLY
 from memtui.language.questions import Query, Question
 from memtui.language.referents import UNKNOWN
 from memtui.language.synonyms import renamed, renamed_wording
@@ -37,12 +38,12 @@ class Found:
 
 
 class Finder:
-    """Works within one transaction. `names` are the words to put for the question's merged ones."""
+    """Works within one transaction. `merged` has the words to put for the question's merged ones."""
 
-    def __init__(self, db: Connection, question: Question, names: Mapping[str, str]) -> None:
+    def __init__(self, db: Connection, question: Question, merged: Mapping[str, str]) -> None:
         self._db = db
         self._question = question
-        self._names = names
+        self._names = merged
         self._reasoners: dict[View, Reasoner] = {}
         self.is_complete = True
         # The question's own words, for statements that no claim has words for.
@@ -58,7 +59,7 @@ class Finder:
 
     async def guessed(self) -> list[Found]:
         for query in (query for stage in self._stages() for query in stage):
-            fact = query.facts[0] if len(query.facts) == 1 and not query.facts[0].details else None
+            fact = None if query.conditions else query.fact
             if query.view == "happened" and fact and not query.pattern.is_open:
                 beliefs = await self._implications(query.view).guessed(query.pattern, fact)
             elif self._may_guess(query, fact):
@@ -117,7 +118,7 @@ class Finder:
         found = await self._ask(pattern, query.view)
         if is_implied and wording and query.view != "latest" and (pattern.is_open or not found):
             known = {belief.statement for belief in found}
-            implied = await implications.firm(pattern, query.facts[0] if query.facts else None)
+            implied = await implications.firm(pattern, query.fact)
             found = found + [belief for belief in implied if belief.statement not in known]
             # Living in Oslo now does not rule out having lived in Rome.
             is_at_one_time = query.view == "now" or self._question.past.at is not None
@@ -128,22 +129,28 @@ class Finder:
         return found if pattern.is_open else found[:1]
 
     async def _answers(self, query: Query, is_implied: bool) -> list[Found]:
-        fact = query.facts[0] if query.facts else None
+        fact = query.fact
         wording = fact.wording | renamed_wording(fact.wording, self._names) if fact else {}
         is_implied = is_implied or (query.pattern.is_open and "_than" in query.pattern.text)
         beliefs = await self._in_view(await self._beliefs(query, wording, is_implied), query.view)
-        if fact is None or not (fact.details or len(query.facts) > 1):
+        if not query.conditions:
             return [Found(belief, query) for belief in beliefs]
         if not query.pattern.is_open:
             return await self._all_of(query, beliefs, is_implied)
-        checked = [
-            (belief, await self._conditions(query, belief.statement, is_implied)) for belief in beliefs
-        ]
-        return [
-            Found(belief, query, tuple(one for one in met if one))
-            for belief, met in checked
-            if all(one and one.truth.frequency > 0.5 for one in met)
-        ]
+        found = []
+        for belief in beliefs:
+            met = await self._conditions(query, belief.statement, is_implied)
+            held = [one for one in met if one and one.truth.frequency > 0.5]
+            if len(held) == len(met) and await self._of_one_occasion([belief, *held]):
+                found.append(Found(belief, query, tuple(held)))
+        return found
+
+    async def _of_one_occasion(self, beliefs: list[Belief]) -> bool:
+        """Tennis with Tom on Mondays and with Sue on Fridays is not tennis with Tom on Fridays."""
+        evidence = await evidence_for(self._db, beliefs)
+        said = [[claim for claim in evidence.of(belief) if claim.leader] for belief in beliefs]
+        leaders = [{claim.leader for claim in details} for details in said if details]
+        return not leaders or bool(set.intersection(*leaders))
 
     async def _all_of(self, query: Query, beliefs: list[Belief], is_implied: bool) -> list[Found]:
         """Yes if every part holds, and no if any part does not."""
@@ -151,21 +158,20 @@ class Finder:
         known = [one for one in parts if one]
         if denied := [one for one in known if one.truth.frequency < 0.5]:
             return [Found(denied[0], query)]
-        return [Found(known[-1], query, tuple(known[:-1]))] if len(known) == len(parts) else []
+        holds = len(known) == len(parts) and await self._of_one_occasion(known)
+        return [Found(known[-1], query, tuple(known[:-1]))] if holds else []
 
     async def _conditions(self, query: Query, statement: Term, is_implied: bool) -> list[Belief | None]:
-        fact, met = query.facts[0], []
-        for detail in fact.details:
-            pattern = renamed(detail_statement(statement, detail.link, detail.value.term), self._names)
-            view: View = "former" if query.view == "former" else "now"
-            met.append(await self._beliefs(Query(pattern, view), fact.detail_wording(detail), is_implied))
         bindings = unify(query.pattern, statement, {}) or {}
-        for other in query.facts[1:]:
-            pattern = renamed(substitute(other.statement, bindings), self._names)
-            met.append(
-                await self._beliefs(replace(query, pattern=pattern, facts=()), other.wording, is_implied)
-            )
-        return [found[0] if found else None for found in met]
+        met = []
+        for fact, detail in query.conditions:
+            pattern, view, wording = substitute(fact.statement, bindings), query.view, fact.wording
+            if detail:
+                pattern = detail_statement(pattern, detail.link, detail.value.term)
+                view, wording = "former" if view == "former" else "now", fact.detail_wording(detail)
+            found = await self._beliefs(Query(renamed(pattern, self._names), view), wording, is_implied)
+            met.append(found[0] if found else None)
+        return met
 
     async def _in_view(self, beliefs: list[Belief], view: View) -> list[Belief]:
         if not beliefs or self._question.narsese:
@@ -191,7 +197,7 @@ class Finder:
         )
         until = {word.lower() for word in past.until.split()}
         return belief.truth.frequency > 0.5 and any(
-            (past.is_explicit or claim.force not in ("corrects", "only"))
+            (past.is_explicit or not claim.is_correction)
             and (not until or not until.isdisjoint(claim.statement.atoms()[1].text.split("_")))
             for claim in enders.values()
         )
@@ -200,7 +206,7 @@ class Finder:
         question = self._question
         evidence = await evidence_for(self._db, [one.belief for one in found]) if found else Evidence({})
         closed = [one for one in found if not one.query.pattern.is_open]
-        if question.asks == "either":
+        if question.asks in ("either", "which"):
             return [one for one in closed if evidence.lean(one.belief) > 0.5]
         listed = [one for one in found if one.query.pattern.is_open]
         if question.narsese:
@@ -210,7 +216,9 @@ class Finder:
         on_its_side = [one for one in listed if (evidence.lean(one.belief) < 0.5) == is_wanted_denied]
         fitting = await self._of_category(on_its_side, evidence)
         if question.asks in ("where", "when"):
-            fitting = [one for one in fitting if _is_time(one) == (question.asks == "when")]
+            fitting = [one for one in fitting if _sort_of(one, evidence) == question.asks]
+            # A hunch is not listed beside what is known.
+            fitting = [one for one in fitting if one.belief.truth.confidence > PROBABLY] or fitting
         if question.asks == "why" and question.is_negative:
             fitting = [one for one in listed if evidence.lean(one.belief) < 0.5]
         distinct = {one.belief.statement: one for one in fitting[::-1]}
@@ -225,7 +233,8 @@ class Finder:
         sure = [
             one
             for one in found
-            if await self._is_of_category(one.value, category, evidence.wording(one.belief))
+            if _is_attribute(one, category)
+            or await self._is_of_category(one.value, category, evidence.wording(one.belief))
         ]
         if sure or category in ("age", "measure", "name"):
             return sure
@@ -243,7 +252,7 @@ class Finder:
             "quality": value.operator == PROPERTIES,
             "colour": name in vocabulary.COLOURS,
             "job": name.rpartition("_")[2] in vocabulary.JOBS,
-            "country": name in vocabulary.COUNTRIES,
+            "country": name in names.COUNTRIES,
         }
         if by_form.get(category.replace("color", "colour")) or name.rpartition("_")[2] == category:
             return True
@@ -251,10 +260,19 @@ class Finder:
         return any(kind.statement.parts[1].text == category and kind.truth.frequency > 0.5 for kind in kinds)
 
 
-def _is_time(found: Found) -> bool:
-    return found.query.pattern.parts[-1].text == WHEN or bool(
-        times.grain(found.value.atoms()[0].text.split("_"))
-    )
+def _sort_of(found: Found, evidence: Evidence) -> str:
+    """The same prepositions lead to places, to times, and to states such as "in love"."""
+    statement, wording = found.belief.statement, evidence.wording(found.belief)
+    if statement.parts[-1].text == WHEN or rivals.is_time(found.value):
+        return "when"
+    text = wording.get(f"noun {found.value}", [""])[0]
+    is_state = statement.parts[-1].text in lexicon.PLACE_PREPOSITIONS and text in vocabulary.NOT_PLACES
+    return "" if is_state else "where"
+
+
+def _is_attribute(found: Found, category: str) -> bool:
+    """Whatever my car's colour is, it is a colour."""
+    return found.belief.statement.atoms()[0].text.endswith(f"_{category}")
 
 
 def _may_be_of_category(found: Found, category: str, wording: Wording) -> bool:
@@ -263,9 +281,6 @@ def _may_be_of_category(found: Found, category: str, wording: Wording) -> bool:
     if parts is None or found.value == parts[0]:
         return parts is not None and rivals.is_name(found.value, wording)
     if parts[1] is None:
-        is_asked_of_attribute = parts[0].atoms()[0].text.endswith(f"_{category}")
-        return is_asked_of_attribute or (
-            found.value.operator == PROPERTIES and not lexicon.lemmas(found.value.parts[0].text)
-        )
+        return found.value.operator == PROPERTIES and not lexicon.lemmas(found.value.parts[0].text)
     is_light = parts[1].text in vocabulary.TASTE_VERBS | {"have", "own", "use"}
     return not is_light or rivals.is_name(found.value, wording) or not found.value.parts

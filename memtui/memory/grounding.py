@@ -60,9 +60,14 @@ async def candidates(
 ) -> list[Term]:
     # An atom may have another ending than the word's lemma.
     stems = [word[: max(3, len(word) - 1)] for word in words]
+    known = (
+        events.procedures_and_events(db)
+        if outcomes_only
+        else events.entered(db, stems, english_too=english_too)
+    )
     entered = [
         (simple, is_outcome or is_event)
-        for statement, is_event in await events.entered(db, stems, english_too=english_too)
+        for statement, is_event in await known
         for simple, is_outcome in goals.groundable(statement)
     ]
     found = [simple for simple, is_outcome in entered if is_outcome] + [

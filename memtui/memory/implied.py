@@ -7,11 +7,13 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from memtui.language import rivals, scales
+from memtui.language.asides import owned
 from memtui.language.facts import Fact
-from memtui.language.referents import UNKNOWN, Noun
+from memtui.language.referents import UNKNOWN, Discourse, Noun
 from memtui.language.wording import Wording
 from memtui.memory.evidence import evidence_for
 from memtui.store import claims
+from memtui.store.claims import Held
 from memtui.store.connection import Connection
 from ona import truth
 from ona.beliefs import Belief, derive
@@ -50,6 +52,7 @@ class Implications:
             found = [one for belief in turned[:1] for one in _derived(_CONVERSE, pattern, belief)]
         if fact and not found:
             found = await self._by_other_names(pattern, fact) or await self._narrowed(pattern, fact)
+            found = found or await self._presupposed(pattern, fact)
         return found
 
     async def guessed(self, pattern: Term, fact: Fact) -> list[Belief]:
@@ -155,7 +158,10 @@ class Implications:
         for other in rivals.contraries_of(pattern):
             for belief in await self._affirmed(other):
                 return _derived(EXCLUSION, pattern, belief)
-        heir = await self._heir_of(pattern)
+        last = await self._last_word_on(pattern)
+        if last and last.force == "ends":
+            return [Belief(pattern, last.truth, frozenset({last.id}))]
+        heir = last.statement if last and not last.is_denial else None
         for other in rivals.family_of(pattern) if aspect or heir else ():
             for belief in await self._affirmed(other):
                 said = (await evidence_for(self._db, [belief])).wording(belief)
@@ -165,14 +171,32 @@ class Implications:
                     return _derived(EXCLUSION, pattern, belief)
         return []
 
-    async def _heir_of(self, statement: Term) -> Term | None:
-        """What has come to hold instead, if the statement was superseded."""
+    async def _last_word_on(self, statement: Term) -> Held | None:
+        """If the statement was superseded, the claim that has come to stand in its place."""
         filed = await claims.matching(self._db, [statement], in_force_only=False)
         ended = [claim for claim in filed if claim.statement == statement and claim.superseded_by]
         claim = max(ended, key=lambda claim: claim.order, default=None)
         while claim and claim.superseded_by:
             claim = (await claims.with_ids(self._db, [claim.superseded_by]))[claim.superseded_by]
-        return claim.statement if claim and not claim.is_denial else None
+        # Who has lost a key does not know that it is not in the drawer.
+        is_lost = (
+            claim
+            and claim.force == "ends"
+            and claim.statement != statement
+            and claim.statement.parts[1].text == "in"
+        )
+        return None if is_lost else claim
+
+    async def _presupposed(self, pattern: Term, fact: Fact) -> list[Belief]:
+        """Who speaks of "my sister" has a sister."""
+        thing = owned(fact, Discourse())
+        if thing is None or pattern.is_open:
+            return []
+        for mention in (inheritance(UNKNOWN, thing.term), inheritance(thing.term, UNKNOWN)):
+            stated = [belief for belief in await self._affirmed(mention) if belief.is_stated]
+            if stated and not await self._last_word_on(pattern):
+                return _derived(_ENTAILMENT, pattern, stated[0])
+        return []
 
 
 def _derived(rule: Rule, statement: Term, *premises: Belief) -> list[Belief]:

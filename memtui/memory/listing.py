@@ -148,7 +148,7 @@ def _belief_row(row: BeliefRow) -> Row:
 
 
 def _past_row(claim: Held, later: Held) -> Row:
-    was_wrong = later.force in ("corrects", "only")
+    was_wrong = later.is_correction
     wording = claim.wording if was_wrong else in_past(claim.wording)
     text = in_english(claim.statement, claim.truth.frequency, wording, happened=claim.is_event)
     note = f"{'corrected' if was_wrong else 'until'} {date(later.since)}"

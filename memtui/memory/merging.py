@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.language.synonyms import may_merge, renamed, renamed_wording
-from memtui.memory import keeping, supersession
+from memtui.memory import keeping
 from memtui.memory.parts import Parts
 from memtui.memory.replies import Amended
-from memtui.store import actions, claims, events, words
+from memtui.store import actions, claims, words
 from memtui.store.beliefs import Change
 from memtui.store.connection import Connection
 from memtui.store.words import Merge, Word
@@ -102,6 +102,11 @@ async def set_apart(db: Connection, word_id: int, is_apart: bool) -> list[Change
     return await _restate(db, word_id)
 
 
+async def release(db: Connection, word_id: int) -> None:
+    await words.release(db, word_id)
+    await _restate(db, word_id)
+
+
 async def _may_share(db: Connection, word: Word, other: Word, similarity: float) -> bool:
     (part, text), (other_part, other_text) = word.entry.split(), other.entry.split()
     is_alike = part == other_part and may_merge(text, other_text, similarity)
@@ -117,9 +122,5 @@ async def _restate(db: Connection, word_id: int) -> list[Change]:
         await words.restate(
             db, claim.id, (statement, wording), (renamed(statement, names), renamed_wording(wording, names))
         )
-    if any(claim.is_event for claim in before):
-        await events.note_revision(db)
     after = await claims.with_ids(db, [claim.id for claim in before])
-    await claims.refile(db, [claim.statement for claim in (*before, *after.values())])
-    moved = [*before, *await supersession.leave(db, before)]
-    return await keeping.reenter(db, await claims.not_forgotten(db, after), moved)
+    return await keeping.review(db, [*before, *after.values()])

@@ -38,7 +38,8 @@ class Mind:
     async def preview(self, text: str, origin: Origin = "typed", *, by_user: bool = True) -> Reading:
         """What the rules make of a text. Nothing is sent to a server."""
         sentences = list(prose_sentences(checked(text)))
-        return (await by_rule(sentences, await self._discourse(origin, by_user, time.time())))[0]
+        reading, _ = await by_rule(sentences, await self._discourse(origin, by_user, time.time()))
+        return reading.as_shown()
 
     async def remember(
         self, text: str, origin: Origin = "typed", message_id: int | None = None, said_at: float | None = None
@@ -90,7 +91,7 @@ class Mind:
         """What is typed now, with the discourse `after` it, takes a step of the reasoner's clock."""
         async with self._store.write() as db:
             if new.fingerprint and (earlier := await memories.with_fingerprint(db, new.fingerprint)):
-                return Remembered(earlier, reading, is_new=False)
+                return Remembered(earlier, reading.as_shown(), is_new=False)
             new = replace(new, step=await events.take_step(db)) if after else new
             kept = await keeping.keep(db, self.parts.settings, new, reading)
             await actions.push(db, "kept", kept.id)

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtui.errors import MemtuiError
+from memtui.language import lexicon
 from memtui.language.sentences import prose_sentences
-from memtui.memory import keeping
+from memtui.memory import keeping, merging
 from memtui.memory.parts import checked
-from memtui.store import erasing, memories
+from memtui.store import claims, documents, erasing, memories
 from memtui.store.beliefs import Change
 from memtui.store.connection import Connection
 from memtui.store.database import Store, open_store
@@ -20,13 +21,15 @@ from memtui.text import one_line
 _MARK = "[purged]"
 # A sentence as short as "Yes." turns up everywhere, and gives nothing away.
 _MIN_WORDS = 3
+# Memories whose words are ours, and only repeat the user's.
+_OUR_OWN = ("verdict", "operation")
 
 
 @dataclass(frozen=True, slots=True)
 class Copy:
-    # A backup's `name` is its path.
     kind: str
     id: int | None
+    # A transcript's title, a memory's first words, or a backup's path.
     name: str
 
 
@@ -39,6 +42,11 @@ class Purged:
     is_scrubbed: bool
     # What the copies hold. It is in no file of ours, so they can be cleared only while this object lasts.
     passages: list[str] = field(repr=False, default_factory=list)
+
+    @property
+    def clearable(self) -> list[Copy]:
+        """Another memory says more than the purged one did, so it is only pointed out."""
+        return [copy for copy in self.copies if copy.kind != "memory"]
 
 
 async def purge(store: Store, memory_id: int) -> Purged:
@@ -61,12 +69,13 @@ async def purge_text(store: Store, text: str) -> Purged:
     return await _purge(store, ids, passages, None)
 
 
-async def clear_copies(store: Store, purged: Purged) -> None:
+async def clear_copies(store: Store, purged: Purged) -> bool:
+    """Returns False if another program kept the write-ahead log from being emptied."""
     for copy in purged.copies:
         if copy.kind == "backup":
             async with open_store(copy.name) as backup:
                 await _clear(backup, await _copies_in(backup, purged.passages, None), purged.passages)
-    await _clear(store, purged.copies, purged.passages)
+    return await _clear(store, purged.clearable, purged.passages)
 
 
 async def reset(store: Store) -> Path | None:
@@ -80,25 +89,49 @@ async def reset(store: Store) -> Path | None:
 
 async def _purge(store: Store, ids: list[int], passages: list[str], source: int | None) -> Purged:
     async with store.write() as db:
-        ids, changes = await _erase(db, ids, passages)
+        ids, changes, dependents = await _erase(db, ids, passages)
     is_scrubbed = await store.scrub()
     copies = [copy for copy in await _copies_in(store, passages, source) if copy.kind != "turn"]
+    copies += [Copy("memory", one.id, one_line(one.title, 40)) for one in dependents]
     for path in store.backups():
         copies += [Copy("backup", None, str(path))] * await _is_in_backup(path, passages)
-    return Purged(ids, changes, copies, is_scrubbed, passages)
+    return Purged(ids, changes, list(dict.fromkeys(copies)), is_scrubbed, passages)
 
 
 async def _erase(
     db: Connection, ids: Sequence[int], passages: Sequence[str]
-) -> tuple[list[int], list[Change]]:
-    ids = sorted(await erasing.echoes(db, ids))
+) -> tuple[list[int], list[Change], list[Holding]]:
+    """Also returns the memories whose claims still name what only these did, as one with a pronoun may."""
+    ids = await erasing.echoes(db, ids)
+    telltales = await _telltales(db, ids, passages)
+    naming = [one for one in await erasing.claiming(db, telltales) if _pattern(telltales).search(one.text)]
+    others = {one.id: await memories.find(db, one.id) for one in naming if one.id not in ids}
+    ids = sorted([*ids, *(n for n, memory in others.items() if memory and memory.origin in _OUR_OWN)])
+    statements = [claim.statement.text for claim in await claims.of_memories(db, ids)]
     changes = [
         change for one in await memories.with_ids(db, ids) for change in await keeping.withdraw(db, one.id)
     ]
+    for word_id in await erasing.merged_into_words_of(db, ids):
+        await merging.release(db, word_id)
     await erasing.delete_memories(db, ids)
-    await erasing.delete_turns(db, [turn.id for turn in await _holding(db, "turn", passages)])
+    await erasing.delete_wishes(db, statements, telltales)
+    await erasing.delete_turns(db, [turn.id for turn in await _holding(db, "turn", [*passages, *telltales])])
     await erasing.compact_keywords(db)
-    return ids, changes
+    return ids, changes, [one for one in naming if one.id not in ids]
+
+
+async def _telltales(db: Connection, ids: Sequence[int], passages: Sequence[str]) -> list[str]:
+    """The names and numbers in the passages that the user has put in no other memory."""
+    await lexicon.load_dictionary()
+    words = {word for passage in passages for word in re.findall(r"[^\W_]{4,}", passage.casefold())}
+    telltales = []
+    for word in sorted(words - lexicon.FUNCTION_WORDS - {"self"}):
+        if not lexicon.lemmas(word):
+            found = await memories.with_ids(
+                db, await documents.matching(db, word, len(ids) + 20, memories_only=True)
+            )
+            telltales += [word] * all(memory.id in ids or memory.origin in _OUR_OWN for memory in found)
+    return telltales
 
 
 async def _is_in_backup(path: Path, passages: Sequence[str]) -> bool:
@@ -121,7 +154,7 @@ async def _copies_in(store: Store, passages: Sequence[str], source: int | None) 
     return list(dict.fromkeys(copies))
 
 
-async def _clear(store: Store, copies: Sequence[Copy], passages: Sequence[str]) -> None:
+async def _clear(store: Store, copies: Sequence[Copy], passages: Sequence[str]) -> bool:
     pattern = _pattern(passages)
     async with store.write() as db:
         for copy in copies:
@@ -136,7 +169,7 @@ async def _clear(store: Store, copies: Sequence[Copy], passages: Sequence[str]) 
             if is_start or pattern.search(title):
                 await erasing.retitle(db, session_id, _MARK if is_start else pattern.sub(_MARK, title))
         await _erase(db, [copy.id for copy in copies if copy.kind == "memory" and copy.id], passages)
-    await store.scrub()
+    return await store.scrub()
 
 
 async def _holding(db: Connection, holder: Holder, passages: Sequence[str]) -> list[Holding]:

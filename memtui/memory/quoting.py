@@ -16,7 +16,9 @@ from ona.variables import unify
 
 _CANDIDATES = 20
 # These shape the question, and the answer need not repeat them.
-_ASKING_WORDS = frozenset({"kind", "type", "sort", "time", "tell", "remind", "remember", "happen", "old"})
+_ASKING_WORDS = frozenset(
+    {"kind", "type", "sort", "time", "tell", "remind", "remember", "happen", "old", "long"}
+)
 
 
 async def quoted(db: Connection, text: str, question: Question) -> Answer | None:
@@ -51,7 +53,7 @@ def _speaks_to(said: Sequence[Held], question: Question) -> bool:
     if not said or not patterns:
         return True
     # What was read whole has no time, place or reason that the reasoner did not see.
-    if question.asks not in ("", "who", "what"):
+    if question.asks not in ("", "who", "what", "how"):
         return False
     # The reasoner has turned down what matches, and "Dogs like Tom" does not tell what Tom likes.
     is_turned_down = any(

@@ -26,6 +26,7 @@ _COURTESIES = {
     "wellbeing": "Fine, thank you. Tell me something to keep, or ask what I know.",
     "farewell": "Goodbye. What you told me is kept.",
     "help": "I keep what you tell me, and answer questions with my reasons. *help lists the commands.",
+    "retraction": "Nothing has changed yet. *undo takes back the last thing you told me, or say what is right.",
     "assent": "All right.",
 }
 _INSTRUCTIONS = """\
@@ -47,7 +48,7 @@ async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
         else await (attention.buffer(mind.parts, text) if topic is None else _about(mind, topic))
     )
     own = (
-        [_COURTESIES[intents.kind_of_pleasantry(text)]]
+        [_COURTESIES[intents.pleasantry_in(text)]]
         if is_courtesy
         else []
         if topic is None

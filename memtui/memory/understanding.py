@@ -14,7 +14,7 @@ from memtui.language.sentences import looks_like_narsese, prose_sentences
 from memtui.memory import attention
 from memtui.memory.parts import Parts
 from memtui.models.chat import ModelError
-from memtui.store import memories
+from memtui.store import events, memories
 from memtui.store.claims import Claim
 from memtui.store.memories import Memory
 
@@ -49,8 +49,11 @@ async def understand(
         found, notes = await _by_model(parts, sentences, places, discourse)
     except ModelError as error:
         return replace(reading, problems=[*reading.problems, f"{error} The text was read by rule."]), after
-    covered = {claim.sentence for claim in found if not claim.is_imported}
-    claims = [*found, *(claim for claim in reading.claims if claim.sentence not in covered)]
+    covered = {claim.sentence for claim in found if not claim.is_imported and not claim.is_paraphrase}
+    by_rules = [claim for claim in reading.claims if claim.sentence not in covered]
+    # Where the rules could read a sentence, a verb that it does not have is not needed.
+    read = {claim.sentence for claim in by_rules}
+    claims = [*(claim for claim in found if not (claim.is_paraphrase and claim.sentence in read)), *by_rules]
     claims.sort(key=lambda claim: claim.sentence)
     return reading_of(claims, reading.problems + notes, len(sentences), reader_name(parts)), after
 
@@ -96,14 +99,17 @@ class Thread:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._discourse = Discourse()
-        self._newest: int | None = None
+        # The newest typed memory that it was made from, and the store's revision then.
+        self._newest, self._revision = 0, -1
 
     async def discourse(self) -> Discourse:
         now = time.time()
         typed = await typed_before(self._parts, now)
-        newest = typed[0].id if typed else 0
-        if newest != self._newest or now - self._discourse.now > _SECONDS_IN_MIND:
-            self._discourse, self._newest = await discourse_after(typed, Discourse()), newest
+        async with self._parts.store.read() as db:
+            state = typed[0].id if typed else 0, (await events.clock(db)).revision
+        if state != (self._newest, self._revision) or now - self._discourse.now > _SECONDS_IN_MIND:
+            self._discourse = await discourse_after(typed, Discourse())
+            self._newest, self._revision = state
         self._discourse = replace(self._discourse, now=now)
         return self._discourse
 

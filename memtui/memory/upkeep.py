@@ -89,7 +89,7 @@ def _is_conflict(belief: Belief, evidence: Evidence) -> bool:
         if not any(c.is_event for c in evidence.of(part))
     }
     stated = [claim for claim in evidence.of(belief) if claim.statement == belief.statement]
-    return len(sides) == 2 and not (stated and stated[-1].force in ("changes", "corrects", "only"))
+    return len(sides) == 2 and not (stated and stated[-1].force not in ("adds", "states"))
 
 
 def _conclusions(belief: Belief) -> list[Term]:

@@ -109,7 +109,7 @@ class ServerChat:
                     **options,
                 )
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                complaint = error.message.lower().replace("schema", "response_format")
+                complaint = f"{error.message} {error.body}".lower().replace("schema", "response_format")
                 refused = {name for name in options if name in complaint}
                 # A complaint that the limit is too high is no reason to go without one.
                 if not refused or (limit in refused and "support" not in complaint):
@@ -123,7 +123,9 @@ class ServerChat:
 
         body = getattr(error, "body", None)
         detail = (
-            str(body.get("message") or body.get("detail") or body) if isinstance(body, dict) else str(error)
+            str(body.get("message") or body.get("detail") or body)
+            if isinstance(body, dict)
+            else str(body or error)
         )
         detail = one_line(detail.replace(self._api_key, "[key]") if self._api_key else detail, 300)
         match error:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from memtui.store.connection import Connection
 
-Kind = Literal["kept", "forgot", "edited", "recovered", "split"]
+Kind = Literal["kept", "forgot", "edited", "recovered", "unarchived", "split"]
 
 _DEPTH = 500
 

@@ -14,19 +14,23 @@ from ona.truth import Truth
 
 parsed = lru_cache(maxsize=8192)(parse_term)
 
-# How a claim bears on earlier ones. It "adds" to them, or "states" how things are, or says that they have
-# changed, or that they never were so, or that it is the "only" one of its sort that holds.
-Force = Literal["adds", "states", "changes", "corrects", "only"]
+# How a claim bears on earlier ones:
+#   adds      not at all                       states    it says how things are
+#   changes   they are no longer so            corrects  they never were so
+#   only      no other of its sort holds       settles   the other side of a conflict is wrong
+#   ends      it ends them if there are any, and is no evidence itself
+Force = Literal["adds", "states", "changes", "corrects", "only", "settles", "ends"]
+CORRECTIONS = ("corrects", "only", "settles")
 # Which claims a question is put to: those that hold, events as they happened, the newest event about each
 # statement, or those that held once.
 View = Literal["now", "happened", "latest", "former"]
 
 _HELD = """
     SELECT claims.id, claims.memory_id, narsese, claims.frequency, claims.confidence, claims.wording,
-        claims.force, claims.is_event, claims.sentence, claims.since, claims.leader, claims.corrects,
-        claims.superseded_by
-    FROM claims JOIN statements ON statements.id = claims.statement_id"""
-_NOT_FORGOTTEN = "JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL"
+        claims.force, claims.is_event, claims.sentence, claims.since, step, claims.leader, claims.superseded_by
+    FROM claims
+    JOIN statements ON statements.id = claims.statement_id
+    JOIN memories ON memories.id = claims.memory_id"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +50,10 @@ class Claim:
     year: int | None = None
     # The steps that a temporal implication takes.
     delay: float = 0.0
-    # It is kept only if it ends something that is believed.
-    only_ends: bool = False
     # A model added it from its own knowledge.
     is_imported: bool = False
+    # A model gave it a verb that the sentence does not have.
+    is_paraphrase: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +70,8 @@ class Held:
     sentence: int
     # From when it holds: the source's time, unless it names an earlier year.
     since: float
+    step: int | None
     leader: int | None
-    # The memory that a correction is aimed at.
-    corrects: int | None
     superseded_by: int | None
 
     @property
@@ -78,6 +81,10 @@ class Held:
     @property
     def is_denial(self) -> bool:
         return self.truth.frequency < 0.5
+
+    @property
+    def is_correction(self) -> bool:
+        return self.force in CORRECTIONS
 
 
 def filing_keys_as_json(narsese: str) -> str:
@@ -99,16 +106,15 @@ async def add(
     *,
     since: float,
     leader: int | None,
-    corrects: int | None,
     is_fresh: bool,
 ) -> int:
     return await db.number(
         """INSERT INTO claims (memory_id, statement_id, frequency, confidence, wording, force, sentence,
-            delay, is_event, since, leader, corrects, is_fresh)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+            delay, is_event, since, leader, is_fresh)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         *(memory_id, await statement_id(db, claim.statement), claim.truth.frequency, claim.truth.confidence),
         *(json.dumps(claim.wording, ensure_ascii=False), claim.force, claim.sentence, claim.delay),
-        *(claim.is_event, since, leader, corrects, is_fresh),
+        *(claim.is_event, since, leader, is_fresh),
     )
 
 
@@ -119,11 +125,11 @@ async def refile(db: Connection, statements: Iterable[Term]) -> None:
             """SELECT id,
                 EXISTS (SELECT 1 FROM claims JOIN memories ON memories.id = memory_id
                     WHERE statement_id = statements.id AND forgotten_at IS NULL
-                    AND archived_at IS NULL AND superseded_by IS NULL),
+                    AND archived_at IS NULL AND superseded_by IS NULL AND force != 'ends'),
                 EXISTS (SELECT 1 FROM statement_keys WHERE key = narsese AND statement_id = statements.id),
                 EXISTS (SELECT 1 FROM claims JOIN memories ON memories.id = memory_id
                     WHERE statement_id = statements.id AND forgotten_at IS NULL
-                    AND (archived_at IS NOT NULL OR superseded_by IS NOT NULL)),
+                    AND (archived_at IS NOT NULL OR superseded_by IS NOT NULL OR force = 'ends')),
                 EXISTS (SELECT 1 FROM retired_keys WHERE key = narsese AND statement_id = statements.id)
             FROM statements WHERE narsese = ?""",
             statement.text,
@@ -147,22 +153,12 @@ async def of_memories(db: Connection, memory_ids: Iterable[int]) -> list[Held]:
     return await _held(db, "WHERE memory_id IN (SELECT value FROM json_each(?))", id_list(memory_ids))
 
 
-async def superseded_by(db: Connection, ids: Iterable[int]) -> list[Held]:
-    return await _held(db, "WHERE superseded_by IN (SELECT value FROM json_each(?))", id_list(ids))
-
-
 async def superseded(db: Connection, limit: int) -> list[Held]:
     """Those that were last replaced first, without their followers."""
-    newest = f"""SELECT claims.id FROM claims {_NOT_FORGOTTEN}
+    newest = """SELECT claims.id FROM claims JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL
         WHERE superseded_by IS NOT NULL AND leader IS NULL ORDER BY superseded_by DESC LIMIT ?"""
     found = await _held(db, f"WHERE claims.id IN ({newest})", limit)
     return sorted(found, key=lambda claim: claim.superseded_by or 0, reverse=True)
-
-
-async def not_forgotten(db: Connection, ids: Iterable[int]) -> list[Held]:
-    return await _held(
-        db, f"{_NOT_FORGOTTEN} WHERE claims.id IN (SELECT value FROM json_each(?))", id_list(ids)
-    )
 
 
 async def any_overtaken(db: Connection, memory_id: int) -> bool:
@@ -177,15 +173,15 @@ async def followers(db: Connection, leader: int) -> list[Held]:
 
 
 async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: bool) -> list[Held]:
-    """The claims filed under these patterns, unless their memory is forgotten."""
+    """The claims filed under these patterns that are not forgotten. Archived ones count as in force."""
     keys = json.dumps([key for pattern in patterns for key in lookup_keys(pattern)])
     wanted = "key IN (SELECT value FROM json_each(?1))"
     return await _held(
         db,
-        f"""{_NOT_FORGOTTEN} WHERE claims.statement_id IN (
+        f"""WHERE claims.statement_id IN (
             SELECT statement_id FROM statement_keys WHERE {wanted}
-            UNION ALL SELECT statement_id FROM retired_keys WHERE NOT ?2 AND {wanted})
-        AND (NOT ?2 OR superseded_by IS NULL)""",
+            UNION ALL SELECT statement_id FROM retired_keys WHERE {wanted})
+        AND forgotten_at IS NULL AND (NOT ?2 OR superseded_by IS NULL)""",
         keys,
         in_force_only,
     )

@@ -10,7 +10,7 @@ Holder = Literal["memory", "message", "run", "turn"]
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _TEXTS: dict[Holder, str] = {
-    "memory": "SELECT id, text, iif(forgotten_at IS NULL, '', 'forgotten') AS title FROM memories",
+    "memory": "SELECT id, text, text AS title FROM memories",
     "message": "SELECT messages.id, text, title FROM messages JOIN sessions ON sessions.id = session_id",
     "run": """SELECT run_id AS id, plan || char(10) || prompt || char(10) || reply AS text, '' AS title
         FROM run_steps JOIN runs ON runs.id = run_id""",
@@ -54,19 +54,48 @@ async def message(db: Connection, message_id: int) -> Holding:
 
 
 async def echoes(db: Connection, memory_ids: Sequence[int]) -> list[int]:
-    """The memories with their forgotten versions and twins, and the verdicts on what they claim."""
+    """The memories with their forgotten versions and twins, and the verdicts on what they alone claim."""
     return await db.column(
         """WITH RECURSIVE versions (id) AS (
             SELECT value FROM json_each(?)
             UNION SELECT other.id FROM versions JOIN memories AS own USING (id) JOIN memories AS other
                 ON other.forgotten_at IS NOT NULL
-                AND (other.id = own.edit_of OR other.edit_of = own.id OR other.text = own.text))
+                AND (other.id = own.edit_of OR other.edit_of = own.id OR other.text = own.text)),
+        verdicts AS (SELECT id FROM memories WHERE origin = 'verdict')
         SELECT id FROM versions
-        UNION SELECT memories.id FROM memories JOIN claims ON memory_id = memories.id
-        WHERE origin = 'verdict' AND statement_id IN (
-            SELECT statement_id FROM claims WHERE memory_id IN versions
-            UNION SELECT belief_id FROM belief_evidence JOIN claims ON claims.id = claim_id
-            WHERE memory_id IN versions)""",
+        UNION SELECT memory_id FROM claims AS verdict WHERE memory_id IN verdicts AND (
+            SELECT min(memory_id IN versions) FROM claims
+            WHERE statement_id = verdict.statement_id AND memory_id NOT IN verdicts)""",
+        id_list(memory_ids),
+    )
+
+
+async def claiming(db: Connection, words: Sequence[str]) -> list[Holding]:
+    """The memories with a claim that has one of the words, each with that claim's statement as its text."""
+    rows = await db.rows(
+        """SELECT memories.id, narsese, memories.text FROM statements
+        JOIN claims ON statement_id = statements.id JOIN memories ON memories.id = memory_id
+        WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(casefold(narsese), value))""",
+        json.dumps(list(words)),
+    )
+    return [Holding(*row) for row in rows]
+
+
+async def delete_wishes(db: Connection, statements: Sequence[str], words: Sequence[str]) -> None:
+    """The goals and grounds that are one of the statements, or have one of the words."""
+    for table in ("goals", "grounds"):
+        await db.run(
+            f"""DELETE FROM {table} WHERE narsese {_AMONG}
+            OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(casefold(narsese), value))""",
+            *(json.dumps(list(statements)), json.dumps(list(words))),
+        )
+
+
+async def merged_into_words_of(db: Connection, memory_ids: Sequence[int]) -> list[int]:
+    """The words that are merged into one which no other memory has."""
+    return await db.column(
+        f"""SELECT id FROM words WHERE merged_into IS NOT NULL AND merged_into NOT IN (
+            SELECT word_id FROM claim_words JOIN claims ON claims.id = claim_id WHERE NOT memory_id {_AMONG})""",
         id_list(memory_ids),
     )
 
@@ -87,10 +116,7 @@ async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
         """DELETE FROM statements
         WHERE id NOT IN (SELECT statement_id FROM claims UNION SELECT id FROM beliefs)"""
     )
-    await db.run(
-        """DELETE FROM words WHERE id NOT IN (SELECT word_id FROM claim_words UNION
-        SELECT merged_into FROM words JOIN claim_words ON word_id = id WHERE merged_into IS NOT NULL)"""
-    )
+    await db.run("DELETE FROM words WHERE id NOT IN (SELECT word_id FROM claim_words)")
 
 
 async def delete_turns(db: Connection, turn_ids: Iterable[int]) -> None:

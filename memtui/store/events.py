@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from memtui.store.claims import parsed
 from memtui.store.connection import Connection
 from ona.beliefs import INPUT, Belief
-from ona.terms import Term
+from ona.keys import lookup_keys
+from ona.terms import PREDICTION, Term, atom, compound
 from ona.trace import WINDOW
 from ona.truth import Truth
 
@@ -118,6 +119,18 @@ async def add_ground(db: Connection, statement: Term) -> None:
 
 async def grounds(db: Connection) -> list[Term]:
     return [parsed(text) for text in await db.column("SELECT narsese FROM grounds ORDER BY rowid DESC")]
+
+
+async def procedures_and_events(db: Connection) -> list[tuple[Term, bool]]:
+    """The newest of each that came as Narsese, and whether it is an event."""
+    rows = await db.rows(
+        f"""SELECT * FROM (SELECT narsese, 0 FROM statement_keys JOIN statements ON id = statement_id
+            WHERE key = ?1 ORDER BY statement_id DESC LIMIT ?2)
+        UNION ALL SELECT narsese, 1 FROM (SELECT narsese, wording {_EVENTS} ORDER BY claims.id DESC LIMIT ?2)
+        WHERE wording = '{{}}'""",
+        *(lookup_keys(compound(PREDICTION, atom("?1"), atom("?2")))[0], _MAX_CANDIDATES),
+    )
+    return [(parsed(narsese), bool(is_event)) for narsese, is_event in rows]
 
 
 async def entered(db: Connection, words: Sequence[str], *, english_too: bool) -> list[tuple[Term, bool]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from memtui.store.claims import View, parsed
+from memtui.store.claims import CORRECTIONS, View, parsed
 from memtui.store.connection import Connection
 from ona.beliefs import INPUT, Belief, eternalized
 from ona.truth import Truth
@@ -22,20 +22,22 @@ _PRIMED = """SELECT statement_id FROM statement_keys WHERE key = ?1 AND statemen
 _CLAIMS = """
     SELECT min(claims.id), narsese, claims.frequency, claims.confidence, claims.delay, claims.is_event,
         claims.is_fresh, claims.wording != '{{}}', claims.since, later.since,
-        later.force IN ('corrects', 'only')
-    FROM ({}) AS wanted
+        later.force IN {corrections}
+    FROM ({page}) AS wanted
     CROSS JOIN statements ON statements.id = wanted.statement_id
-    CROSS JOIN claims ON claims.statement_id = wanted.statement_id {}
+    CROSS JOIN claims ON claims.statement_id = wanted.statement_id AND claims.force != 'ends' {standing}
     CROSS JOIN memories ON memories.id = claims.memory_id AND forgotten_at IS NULL AND archived_at IS NULL
     LEFT JOIN claims AS later ON later.id = claims.superseded_by
     GROUP BY wanted.statement_id, claims.frequency, claims.is_event, claims.superseded_by,
         coalesce(message_id, -claims.id)
     ORDER BY wanted.statement_id, 1"""
-_IN_FORCE = "AND claims.superseded_by IS NULL"
-_PAGE = _CLAIMS.format(_NEWEST.format("statement_keys"), _IN_FORCE)
-_PRIMED_PAGE = _CLAIMS.format(_PRIMED, _IN_FORCE)
+_IN_FORCE = {"standing": "AND claims.superseded_by IS NULL", "corrections": CORRECTIONS}
+_PAGE = _CLAIMS.format(page=_NEWEST.format("statement_keys"), **_IN_FORCE)
+_PRIMED_PAGE = _CLAIMS.format(page=_PRIMED, **_IN_FORCE)
 _PAGE_WITH_PAST = _CLAIMS.format(
-    f"{_NEWEST.format('statement_keys')} UNION {_NEWEST.format('retired_keys')}", ""
+    page=" UNION ".join(map(_NEWEST.format, ("statement_keys", "retired_keys"))),
+    standing="",
+    corrections=CORRECTIONS,
 )
 
 

@@ -83,13 +83,6 @@ async def newest(db: Connection, limit: int) -> list[Memory]:
     return [Memory(*row) for row in await db.rows(f"{_IN_FORCE} ORDER BY memories.id DESC LIMIT ?", limit)]
 
 
-async def before(db: Connection, memory_id: int) -> int:
-    """The memory that was kept before this one, or 0."""
-    return await db.number(
-        "SELECT id FROM memories WHERE id < ? AND forgotten_at IS NULL ORDER BY id DESC LIMIT 1", memory_id
-    )
-
-
 async def typed_before(db: Connection, moment: float, seconds: float, limit: int) -> list[Memory]:
     """Newest first."""
     rows = await db.rows(
@@ -125,7 +118,7 @@ async def mark_forgotten(db: Connection, memory_id: int, now: float) -> None:
 async def mark_recovered(db: Connection, memory_id: int) -> None:
     # The same text may have been captured again meanwhile, and that copy has the fingerprint now.
     await db.run(
-        """UPDATE memories SET forgotten_at = NULL, archived_at = NULL, fingerprint = iif(EXISTS (
+        """UPDATE memories SET forgotten_at = NULL, fingerprint = iif(EXISTS (
             SELECT 1 FROM memories AS twin WHERE twin.fingerprint = memories.fingerprint
             AND twin.forgotten_at IS NULL AND twin.id != memories.id), NULL, fingerprint)
         WHERE id = ?""",

@@ -41,6 +41,20 @@ async def out_of_mind(db: Connection) -> list[int]:
     )
 
 
+async def set_archived(db: Connection, memory_ids: Iterable[int], when: float | None) -> None:
+    sql = "UPDATE memories SET archived_at = ? WHERE id IN (SELECT value FROM json_each(?))"
+    await db.run(sql, when, id_list(memory_ids))
+
+
+async def archived_for(db: Connection, memory_id: int) -> list[int]:
+    """Those that were archived to make room for this one."""
+    return await db.column(
+        """SELECT id FROM memories WHERE (forgotten_at IS NOT NULL OR archived_at IS NOT NULL)
+        AND archived_at = (SELECT kept_at FROM memories WHERE id = ?)""",
+        memory_id,
+    )
+
+
 async def archive_beyond(db: Connection, cap: int, spared: int, now: float) -> list[int]:
     """Archive the least useful memories until `cap` are left, or only pinned ones and the `spared` one."""
     excess = await db.number(f"SELECT count(*) FROM memories WHERE {_IN_MIND}") - cap

@@ -103,6 +103,11 @@ async def merge(db: Connection, word_id: int, into: int, similarity: float) -> N
     await db.run("UPDATE words SET merged_into = ?, similarity = ? WHERE id = ?", into, similarity, word_id)
 
 
+async def release(db: Connection, word_id: int) -> None:
+    """Undo its merge, and let it be compared afresh."""
+    await db.run("UPDATE words SET merged_into = NULL, model = '' WHERE id = ?", word_id)
+
+
 async def set_apart(db: Connection, word_id: int, is_apart: bool) -> None:
     await db.run("UPDATE words SET is_apart = ? WHERE id = ?", is_apart, word_id)
 

@@ -28,7 +28,6 @@ ALTER TABLE claims ADD COLUMN since REAL NOT NULL DEFAULT 0;
 ALTER TABLE claims ADD COLUMN delay REAL NOT NULL DEFAULT 0;
 ALTER TABLE claims ADD COLUMN is_event INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE claims ADD COLUMN leader INTEGER;
-ALTER TABLE claims ADD COLUMN corrects INTEGER;
 ALTER TABLE claims ADD COLUMN superseded_by INTEGER;
 -- Set while an event is too new to be general evidence.
 ALTER TABLE claims ADD COLUMN is_fresh INTEGER NOT NULL DEFAULT 0;
@@ -115,7 +114,7 @@ JOIN claims ON claims.id = claim_id
 JOIN memories ON memories.id = memory_id
 GROUP BY beliefs.id;
 
--- As statement_keys, for statements that have a superseded or archived claim.
+-- As statement_keys, for statements with a claim that is superseded or archived, or that only ends others.
 CREATE TABLE retired_keys (
     key TEXT NOT NULL,
     statement_id INTEGER NOT NULL REFERENCES statements,

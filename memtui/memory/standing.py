@@ -1,0 +1,73 @@
+"""Keeps the record of which claims are superseded in step with the claims."""
+
+from collections.abc import Sequence
+
+from memtui.language import rivals
+from memtui.language.supersession import Nesting, Timeline, reaches_far
+from memtui.store import claims, events
+from memtui.store.claims import Held
+from memtui.store.connection import Connection
+from ona.terms import Term
+
+
+async def enter(db: Connection, claim: Held) -> list[Held]:
+    """Place a new claim, which must be filed, among the others. Returns those whose standing changed."""
+    if await claims.any_later(db, claim):
+        return await review(db, [claim])
+    if claim.force == "adds":
+        return []
+    # Nothing comes after it, so only what holds now can be affected.
+    near = [claim.statement, *rivals.contraries_of(claim.statement)]
+    family = await claims.matching(
+        db, rivals.family_of(claim.statement) if reaches_far(claim) else near, in_force_only=True
+    )
+    holding = [other for other in _kin(claim, family) if other.id != claim.id and other.force != "ends"]
+    replaced = Timeline(holding, await _nesting(db, [claim, *holding])).add(claim) if holding else []
+    return [moved for old in replaced for moved in await _set(db, old, claim.id)]
+
+
+async def review(db: Connection, touched: Sequence[Held]) -> list[Held]:
+    """Work out again the families of claims that were forgotten, recovered, restated or kept out of turn."""
+    contents = [pattern for claim in touched for pattern in rivals.what_is_in(claim.statement)]
+    within = await claims.matching(db, contents, in_force_only=False) if contents else []
+    families = {tuple(rivals.family_of(claim.statement)): claim for claim in (*touched, *within)}
+    return [moved for claim in families.values() for moved in await _replay(db, claim)]
+
+
+async def _replay(db: Connection, member: Held) -> list[Held]:
+    found = await claims.matching(db, rivals.family_of(member.statement), in_force_only=False)
+    family = sorted(_kin(member, found), key=lambda claim: claim.order)
+    timeline = Timeline([], await _nesting(db, family))
+    successors = {old.id: claim.id for claim in family for old in timeline.add(claim)}
+    leaders = await claims.with_ids(db, [claim.leader for claim in family if claim.leader])
+    moved = []
+    for claim in family:
+        leader = leaders.get(claim.leader or 0)
+        moved += await _set(db, claim, successors.get(claim.id) or (leader.superseded_by if leader else None))
+    return moved
+
+
+async def _set(db: Connection, claim: Held, by: int | None) -> list[Held]:
+    if by == claim.superseded_by:
+        return []
+    await claims.set_superseded(db, claim.id, by)
+    if claim.is_event:
+        await events.note_revision(db)
+    followers = await claims.followers(db, claim.id)
+    return [claim, *[moved for follower in followers for moved in await _replay(db, follower)]]
+
+
+def _kin(member: Held, found: Sequence[Held]) -> list[Held]:
+    """The index also finds a compound statement under each of its parts."""
+    family = rivals.family_of(member.statement)
+    return [claim for claim in found if rivals.family_of(claim.statement) == family]
+
+
+async def _nesting(db: Connection, family: Sequence[Held]) -> Nesting:
+    patterns = {pattern: None for claim in family for pattern in rivals.where_its_place_is(claim.statement)}
+    known: dict[frozenset[Term], tuple[float, int]] = {}
+    for claim in await claims.matching(db, list(patterns), in_force_only=False) if patterns else ():
+        if (parts := rivals.split(claim.statement)) and not claim.is_denial:
+            pair = frozenset((parts[0], parts[2]))
+            known[pair] = min(claim.order, known.get(pair, claim.order))
+    return lambda one, other, claim: known.get(frozenset((one, other)), claim.order) < claim.order
