@@ -190,7 +190,9 @@ def _after_be(verb: Verb, subject: Noun, discourse: Discourse) -> Complement | N
     if grain in ("day", "month", "clock") and not is_bare_number:
         return Complement([_at_time(verb, _Phrase("", rest), discourse)])
     place = _place_of_link(rest)
-    if place is not None:
+    # "Got married in May" dates the change, where "is due in May" is one description.
+    is_dated = bool(place and verb.is_change and _Phrase(rest[place], rest[place + 1 :]).is_when)
+    if place is not None and not is_dated:
         return _linked(replace(verb, rest=rest), place, subject, discourse)
     described, phrases = _split(rest, verb)
     if not described:

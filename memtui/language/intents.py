@@ -8,24 +8,30 @@ from memtui.language.sentences import looks_like_narsese
 _AUXILIARY = "is|are|am|was|were|do|does|did|can|has|have|will|should"
 # For a sentence with no stop at its end, after its contractions are spelled out.
 _OPENS_QUESTION = re.compile(
-    rf"(?:who|whose|why|(?:what|which)(?! an? )|(?:where|when|how) (?:{_AUXILIARY})|how (?:many|much|old|long)"
-    r"|is|are|am|was|were|does|did|(?:do|can)(?! not\b)|(?:has|have|will|should) (?:i|you|we|he|she|it|they|my|the)) "
+    rf"(?:who|whose|why|(?:what|which)(?! an? )|(?:where|when|how) (?:{_AUXILIARY})"
+    r"|how (?:many|much|old|long)|is|are|am|was|were|does|did|(?:do|can)(?! not\b)"
+    r"|(?:has|have|will|should) (?:i|you|we|he|she|it|they|my|the)) "
 )
 _PLEASANTRIES = {
-    "retraction": r"(?:i am |i was )?(?:just |only )?(?:kidding|joking)|jk|(?:forget|scratch|ignore|undo) (?:that|it)"
-    r"|(?:that is|this is|you are) (?:wrong|not (?:right|true|correct))|i changed my mind|i take (?:that|it) back",
+    "retraction": r"(?:i am |i was )?(?:just |only )?(?:kidding|joking)|jk"
+    r"|(?:forget|scratch|ignore|undo) (?:that|it)|i changed my mind|i take (?:that|it) back"
+    r"|(?:that is|this is|you are) (?:wrong|not (?:right|true|correct))",
     "thanks": r"(?:many )?thanks(?: a lot| so much| again)?|thank you(?: very much| so much)?|thx|cheers",
-    "greeting": r"(?:hi|hello|hey)(?: there| again)?|good (?:morning|afternoon|evening)|(?:nice|good) to (?:meet|see) you",
+    "greeting": r"(?:hi|hello|hey)(?: there| again)?|good (?:morning|afternoon|evening)"
+    r"|(?:nice|good) to (?:meet|see) you",
     "wellbeing": r"how are you(?: doing| today)?|how is it going|what is up",
-    "farewell": r"bye|goodbye|good night|(?:see|talk to) you(?: later| soon| tomorrow)?|take care|have a (?:nice|good) day",
+    "farewell": r"bye|goodbye|good night|(?:see|talk to) you(?: later| soon| tomorrow)?|take care"
+    r"|have a (?:nice|good) day",
     "help": r"help|what can you do|who are you|what are you",
-    "assent": r"ok|okay|yes|yeah|yep|no|nope|sure|right|cool|nice|great|good|perfect|fine|wow|oh|ah|hm+|lol|haha"
-    r"|sorry|please|wait|actually|never mind|got it|(?:that )?makes sense|sounds (?:good|great)(?: to me)?"
+    "assent": r"ok|okay|yes|yeah|yep|no|nope|sure|right|cool|nice|great|good|perfect|fine|wow|oh|ah|hm+"
+    r"|lol|haha|sorry|please|wait|actually|never mind|got it|(?:that )?makes sense"
+    r"|sounds (?:good|great)(?: to me)?"
     r"|no (?:problem|worries|idea)|well done|good (?:job|point|idea|luck|question|to know)|interesting"
     r"|you are (?:so |very )?(?:welcome|right|great|the best|awesome)|you (?:rock|rule|suck|got me|bet)"
     r"|(?:that|this) (?:is|was) (?:very |really |so )?\w+|(?:that|this) help(?:s|ed)(?: a lot)?|it works"
     r"|i am (?:not |so )?(?:fine|good|ok|okay|back|sure|sorry|done|ready|confused|curious|glad)"
-    r"|i (?:do not |can not )?(?:see|know|understand|agree|disagree|remember|care|mind|wait|forgot|bet|give up)"
+    r"|i (?:do not |can not )?"
+    r"(?:see|know|understand|agree|disagree|remember|care|mind|wait|forgot|bet|give up)"
     r"(?: with you| you)?|i (?:appreciate|love|like) (?:it|that|this|you)"
     r"|i have (?:an?|no|another) (?:quick )?(?:question|idea|clue)(?: for you)?",
 }

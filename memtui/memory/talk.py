@@ -26,7 +26,7 @@ _COURTESIES = {
     "wellbeing": "Fine, thank you. Tell me something to keep, or ask what I know.",
     "farewell": "Goodbye. What you told me is kept.",
     "help": "I keep what you tell me, and answer questions with my reasons. *help lists the commands.",
-    "retraction": "Nothing has changed yet. *undo takes back the last thing you told me, or say what is right.",
+    "retraction": "Nothing has changed yet. Say what is right, or *undo the last thing you told me.",
     "assent": "All right.",
 }
 _INSTRUCTIONS = """\
@@ -42,20 +42,11 @@ _OWN_KNOWLEDGE = {
 async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
     """With no server, a courtesy or a summary is composed here: the embedded model would invent things."""
     topic, is_courtesy = intents.summary_topic(text), intents.is_pleasantry(text)
-    items = (
-        []
-        if is_courtesy
-        else await (attention.buffer(mind.parts, text) if topic is None else _about(mind, topic))
-    )
-    own = (
-        [_COURTESIES[intents.pleasantry_in(text)]]
-        if is_courtesy
-        else []
-        if topic is None
-        else _summary(items, topic)
-    )
+    items, own = await _material(mind, text, topic)
     ids = [item.memory.id for item in items]
     said, problems, notes = "", [], []
+    if topic is not None and items:
+        notes.append(Line("muted", "From " + " ".join(f"[{memory_id}]" for memory_id in ids)))
     if not own or (mind.parts.model.is_server and (is_courtesy or items)):
         try:
             prompt, earlier = await _prompt(mind, text, items)
@@ -65,15 +56,22 @@ async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
                 yield Piece(piece)
         except ModelError as error:
             problems.append(Line("warning", str(error)))
-        notes += [Line("muted", f"Written by {mind.parts.model.label}, and not kept.")] * bool(
-            said and not is_courtesy
-        )
+        if said and not is_courtesy:
+            notes.append(Line("muted", f"Written by {mind.parts.model.label}, and not kept."))
     for sentence in own if not said else ():
         yield Piece(piece := f" {sentence}" if said else sentence)
         said += piece
-    if topic is not None and items:
-        notes.insert(0, Line("muted", "From " + " ".join(f"[{item.memory.id}]" for item in items)))
     yield Remark([Line("plain", said), *problems, *notes] if said else problems, ids, was_streamed=bool(said))
+
+
+async def _material(mind: Mind, text: str, topic: str | None) -> tuple[list[Item], list[str]]:
+    """What a reply may draw on, and the sentences of a reply that needs no model, if there is one."""
+    if intents.is_pleasantry(text):
+        return [], [_COURTESIES[intents.pleasantry_in(text)]]
+    if topic is None:
+        return await attention.buffer(mind.parts, text), []
+    items = await _about(mind, topic)
+    return items, _summary(items, topic)
 
 
 async def _about(mind: Mind, topic: str) -> list[Item]:

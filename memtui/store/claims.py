@@ -27,7 +27,8 @@ View = Literal["now", "happened", "latest", "former"]
 
 _HELD = """
     SELECT claims.id, claims.memory_id, narsese, claims.frequency, claims.confidence, claims.wording,
-        claims.force, claims.is_event, claims.sentence, claims.since, step, claims.leader, claims.superseded_by
+        claims.force, claims.is_event, claims.sentence, claims.since, step, claims.leader,
+        claims.superseded_by
     FROM claims
     JOIN statements ON statements.id = claims.statement_id
     JOIN memories ON memories.id = claims.memory_id"""

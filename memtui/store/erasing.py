@@ -95,7 +95,8 @@ async def merged_into_words_of(db: Connection, memory_ids: Sequence[int]) -> lis
     """The words that are merged into one which no other memory has."""
     return await db.column(
         f"""SELECT id FROM words WHERE merged_into IS NOT NULL AND merged_into NOT IN (
-            SELECT word_id FROM claim_words JOIN claims ON claims.id = claim_id WHERE NOT memory_id {_AMONG})""",
+            SELECT word_id FROM claim_words JOIN claims ON claims.id = claim_id
+            WHERE NOT memory_id {_AMONG})""",
         id_list(memory_ids),
     )
 
