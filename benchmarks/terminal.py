@@ -60,6 +60,15 @@ class Terminal:
             self._read()
         return time.perf_counter() - self.started
 
+    def settle(self, seconds):
+        """Let the program finish what it is drawing."""
+        deadline = time.perf_counter() + seconds
+        while time.perf_counter() < deadline:
+            self._read()
+
+    def forget_output(self):
+        self._output = b""
+
     def quit(self):
         """Seconds from the key to the end of the process."""
         pressed = time.perf_counter()

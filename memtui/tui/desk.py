@@ -78,7 +78,7 @@ class Desk(Screen[None]):
         with Horizontal(id="panes"):
             yield self._new_pane("sessions")
         yield StatusBar(self.workspace.chat_model, self._activity)
-        yield KeysBar(compact=True)
+        yield KeysBar()
 
     async def on_mount(self) -> None:
         await self.action_show("sessions")

@@ -39,6 +39,15 @@ def styled(line: Line) -> Content:
     )
 
 
+def fitted(line: Line, width: int) -> Content:
+    """An aside that would be broken across lines starts on one of its own."""
+    whole = styled(line)
+    if not line.aside or whole.cell_length <= width:
+        return whole
+    aside = plain((line.aside, MUTED)).wrap(max(width - 2, 10))
+    return lines(styled(line._replace(aside="")), *(plain("  ") + part for part in aside))
+
+
 def lines(*contents: Content) -> Content:
     return Content("\n").join(contents)
 

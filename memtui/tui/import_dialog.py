@@ -12,12 +12,13 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.suggester import Suggester
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from memtui.clipboard import read_clipboard
 from memtui.errors import MemtuiError
 from memtui.text import clean
 from memtui.tui.display import plain
+from memtui.tui.widgets.bars import KeysBar
 from memtui.tui.widgets.fields import Line, Page
 
 _LONGEST_PATH = 4096
@@ -70,7 +71,7 @@ class ImportDialog(ModalScreen[Path | str | None]):
         with Vertical(classes="dialog") as box:
             box.border_title = "Import"
             yield from (self._path, self._page, self._problem)
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeysBar()
 
     def on_mount(self) -> None:
         self._take(self._offered)

@@ -1,11 +1,11 @@
 """The line above the panes and the two below them."""
 
 from textual import events
+from textual.binding import Binding
 from textual.content import Content
 from textual.reactive import reactive
 from textual.style import Style
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from memtui.models.chat import ChatModel
 from memtui.text import counted
@@ -75,17 +75,33 @@ class StatusBar(Widget):
         )
 
 
-class KeysBar(Footer):
-    """A footer that is rebuilt only when its keys differ. Textual's is rebuilt at every change of focus."""
+class KeysBar(Widget):
+    """The keys that work here, as many as fit. Textual's footer cuts the last one in half and hides Help."""
 
-    _keys: object = None
+    ALLOW_SELECT = False
 
-    async def recompose(self) -> None:
-        keys = [
-            (active.binding, active.enabled)
-            for active in self.screen.active_bindings.values()
-            if active.binding.show
-        ]
-        if keys != self._keys:
-            self._keys = keys
-            await super().recompose()
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda screen: self.refresh())
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
+
+    def render(self) -> Content:
+        shown: dict[str, Binding] = {}
+        for active in self.screen.active_bindings.values():
+            if active.enabled and active.binding.show:
+                shown.setdefault(active.binding.action, active.binding)
+        last = Content("")
+        if "help" in shown:
+            last = self._label(shown.pop("help"))
+            shown["palette"] = Binding("ctrl+p", "command_palette", "Palette")
+        room, keys = self.size.width - last.cell_length, Content("")
+        for label in map(self._label, shown.values()):
+            if keys.cell_length + label.cell_length < room:
+                keys += label + "  "
+        return keys.truncate(max(room, 1), pad=True) + last
+
+    def _label(self, binding: Binding) -> Content:
+        label = plain((self.app.get_key_display(binding), "bold $text-accent"), f" {binding.description}")
+        return label.stylize(Style.from_meta({"key": binding.key}))

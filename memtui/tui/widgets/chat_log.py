@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual import events
-from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.geometry import Size
 from textual.message import Message
+from textual.widget import Widget
 from textual.widgets import Static
 
 from memtui.store.turns import Line, Turn
 from memtui.text import one_line
-from memtui.tui.display import MUTED, lines, plain, styled
+from memtui.tui.display import MUTED, fitted, lines, plain
+from memtui.tui.widgets.feed import Following
 
 MAX_TURNS = 60
 _MAX_SAID = 2000
@@ -27,7 +29,26 @@ State facts and ask questions, in English or Narsese:
 *interview has it ask about you, and *help lists the commands."""
 
 
-class ChatLog(VerticalScroll, can_focus=False):
+class _Reply(Widget):
+    def __init__(self, reply: Sequence[Line]) -> None:
+        super().__init__(classes="reply")
+        self._reply = reply
+
+    def show(self, reply: Sequence[Line]) -> None:
+        self._reply = reply
+        self.refresh(layout=True)
+
+    def render(self) -> Content:
+        return self._drawn(self.size.width)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self._drawn(width).get_height(self.styles.get_rules(), max(width, 1))
+
+    def _drawn(self, width: int) -> Content:
+        return lines(*(fitted(line, width) for line in self._reply))
+
+
+class ChatLog(Following, can_focus=False):
     @dataclass
     class MemoryClicked(Message):
         memory_id: int
@@ -35,32 +56,32 @@ class ChatLog(VerticalScroll, can_focus=False):
     def __init__(self) -> None:
         super().__init__(id="chat", classes="box")
         self.border_title = "Chat"
-        self._draft: Static | None = None
+        self._draft: _Reply | None = None
 
     async def show_history(self, turns: Sequence[Turn]) -> None:
         await self.remove_children()
-        entries = [entry for turn in turns for entry in (_said(turn.said), Static(_drawn(turn.reply)))]
+        entries = [entry for turn in turns for entry in (_said(turn.said), _Reply(turn.reply))]
         await self.mount_all(entries or [Static(plain((_HINT, MUTED)), id="hint")])
-        self.scroll_end(animate=False)
+        self._follow()
 
     async def add_said(self, text: str) -> None:
         self._draft = None
         await self.remove_children([*self.query("#hint"), *self.children[: -2 * MAX_TURNS]])
         await self.mount(_said(text))
-        self.scroll_end(animate=False)
+        self._follow()
 
     async def add_reply(self, reply: Sequence[Line], *, is_finished: bool = True) -> None:
         """An unfinished reply is replaced by the next."""
-        # Someone who has scrolled up to read is left there.
-        is_following = self.is_vertical_scroll_end or self._draft is None
         if self._draft is None:
-            self._draft = Static(_drawn(reply))
+            self._draft = _Reply(reply)
             await self.mount(self._draft)
         else:
-            self._draft.update(_drawn(reply))
+            self._draft.show(reply)
         self._draft = None if is_finished else self._draft
-        if is_following:
-            self.scroll_end(animate=False)
+
+    def _follow(self) -> None:
+        self.is_following = True
+        self.scroll_end(animate=False)
 
     def on_click(self, event: events.Click) -> None:
         if memory_id := event.style.meta.get("memory"):
@@ -70,7 +91,3 @@ class ChatLog(VerticalScroll, can_focus=False):
 def _said(text: str) -> Static:
     shown = text if len(text) <= _MAX_SAID else one_line(text, _MAX_SAID)
     return Static(plain(("› ", "$text-accent"), (shown, "bold")), classes="said")
-
-
-def _drawn(reply: Sequence[Line]) -> Content:
-    return lines(*map(styled, reply))

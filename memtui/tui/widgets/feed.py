@@ -8,25 +8,29 @@ from textual.widgets import Static
 MAX_BLOCKS = 100
 
 
-class Feed(VerticalScroll):
-    def __init__(self, id: str) -> None:
-        super().__init__(id=id, classes="box")
-        self._growing: Static | None = None
-        self._is_following = False
+class Following(VerticalScroll):
+    """Stays at the end of what grows in it. Scrolling up lets go, and scrolling back takes hold again."""
 
-    def reset(self, blocks: list[Content]) -> None:
-        self._growing, self._is_following = None, True
-        self.remove_children()
-        self.mount_all(Static(block) for block in blocks[-MAX_BLOCKS:])
+    is_following = False
 
     def watch_virtual_size(self) -> None:
-        if self._is_following:
+        if self.is_following:
             self.scroll_end(animate=False)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
-        """Scrolling up lets go of the end, and scrolling back to it takes hold again."""
         super().watch_scroll_y(old_value, new_value)
-        self._is_following = self.is_vertical_scroll_end or (self._is_following and new_value > old_value)
+        self.is_following = self.is_vertical_scroll_end or (self.is_following and new_value > old_value)
+
+
+class Feed(Following):
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id, classes="box")
+        self._growing: Static | None = None
+
+    def reset(self, blocks: list[Content]) -> None:
+        self._growing, self.is_following = None, True
+        self.remove_children()
+        self.mount_all(Static(block) for block in blocks[-MAX_BLOCKS:])
 
     def grow(self, content: Content) -> None:
         if self._growing is None:

@@ -11,7 +11,7 @@ from memtui.memory import describe
 from memtui.memory.listing import Explanation
 from memtui.store.memories import Memory
 from memtui.store.turns import Line
-from memtui.tui.display import MUTED, lines, plain, styled
+from memtui.tui.display import MUTED, fitted, lines, plain
 from memtui.tui.widgets.plot import plot
 
 _MAX_LINES = 300
@@ -48,25 +48,26 @@ class Grounds(VerticalScroll):
 
     def quote(self, memories: Sequence[Memory]) -> None:
         self._explanations = ()
-        self._update(
-            lines(*(styled(Line("plain", f"“{m.text[:400]}”", m.id, describe.source(m))) for m in memories))
-        )
+        quotes = [Line("plain", f"“{one.text[:400]}”", one.id, describe.source(one)) for one in memories]
+        self._update(lines(*(fitted(quote, self.size.width - 1) for quote in quotes)))
 
     def say(self, text: str) -> None:
         self._explanations = ()
         self._update(plain((text, MUTED)))
 
     def _update(self, content: Content) -> None:
+        self._label()
         self._text.update(content)
         self.scroll_home(animate=False)
 
     def _label(self) -> None:
-        self.border_title = "Truth over time" if self._is_plotting else "Why"
+        self.border_title = "Truth over time" if self._is_plotting and self._explanations else "Why"
         self.border_subtitle = f"enter source · t {'why' if self._is_plotting else 'plot'}"
 
 
 def _hung(tree: str, line: Line, width: int) -> Content:
     """Wrapped so that the tree's lines run on beside it."""
     trunk = tree.replace("├", "│").replace("└", " ")
-    first, *rest = styled(line).wrap(max(width - len(tree), 12))
+    room = max(width - len(tree), 12)
+    first, *rest = fitted(line, room).wrap(room)
     return lines(plain((tree, MUTED)) + first, *(plain((trunk, MUTED)) + one for one in rest))

@@ -1,0 +1,89 @@
+"""Time from a key to the table's repaint, among 1,000 beliefs and among 100,000."""
+
+import sqlite3
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+from terminal import DOWN, ENTER, MEMTUI, Terminal, environment
+
+import memtui
+
+SIZES = (1000, 100_000)
+ROUNDS = 7
+TARGET = 2
+F3, ESCAPE, PAGE_DOWN, END, HOME = "\x1bOR", "\x1b", "\x1b[6~", "\x1b[F", "\x1b[H"
+_COPIES = "WITH RECURSIVE copies (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ?1)"
+
+
+def fill(path, size):
+    """One real memory, whose rows are then copied under other names. Belief N is about VexNx."""
+    with memtui.Memory(path) as memory:
+        memory.remember("Vex1x likes tea.")
+    renamed = "replace({}, 'ex1x', 'ex' || n || 'x')".format
+    derivation = f"json_set({renamed('derivation')}, '$.memory', n)"
+    with closing(sqlite3.connect(path)) as db, db:
+        for table, columns, values in (
+            (
+                "memories",
+                "id, text, origin, said_at, kept_at, reader",
+                f"n, {renamed('text')}, origin, n, n, reader",
+            ),
+            ("statements", "id, narsese", f"n, {renamed('narsese')}"),
+            (
+                "beliefs",
+                "id, text, frequency, confidence, basis, derivation, change",
+                f"n, {renamed('text')}, 1, 0.5 + n * 7919 % 400 / 1000.0, basis, {derivation}, n",
+            ),
+        ):
+            copies = f"SELECT {values} FROM copies, {table} WHERE id = 1"
+            db.execute(f"{_COPIES} INSERT INTO {table} ({columns}) {copies}", [size])
+
+
+def timed(terminal, keys, text):
+    terminal.forget_output()
+    pressed = time.perf_counter() - terminal.started
+    terminal.send(keys)
+    return terminal.wait_for(text) - pressed
+
+
+def one_round(path, size, env):
+    terminal = Terminal([MEMTUI, "--db", str(path)], env)
+    terminal.wait_for("Models forget")
+    terminal.settle(2)
+    times = {"open the pane": timed(terminal, F3, f"“Vex{size}x")}
+    terminal.send(ESCAPE)
+    for name, keys, text in (
+        ("move a row", DOWN, f"“Vex{size - 1}x"),
+        ("move a page", PAGE_DOWN, "“Vex"),
+        ("jump to the end", END, "“Vex1x"),
+        ("jump to the start", HOME, f"“Vex{size}x"),
+        ("sort", "s", "by confidence"),
+        ("filter", f"/ex500x{ENTER}", "“Vex500x"),
+    ):
+        terminal.settle(0.3)
+        times[name] = timed(terminal, keys, text)
+    terminal.quit()
+    return times
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home:
+        env = environment(home, HF_HOME=home, HF_HUB_OFFLINE="1")
+        paths = {size: Path(home, f"{size}.db") for size in SIZES}
+        for size, path in paths.items():
+            fill(path, size)
+        rounds = [[one_round(path, size, env) for size, path in paths.items()] for _ in range(ROUNDS)]
+    ratios = []
+    for name in rounds[0][0]:
+        small, large = (median(times[column][name] for times in rounds) for column in (0, 1))
+        ratios.append(large / small)
+        print(f"{name:<18} {small * 1000:4.0f} ms  {large * 1000:4.0f} ms  ratio {ratios[-1]:.2f}")
+    return max(ratios) > TARGET
+
+
+if __name__ == "__main__":
+    sys.exit(main())
