@@ -11,7 +11,8 @@ from memtui.workspace import open_workspace
 
 LINES = [
     "Cats like fish.",
-    "Cats don't like water.",
+    "I live in Bergen.",
+    "I moved to Oslo.",
     "Tom is a cat.",
     "Does Tom like fish?",
 ]
