@@ -1,5 +1,6 @@
 """The live table of beliefs and its other views, over the grounds for the row under the cursor."""
 
+import asyncio
 from contextlib import suppress
 from typing import get_args
 
@@ -26,6 +27,8 @@ from memtui.tui.widgets.plot import bar, truth_colour
 _VIEWS: tuple[View, ...] = get_args(View)
 _ORDERS: tuple[Order, ...] = get_args(Order)
 _PAGED = ("beliefs", "conflicts")
+# A filter reads every belief, so a run of keys gets one search.
+_TYPING_PAUSE_SECONDS = 0.05
 _BAR_CELLS = 10
 _WIDTH_WITH_BARS = 60
 _WHEN_EMPTY = {
@@ -86,7 +89,7 @@ class Viewer(Vertical):
 
     def on_input_changed(self) -> None:
         self.filter_line.set_class(bool(self.filter_line.value), "-in-use")
-        self._start_over()
+        self._start_over(_TYPING_PAUSE_SECONDS)
 
     def on_input_submitted(self, event: Line.Submitted) -> None:
         event.stop()
@@ -108,7 +111,8 @@ class Viewer(Vertical):
         report_failure(self, event)
 
     @work(group="load", exclusive=True, exit_on_error=False)
-    async def reload(self) -> None:
+    async def reload(self, after: float = 0) -> None:
+        await asyncio.sleep(after)
         self._latest = await self._listing.latest_change()
         # A purge or a reset may have taken the count of changes back.
         self._mark = self._latest if self._mark is None else min(self._mark, self._latest)
@@ -191,11 +195,11 @@ class Viewer(Vertical):
             clean(self.filter_line.value).strip(), self._order, self.view == "conflicts", self._mark
         )
 
-    def _start_over(self) -> None:
+    def _start_over(self, after: float = 0) -> None:
         self._is_cursor_placed, self._answer = self.rows.has_focus, None
         self.rows.hold(0, ())
         self.rows.show(0, 0, 0)
-        self.reload()
+        self.reload(after)
 
     def _label(self) -> None:
         order = f" · by {self._order}" if self._order != "recent" and self.view in _PAGED else ""
