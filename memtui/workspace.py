@@ -9,13 +9,16 @@ from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
 from memtui.models.embedded import Embedder
 from memtui.models.process import Progress
+from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
+from memtui.sessions.suggesting import Suggesting
 from memtui.settings import Settings
 from memtui.store.database import Store, open_store
 
 if TYPE_CHECKING:
     from memtui.memory.mind import Mind
     from memtui.memory.search import Search
+    from memtui.sessions.capturing import Capturing
     from memtui.writer.writer import Writer
 
 
@@ -27,7 +30,15 @@ class Workspace:
         self.store = store
         self.chat_model = chat_model
         self.embedder = embedder
-        self.queue = Queue(store)
+        self.history = History()
+        self.queue = Queue(store, self.history)
+        self.suggesting = Suggesting(store, self.history)
+
+    @cached_property
+    def capturing(self) -> "Capturing":
+        from memtui.sessions.capturing import Capturing
+
+        return Capturing(self.mind, self.suggesting, self.history)
 
     @cached_property
     def mind(self) -> "Mind":

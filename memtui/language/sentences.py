@@ -73,3 +73,23 @@ def prose_sentences(text: str) -> Iterator[str]:
             is_in_code = not is_in_code
         elif not is_in_code:
             yield from map(str.strip, split_mixed(line))
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """The start and stop of each sentence, without the space round it. A code block counts as one."""
+    spans: list[tuple[int, int]] = []
+    offset, code_start = 0, None
+    for line in _WRAPPED_LINE.sub(" ", text).split("\n"):
+        is_fence = CODE_FENCE.match(line) is not None and line.count("```") < 2
+        if is_fence and code_start is not None:
+            spans.append((code_start, offset + len(line.rstrip())))
+            code_start = None
+        elif is_fence:
+            code_start = offset + len(line) - len(line.lstrip())
+        elif code_start is None:
+            start = offset
+            for sentence in split_sentences(line):
+                spans.append((start + len(sentence) - len(sentence.lstrip()), start + len(sentence.rstrip())))
+                start += len(sentence)
+        offset += len(line) + 1
+    return spans if code_start is None else [*spans, (code_start, len(text.rstrip()))]

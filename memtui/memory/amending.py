@@ -9,15 +9,16 @@ from memtui.language.claims import Reading
 from memtui.language.referents import Discourse
 from memtui.language.sentences import prose_sentences
 from memtui.language.wording import in_english
-from memtui.memory import keeping, merging
+from memtui.memory import clashes, drafting, keeping, merging
 from memtui.memory.evidence import Evidence
-from memtui.memory.parts import Parts, checked
+from memtui.memory.parts import Parts
 from memtui.memory.replies import Amended, Remembered
 from memtui.memory.understanding import discourse_after, reader_name, typed_before, understand
-from memtui.store import actions, beliefs, claims, events, memories, usage
+from memtui.store import actions, beliefs, claims, drafts, events, memories, suggestions, usage
 from memtui.store.beliefs import Change
 from memtui.store.claims import Claim
 from memtui.store.connection import Connection
+from memtui.store.drafts import Draft
 from memtui.store.memories import Memory, NewMemory
 from ona.beliefs import Belief
 from ona.truth import Truth
@@ -48,19 +49,28 @@ class Amendments:
         return Amended(f"Recovered [{memory_id}].", memory_id, changes)
 
     async def edit(self, memory_id: int, text: str) -> Amended:
-        """The new text becomes a new memory with the old one's source and time."""
-        text = checked(text)
+        """The new text is read anew, and has the old one's source, time, kind and tags."""
         async with self._store.read() as db:
-            old = await existing(db, memory_id)
-        reading, _ = await understand(self._parts, list(prose_sentences(text)), await self._discourse_of(old))
-        new = NewMemory(text, old.origin, old.said_at, old.message_id, step=old.step, edit_of=old.id)
+            old = drafting.draft_of(await existing(db, memory_id))
+        kept = await self.rewrite(replace(old, text=text, details=replace(old.details, own_claims=None)))
+        return Amended(f"Edited [{memory_id}] into [{kept.id}].", kept.id, kept.changes, kept)
+
+    async def rewrite(self, draft: Draft, resolution: clashes.Resolution = "evidence") -> Remembered:
+        """The draft becomes a new memory, in place of the one that it is an edit of."""
+        async with self._store.read() as db:
+            old = await existing(db, draft.edit_of or 0)
+        new, _ = await drafting.new_memory(self._parts, draft)
+        new = replace(new, step=old.step, fingerprint=None)
+        discourse = replace(await self._discourse_of(old), now=new.said_at)
+        reading, _ = await drafting.read(self._parts, new, discourse)
         async with self._store.write() as db:
-            await existing(db, memory_id)
-            changes = await keeping.withdraw(db, memory_id)
-            kept = await keeping.keep(db, self._parts.settings, new, reading)
+            await existing(db, old.id)
+            changes = await keeping.withdraw(db, old.id)
+            kept = await clashes.keep(db, self._parts.settings, new, reading, resolution)
             await memories.set_pinned(db, kept.id, old.is_pinned)
             await actions.push(db, "edited", kept.id)
-        return Amended(f"Edited [{memory_id}] into [{kept.id}].", kept.id, _net(changes + kept.changes), kept)
+            await drafts.remove(db, draft.key)
+        return replace(kept, changes=_net(changes + kept.changes))
 
     async def judge(self, belief_id: int, *, is_right: bool) -> Amended:
         """Confirm or dispute a belief as it is worded. Either overrules what was said on the other side."""
@@ -98,9 +108,10 @@ class Amendments:
         labels = " ".join(f"[{memory_id}]" for memory_id in memory_ids)
         return Amended(f"{'Pinned' if is_pinned else 'Unpinned'} {labels}.", memory_ids[0], changes)
 
-    async def undo(self) -> Amended:
+    async def undo(self, only: tuple[actions.Kind, int] | None = None) -> Amended:
+        """The last action, or `only` the one named."""
         async with self._store.write() as db:
-            while action := await actions.pop(db):
+            while action := await actions.pop(db, only):
                 if undone := await _undo(db, *action):
                     return undone
         raise MemtuiError("There is nothing to undo.")
@@ -134,7 +145,7 @@ class Amendments:
             await memories.mark_read(db, memory_id, reader_name(self._parts), unread)
             await events.note_revision(db)
             source = NewMemory(memory.text, memory.origin, memory.said_at, step=memory.step)
-            reading = replace(reading, claims=fresh, unread=unread)
+            reading = drafting.as_sure(replace(reading, claims=fresh, unread=unread), memory.details)
             return await keeping.add_claims(db, self._parts.settings, memory_id, source, reading)
 
     async def _discourse_of(self, memory: Memory) -> Discourse:
@@ -168,10 +179,13 @@ async def _undo(db: Connection, kind: actions.Kind, target: int) -> Amended | No
         )
     changes = await keeping.withdraw(db, target)
     changes += await keeping.set_archived(db, await usage.archived_for(db, target), False)
+    await suggestions.reopen_accepted_as(db, target)
+    for duplicate in await memories.replaced_by(db, target):
+        changes += await keeping.reinstate(db, duplicate)
     if kind == "edited" and memory.edit_of:
         changes += await keeping.reinstate(db, memory.edit_of)
         return Amended(f"Undone: [{memory.edit_of}] is back as it was.", memory.edit_of, _net(changes))
-    return Amended(f"Undone: [{target}] is forgotten.", target, changes)
+    return Amended(f"Undone: [{target}] is forgotten.", target, _net(changes))
 
 
 def _net(changes: Sequence[Change]) -> list[Change]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from memtui.language.claims import Reading, claim_text
 from memtui.language.reader import READER
 from memtui.memory.attention import Item
+from memtui.memory.clashes import Clash
 from memtui.memory.purging import Copy, Purged
 from memtui.memory.replies import Acted, Amended, Answer, Kept, Remembered, Reply
 from memtui.store.beliefs import BeliefRow, Change, Derivation
 from memtui.store.claims import Claim
-from memtui.store.memories import Memory
+from memtui.store.memories import BY_HAND, Memory
 from memtui.store.turns import Line
 from memtui.store.words import Merge
 from memtui.text import counted, date, one_line
@@ -57,6 +58,7 @@ def source(memory: Memory) -> str:
         if memory.session_title
         else memory.origin
     )
+    place = one_line(memory.details.source_note, 60) or place
     marks = [", pinned"] * memory.is_pinned + [", archived"] * memory.is_archived
     return f"{place}, {date(memory.said_at)}{''.join(marks)}"
 
@@ -69,6 +71,7 @@ def keeping(memory: Remembered) -> list[Line]:
     told += [
         Line("warning", f"Replaces [{old.memory_id}]: {old.text}") for old in memory.replaced[:_MAX_SHOWN]
     ]
+    told += [Line("warning", f"Takes the place of [{memory_id}].") for memory_id in memory.forgotten]
     told += [Line("warning", "Something more recent has already replaced this.")] * memory.is_outdated
     own = {claim.statement.text for claim in memory.reading.claims}
     if any(change.is_conflict and change.narsese in own for change in memory.changes):
@@ -85,9 +88,30 @@ def saving(memory: Remembered) -> str:
     """In brief, for a form that has shown the claims already."""
     if not memory.is_new:
         return f"Already kept as [{memory.id}]."
-    is_unseen = memory.reading.reader != READER
+    is_unseen = memory.reading.reader not in (READER, BY_HAND)
     told = [line.text for line in keeping(memory) if is_unseen or line.style == "warning"]
     return "\n".join([f"Kept as [{memory.id}].", *told[:_MAX_CITED]])
+
+
+def labelling(memory: Memory) -> str:
+    details = memory.details
+    words = [details.kind, *(f"#{tag}" for tag in details.tags), details.sureness.removeprefix("sure")]
+    return " ".join(filter(None, words))
+
+
+def clashing(clashes: Sequence[Clash]) -> list[Line]:
+    told = [
+        Line(
+            "muted" if clash.is_duplicate else "warning",
+            f"{clash.relation.capitalize()} [{clash.memory.id}]: {one_line(clash.text)}",
+            aside=f"({source(clash.memory)})",
+        )
+        for clash in clashes
+    ]
+    told = list(dict.fromkeys(told))
+    return told[:_MAX_CITED] + [Line("muted", f"and {len(told) - _MAX_CITED:,} more")] * (
+        len(told) > _MAX_CITED
+    )
 
 
 def understanding(reading: Reading) -> list[Line]:
@@ -209,6 +233,7 @@ def _copy(copy: Copy) -> str:
     return {
         "message": f"message {copy.id} of the transcript “{copy.name}”",
         "memory": f"memory [{copy.id}] “{copy.name}”, which stays unless you purge it too",
+        "draft": f"the draft “{copy.name}”, which clearing deletes",
         "run": f"writing run {copy.id}, which clearing deletes",
         "backup": f"the backup {copy.name}",
     }[copy.kind]

@@ -15,6 +15,7 @@ from memtui.memory.finding import Finder
 from memtui.memory.mind import Mind
 from memtui.memory.replies import Kept, Remark, Reply
 from memtui.store.connection import Connection
+from memtui.store.drafts import Draft
 from memtui.store.inputs import StoredInputs
 from memtui.store.turns import Line
 from ona.reasoner import Reasoner
@@ -87,7 +88,7 @@ class Interview:
         gap, verdict = self._gap, _VERDICT.fullmatch(line)
         if verdict:
             return "" if gap.asks else f"{_clause(subject, gap.forms, is_negative=not verdict[1])}."
-        if not gap.asks or (await self._mind.preview(line)).claims:
+        if not gap.asks or (await self._mind.preview(Draft(line))).reading.claims:
             return line
         opening, words = _clause(subject, gap.forms).split(), line.rstrip(". ").split()
         first = words[0].lower()

@@ -39,12 +39,12 @@ async def add_claims(
     moved: list[Held] = []
     leader = None
     for said in reading.without_repeats().claims:
-        claim = await _as_kept(db, settings, said)
+        claim = await as_kept(db, settings, said)
         claim_id = await claims.add(
             db,
             memory_id,
             claim,
-            since=_since(claim, source.said_at),
+            since=max(_since(claim, source.said_at), claim.not_before),
             leader=leader if claim.is_follower else None,
             is_fresh=claim.is_event and source.step is not None,
         )
@@ -93,7 +93,7 @@ async def review(db: Connection, touched: Sequence[Held]) -> list[Change]:
     return await settle(db, [claim.statement for claim in (*touched, *await standing.review(db, touched))])
 
 
-async def _as_kept(db: Connection, settings: Settings, claim: Claim) -> Claim:
+async def as_kept(db: Connection, settings: Settings, claim: Claim) -> Claim:
     if claim.wording and not settings.time_handling:
         claim = replace(claim, is_event=False)
     names = await words.names_for(db, claim.words) if claim.words else {}

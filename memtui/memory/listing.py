@@ -15,6 +15,7 @@ from memtui.store import belief_pages, beliefs, claims, memories, sessions
 from memtui.store.belief_pages import Selection
 from memtui.store.beliefs import BeliefRow, Derivation
 from memtui.store.claims import Held
+from memtui.store.details import tags_in_use
 from memtui.store.memories import Memory
 from memtui.text import clean, date, one_line
 
@@ -50,7 +51,6 @@ class Place:
     """Where in an imported session a memory comes from."""
 
     session_id: int
-    position: int
     text: str
 
 
@@ -129,9 +129,13 @@ class Listing:
             history = await beliefs.history(db, belief_id, _HISTORY_POINTS)
         return Explanation(derivation, {memory.id: memory for memory in sources}, history)
 
-    async def newest_memories(self, limit: int) -> list[Memory]:
+    async def newest_memories(self, limit: int, tags: Sequence[str] = (), kind: str = "") -> list[Memory]:
         async with self._store.read() as db:
-            return await memories.newest(db, limit)
+            return await memories.newest(db, limit, tags, kind)
+
+    async def tags(self) -> list[str]:
+        async with self._store.read() as db:
+            return await tags_in_use(db)
 
     async def memories(self, ids: Sequence[int]) -> list[Memory]:
         """In the order given."""

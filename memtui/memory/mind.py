@@ -1,28 +1,40 @@
 """The one door to memories and beliefs."""
 
-import hashlib
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from memtui.errors import MemtuiError
 from memtui.language.claims import Reading
 from memtui.language.lexicon import load_dictionary
 from memtui.language.questions import read_question
 from memtui.language.referents import Discourse, Mention, Noun
-from memtui.language.sentences import prose_sentences
-from memtui.memory import keeping
+from memtui.memory import clashes, drafting, keeping
 from memtui.memory.acting import Agent
 from memtui.memory.amending import Amendments
 from memtui.memory.asking import Asking
+from memtui.memory.clashes import Clash, Resolution
 from memtui.memory.listing import Listing
 from memtui.memory.merging import Merger
 from memtui.memory.parts import Parts, checked
 from memtui.memory.replies import Answer, Remembered
-from memtui.memory.understanding import Thread, by_rule, understand
-from memtui.store import actions, events, memories, sessions
+from memtui.memory.understanding import Thread, understand
+from memtui.store import actions, drafts, events, memories, sessions, suggestions
+from memtui.store.connection import Connection
+from memtui.store.drafts import Draft
 from memtui.store.memories import NewMemory, Origin
 from ona.narsese import NarseseError
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    reading: Reading
+    clashes: list[Clash]
+    said_at: float
+    # The message that it comes from.
+    setting: sessions.Setting | None
+    # The memory that holds the same capture already, or 0.
+    kept_as: int
 
 
 class Mind:
@@ -35,25 +47,40 @@ class Mind:
         self._store = parts.store
         self._thread = Thread(parts)
 
-    async def preview(self, text: str, origin: Origin = "typed", *, by_user: bool = True) -> Reading:
-        """What the rules make of a text. Nothing is sent to a server."""
-        sentences = list(prose_sentences(checked(text)))
-        reading, _ = await by_rule(sentences, await self._discourse(origin, by_user, time.time()))
-        return reading.as_shown()
+    async def preview(self, draft: Draft) -> Preview:
+        """What the rules make of a draft, and what it meets in memory. Nothing is sent to a server."""
+        new, by_user = await drafting.new_memory(self.parts, draft)
+        discourse = await self._discourse(new, by_user)
+        reading, _ = await drafting.read(self.parts, new, discourse, by_rule_only=True)
+        async with self._store.read() as db:
+            earlier = 0 if draft.edit_of else await _captured_as(db, new)
+            met = [] if earlier else await clashes.find(db, self.parts.settings, new, reading)
+            setting = await sessions.setting_of(db, new.message_id or 0)
+        return Preview(reading.as_shown(), met, new.said_at, setting, earlier)
 
     async def remember(
         self, text: str, origin: Origin = "typed", message_id: int | None = None, said_at: float | None = None
     ) -> Remembered:
-        text = checked(text)
-        speaker, when = await self._speaker_and_time(message_id) if message_id else ("user", time.time())
-        # Saying a thing again is more evidence. Capturing the same words again is not.
-        fingerprint = (
-            None if origin == "typed" else hashlib.sha256(f"{message_id} {text}".encode()).hexdigest()
-        )
-        new = NewMemory(text, origin, when if said_at is None else said_at, message_id, fingerprint)
-        discourse = await self._discourse(origin, speaker == "user", new.said_at)
-        reading, after = await understand(self.parts, list(prose_sentences(text)), discourse)
-        return await self._keep(new, reading, after if origin == "typed" and said_at is None else None)
+        return await self.capture(Draft(text, origin, message_id, said_at))
+
+    async def capture(self, draft: Draft, resolution: Resolution = "evidence") -> Remembered:
+        """Keep a draft. It leaves the drafts, and settles its suggestions, in the same transaction."""
+        new, by_user = await drafting.new_memory(self.parts, replace(draft, edit_of=None))
+        reading, after = await drafting.read(self.parts, new, await self._discourse(new, by_user))
+        is_said_now = new.origin == "typed" and draft.said_at is None and not draft.date
+        async with self._store.write() as db:
+            if earlier := await _captured_as(db, new):
+                kept = Remembered(earlier, reading.as_shown(), is_new=False)
+            elif resolution == "evidence":
+                kept = await self._add(db, new, reading, is_said_now)
+            else:
+                kept = await clashes.keep(db, self.parts.settings, new, reading, resolution)
+                await actions.push(db, "kept", kept.id)
+            await drafts.remove(db, draft.key)
+            await suggestions.accept(db, kept.id, draft.suggestion_id, new.details.spans)
+        if is_said_now and resolution == "evidence":
+            self._thread.go_on(after, kept.id)
+        return kept
 
     async def remember_each(self, sentences: Sequence[str]) -> list[Remembered]:
         """Typed sentences, each with the space before it, as memories of their own.
@@ -69,7 +96,9 @@ class Mind:
             problems = reading.problems if end == len(sentences) else []
             part = Reading(own, problems, end - start - bool(own), reading.reader)
             new = NewMemory("".join(sentences[start:end]).strip(), "typed", time.time())
-            kept.append(await self._keep(new, part, after))
+            async with self._store.write() as db:
+                kept.append(await self._add(db, new, part, True))
+            self._thread.go_on(after, kept[-1].id)
         return kept
 
     async def ask(self, text: str) -> Answer:
@@ -87,26 +116,22 @@ class Mind:
         """Make the subject what the next "she" or "it" means."""
         self._thread.go_on((await self._thread.discourse()).after(Mention((subject,))))
 
-    async def _keep(self, new: NewMemory, reading: Reading, after: Discourse | None) -> Remembered:
-        """What is typed now, with the discourse `after` it, takes a step of the reasoner's clock."""
-        async with self._store.write() as db:
-            if new.fingerprint and (earlier := await memories.with_fingerprint(db, new.fingerprint)):
-                return Remembered(earlier, reading.as_shown(), is_new=False)
-            new = replace(new, step=await events.take_step(db)) if after else new
-            kept = await keeping.keep(db, self.parts.settings, new, reading)
-            await actions.push(db, "kept", kept.id)
-        if after:
-            self._thread.go_on(after, kept.id)
+    async def _add(self, db: Connection, new: NewMemory, reading: Reading, is_said_now: bool) -> Remembered:
+        """What is typed now takes a step of the reasoner's clock."""
+        new = replace(new, step=await events.take_step(db)) if is_said_now else new
+        kept = await keeping.keep(db, self.parts.settings, new, reading)
+        await actions.push(db, "kept", kept.id)
         return kept
 
-    async def _discourse(self, origin: Origin, by_user: bool, now: float) -> Discourse:
-        if origin == "typed":
-            return replace(await self._thread.discourse(), now=now)
-        return Discourse(by_user, is_addressed=False, now=now)
+    async def _discourse(self, new: NewMemory, by_user: bool) -> Discourse:
+        if new.origin == "typed":
+            return replace(await self._thread.discourse(), now=new.said_at)
+        return Discourse(by_user, is_addressed=False, now=new.said_at)
 
-    async def _speaker_and_time(self, message_id: int) -> tuple[str, float]:
-        async with self._store.read() as db:
-            found = await sessions.speaker_and_time(db, message_id)
-        if found is None:
-            raise MemtuiError(f"There is no message {message_id}. `memtui sessions --messages` lists them.")
-        return found
+
+async def _captured_as(db: Connection, new: NewMemory) -> int:
+    """The memory that holds the same capture, or 0. A copy may have been kept before it could be linked."""
+    found = new.fingerprint and await memories.with_fingerprint(db, new.fingerprint)
+    if not found and new.origin == "clipboard":
+        found = await memories.with_fingerprint(db, drafting.fingerprint_of(None, new.text))
+    return found or 0

@@ -115,7 +115,10 @@ async def _erase(
         await merging.release(db, word_id)
     await erasing.delete_memories(db, ids)
     await erasing.delete_wishes(db, statements, telltales)
-    await erasing.delete_turns(db, [turn.id for turn in await _holding(db, "turn", [*passages, *telltales])])
+    said = await _holding(db, "turn", [*passages, *telltales])
+    await erasing.delete_rows(db, "turn", [turn.id for turn in said])
+    offered = await _holding(db, "suggestion", passages)
+    await erasing.delete_rows(db, "suggestion", [suggestion.id for suggestion in offered])
     await erasing.compact_keywords(db)
     return ids, changes, [one for one in naming if one.id not in ids]
 
@@ -144,7 +147,7 @@ async def _is_in_backup(path: Path, passages: Sequence[str]) -> bool:
 
 
 async def _copies_in(store: Store, passages: Sequence[str], source: int | None) -> list[Copy]:
-    holders: tuple[Holder, ...] = ("message", "memory", "run", "turn")
+    holders: tuple[Holder, ...] = ("message", "memory", "run", "turn", "draft", "suggestion")
     async with store.read() as db:
         found = {holder: await _holding(db, holder, passages) for holder in holders}
         if source and all(message.id != source for message in found["message"]):
@@ -163,6 +166,7 @@ async def _clear(store: Store, copies: Sequence[Copy], passages: Sequence[str]) 
                 await erasing.rewrite_message(db, copy.id, text if count else _MARK)
             elif copy.kind == "run" and copy.id:
                 await erasing.delete_run(db, copy.id)
+        await erasing.delete_rows(db, "draft", [one.id for one in await _holding(db, "draft", passages)])
         # A transcript without a title is named after its first words.
         for session_id, title in await erasing.session_titles(db):
             is_start = title.endswith("…") and any(one.startswith(title[:-1]) for one in passages)

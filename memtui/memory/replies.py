@@ -31,6 +31,8 @@ class Remembered:
     # True when something said later has already replaced a claim of this one.
     is_outdated: bool = False
     archived: list[int] = field(default_factory=list)
+    # The duplicates that it was kept in place of.
+    forgotten: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

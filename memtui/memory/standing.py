@@ -14,16 +14,19 @@ async def enter(db: Connection, claim: Held) -> list[Held]:
     """Place a new claim, which must be filed, among the others. Returns those whose standing changed."""
     if await claims.any_later(db, claim):
         return await review(db, [claim])
+    return [moved for old in await replaced_by(db, claim) for moved in await _set(db, old, claim.id)]
+
+
+async def replaced_by(db: Connection, claim: Held) -> list[Held]:
+    """Of the claims that hold now, those that give way to one that comes after them all."""
     if claim.force == "adds":
         return []
-    # Nothing comes after it, so only what holds now can be affected.
     near = [claim.statement, *rivals.contraries_of(claim.statement)]
     family = await claims.matching(
         db, rivals.family_of(claim.statement) if reaches_far(claim) else near, in_force_only=True
     )
     holding = [other for other in _kin(claim, family) if other.id != claim.id and other.force != "ends"]
-    replaced = Timeline(holding, await _nesting(db, [claim, *holding])).add(claim) if holding else []
-    return [moved for old in replaced for moved in await _set(db, old, claim.id)]
+    return Timeline(holding, await _nesting(db, [claim, *holding])).add(claim) if holding else []
 
 
 async def review(db: Connection, touched: Sequence[Held]) -> list[Held]:

@@ -1,42 +1,89 @@
 """The queue of sessions to work through."""
 
+from collections.abc import Mapping, Sequence
+from functools import partial
+
 from memtui.errors import MemtuiError
-from memtui.store import sessions
+from memtui.sessions.history import History, Step
+from memtui.store import finding_sessions, sessions
 from memtui.store.connection import Connection
 from memtui.store.database import Store
+from memtui.store.finding_sessions import Selection
 from memtui.store.sessions import Message, Session, Status
+from memtui.text import counted, one_line
 
 SPEAKERS = {"user": "You", "assistant": "Assistant", "unknown": "Text"}
 
 
 class Queue:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, history: History) -> None:
         self._store = store
+        self._history = history
 
-    async def sessions(self, limit: int = -1) -> list[Session]:
+    async def ids(self, selection: Selection) -> list[int]:
         async with self._store.read() as db:
-            return await sessions.queue(db, limit)
+            return await finding_sessions.ids(db, selection)
+
+    async def with_ids(self, ids: Sequence[int]) -> list[Session]:
+        async with self._store.read() as db:
+            return await sessions.with_ids(db, ids)
+
+    async def sessions(self, selection: Selection | None = None) -> list[Session]:
+        return await self.with_ids(await self.ids(selection or Selection()))
+
+    async def first_open(self, ids: Sequence[int]) -> int | None:
+        async with self._store.read() as db:
+            return await sessions.first_open(db, ids) or None
 
     async def counts(self) -> dict[Status, int]:
         async with self._store.read() as db:
             return await sessions.count_by_status(db)
 
-    async def open(self, session_id: int) -> tuple[Session, list[Message]]:
+    async def sources(self) -> list[str]:
         async with self._store.read() as db:
-            return await _existing(db, session_id), await sessions.messages(db, session_id)
+            return await sessions.sources(db)
+
+    async def outline(self, session_id: int) -> tuple[Session, list[int]]:
+        """The session, and the ids of its messages."""
+        async with self._store.read() as db:
+            return await existing(db, session_id), await sessions.message_ids(db, session_id)
+
+    async def messages(self, ids: Sequence[int]) -> list[Message]:
+        async with self._store.read() as db:
+            return await sessions.messages(db, ids)
+
+    async def open(self, session_id: int) -> tuple[Session, list[Message]]:
+        session, ids = await self.outline(session_id)
+        return session, await self.messages(ids)
+
+    async def matches(self, session_id: int, terms: Sequence[str]) -> set[int]:
+        """The session's messages that hold any of the terms."""
+        async with self._store.read() as db:
+            found = [await finding_sessions.messages_with(db, term, session_id) for term in terms]
+        return {message_id for ids in found for message_id in ids}
 
     async def mark(self, session_id: int, status: Status) -> None:
-        async with self._store.write() as db:
-            await _existing(db, session_id)
-            await sessions.set_status(db, session_id, status)
+        await self.mark_all([session_id], status)
 
-    async def note_position(self, session_id: int, position: int) -> None:
+    async def mark_all(self, ids: Sequence[int], status: Status) -> None:
+        async with self._store.write() as db:
+            first = await existing(db, ids[0])
+            earlier = {session.id: session.status for session in await sessions.with_ids(db, ids)}
+            await sessions.set_statuses(db, dict.fromkeys(earlier, status))
+        what = f"“{one_line(first.title, 40)}” is" if len(ids) == 1 else f"{counted(len(ids), 'session')} are"
+        self._history.push(Step(f"{what} back as before.", partial(self._restore, earlier), first.id))
+
+    async def note_position(self, session_id: int, position: int, offset: int = 0) -> None:
         """Reading a pending session puts it in progress."""
         async with self._store.write() as db:
-            await sessions.set_reading_position(db, session_id, position)
+            await sessions.set_reading_position(db, session_id, position, offset)
+
+    async def _restore(self, statuses: Mapping[int, Status]) -> None:
+        async with self._store.write() as db:
+            await sessions.set_statuses(db, statuses)
 
 
-async def _existing(db: Connection, session_id: int) -> Session:
-    if (session := await sessions.find(db, session_id)) is None:
+async def existing(db: Connection, session_id: int) -> Session:
+    if not (found := await sessions.with_ids(db, [session_id])):
         raise MemtuiError(f"There is no session {session_id}. `memtui sessions` lists them.")
-    return session
+    return found[0]

@@ -14,8 +14,11 @@ async def push(db: Connection, kind: Kind, target: int) -> None:
     await db.run("DELETE FROM actions WHERE id <= ?", newest - _DEPTH)
 
 
-async def pop(db: Connection) -> tuple[Kind, int] | None:
+async def pop(db: Connection, only: tuple[Kind, int] | None = None) -> tuple[Kind, int] | None:
     rows = await db.rows(
-        "DELETE FROM actions WHERE id = (SELECT max(id) FROM actions) RETURNING kind, target"
+        """DELETE FROM actions WHERE id = (
+            SELECT max(id) FROM actions WHERE ?1 IS NULL OR (kind = ?1 AND target = ?2))
+        RETURNING kind, target""",
+        *(only or (None, None)),
     )
     return rows[0] if rows else None

@@ -49,6 +49,8 @@ class Claim:
     is_follower: bool = False
     # The year in which it came to hold, if the sentence names one.
     year: int | None = None
+    # It holds from this time at the earliest, whenever it was said.
+    not_before: float = float("-inf")
     # The steps that a temporal implication takes.
     delay: float = 0.0
     # A model added it from its own knowledge.

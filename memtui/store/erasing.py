@@ -6,12 +6,14 @@ from typing import Literal, NamedTuple
 
 from memtui.store.connection import Connection, id_list
 
-Holder = Literal["memory", "message", "run", "turn"]
+Holder = Literal["memory", "message", "run", "turn", "draft", "suggestion"]
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _TEXTS: dict[Holder, str] = {
     "memory": "SELECT id, text, text AS title FROM memories",
     "message": "SELECT messages.id, text, title FROM messages JOIN sessions ON sessions.id = session_id",
+    "draft": "SELECT rowid AS id, text || char(10) || fields AS text, text AS title FROM drafts",
+    "suggestion": "SELECT id, text || char(10) || quote AS text, '' AS title FROM suggestions",
     "run": """SELECT run_id AS id, plan || char(10) || prompt || char(10) || reply AS text, '' AS title
         FROM run_steps JOIN runs ON runs.id = run_id""",
     "turn": """SELECT id, said || char(10) || coalesce(
@@ -109,6 +111,7 @@ async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
     )
     await db.run(f"DELETE FROM actions WHERE kind != 'split' AND target {_AMONG}", ids)
     await db.run(f"DELETE FROM vectors WHERE document {_AMONG}", ids)
+    await db.run(f"DELETE FROM suggestions WHERE memory_id {_AMONG}", ids)
     await db.run(f"DELETE FROM claims WHERE memory_id {_AMONG}", ids)
     await db.run(f"DELETE FROM memories WHERE id {_AMONG}", ids)
     # Terms and words are the text too, in pieces.
@@ -120,8 +123,10 @@ async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
     await db.run("DELETE FROM words WHERE id NOT IN (SELECT word_id FROM claim_words)")
 
 
-async def delete_turns(db: Connection, turn_ids: Iterable[int]) -> None:
-    await db.run(f"DELETE FROM turns WHERE id {_AMONG}", id_list(turn_ids))
+async def delete_rows(
+    db: Connection, holder: Literal["turn", "draft", "suggestion"], ids: Iterable[int]
+) -> None:
+    await db.run(f"DELETE FROM {holder}s WHERE rowid {_AMONG}", id_list(ids))
 
 
 async def delete_run(db: Connection, run_id: int) -> None:
@@ -131,6 +136,17 @@ async def delete_run(db: Connection, run_id: int) -> None:
 
 async def rewrite_message(db: Connection, message_id: int, text: str) -> None:
     await db.run("UPDATE messages SET text = ? WHERE id = ?", text, message_id)
+    # What was found in the old text is in other places now.
+    await db.run("DELETE FROM suggestions WHERE message_id = ? AND state = 'open'", message_id)
+    await db.run(
+        "UPDATE sessions SET scanned_count = 0 WHERE id = (SELECT session_id FROM messages WHERE id = ?)",
+        message_id,
+    )
+    await db.run(
+        """UPDATE passages SET start = instr(?1, text) - 1, stop = instr(?1, text) - 1 + length(text)
+        FROM memories WHERE memories.id = memory_id AND passages.message_id = ?2 AND instr(?1, text)""",
+        *(text, message_id),
+    )
 
 
 async def session_titles(db: Connection) -> list[tuple[int, str]]:
@@ -149,6 +165,7 @@ async def compact_keywords(db: Connection) -> None:
 async def empty_the_mind(db: Connection, now: float) -> None:
     await db.run("UPDATE memories SET forgotten_at = ? WHERE forgotten_at IS NULL", now)
     await db.run("DELETE FROM vectors WHERE document > 0")
+    await db.run("UPDATE suggestions SET state = 'open' WHERE state = 'accepted'")
     for table in _OF_THE_MIND:
         await db.run(f"DELETE FROM {table}")
     await db.run("UPDATE clock SET step = 1, last_input = 1, revision = revision + 1")

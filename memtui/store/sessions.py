@@ -1,15 +1,17 @@
 """Imported conversations and their messages."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from memtui.store.connection import Connection
+from memtui.store.connection import Connection, id_list
 
 Status = Literal["pending", "in_progress", "done", "skipped"]
 Role = Literal["user", "assistant", "unknown"]
 
-_SESSIONS = "SELECT id, title, source, status, time, message_count, reading_position FROM sessions"
+_FIELDS = """sessions.id, title, source, status, time, message_count, reading_position, reading_offset,
+    suggestion_count"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class Session:
     time: float
     message_count: int
     reading_position: int
+    reading_offset: int
+    suggestion_count: int
 
     @property
     def is_open(self) -> bool:
@@ -54,7 +58,17 @@ class Message:
     role: Role
     text: str
     time: float | None
-    is_captured: bool
+    # The start and stop of each passage that is in a memory.
+    captured: tuple[tuple[int, int], ...]
+
+
+class Setting(NamedTuple):
+    """Who said a message, when, and in which session."""
+
+    role: Role
+    time: float
+    title: str
+    session_id: int
 
 
 async def add(db: Connection, conversation: Conversation, now: float) -> tuple[bool, int]:
@@ -100,59 +114,68 @@ async def _earlier_copy(db: Connection, conversation: Conversation) -> tuple[str
         external_id = f"{conversation.external_id}/{namesakes}"
 
 
-async def queue(db: Connection, limit: int) -> list[Session]:
-    """Unfinished sessions first, newest first."""
-    order = "ORDER BY status IN ('done', 'skipped'), time DESC, id DESC"
-    return [Session(*row) for row in await db.rows(f"{_SESSIONS} {order} LIMIT ?", limit)]
+async def with_ids(db: Connection, ids: Sequence[int]) -> list[Session]:
+    """In the order given."""
+    sql = f"SELECT {_FIELDS} FROM json_each(?) AS wanted JOIN sessions ON sessions.id = value ORDER BY key"
+    return [Session(*row) for row in await db.rows(sql, id_list(ids))]
 
 
-async def find(db: Connection, session_id: int) -> Session | None:
-    rows = await db.rows(f"{_SESSIONS} WHERE id = ?", session_id)
-    return Session(*rows[0]) if rows else None
+async def first_open(db: Connection, ids: Sequence[int]) -> int:
+    return await db.number(
+        """SELECT sessions.id FROM json_each(?) CROSS JOIN sessions ON sessions.id = value
+        WHERE status IN ('pending', 'in_progress') LIMIT 1""",
+        id_list(ids),
+    )
 
 
 async def count_by_status(db: Connection) -> dict[Status, int]:
     return dict(await db.rows("SELECT status, count(*) FROM sessions GROUP BY status"))
 
 
-async def messages(db: Connection, session_id: int) -> list[Message]:
+async def sources(db: Connection) -> list[str]:
+    return await db.column("SELECT DISTINCT source FROM sessions ORDER BY source")
+
+
+async def message_ids(db: Connection, session_id: int) -> list[int]:
+    sql = "SELECT json_group_array(id) FROM messages WHERE session_id = ?"
+    return sorted(json.loads((await db.column(sql, session_id))[0]))
+
+
+async def messages(db: Connection, ids: Sequence[int]) -> list[Message]:
     rows = await db.rows(
-        """SELECT id, role, text, time,
-            EXISTS (SELECT 1 FROM memories WHERE message_id = messages.id AND forgotten_at IS NULL)
-        FROM messages WHERE session_id = ? ORDER BY id""",
-        session_id,
+        """SELECT id, role, text, time, (
+            SELECT json_group_array(json_array(start, stop)) FROM passages
+            JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL
+            WHERE passages.message_id = messages.id)
+        FROM messages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id""",
+        id_list(ids),
     )
-    return [Message(*row) for row in rows]
+    return [Message(id, role, text, time, tuple(map(tuple, json.loads(spans)))) for id, role, text, time, spans in rows]
 
 
-async def speaker_and_time(db: Connection, message_id: int) -> tuple[Role, float] | None:
+async def setting_of(db: Connection, message_id: int) -> Setting | None:
     rows = await db.rows(
-        """SELECT role, coalesce(messages.time, sessions.time)
+        """SELECT role, coalesce(messages.time, sessions.time), title, session_id
         FROM messages JOIN sessions ON sessions.id = session_id WHERE messages.id = ?""",
         message_id,
     )
-    return rows[0] if rows else None
+    return Setting(*rows[0]) if rows else None
 
 
-async def place_of(db: Connection, message_id: int) -> tuple[int, int, str]:
-    """The message's session, its position there, and its text."""
-    ((session_id, position, text),) = await db.rows(
-        """SELECT session_id,
-            (SELECT count(*) FROM messages WHERE session_id = own.session_id AND id < own.id), text
-        FROM messages AS own WHERE id = ?""",
-        message_id,
-    )
-    return session_id, position, text
+async def place_of(db: Connection, message_id: int) -> tuple[int, str]:
+    """The message's session, and its text."""
+    ((session_id, text),) = await db.rows("SELECT session_id, text FROM messages WHERE id = ?", message_id)
+    return session_id, text
 
 
-async def set_status(db: Connection, session_id: int, status: Status) -> None:
-    await db.run("UPDATE sessions SET status = ? WHERE id = ?", status, session_id)
+async def set_statuses(db: Connection, statuses: Mapping[int, Status]) -> None:
+    await db.run_many("UPDATE sessions SET status = ?2 WHERE id = ?1", statuses.items())
 
 
-async def set_reading_position(db: Connection, session_id: int, position: int) -> None:
+async def set_reading_position(db: Connection, session_id: int, position: int, offset: int) -> None:
     await db.run(
-        """UPDATE sessions SET reading_position = ?, status = iif(status = 'pending', 'in_progress', status)
+        """UPDATE sessions SET reading_position = ?, reading_offset = ?,
+            status = iif(status = 'pending', 'in_progress', status)
         WHERE id = ?""",
-        position,
-        session_id,
+        *(position, offset, session_id),
     )

@@ -57,11 +57,11 @@ class MemtuiApp(OrderedKeysApp):
 
     async def action_quit(self) -> None:
         """Short writes get a moment to finish. Text that is still unsaved is left on the terminal."""
-        if saves := [worker.wait() for worker in self.workers if worker.group == SAVING]:
-            await asyncio.wait([asyncio.gather(*saves, return_exceptions=True)], timeout=_GRACE_SECONDS)
-        unsaved = [
-            text for screen in self.screen_stack for pane in screen.query(Pane) for text in pane.unsaved()
-        ]
+        panes = [pane for screen in self.screen_stack for pane in screen.query(Pane)]
+        saves = [worker.wait() for worker in self.workers if worker.group == SAVING]
+        writes = asyncio.gather(*saves, *(pane.before_quitting() for pane in panes), return_exceptions=True)
+        await asyncio.wait([writes], timeout=_GRACE_SECONDS)
+        unsaved = [text for pane in panes for text in pane.unsaved()]
         self.exit(message=Text(clean("\n\n".join(["Not saved:", *unsaved]))) if unsaved else None)
 
     def on_desk_sample_wanted(self) -> None:

@@ -1,5 +1,6 @@
 """The main screen: the four panes over one workspace."""
 
+from contextlib import aclosing
 from typing import TYPE_CHECKING, cast
 
 from textual import work
@@ -13,9 +14,10 @@ from textual.worker import Worker
 from memtui.clipboard import read_clipboard
 from memtui.errors import MemtuiError
 from memtui.models.chat import ModelError
+from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.display import report_failure, report_missing_embedder, toast
-from memtui.tui.messages import Passage, PassagePicked, SourceWanted, StoreChanged
+from memtui.tui.messages import DraftPicked, DraftsChanged, SourceWanted, StoreChanged, TextPasted
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane
 from memtui.tui.widgets.bars import KeysBar, StatusBar, TopBar
@@ -43,6 +45,7 @@ class Desk(Screen[None]):
         Binding(
             "ctrl+t", "take_clipboard", "Clipboard", id="clipboard", tooltip="Capture the system clipboard"
         ),
+        Binding("f5", "watch", "Watch", show=False, id="watch", tooltip="Turn each copy into a draft, or stop"),
         Binding(
             "x",
             "sample",
@@ -83,7 +86,8 @@ class Desk(Screen[None]):
     async def on_mount(self) -> None:
         await self.action_show("sessions")
         # Loading the reasoner, the dictionary or a model would compete with the first frames.
-        self.set_timer(0.3, self._count_beliefs)
+        self.set_timer(0.3, self._count)
+        self.set_timer(0.5, self._find_suggestions)
         self.set_timer(1, self._load_dictionary)
         self.set_timer(1, self._index)
 
@@ -108,7 +112,11 @@ class Desk(Screen[None]):
 
     async def action_take_clipboard(self) -> None:
         await self.action_show("capture")
-        self._take_clipboard()
+        self._capture_pane().take_clipboard()
+
+    def action_watch(self) -> None:
+        if not self.workers.cancel_group(self, "watch"):
+            self._watch_clipboard()
 
     def action_sample(self) -> None:
         self.post_message(self.SampleWanted())
@@ -121,13 +129,32 @@ class Desk(Screen[None]):
 
         self.app.push_screen(Help(type(self), self.workspace))
 
-    async def on_passage_picked(self, event: PassagePicked) -> None:
-        await self.action_show("capture", beside="sessions")
-        cast("CapturePane", self._panes["capture"]).fill(event.passage)
+    async def on_draft_picked(self, event: DraftPicked) -> None:
+        is_reading = self._panes["sessions"].display
+        await self.action_show("capture", beside="sessions" if is_reading else "")
+        self._capture_pane().fill(event.draft)
 
+    @work(group="paste", exit_on_error=False)
+    async def on_text_pasted(self, event: TextPasted) -> None:
+        if (proposed := await self.workspace.capturing.from_reply(event.text)) is None:
+            event.otherwise(event.text)
+        else:
+            await self.action_show("capture")
+            await self._capture_pane().show_proposals(proposed)
+
+    @work(group="source", exclusive=True, exit_on_error=False)
     async def on_source_wanted(self, event: SourceWanted) -> None:
+        memory = event.memory
+        if memory.message_id is None:
+            toast(self, f"[{memory.id}] does not come from a session.")
+            return
+        place = await self.workspace.mind.listing.place_of(memory.message_id)
+        offset = next((span.start for span in memory.details.spans if span.message_id == memory.message_id), 0)
         await self.action_show("sessions")
-        cast("SessionsPane", self._panes["sessions"]).go_to(event.session_id, event.position)
+        await cast("SessionsPane", self._panes["sessions"]).go_to(place.session_id, memory.message_id, offset)
+
+    def on_drafts_changed(self) -> None:
+        self._count()
 
     async def on_capture_closed(self) -> None:
         if self.has_class("-beside"):
@@ -137,7 +164,8 @@ class Desk(Screen[None]):
         for pane in self._panes.values():
             if pane.display:
                 pane.reload()
-        self._count_beliefs()
+        self._count()
+        self._find_suggestions()
         self._index()
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
@@ -147,14 +175,26 @@ class Desk(Screen[None]):
         self._panes[name] = pane_class(name)(name, self.workspace, self._activity)
         return self._panes[name]
 
-    @work(group="clipboard", exclusive=True, exit_on_error=False)
-    async def _take_clipboard(self) -> None:
+    def _capture_pane(self) -> "CapturePane":
+        return cast("CapturePane", self._panes["capture"])
+
+    @work(group="watch", exit_on_error=False)
+    async def _watch_clipboard(self) -> None:
+        from memtui.clipboard.watching import Watch
+
+        watch, bar = Watch(), self.query_one(TopBar)
+        await watch.start()
+        bar.is_watching = True
+        toast(self, "Each copy becomes a draft, held off the disk until you take it up. F5 stops it.")
         try:
-            passage = Passage(await read_clipboard(), "clipboard", "clipboard")
-        except MemtuiError as error:
-            toast(self, str(error), "warning")
-        else:
-            cast("CapturePane", self._panes["capture"]).fill(passage)
+            async with aclosing(watch.copies()) as copies:
+                async for text in copies:
+                    is_ours = text.strip() == self.app.clipboard.strip()
+                    if not is_ours and await self.workspace.capturing.catch(text):
+                        toast(self, f"A new draft in Capture: {one_line(text, 60)}")
+                        self._panes.get("capture", self).post_message(DraftsChanged())
+        finally:
+            bar.is_watching = False
 
     @work(group="dictionary", exit_on_error=False)
     async def _load_dictionary(self) -> None:
@@ -164,8 +204,17 @@ class Desk(Screen[None]):
         await load_dictionary()
 
     @work(group="count", exclusive=True, exit_on_error=False)
-    async def _count_beliefs(self) -> None:
-        self.query_one(TopBar).belief_count = await self.workspace.mind.listing.belief_count()
+    async def _count(self) -> None:
+        bar = self.query_one(TopBar)
+        bar.belief_count = await self.workspace.mind.listing.belief_count()
+        bar.draft_count = await self.workspace.capturing.waiting_count()
+
+    @work(group="suggest", exclusive=True, exit_on_error=False)
+    async def _find_suggestions(self) -> None:
+        if await self.workspace.suggesting.has_backlog():
+            with self._activity.job("Finding suggestions"):
+                await self.workspace.suggesting.catch_up()
+            self._panes["sessions"].reload()
 
     @work(group="index", exit_on_error=False)
     async def _index(self) -> None:

@@ -31,7 +31,7 @@ class Choose(ModalScreen[int]):
     def __init__(self, title: str, choices: Sequence[Content]) -> None:
         super().__init__()
         self._box = OptionList(*choices, classes="dialog", markup=False)
-        self._box.border_title, self._box.border_subtitle = plain(title), "enter open · esc close"
+        self._box.border_title, self._box.border_subtitle = plain(title), "enter choose · esc close"
 
     def compose(self) -> ComposeResult:
         yield self._box

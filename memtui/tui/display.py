@@ -6,6 +6,7 @@ from textual.notifications import SeverityLevel
 from textual.style import Style
 from textual.worker import Worker, WorkerState
 
+from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError
 from memtui.store.turns import Line
 from memtui.text import clean
@@ -53,9 +54,22 @@ def lines(*contents: Content) -> Content:
 
 
 def toast(node: DOMNode, message: str, severity: SeverityLevel = "information") -> None:
-    node.app.notify(
-        clean(message), severity=severity, markup=False, timeout=3 if severity == "information" else 10
-    )
+    """It takes the place of earlier news, which would pile up over the panes. Problems stay."""
+    for earlier in list(node.app._notifications):
+        if earlier.severity == "information":
+            node.app._unnotify(earlier)
+    seconds = min(2 + len(message) / 25, 10) if severity == "information" else 10
+    node.app.notify(clean(message), severity=severity, markup=False, timeout=seconds)
+
+
+async def copy_out(node: DOMNode, text: str) -> str:
+    """Says what was done. The terminal's route is the only one over SSH, but it cannot confirm."""
+    node.app.copy_to_clipboard(text)
+    try:
+        await write_clipboard(text)
+    except MemtuiError:
+        return "Asked the terminal to copy"
+    return "Copied"
 
 
 def explain(error: BaseException | None) -> str:

@@ -61,7 +61,7 @@ class ImportDialog(ModalScreen[Path | str | None]):
         super().__init__()
         self._offered = offered
         self._path = _PathLine("~/Downloads/export.zip  (→ completes, enter imports)", id="path")
-        self._path.border_title = "A ChatGPT export (zip, folder or JSON), or a text file"
+        self._path.border_title = "An export or a transcript: a file, a folder or a zip"
         self._path.suggester = _PathCompletion(use_cache=False, case_sensitive=True)
         self._page = Page("You: …\nAssistant: …", id="pasted")
         self._page.border_title = "Or paste a transcript, then press ctrl+s"

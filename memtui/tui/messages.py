@@ -1,37 +1,40 @@
 """What the panes tell the desk."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual.message import Message
 
-from memtui.store.memories import Origin
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """Text on its way to becoming a memory."""
-
-    text: str = ""
-    origin: Origin = "typed"
-    source: str = "typed"
-    message_id: int | None = None
-    is_by_user: bool = True
-    is_edited: bool = False
+from memtui.store.drafts import Draft
+from memtui.store.memories import Memory
 
 
 @dataclass
-class PassagePicked(Message):
-    passage: Passage
+class DraftPicked(Message):
+    """It is to be opened in the form, beside its session."""
+
+    draft: Draft
+
+
+@dataclass
+class TextPasted(Message):
+    """A web chat's reply becomes drafts, and any other text goes to `otherwise`."""
+
+    text: str
+    otherwise: Callable[[str], object]
 
 
 @dataclass
 class SourceWanted(Message):
-    session_id: int
-    position: int
+    memory: Memory
 
 
 class CaptureClosed(Message):
     """The form was saved or left."""
+
+
+class DraftsChanged(Message):
+    pass
 
 
 class StoreChanged(Message):

@@ -19,7 +19,7 @@ from memtui.text import one_line
 from memtui.tui.dialogs import Confirm
 from memtui.tui.display import explain, toast
 from memtui.tui.messages import SourceWanted, StoreChanged
-from memtui.tui.panes.pane import SAVING, Pane
+from memtui.tui.panes.pane import SAVING, Pane, keys_of
 from memtui.tui.sources import Sources
 from memtui.tui.widgets.chat_log import MAX_TURNS, ChatLog
 from memtui.tui.widgets.fields import Line, on_one_line
@@ -28,11 +28,7 @@ from memtui.tui.widgets.viewer import Viewer
 # After these, the history no longer holds what the screen shows.
 _ERASING = re.compile(r"\*(?:purge|clear|reset)\b")
 
-
-def _key(key: str, action: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
-    return Binding(
-        key, action, label, show=show, id=f"beliefs.{label.lower().replace(' ', '_')}", tooltip=tooltip
-    )
+_key = keys_of("beliefs")
 
 
 class BeliefsPane(Pane):
@@ -59,7 +55,6 @@ class BeliefsPane(Pane):
     ]
 
     def compose(self) -> ComposeResult:
-        self._turn = asyncio.Lock()
         self._unanswered: list[str] = []
         self._replying: Worker[None] | None = None
         self._has_history = False
@@ -144,7 +139,7 @@ class BeliefsPane(Pane):
 
     @work(group="history", exit_on_error=False)
     async def _open(self) -> None:
-        async with self._turn:
+        async with self.turn:
             if not self._has_history:
                 await self._show_history()
 
@@ -156,7 +151,7 @@ class BeliefsPane(Pane):
 
     @work(group=SAVING, exit_on_error=False)
     async def _converse(self, line: str) -> None:
-        async with self._turn:
+        async with self.turn:
             self._replying = get_current_worker()
             self._viewer.begin_turn()
             self.refresh_bindings()
@@ -216,9 +211,7 @@ class BeliefsPane(Pane):
 
     async def _do(self, act: str, memory: Memory) -> None:
         if act == "open":
-            if memory.message_id:
-                place = await self._listing.place_of(memory.message_id)
-                self.post_message(SourceWanted(place.session_id, place.position))
+            self.post_message(SourceWanted(memory))
         elif act == "edit":
             if self._line.value:
                 toast(self, "Send or clear the line that you are typing first.")

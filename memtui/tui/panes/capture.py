@@ -1,130 +1,189 @@
-"""Capture: the form, beside the memories that are already kept."""
+"""Capture: the form, beside the drafts that wait and the memories that are kept."""
 
-import asyncio
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import suppress
 
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical, VerticalScroll
-from textual.widgets import Static
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.worker import Worker, WorkerError
 
 from memtui.clipboard import read_clipboard
-from memtui.errors import MemtuiError
 from memtui.memory import describe
-from memtui.text import counted
-from memtui.tui.display import MUTED, explain, lines, plain, styled, toast
-from memtui.tui.messages import CaptureClosed, Passage, StoreChanged
-from memtui.tui.panes.pane import SAVING, Pane
+from memtui.memory.drafting import draft_of
+from memtui.store.drafts import Draft
+from memtui.text import counted, one_line
+from memtui.tui.dialogs import Confirm
+from memtui.tui.display import MUTED, lines, plain, toast
+from memtui.tui.messages import CaptureClosed, DraftsChanged, SourceWanted, StoreChanged
+from memtui.tui.panes.pane import Pane, in_turn, keys_of
 from memtui.tui.widgets.fields import Page
 from memtui.tui.widgets.memory_list import MemoryList
+from memtui.tui.widgets.rows import Rows
+from memtui.tui.widgets.workbench import Workbench
 
-_TYPING_PAUSE_SECONDS = 0.15
-_PLACEHOLDER = "Type or paste what is worth keeping, or press ctrl+t for the clipboard. Then ctrl+s saves it."
+_key = keys_of("capture")
 
 
 class CapturePane(Pane):
     BINDINGS = [
-        Binding("ctrl+s", "save", "Save", id="capture.save", tooltip="Save the form as a memory"),
-        Binding("ctrl+n", "discard", "Clear", id="capture.clear", tooltip="Clear the form; ctrl+z undoes it"),
-        Binding("ctrl+f", "search", "Search", id="capture.search", tooltip="Search your memories"),
-        Binding(
-            "delete,f",
-            "forget",
-            "Forget",
-            key_display="f",
-            id="capture.forget",
-            tooltip="Forget the memory under the cursor",
-        ),
-        Binding(
-            "escape",
-            "leave",
-            "Back",
-            show=False,
-            id="capture.leave",
-            tooltip="Leave the form; its text stays",
-        ),
+        _key("a", "accept", "Accept", "Keep the draft under the cursor as it is"),
+        _key("e", "edit", "Edit", "Open the draft or memory under the cursor in the form"),
+        _key("r", "reject", "Discard", "Discard the draft under the cursor"),
+        _key("f,delete", "forget", "Forget", "Forget the memory under the cursor"),
+        _key("o", "source", "Source", "Go to the memory's place in its session"),
+        _key("u", "undo", "Undo", "Undo the last change to a draft or memory"),
+        _key("ctrl+s", "save", "Save", "Save the form as a memory"),
+        _key("ctrl+n", "clear", "Clear", "Clear the form; ctrl+z undoes it"),
+        _key("ctrl+r", "drafts", "Drafts", "Go to the drafts that are waiting"),
+        _key("ctrl+f", "search", "Search", "Search your memories by word, #tag or kind:"),
+        _key("ctrl+o", "claims", "Claims", "Edit the claims, or go back to those that are read", show=False),
+        _key("escape", "leave", "Back", "Leave the form; its text stays", show=False),
         # The field's own paste sees only what was copied inside the app.
         Binding("ctrl+v", "paste", show=False, priority=True),
     ]
 
-    _passage = Passage()
-    _cleared = Passage()
-
     def compose(self) -> ComposeResult:
-        self._set_aside: list[Passage] = []
-        self._being_saved: list[Passage] = []
-        self._page = Page(_PLACEHOLDER, id="text")
-        self._source = Static(id="source")
-        self._preview = Static()
+        self._capturing = self.workspace.capturing
+        self._bench = Workbench(self.workspace, self.activity)
+        self._form = self._bench.form
+        self._drafts = Rows(_draw, lambda draft: draft.key, id="drafts")
+        self._drafts.display = False
         self._memories = MemoryList(self.workspace, self.activity)
-        with Vertical(id="form"):
-            yield from (self._page, self._source)
-            with VerticalScroll(id="preview", classes="box", can_focus=False) as box:
-                is_server = self.workspace.chat_model.is_server
-                box.border_title = "By rule; the model reads it on saving" if is_server else "Understood as"
-                yield self._preview
-        yield self._memories
-
-    def on_mount(self) -> None:
-        self._describe_source()
+        self._is_first_listing = True
+        # The list that the form's draft was opened from.
+        self._came_from: Widget | None = None
+        self._reading_clipboard: Worker[None] | None = None
+        yield from (self._bench, Vertical(self._drafts, self._memories, id="kept"))
 
     def enter(self) -> None:
-        self.screen.set_focus(self._page)
+        draft = self._form.draft
+        # What is typed into a form that was emptied and left does not come from the same place.
+        if not draft.text.strip() and (draft.origin != "typed" or draft.edit_of):
+            self._bench.clear()
+        self.screen.set_focus(self._form.page)
 
     def reload(self) -> None:
         self._memories.reload()
+        self._form.compare(0)
+        self.on_drafts_changed()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._memories.rows.has_focus if action == "forget" else True
+        in_drafts, in_memories = self._drafts.has_focus, self._memories.rows.has_focus
+        return {
+            **dict.fromkeys(("accept", "reject"), in_drafts),
+            **dict.fromkeys(("forget", "source"), in_memories),
+            **dict.fromkeys(("edit", "undo"), in_drafts or in_memories),
+            "drafts": bool(self._drafts.items) and not in_drafts,
+        }.get(action, True)
+
+    async def before_quitting(self) -> None:
+        self._bench.note_form()
+        await self._bench.autosave.flush()
 
     def unsaved(self) -> list[str]:
-        drafts = [*self._being_saved, *self._set_aside, *filter(_is_worth_keeping, [self._draft()])]
-        return [draft.text for draft in drafts]
+        return self._bench.autosave.unwritten()
 
-    def fill(self, passage: Passage) -> None:
-        """Unsaved text is set aside, and comes back when this passage is done with."""
-        if _is_worth_keeping(self._draft()) and self._page.text != passage.text:
-            self._set_aside.append(self._draft())
-        self._load(passage)
+    def fill(self, draft: Draft) -> None:
+        self._came_from = None
+        self._bench.fill(draft)
 
-    def on_text_area_changed(self) -> None:
-        if self._page.was_filled_by_paste:
-            self._page.was_filled_by_paste = False
-            self._passage = Passage("", "clipboard", "clipboard")
-        elif not self._page.text.strip():
-            self._passage = Passage()
-        elif self._passage == Passage() and self._page.text == self._cleared.text:
-            # An undo brought the text back, so its source comes back too.
-            self._passage = self._cleared
-        self._describe_source()
-        self._update_preview()
+    def take_clipboard(self) -> None:
+        self._reading_clipboard = self._take_clipboard()
 
-    def action_save(self) -> None:
-        if not self._page.text.strip():
+    async def show_proposals(self, drafts: Sequence[Draft]) -> None:
+        toast(self, f"The reply gave {counted(len(drafts), 'new draft')}.")
+        await self._list_drafts(drafts[0].key if drafts else None)
+        await self.action_drafts()
+        self.post_message(DraftsChanged())
+
+    def on_drafts_changed(self) -> None:
+        self._reload_drafts()
+
+    def on_page_filled_by_paste(self, event: Page.FilledByPaste) -> None:
+        if event.page is self._form.page and not self._form.draft.edit_of:
+            self._form.relink(Draft(origin="clipboard"))
+            self._take_paste(event.text, self._form.draft.key)
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_edit()
+
+    @in_turn
+    async def action_save(self) -> None:
+        if self._reading_clipboard:
+            with suppress(WorkerError):
+                await self._reading_clipboard.wait()
+        if not self._form.page.text.strip():
             toast(self, "The form is empty. Type something, or press ctrl+t for the clipboard.")
             return
-        self._being_saved.append(self._draft())
-        self._save(self._draft())
-        self._load_next()
+        self._bench.save_form()
+        if self._came_from and self._came_from.display:
+            self.screen.set_focus(self._came_from)
+        self._came_from = None
         self.post_message(CaptureClosed())
 
-    def action_discard(self) -> None:
-        self._cleared = self._draft()
-        self._load_next()
+    def action_clear(self) -> None:
+        self._bench.clear()
+        self.screen.set_focus(self._form.page)
+
+    @in_turn
+    async def action_claims(self) -> None:
+        await self._form.toggle_own_claims()
 
     async def action_search(self) -> None:
         await self.screen.run_action("show('capture')")
         self.screen.set_focus(self._memories.query_line)
 
-    def action_forget(self) -> None:
-        self._memories.forget_current()
+    async def action_drafts(self) -> None:
+        await self.screen.run_action("show('capture')")
+        self.screen.set_focus(self._drafts if self._drafts.items else self._form.page)
 
     def action_leave(self) -> None:
         if self.screen.has_class("-beside"):
             self.post_message(CaptureClosed())
         else:
-            self.screen.set_focus(self._memories.rows)
+            self.screen.set_focus(self._form.page if self._memories.rows.has_focus else self._memories.rows)
+
+    def action_edit(self) -> None:
+        memory = self._memories.rows.current
+        if draft := self._drafts.current if self._drafts.has_focus else memory and draft_of(memory):
+            self.fill(draft)
+            self._came_from = self.screen.focused
+            self.screen.set_focus(self._form.page)
+
+    def action_accept(self) -> None:
+        if draft := self._take_draft():
+            self._bench.save(draft, asks=False)
+
+    @in_turn
+    async def action_reject(self) -> None:
+        if draft := self._take_draft():
+            await self._bench.autosave.flush()
+            await self._capturing.discard(draft)
+            self._bench.autosave.forget(draft)
+            self.post_message(DraftsChanged())
+
+    @in_turn
+    async def action_undo(self) -> None:
+        toast(self, f"Undone: {(await self.workspace.history.undo()).outcome}")
+        self.post_message(StoreChanged())
+
+    def action_source(self) -> None:
+        if memory := self._memories.rows.current:
+            self.post_message(SourceWanted(memory))
+
+    @work(group="forget", exit_on_error=False)
+    async def action_forget(self) -> None:
+        if (memory := self._memories.rows.current) is None:
+            return
+        is_sure = await self.app.push_screen_wait(Confirm("Forget this memory?", one_line(memory.text)))
+        if is_sure:
+            told = describe.lines(await self._capturing.forget(memory.id))[:5]
+            toast(self, "\n".join([*(line.text for line in told), "u brings it back."]))
+            self.post_message(StoreChanged())
 
     @work(group="paste", exclusive=True, exit_on_error=False)
     async def action_paste(self) -> None:
@@ -132,52 +191,59 @@ class CapturePane(Pane):
         if self.screen.focused:
             self.screen.focused.post_message(events.Paste(text))
 
-    def _draft(self) -> Passage:
-        is_edited = self._passage.is_edited or self._page.text != self._passage.text
-        return replace(self._passage, text=self._page.text, is_edited=is_edited)
-
-    def _load_next(self) -> None:
-        self._load(self._set_aside.pop() if self._set_aside else Passage())
-
-    def _load(self, passage: Passage) -> None:
-        self._passage = passage
-        # Unlike load_text, this can be undone.
-        self._page.history.checkpoint()
-        self._page.replace(passage.text, (0, 0), self._page.document.end)
-        self._page.move_cursor((0, 0))
-
-    def _describe_source(self) -> None:
-        self._page.border_title = "Capture" + (
-            f" · {counted(len(self._set_aside), 'draft')} waiting" if self._set_aside else ""
-        )
-        self._source.update(plain(("Source: ", MUTED), self._passage.source))
-
-    @work(group="preview", exclusive=True, exit_on_error=False)
-    async def _update_preview(self) -> None:
-        await asyncio.sleep(_TYPING_PAUSE_SECONDS)
-        try:
-            reading = await self.workspace.mind.preview(
-                self._page.text, self._passage.origin, by_user=self._passage.is_by_user
-            )
-        except MemtuiError as error:
-            self._preview.update(plain((str(error), "$text-warning")) if self._page.text.strip() else "")
+    @work(group="clipboard", exclusive=True, exit_on_error=False)
+    async def _take_clipboard(self) -> None:
+        text = await read_clipboard()
+        if (proposed := await self._capturing.from_reply(text)) is None:
+            self.fill(await self._capturing.from_copy(text))
         else:
-            self._preview.update(lines(*map(styled, describe.understanding(reading))))
+            await self.show_proposals(proposed)
 
-    @work(group=SAVING, exit_on_error=False)
-    async def _save(self, passage: Passage) -> None:
-        try:
-            with self.activity.job("Saving"):
-                kept = await self.workspace.mind.remember(passage.text, passage.origin, passage.message_id)
-        except Exception as error:
-            toast(self, f"{explain(error)} The text is back in the Capture form.", "error")
-            self.fill(replace(passage, is_edited=True))
-        else:
-            toast(self, describe.saving(kept))
-            self.post_message(StoreChanged())
-        self._being_saved.remove(passage)
+    @work(group="link", exclusive=True, exit_on_error=False)
+    async def _take_paste(self, text: str, key: str) -> None:
+        if (proposed := await self._capturing.from_reply(text)) is not None:
+            if self._form.draft.key == key:
+                self._bench.clear()
+            await self.show_proposals(proposed)
+        elif (linked := await self._capturing.from_copy(text)).message_id and self._form.draft.key == key:
+            self._form.relink(linked)
+
+    def _take_draft(self) -> Draft | None:
+        """It leaves the list at once, so that a quick second key acts on the next."""
+        if draft := self._drafts.current:
+            self._bench.release(draft)
+            self._show_drafts([one for one in self._drafts.items if one is not draft], None)
+        return draft
+
+    @work(group="drafts", exclusive=True, exit_on_error=False)
+    async def _reload_drafts(self) -> None:
+        await self._list_drafts()
+
+    async def _list_drafts(self, cursor_key: str | None = None) -> None:
+        waiting = await self._capturing.waiting()
+        begun = next((draft for draft in waiting if draft.is_begun), None)
+        if (
+            self._is_first_listing
+            and begun
+            and not self._form.page.text
+            and begun.key not in self._bench.keys_in_hand
+        ):
+            self.fill(begun)
+        self._is_first_listing = False
+        in_hand = self._bench.keys_in_hand
+        self._show_drafts([draft for draft in waiting if draft.key not in in_hand], cursor_key)
+
+    def _show_drafts(self, drafts: Sequence[Draft], cursor_key: str | None) -> None:
+        if not drafts and self._drafts.has_focus:
+            self.screen.set_focus(self._memories.rows)
+        if drafts != self._drafts.items or cursor_key:
+            self._drafts.show(drafts, cursor_key)
+            self._drafts.display = bool(drafts)
+            self._drafts.border_title = f"Drafts · {len(drafts):,}"
+            self.refresh_bindings()
 
 
-def _is_worth_keeping(draft: Passage) -> bool:
-    """An untouched message can be captured again from its session."""
-    return bool(draft.text.strip()) and (draft.is_edited or draft.origin != "message")
+def _draw(draft: Draft) -> Content:
+    place = "from a session" if draft.message_id else draft.details.source_note or draft.origin
+    words = [f"edit of [{draft.edit_of}]" if draft.edit_of else place, draft.details.kind]
+    return lines(plain(one_line(draft.text)), plain((f"  {' · '.join(filter(None, words))}", MUTED)))

@@ -1,5 +1,12 @@
 """What the four panes have in common."""
 
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from textual.binding import Binding
 from textual.widget import Widget
 from textual.worker import Worker
 
@@ -9,6 +16,10 @@ from memtui.workspace import Workspace
 
 # The group of workers that write what the user has just done.
 SAVING = "saving"
+_PATIENCE_SECONDS = 0.4
+
+AnyPane = TypeVar("AnyPane", bound="Pane")
+Arguments = ParamSpec("Arguments")
 
 
 class Pane(Widget):
@@ -18,6 +29,7 @@ class Pane(Widget):
         super().__init__(id=name)
         self.workspace = workspace
         self.activity = activity
+        self.turn = asyncio.Lock()
 
     def enter(self) -> None:
         """Take the focus."""
@@ -27,9 +39,45 @@ class Pane(Widget):
         """Start showing the store as it now is."""
         raise NotImplementedError
 
+    async def before_quitting(self) -> None:
+        """Write what is waiting to be written."""
+
     def unsaved(self) -> list[str]:
         """The user's text that would be lost if the app ended now."""
         return []
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
         report_failure(self, event)
+
+
+def keys_of(pane: str) -> Callable[..., Binding]:
+    """Makes the bindings that the help screen and the palette list."""
+
+    def key(keys: str, action: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
+        name = f"{pane}.{label.lower().replace(' ', '_')}"
+        return Binding(keys, action, label, show=show, id=name, tooltip=tooltip)
+
+    return key
+
+
+def in_turn(
+    action: Callable[Concatenate[AnyPane, Arguments], Awaitable[None]],
+) -> Callable[Concatenate[AnyPane, Arguments], Coroutine[Any, Any, None]]:
+    """Run an action as a worker, after those before it. The next key waits for it, but only briefly."""
+
+    @wraps(action)
+    async def start(pane: AnyPane, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> None:
+        finished = asyncio.Event()
+
+        async def run() -> None:
+            try:
+                async with pane.turn:
+                    await action(pane, *arguments, **options)
+            finally:
+                finished.set()
+
+        pane.run_worker(run(), group=SAVING, exit_on_error=False)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(finished.wait(), _PATIENCE_SECONDS)
+
+    return start

@@ -1,35 +1,41 @@
-"""Sessions: the queue beside the transcript."""
+"""Sessions: the queue beside the open session."""
 
-from pathlib import Path
+from functools import partial
 
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.content import Content
 from textual.widgets import Static
+from textual.worker import Worker
 
-from memtui.sessions.queue import SPEAKERS
-from memtui.store.sessions import Session, Status
-from memtui.text import counted, date, one_line
-from memtui.tui.display import MUTED, lines, plain, toast
-from memtui.tui.messages import Passage, PassagePicked, StoreChanged
-from memtui.tui.panes.pane import SAVING, Pane
-from memtui.tui.widgets.rows import Rows
-from memtui.tui.widgets.transcript import Transcript
+from memtui.sessions.query import STATUSES, with_filter
+from memtui.sessions.suggesting import draft_of
+from memtui.store.sessions import Status
+from memtui.store.suggestions import Suggestion
+from memtui.text import counted
+from memtui.tui.display import MUTED, copy_out, plain, toast
+from memtui.tui.importing import STOPPABLE, Importing
+from memtui.tui.messages import DraftPicked, StoreChanged, TextPasted
+from memtui.tui.panes.pane import SAVING, Pane, in_turn, keys_of
+from memtui.tui.widgets.queue_list import QueueList
+from memtui.tui.widgets.reading import Reading
 
-_MARKS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 _WELCOME = """\
 [b]Models forget. memtui keeps what matters, and can say why it believes it.[/]
 
 Start with one of these:
 
-  [b $text-accent]i[/]       Import a ChatGPT export, or paste a transcript
+  [b $text-accent]i[/]       Import your chat history, or paste a transcript
   [b $text-accent]x[/]       Explore a sample, kept apart from your own memory
   [b $text-accent]ctrl+t[/]  Capture what is on your clipboard
   [b $text-accent]F3[/]      Tell it a few facts, then ask about them
 
-[dim]To get your ChatGPT export: Settings, Data controls, Export data.
-No key is needed. Press ? for help.[/]"""
+[dim]It reads exports of ChatGPT, Claude.ai, Gemini and Open WebUI, and the
+folders of Claude Code and Codex. No key is needed. Press ? for help.[/]"""
+_PERIODS = {"The last week": "after:1w", "The last month": "after:1m", "The last year": "after:1y"}
+_ALWAYS = ("import", "undo", "back")
+
+_key = keys_of("sessions")
 
 
 class Welcome(Static, can_focus=True):
@@ -38,188 +44,296 @@ class Welcome(Static, can_focus=True):
 
 class SessionsPane(Pane):
     BINDINGS = [
-        Binding("i", "import", "Import", id="sessions.import", tooltip="Import an export or a transcript"),
-        Binding(
-            "c", "capture", "Capture", id="sessions.capture", tooltip="Capture the message under the cursor"
-        ),
-        Binding("d", "mark('done')", "Done", id="sessions.done", tooltip="Mark the session done, and go on"),
-        Binding("s", "mark('skipped')", "Skip", id="sessions.skip", tooltip="Skip the session, and go on"),
-        Binding(
-            "u",
-            "mark('pending')",
-            "Reopen",
+        _key("ctrl+r", "stop", "Stop", "Stop the import, or the model's search"),
+        _key("c", "capture(False)", "Capture", "Capture the selection, or the sentence under the cursor"),
+        _key("d", "mark('done')", "Done", "Finish the session, and open the next"),
+        _key("s", "mark('skipped')", "Skip", "Skip the session, and open the next"),
+        _key("u", "undo", "Undo", "Undo the last change to a session, suggestion or draft"),
+        _key("slash,ctrl+f", "search", "Search", "Search all transcripts"),
+        _key("f", "filter", "Filter", "Filter by status, source or date"),
+        _key("i", "import", "Import", "Import an export or a transcript"),
+        _key("S", "sort", "Sort", "Sort by date or by likely yield"),
+        _key("v", "select", "Select", "Start or drop a selection; shift and an arrow select too"),
+        _key("C", "capture(True)", "Capture message", "Capture the message under the cursor", show=False),
+        _key("enter,right", "read", "Read", "Read: ↑↓ move by sentence, ←→ by message", show=False),
+        _key("escape", "back", "Back", "Drop the selection, the marks or the search", show=False),
+        _key("a", "accept", "Accept", "Keep the suggestion as a memory", show=False),
+        _key("e", "edit", "Edit", "Open the suggestion in the form", show=False),
+        _key("r", "reject", "Reject", "Reject the suggestion for good", show=False),
+        _key(
+            "right_square_bracket",
+            "suggestion(1)",
+            "Next suggestion",
+            "Next suggestion; [ goes back",
             show=False,
-            id="sessions.reopen",
-            tooltip="Put the session back in the queue",
         ),
-        Binding(
-            "enter,right",
-            "read",
-            "Read",
-            show=False,
-            id="sessions.read",
-            tooltip="Read the session: ↑↓ scroll, ←→ move by message",
-        ),
-        Binding(
-            "escape", "to_queue", "Queue", show=False, id="sessions.queue", tooltip="Go back to the queue"
-        ),
+        _key("m", "ask_model", "Ask the model", "Have the configured model suggest memories", show=False),
+        _key("p", "copy_prompt", "Copy prompt", "Copy a prompt that has a web chat suggest them", show=False),
+        _key("n", "match(1)", "Next match", "Go to the next match; N goes back", show=False),
+        _key("space", "toggle_mark", "Mark", "Mark the session, for d, s or o to act on", show=False),
+        _key("asterisk", "mark_all", "Mark all", "Mark all the sessions listed, or none", show=False),
+        _key("o", "mark('pending')", "Reopen", "Put the session back in the queue", show=False),
+        Binding("left_square_bracket", "suggestion(-1)", show=False),
+        Binding("N", "match(-1)", show=False),
     ]
 
-    _shown: Session | None = None
     _was_reading = False
-    # What was given to an import that failed. The dialog offers it again.
-    _unimported: Path | str = ""
+    # The session whose prompt was copied last, and which part of it.
+    _prompted = (0, 0)
 
     def compose(self) -> ComposeResult:
         self._welcome = Welcome(_WELCOME)
-        self._queue = Rows(_draw, id="queue")
-        self._transcript = Transcript()
-        yield from (self._welcome, self._queue, self._transcript)
+        self._list = QueueList(self.workspace.queue)
+        self._reading = Reading(self.workspace)
+        self._transcript = self._reading.transcript
+        self._importing = Importing(self)
+        yield from (self._welcome, self._list, self._reading)
 
     def enter(self) -> None:
-        reader = self._transcript if self._was_reading else self._queue
+        reader = (
+            self._transcript if self._was_reading or self.screen.has_class("-beside") else self._list.rows
+        )
         self.screen.set_focus(self._welcome if self.has_class("-empty") else reader)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("capture", "mark", "read", "to_queue") or bool(self._queue.items)
+    def reload(self) -> None:
+        self._list.reload()
+        self._reopen()
 
-    @work(group="queue", exclusive=True, exit_on_error=False)
-    async def go_to(self, session_id: int, position: int) -> None:
-        """Open a session at a message. The queue is loaded as far as that session."""
-        ids = [session.id for session in await self.workspace.queue.sessions()]
-        self._queue.limit = max(self._queue.limit, ids.index(session_id) + 1)
-        await self._load_queue(session_id)
-        self._shown, messages = await self.workspace.queue.open(session_id)
-        self._transcript.border_title = plain(self._shown.title)
-        self._transcript.show(messages, position)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("search", "filter", "sort"):
+            return bool(self._list.counts)
+        if action in ("select", "toggle_mark", "mark_all"):
+            return bool(self._list.ids) and self._transcript.has_focus == (action == "select")
+        return bool(self._jobs()) if action == "stop" else action in _ALWAYS or bool(self._list.ids)
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        if event.worker.group == STOPPABLE:
+            self.refresh_bindings()
+
+    async def before_quitting(self) -> None:
+        await self._reading.save_positions()
+
+    async def go_to(self, session_id: int, message_id: int, offset: int) -> None:
+        await self._turn_to(session_id)
+        await self._transcript.go_to(message_id, offset, is_reading=False)
         self.screen.set_focus(self._transcript)
 
-    @work(group="reload", exclusive=True, exit_on_error=False)
-    async def reload(self) -> None:
-        await self._load_queue()
-
-    async def _load_queue(self, cursor_id: int | None = None) -> None:
-        sessions = await self.workspace.queue.sessions(self._queue.limit)
-        counts = await self.workspace.queue.counts()
-        left = counts.get("pending", 0) + counts.get("in_progress", 0)
-        self._queue.border_title = f"Queue · {left:,} of {sum(counts.values()):,} left"
-        if bool(sessions) != bool(self._queue.items):
-            self.refresh_bindings()
-        self._queue.show(sessions, cursor_id)
-        if self.has_class("-empty") == bool(sessions):
+    def on_queue_list_loaded(self) -> None:
+        if self.has_class("-empty") == bool(self._list.counts):
             had_focus = self.has_focus_within
-            self.set_class(not sessions, "-empty")
+            self.set_class(not self._list.counts, "-empty")
             if had_focus:
                 self.enter()
-
-    def on_rows_more_wanted(self) -> None:
-        self.reload()
-
-    def on_option_list_option_highlighted(self) -> None:
+        self.refresh_bindings()
         self._open()
 
-    def on_option_list_option_selected(self) -> None:
-        self.action_read()
+    def on_paged_rows_moved(self) -> None:
+        self._open()
+
+    def on_reading_changed(self) -> None:
+        self._list.reload()
+
+    @in_turn
+    async def on_input_submitted(self) -> None:
+        self.screen.set_focus(self._list.rows)
+        await self._list.load()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self._was_reading = event.widget is self._transcript
 
-    def on_transcript_moved(self, event: Transcript.Moved) -> None:
-        if self._shown:
-            self._note_position(self._shown, event.position)
-
     def on_paste(self, event: events.Paste) -> None:
-        """Pasting a transcript here, or dropping a file, offers to import it."""
-        self._unimported = event.text
-        self.action_import()
-
-    def action_read(self) -> None:
-        self.screen.set_focus(self._transcript)
-        if (session := self._queue.current) and session.status == "pending":
-            self._note_position(session, session.reading_position)
-
-    def action_to_queue(self) -> None:
-        self.screen.set_focus(self._queue)
-
-    async def action_capture(self) -> None:
-        # The transcript may still be on its way after a quick move in the queue.
-        if self._queue.current and (self._shown is None or self._shown.id != self._queue.current.id):
-            await self._show_current()
-        if self._shown:
-            message = self._transcript.messages[self._transcript.cursor]
-            when = date(message.time or self._shown.time)
-            source = f"{SPEAKERS[message.role]} in “{one_line(self._shown.title, 40)}”, {when}"
-            self._was_reading = True
-            self._note_position(self._shown, self._transcript.cursor)
-            passage = Passage(message.text, "message", source, message.id, message.role == "user")
-            self.post_message(PassagePicked(passage))
-
-    def action_mark(self, status: Status) -> None:
-        if session := self._queue.current:
-            self._mark(session, status)
-            # The cursor moves at once, so that a quick second key acts on the next session.
-            items, place = self._queue.items, self._queue.highlighted or 0
-            others = (p % len(items) for p in range(place + 1, place + len(items)))
-            if status != "pending":
-                self._queue.highlighted = next((p for p in others if items[p].is_open), place)
+        """A web chat's reply becomes drafts. A transcript or a dropped file is offered for import."""
+        self.post_message(TextPasted(event.text, otherwise=self._importing.ask))
 
     def action_import(self) -> None:
-        from memtui.tui.import_dialog import ImportDialog
+        self._importing.ask()
 
-        self.app.push_screen(ImportDialog(str(self._unimported)), self._start_import)
+    def action_stop(self) -> None:
+        for worker in self._jobs():
+            worker.cancel()
 
-    def _start_import(self, source: Path | str | None) -> None:
-        self._unimported = source or ""
-        if source:
-            self._import(source)
+    @in_turn
+    async def action_read(self) -> None:
+        await self._read()
 
-    @work(group="transcript", exclusive=True, exit_on_error=False)
-    async def _open(self) -> None:
-        await self._show_current()
+    async def _read(self) -> None:
+        self.screen.set_focus(self._transcript)
+        await self._ready()
+        self._transcript.note_reading()
 
-    async def _show_current(self) -> None:
-        if self._queue.current:
-            session, messages = await self.workspace.queue.open(self._queue.current.id)
-            is_same = self._shown is not None and self._shown.id == session.id
-            self._shown = session
-            self._transcript.border_title = plain(session.title)
-            self._transcript.show(messages, None if is_same else session.reading_position)
+    @in_turn
+    async def action_back(self) -> None:
+        if self._transcript.is_selecting:
+            self._transcript.toggle_selection()
+        elif self._transcript.has_focus:
+            await self.screen.run_action("show('sessions')")
+            self.screen.set_focus(self._list.rows)
+        elif self._list.marked:
+            self._list.toggle_all_marks()
+        elif self._list.counts:
+            self.screen.set_focus(self._list.rows)
+            await self._list.search_for("", self._list.current_id)
 
-    @work(group=SAVING, exit_on_error=False)
-    async def _note_position(self, session: Session, position: int) -> None:
-        await self.workspace.queue.note_position(session.id, position)
-        if session.status == "pending":
-            self.reload()
+    def action_search(self) -> None:
+        self._list.search_line.add_class("-in-use")
+        self.screen.set_focus(self._list.search_line)
 
-    @work(group=SAVING, exit_on_error=False)
-    async def _mark(self, session: Session, status: Status) -> None:
-        await self.workspace.queue.mark(session.id, status)
-        self.reload()
+    @in_turn
+    async def action_sort(self) -> None:
+        await self._list.next_order()
 
-    @work(group="import", exit_on_error=False)
-    async def _import(self, source: Path | str) -> None:
-        from memtui.sessions.files import in_pasted, in_path
-        from memtui.sessions.importer import import_all
+    @in_turn
+    async def action_filter(self) -> None:
+        from memtui.tui.dialogs import Choose
 
-        found = in_path(source) if isinstance(source, Path) else in_pasted(source)
-        with self.activity.job("Importing") as relabel:
-            report = await import_all(
-                self.workspace.store,
-                found,
-                lambda so_far: relabel(f"Importing {counted(so_far.messages, 'message')}"),
-            )
-        self._unimported = ""
-        toast(
-            self,
-            "\n".join([str(report), *report.reasons[:3]]),
-            "warning" if report.skipped else "information",
-        )
+        filters = {name.replace("_", " ").capitalize(): f"status:{name}" for name in STATUSES} | _PERIODS
+        filters |= {f"From {source}": f"source:{source}" for source in await self.workspace.queue.sources()}
+
+        async def apply(place: int | None) -> None:
+            if place is not None:
+                await self._list.search_for(
+                    with_filter(self._list.search_line.text, [*filters.values()][place])
+                )
+
+        choices = [plain(f"{name:<24}", (typed, MUTED)) for name, typed in filters.items()]
+        self.app.push_screen(Choose("Filter the queue", choices), apply)
+
+    def action_toggle_mark(self) -> None:
+        self._list.toggle_mark()
+
+    def action_mark_all(self) -> None:
+        self._list.toggle_all_marks()
+
+    @in_turn
+    async def action_mark(self, status: Status) -> None:
+        await self._reading.save_positions()
+        if len(marked := await self._list.mark(status)) > 1:
+            toast(self, f"{counted(len(marked), 'session')} are now {status}. u undoes it.")
+        await self._ready()
+
+    @in_turn
+    async def action_undo(self) -> None:
+        step = await self.workspace.history.undo()
+        toast(self, f"Undone: {step.outcome}")
         self.post_message(StoreChanged())
+        if step.session_id:
+            await self._turn_to(step.session_id)
+            await self._reading.load_suggestions(step.suggestion_id, again=True)
 
+    @in_turn
+    async def action_select(self) -> None:
+        await self._read()
+        self._transcript.toggle_selection()
 
-def _draw(session: Session) -> Content:
-    detail = f"{date(session.time)} · {session.message_count:,} msg" if session.is_open else session.status
-    return lines(
-        plain(f"{_MARKS[session.status]} ", (session.title, "" if session.is_open else MUTED)),
-        plain((f"  {detail} · {session.source}", MUTED)),
-    )
+    @in_turn
+    async def action_match(self, step: int) -> None:
+        await self._ready()
+        if not await self._reading.go_to_match(step):
+            toast(self, "Nothing in this transcript matches. / searches.")
+
+    @in_turn
+    async def action_capture(self, whole_message: bool) -> None:
+        await self._read()
+        self.post_message(DraftPicked(await self._transcript.take(whole_message=whole_message)))
+
+    @in_turn
+    async def action_suggestion(self, step: int) -> None:
+        if await self._offered():
+            await self._reading.go_to_suggestion(step)
+
+    @in_turn
+    async def action_edit(self) -> None:
+        if suggestion := await self._offered():
+            await self._reading.go_to_suggestion(0)
+            self.post_message(DraftPicked(draft_of(suggestion)))
+
+    @in_turn
+    async def action_accept(self) -> None:
+        if suggestion := await self._offered():
+            await self._reading.pass_suggestion()
+            self._settle(suggestion, is_accepted=True)
+
+    @in_turn
+    async def action_reject(self) -> None:
+        if suggestion := await self._offered():
+            await self._reading.pass_suggestion()
+            self._settle(suggestion, is_accepted=False)
+
+    def action_ask_model(self) -> None:
+        self._ask_model(self._list.current_id or 0)
+
+    @work(group="prompt", exclusive=True, exit_on_error=False)
+    async def action_copy_prompt(self) -> None:
+        from memtui.sessions import extracting
+
+        session, messages = await self.workspace.queue.open(self._list.current_id or 0)
+        if not (prompts := extracting.prompts(messages, extracting.WEB_CHAT_PART)):
+            toast(self, "You say nothing in this session.")
+            return
+        part = (self._prompted[1] + 1) % len(prompts) if self._prompted[0] == session.id else 0
+        self._prompted, self.workspace.capturing.prompted_session = (session.id, part), session.id
+        what = f"part {part + 1} of {len(prompts)}; p copies the next" if prompts[1:] else "the prompt"
+        outcome = await copy_out(self, prompts[part])
+        toast(self, f"{outcome} {what}. Send it in a web chat, then paste the reply here.")
+
+    def _jobs(self) -> list[Worker[object]]:
+        own = (worker for worker in self.workers if worker.node is self and worker.group == STOPPABLE)
+        return [worker for worker in own if not worker.is_finished]
+
+    async def _turn_to(self, session_id: int) -> None:
+        await self._list.load(session_id)
+        if self._list.current_id != session_id:
+            await self._list.search_for("", session_id)
+        await self._ready()
+
+    async def _ready(self) -> None:
+        """The transcript may still be on its way after a quick move in the queue."""
+        await self._reading.open(self._list.current_id, self._list.selection.terms)
+
+    async def _offered(self) -> Suggestion | None:
+        await self._ready()
+        await self._reading.load_suggestions()
+        if self._reading.box.current is None:
+            toast(self, "No suggestions are left here. m asks the model, and p a web chat.")
+        return self._reading.box.current
+
+    @work(group="open", exclusive=True, exit_on_error=False)
+    async def _open(self) -> None:
+        await self._load_session(again=False)
+
+    # In a group of its own, so that a move in the queue does not cancel it.
+    @work(group="reopen", exclusive=True, exit_on_error=False)
+    async def _reopen(self) -> None:
+        await self._load_session(again=True)
+
+    async def _load_session(self, *, again: bool) -> None:
+        await self._reading.open(self._list.current_id, self._list.selection.terms, again=again)
+        await self._reading.load_suggestions(again=again)
+
+    @work(group=SAVING, exit_on_error=False)
+    async def _settle(self, suggestion: Suggestion, *, is_accepted: bool) -> None:
+        from memtui.memory import describe
+
+        try:
+            if is_accepted:
+                with self.activity.job("Saving"):
+                    toast(self, describe.saving(await self.workspace.capturing.save(draft_of(suggestion))))
+            else:
+                await self.workspace.suggesting.reject(suggestion)
+        finally:
+            self._reading.passed.discard(suggestion.id)
+            self.post_message(StoreChanged())
+
+    @work(group=STOPPABLE, exit_on_error=False)
+    async def _ask_model(self, session_id: int) -> None:
+        from memtui.sessions.model_finder import ask_model
+
+        space = self.workspace
+        try:
+            with self.activity.job("Asking the model") as relabel:
+                toast(
+                    self,
+                    str(await ask_model(space.store, space.settings, space.chat_model, session_id, relabel)),
+                )
+        finally:
+            self.post_message(StoreChanged())

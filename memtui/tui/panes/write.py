@@ -15,7 +15,7 @@ from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError
 from memtui.text import count_words, counted, date, one_line
 from memtui.tui.dialogs import Choose
-from memtui.tui.display import MUTED, explain, lines, plain, toast
+from memtui.tui.display import copy_out, MUTED, explain, lines, plain, toast
 from memtui.tui.panes.pane import Pane
 from memtui.tui.widgets.feed import Feed
 from memtui.tui.widgets.fields import Line
@@ -114,12 +114,7 @@ class WritePane(Pane):
     async def action_copy(self) -> None:
         if self._run:
             draft = self._run.drafts[0]
-            # The terminal's route is the only one over SSH, but it cannot confirm.
-            self.app.copy_to_clipboard(draft.text)
-            outcome = "Asked the terminal to copy"
-            with suppress(MemtuiError):
-                await write_clipboard(draft.text)
-                outcome = "Copied"
+            outcome = await copy_out(self, draft.text)
             toast(self, f"{outcome} {counted(draft.words, 'word')}.")
 
     @work(group="open", exclusive=True, exit_on_error=False)

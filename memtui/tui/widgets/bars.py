@@ -24,6 +24,8 @@ class TopBar(Widget):
     ALLOW_SELECT = False
     current = reactive("")
     belief_count: reactive[int | None] = reactive(None)
+    draft_count = reactive(0)
+    is_watching = reactive(False)
 
     def __init__(self, is_sample: bool) -> None:
         super().__init__()
@@ -40,10 +42,12 @@ class TopBar(Widget):
             style = (
                 "bold $block-cursor-foreground on $block-cursor-background" if name == self.current else MUTED
             )
-            tab = plain((f" F{number} {name.title()} ", style))
+            waiting = f" ({self.draft_count:,})" * (name == "capture" and self.draft_count > 0)
+            tab = plain((f" F{number} {name.title()}{waiting} ", style))
             tabs += tab.stylize(Style.from_meta({"pane": name}))
         count = "" if self.belief_count is None else counted(self.belief_count, "belief")
         note = ("ctrl+l leaves it", "$text-warning") if self._is_sample else (count, MUTED)
+        note = (" Watching copies ", "bold black on $warning") if self.is_watching else note
         return _spread(tabs, plain(note), self.size.width)
 
 

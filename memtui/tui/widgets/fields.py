@@ -1,6 +1,13 @@
 """Text fields that take a terminal's paste safely."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from textual import events
+from textual.binding import Binding
+from textual.message import Message
+from textual.suggester import Suggester
 from textual.widgets import Input, TextArea
 
 from memtui.text import clean
@@ -26,13 +33,49 @@ class Line(Input):
         event.text = on_one_line(event.text)
 
 
+class TagLine(Line):
+    """Completes the last tag from those in use. Tab takes the completion, as the right arrow does."""
+
+    BINDINGS = [Binding("tab", "complete", show=False)]
+
+    def __init__(self, placeholder: str, id: str) -> None:
+        super().__init__(placeholder, id)
+        self.suggester = self.completion = _TagCompletion(use_cache=False, case_sensitive=True)
+
+    def action_complete(self) -> None:
+        if whole := self.completion.completed(self.value):
+            self.value = f"{whole} "
+            self.cursor_position = len(self.value)
+        else:
+            self.screen.focus_next()
+
+
+class _TagCompletion(Suggester):
+    known: Sequence[str] = ()
+
+    async def get_suggestion(self, value: str) -> str | None:
+        return self.completed(value)
+
+    def completed(self, value: str) -> str | None:
+        *earlier, start = re.split(r"[\s,#]+", value.casefold())
+        if not start or start in self.known:
+            return None
+        fitting = (tag for tag in self.known if tag.startswith(start) and tag not in earlier)
+        return next((value + tag[len(start) :] for tag in fitting), None)
+
+
 class Page(TextArea):
+    @dataclass
+    class FilledByPaste(Message):
+        page: "Page"
+        text: str
+
     def __init__(self, placeholder: str, id: str) -> None:
         super().__init__(placeholder=placeholder, id=id, highlight_cursor_line=False)
-        self.was_filled_by_paste = False
 
     async def _on_paste(self, event: events.Paste) -> None:
         # TextArea's own handler inserts the text next, and would then let a parent act on it again.
         event.text = clean(event.text)
         event.stop()
-        self.was_filled_by_paste |= not self.text.strip()
+        if not self.text.strip():
+            self.post_message(self.FilledByPaste(self, event.text))

@@ -1,6 +1,7 @@
 """The saved memories: a search line, the list, and the one under the cursor in full."""
 
 import asyncio
+import re
 
 from textual import work
 from textual.app import ComposeResult
@@ -11,17 +12,18 @@ from textual.worker import Worker
 
 from memtui.memory import describe
 from memtui.models.chat import ModelError
+from memtui.store.details import KINDS
 from memtui.store.memories import Memory
 from memtui.text import one_line
 from memtui.tui.activity import Activity
-from memtui.tui.dialogs import Confirm
-from memtui.tui.display import MUTED, lines, plain, report_failure, report_missing_embedder, toast
-from memtui.tui.messages import StoreChanged
+from memtui.tui.display import MUTED, lines, plain, report_failure, report_missing_embedder
 from memtui.tui.widgets.fields import Line
 from memtui.tui.widgets.rows import Rows
 from memtui.workspace import Workspace
 
 _TYPING_PAUSE_SECONDS = 0.3
+_SEARCHED_FOR_LABELS = 1000
+_LABEL = re.compile(r"(?<!\S)(?:#([^\s#,]*)|kind:(\w*))")
 
 
 class MemoryList(Vertical):
@@ -29,8 +31,8 @@ class MemoryList(Vertical):
         super().__init__()
         self._workspace = workspace
         self._activity = activity
-        self.query_line = Line("Search memories (ctrl+f)", id="query")
-        self.rows = Rows(_draw, id="memories")
+        self.query_line = Line("Words, #tag or kind: (ctrl+f)", id="query")
+        self.rows = Rows(_draw, lambda memory: memory.id, id="memories")
         self._detail = Static()
 
     def compose(self) -> ComposeResult:
@@ -49,53 +51,38 @@ class MemoryList(Vertical):
 
     def on_option_list_option_highlighted(self) -> None:
         if memory := self.rows.current:
-            self._detail.update(lines(plain((describe.source(memory), MUTED)), plain(memory.text)))
+            about = " · ".join(filter(None, (describe.labelling(memory), describe.source(memory))))
+            self._detail.update(lines(plain((about, MUTED)), plain(memory.text)))
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
         report_failure(self, event)
 
     @work(group="load", exclusive=True, exit_on_error=False)
     async def reload(self) -> None:
-        query = self.query_line.value.strip()
+        query, tags, kind = _parted(self.query_line.value)
         if not query:
-            self._show(await self._workspace.mind.listing.newest_memories(self.rows.limit), "Memories")
+            newest = await self._workspace.mind.listing.newest_memories(self.rows.limit, tags, kind)
+            self._show(newest, " ".join(["Memories", *(f"#{tag}" for tag in tags), kind]).strip())
             return
         # Keywords answer at once. The embedder may have to load first, so its ranking follows.
-        await self._find(query, by_meaning=False)
+        await self._find(by_meaning=False)
         if not self._activity.lacks_embedder:
             await asyncio.sleep(_TYPING_PAUSE_SECONDS)
             try:
-                await self._find(query, by_meaning=True)
+                await self._find(by_meaning=True)
             except ModelError as error:
                 report_missing_embedder(self, self._activity, error)
 
-    @work(group="forget", exit_on_error=False)
-    async def forget_current(self) -> None:
-        if (memory := self.rows.current) is None:
-            return
-        is_sure = await self.app.push_screen_wait(Confirm("Forget this memory?", one_line(memory.text)))
-        if is_sure:
-            forgotten = await self._workspace.mind.amend.forget(memory.id)
-            toast(
-                self,
-                "\n".join(
-                    [
-                        *(line.text for line in describe.lines(forgotten)[:5]),
-                        "*undo in Beliefs brings it back.",
-                    ]
-                ),
-            )
-            self.post_message(StoreChanged())
-
-    async def _find(self, query: str, *, by_meaning: bool) -> None:
-        hits = await self._workspace.search.find(
-            query, self.rows.limit, by_meaning=by_meaning, memories_only=True
-        )
+    async def _find(self, *, by_meaning: bool) -> None:
+        query, tags, kind = _parted(self.query_line.value)
+        limit = _SEARCHED_FOR_LABELS if tags or kind else self.rows.limit
+        hits = await self._workspace.search.find(query, limit, by_meaning=by_meaning, memories_only=True)
         found = await self._workspace.mind.listing.memories([hit.id for hit in hits])
+        found = [one for one in found if set(tags) <= set(one.details.tags) and kind in ("", one.details.kind)]
         self._show(found, f"Found {len(found)} by keyword{' and meaning' * by_meaning}")
 
     def _show(self, memories: list[Memory], title: str) -> None:
-        self.rows.border_title = title
+        self.rows.border_title = plain(title)
         self.rows.show(memories, memories[0].id if memories and not self.rows.has_focus else None)
         if not memories:
             self._detail.update(
@@ -103,5 +90,12 @@ class MemoryList(Vertical):
             )
 
 
+def _parted(typed: str) -> tuple[str, list[str], str]:
+    """The words, the tags and the kind that a search asks for. The start of a kind is enough."""
+    labels = _LABEL.findall(typed.casefold())
+    kinds = (next((one for one in KINDS if one.startswith(start)), start) for _, start in labels if start)
+    return _LABEL.sub("", typed).strip(), [tag for tag, _ in labels if tag], next(kinds, "")
+
+
 def _draw(memory: Memory) -> Content:
-    return plain((f"[{memory.id}] ", MUTED), one_line(memory.text))
+    return plain((f"[{memory.id}] ", MUTED), one_line(memory.text), *((f" #{tag}", MUTED) for tag in memory.details.tags))

@@ -35,8 +35,9 @@ class PagedRows(ScrollView, Generic[Item], can_focus=True):
     class RowsWanted(Message):
         """Rows that are not held are coming into view."""
 
-    def __init__(self, draw: Callable[[Item, int], Content], id: str) -> None:
+    def __init__(self, draw: Callable[[Item, int], Content], id: str, row_height: int = 1) -> None:
         super().__init__(id=id)
+        self._row_height = row_height
         self._draw = draw
         self._start = 0
         self._held: Sequence[Item] = ()
@@ -49,7 +50,11 @@ class PagedRows(ScrollView, Generic[Item], can_focus=True):
 
     @property
     def top(self) -> int:
-        return round(self.scroll_y)
+        return round(self.scroll_y) // self._row_height
+
+    @property
+    def rows_in_view(self) -> int:
+        return max(self.size.height // self._row_height, 1)
 
     def hold(self, start: int, items: Sequence[Item]) -> None:
         self._start, self._held = start, items
@@ -57,16 +62,17 @@ class PagedRows(ScrollView, Generic[Item], can_focus=True):
 
     def show(self, total: int, cursor: int, top: int) -> None:
         self.total, self.cursor = total, max(0, min(cursor, total - 1))
-        self.virtual_size = Size(0, total)
-        self.scroll_to(y=max(0, top), animate=False, immediate=True, force=True)
+        self.virtual_size = Size(0, total * self._row_height)
+        self.scroll_to(y=max(0, top) * self._row_height, animate=False, immediate=True, force=True)
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        place, width = self.top + y, self.scrollable_content_region.width
+        place, line = divmod(round(self.scroll_y) + y, self._row_height)
+        width = self.scrollable_content_region.width
         item = self._item(place)
         is_cursor = place == self.cursor and item is not None
         style = self.get_visual_style("paged-rows--cursor") if is_cursor else self.visual_style
-        content = Content("") if item is None else self._draw(item, width)
+        content = Content("") if item is None else self._draw(item, width).split(allow_blank=True)[line]
         content = content.truncate(max(width, 1), ellipsis=True, pad=True)
         # Colours that were chosen for the background may not show on the cursor.
         shown = Content(content.plain) if is_cursor and self.has_focus else content
@@ -81,15 +87,15 @@ class PagedRows(ScrollView, Generic[Item], can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         if offset := event.get_content_offset(self):
-            self.action_move(self.top + offset.y - self.cursor)
+            self.action_move((round(self.scroll_y) + offset.y) // self._row_height - self.cursor)
 
     def action_move(self, rows: int) -> None:
         cursor = max(0, min(self.cursor + rows, self.total - 1))
-        self.show(self.total, cursor, min(cursor, max(self.top, cursor - self.size.height + 1)))
+        self.show(self.total, cursor, min(cursor, max(self.top, cursor - self.rows_in_view + 1)))
         self.post_message(self.Moved())
 
     def action_page(self, direction: int) -> None:
-        self.action_move(direction * self.size.height)
+        self.action_move(direction * self.rows_in_view)
 
     def action_edge(self, direction: int) -> None:
         self.action_move(direction * self.total)
@@ -100,7 +106,7 @@ class PagedRows(ScrollView, Generic[Item], can_focus=True):
     def _want_rows(self) -> None:
         ends = (
             max(0, self.top - MARGIN // 3),
-            min(self.total - 1, self.top + self.size.height + MARGIN // 3),
+            min(self.total - 1, self.top + self.rows_in_view + MARGIN // 3),
         )
         if self.total and any(self._item(place) is None for place in ends):
             self.post_message(self.RowsWanted())

@@ -1,7 +1,7 @@
 """A list of stored rows that loads a page at a time and keeps its cursor when they change."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from textual.binding import Binding
 from textual.content import Content
@@ -12,12 +12,7 @@ from textual.widgets.option_list import Option
 PAGE = 100
 
 
-class _HasId(Protocol):
-    @property
-    def id(self) -> int: ...
-
-
-Item = TypeVar("Item", bound=_HasId)
+Item = TypeVar("Item")
 
 
 class Rows(OptionList, Generic[Item]):
@@ -26,26 +21,27 @@ class Rows(OptionList, Generic[Item]):
     class MoreWanted(Message):
         """The cursor is near the end of what was loaded, and `limit` has grown."""
 
-    def __init__(self, draw: Callable[[Item], Content], id: str) -> None:
+    def __init__(self, draw: Callable[[Item], Content], key_of: Callable[[Item], object], id: str) -> None:
         super().__init__(id=id, markup=False)
         self.limit = PAGE
         self.items: Sequence[Item] = ()
         self._draw = draw
+        self._key_of = key_of
 
     @property
     def current(self) -> Item | None:
         return None if self.highlighted is None else self.items[self.highlighted]
 
-    def show(self, items: Sequence[Item], cursor_id: int | None = None) -> None:
-        """The cursor goes to `cursor_id`, or stays on its row, or else at its height."""
-        if cursor_id is None and self.current:
-            cursor_id = self.current.id
+    def show(self, items: Sequence[Item], cursor_key: object = None) -> None:
+        """The cursor goes to `cursor_key`, or stays on its row, or else at its height."""
+        if cursor_key is None and self.current:
+            cursor_key = self._key_of(self.current)
         height, scrolled = self.highlighted or 0, self.scroll_y
         self.items = items
         self.set_options(Option(self._draw(item)) for item in items)
         self.scroll_y = scrolled
         if items:
-            places = (place for place, item in enumerate(items) if item.id == cursor_id)
+            places = (place for place, item in enumerate(items) if self._key_of(item) == cursor_key)
             self.highlighted = next(places, min(height, len(items) - 1))
 
     def action_cursor_up(self) -> None:

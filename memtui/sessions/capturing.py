@@ -1,0 +1,166 @@
+"""Drafts, from where they come to where they are saved or discarded."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from memtui.language.likely import kind_of
+from memtui.memory.clashes import Resolution
+from memtui.memory.mind import Mind
+from memtui.memory.replies import Amended, Remembered
+from memtui.sessions import extracting, linking
+from memtui.sessions.history import History, Step
+from memtui.sessions.suggesting import Suggesting, draft_of
+from memtui.store import drafts, sessions, suggestions
+from memtui.store.connection import Connection
+from memtui.store.details import Details, Span
+from memtui.store.drafts import Draft
+from memtui.store.sessions import Message
+from memtui.text import one_line
+
+_MAX_COPIES = 200
+
+
+class Capturing:
+    def __init__(self, mind: Mind, suggesting: Suggesting, history: History) -> None:
+        self._mind = mind
+        self._store = mind.parts.store
+        self._suggesting = suggesting
+        self._history = history
+        # What the clipboard watch caught, newest first. It reaches the disk only when it is taken up.
+        self._copies: list[Draft] = []
+        # The session whose extraction prompt was copied, until a reply to it comes.
+        self.prompted_session: int | None = None
+
+    async def waiting(self) -> list[Draft]:
+        """Watched copies, then stored drafts, then what assistants had saved."""
+        async with self._store.read() as db:
+            stored = await drafts.waiting(db)
+        keys = {draft.key for draft in stored}
+        saved = map(draft_of, await self._suggesting.of(None))
+        return [*self._copies, *stored, *(draft for draft in saved if draft.key not in keys)]
+
+    async def waiting_count(self) -> int:
+        async with self._store.read() as db:
+            return len(self._copies) + await drafts.count(db)
+
+    async def from_copy(self, text: str) -> Draft:
+        """Linked to its place in a session, if it has one."""
+        if caught := next((draft for draft in self._copies if draft.text == text), None):
+            return caught
+        async with self._store.read() as db:
+            span = await linking.locate(db, text)
+        return _at(span, Draft(text, "clipboard"))
+
+    async def catch(self, text: str) -> Draft | None:
+        """Hold a watched copy. None if it is waiting already."""
+        if any(draft.text == text for draft in self._copies):
+            return None
+        draft = await self.from_copy(text)
+        self._copies = [draft, *self._copies[: _MAX_COPIES - 1]]
+        return draft
+
+    async def from_reply(self, text: str) -> list[Draft] | None:
+        """Store what a web chat's reply to the extraction prompt proposes. None if it is no such reply."""
+        proposals = extracting.proposals_in(text, is_expected=self.prompted_session is not None)
+        if proposals is None:
+            return None
+        async with self._store.read() as db:
+            ids = await sessions.message_ids(db, self.prompted_session or 0)
+            messages = await sessions.messages(db, ids)
+            waiting = {draft.text for draft in await drafts.waiting(db)}
+            found = [await _proposed(db, one, messages) for one in proposals if one.text not in waiting]
+        fresh, now = [draft for draft in found if draft], time.time()
+        async with self._store.write() as db:
+            for draft in fresh:
+                await drafts.put(db, draft, now)
+        self.prompted_session = None
+        return fresh
+
+    async def put(self, draft: Draft) -> None:
+        async with self._store.write() as db:
+            await drafts.put(db, draft, time.time())
+        self._drop_copy(draft)
+
+    async def remove(self, draft: Draft) -> None:
+        async with self._store.write() as db:
+            await drafts.remove(db, draft.key)
+
+    async def discard(self, draft: Draft) -> None:
+        """A suggestion is rejected with it."""
+        outcome = f"“{one_line(draft.text, 40)}” is back among the drafts."
+        if self._drop_copy(draft):
+            self._history.push(Step(outcome, partial(self.catch, draft.text)))
+            return
+        async with self._history.turn, self._store.write() as db:
+            await drafts.remove(db, draft.key)
+            rejected = await suggestions.reject(db, draft.suggestion_id) if draft.suggestion_id else []
+        self._history.push(Step(outcome, partial(self._bring_back, draft, rejected)))
+
+    async def save(self, draft: Draft, resolution: Resolution = "evidence") -> Remembered:
+        """With no kind chosen, it gets the one that its words suggest."""
+        draft = replace(draft, details=replace(draft.details, kind=draft.details.kind or kind_of(draft.text)))
+        async with self._history.turn:
+            return await (self._rewrite if draft.edit_of else self._keep)(draft, resolution)
+
+    async def _keep(self, draft: Draft, resolution: Resolution) -> Remembered:
+        async with self._store.read() as db:
+            if draft.origin == "clipboard" and not draft.message_id and not draft.details.source_note:
+                draft = _at(await linking.locate(db, draft.text), draft)
+            setting = await sessions.setting_of(db, draft.message_id or 0)
+        kept = await self._mind.capture(draft, resolution)
+        self._drop_copy(draft)
+        if kept.is_new:
+            outcome, revert = f"[{kept.id}] is no longer kept.", partial(self._unsave, draft, kept.id)
+            self._history.push(Step(outcome, revert, setting and setting.session_id, draft.suggestion_id))
+        return kept
+
+    async def _rewrite(self, draft: Draft, resolution: Resolution) -> Remembered:
+        kept = await self._mind.amend.rewrite(draft, resolution)
+        revert = partial(self._mind.amend.undo, ("edited", kept.id))
+        self._history.push(Step(f"[{draft.edit_of}] is back as it was.", revert))
+        return kept
+
+    async def forget(self, memory_id: int) -> Amended:
+        forgotten = await self._mind.amend.forget(memory_id)
+        revert = partial(self._mind.amend.undo, ("forgot", memory_id))
+        self._history.push(Step(f"[{memory_id}] is back.", revert))
+        return forgotten
+
+    async def _unsave(self, draft: Draft, memory_id: int) -> None:
+        await self._mind.amend.undo(("kept", memory_id))
+        if draft.is_worth_keeping:
+            await self._bring_back(draft, [])
+
+    async def _bring_back(self, draft: Draft, rejected: Sequence[int]) -> None:
+        async with self._store.write() as db:
+            await suggestions.reopen(db, rejected)
+            if draft.is_worth_keeping:
+                await drafts.put(db, replace(draft, is_begun=False), time.time())
+
+    def _drop_copy(self, draft: Draft) -> bool:
+        before, self._copies = self._copies, [copy for copy in self._copies if copy.key != draft.key]
+        return len(before) > len(self._copies)
+
+
+def _at(span: Span | None, draft: Draft) -> Draft:
+    if span is None:
+        return draft
+    return replace(draft, message_id=span.message_id, details=replace(draft.details, spans=(span,)))
+
+
+async def _proposed(db: Connection, one: extracting.Proposal, messages: Sequence[Message]) -> Draft | None:
+    """None if its passage was rejected before."""
+    said = extracting.span_of(one.quote or one.text, messages)
+    span = said[0] if said else await _said_by_user(db, one.quote)
+    if span and await suggestions.is_rejected(db, span):
+        return None
+    note = "" if span else "a web chat; not found in any session"
+    return _at(span, Draft(one.text, "clipboard", details=Details(one.kind, source_note=note)))
+
+
+async def _said_by_user(db: Connection, quote: str) -> Span | None:
+    span = await linking.locate(db, quote)
+    setting = span and await sessions.setting_of(db, span.message_id)
+    return span if setting and setting.role != "assistant" else None

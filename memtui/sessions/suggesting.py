@@ -1,0 +1,126 @@
+"""Each session's likely memories: found by rule, found by a model, or saved by an assistant."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from memtui.errors import MemtuiError
+from memtui.sessions.history import History, Step
+from memtui.sessions.queue import existing
+from memtui.store import suggestions
+from memtui.store.database import Store
+from memtui.store.details import Details, Span
+from memtui.store.drafts import Draft
+from memtui.store.suggestions import Likely, Suggestion
+from memtui.text import one_line
+
+# One batch is one write, and a few hundredths of a second of matching.
+_BATCH_SESSIONS, _BATCH_MESSAGES = 40, 400
+_MAX_OFFERED = 5000
+
+
+class Suggesting:
+    def __init__(self, store: Store, history: History) -> None:
+        self._store = store
+        self._history = history
+
+    async def of(self, session_id: int | None) -> list[Suggestion]:
+        """Those that are open. With no session, what assistants had saved outside any conversation."""
+        if session_id:
+            async with self._store.read() as db:
+                await existing(db, session_id)
+            while await self._scan([session_id]):
+                pass
+        async with self._store.read() as db:
+            return await _worded(await suggestions.open_in(db, session_id, _MAX_OFFERED))
+
+    async def find(self, suggestion_id: int) -> Suggestion:
+        async with self._store.read() as db:
+            found = await suggestions.find_open(db, suggestion_id)
+        if found is None:
+            raise MemtuiError(f"There is no open suggestion {suggestion_id}.")
+        return (await _worded([found]))[0]
+
+    async def has_backlog(self) -> bool:
+        async with self._store.read() as db:
+            return bool(await suggestions.unscanned(db, 1))
+
+    async def catch_up(self) -> None:
+        """Search the messages that have not been searched yet, the newest sessions first."""
+        while True:
+            async with self._store.read() as db:
+                ids = await suggestions.unscanned(db, _BATCH_SESSIONS)
+            if not await self._scan(ids):
+                return
+
+    async def reject(self, suggestion: Suggestion) -> None:
+        async with self._history.turn, self._store.write() as db:
+            rejected = await suggestions.reject(db, suggestion.id)
+        outcome = f"“{one_line(suggestion.text, 40)}” is suggested again."
+        self._history.push(
+            Step(outcome, partial(self._reopen, rejected), suggestion.session_id, suggestion.id)
+        )
+
+    async def _reopen(self, ids: Sequence[int]) -> None:
+        async with self._store.write() as db:
+            await suggestions.reopen(db, ids)
+
+    async def _scan(self, session_ids: Sequence[int]) -> bool:
+        """False if nothing was left to search."""
+        room, batch = _BATCH_MESSAGES, {}
+        async with self._store.read() as db:
+            for session_id in session_ids:
+                if room and (unread := await suggestions.to_scan(db, session_id, room)).count:
+                    batch[session_id] = unread
+                    room -= unread.count
+        if not batch:
+            return False
+        found = await asyncio.to_thread(lambda: [_likely(unread.own) for unread in batch.values()])
+        async with self._store.write() as db:
+            for (session_id, unread), likely in zip(batch.items(), found, strict=True):
+                await suggestions.add_likely(db, session_id, likely, "rules")
+                await suggestions.mark_scanned(db, session_id, unread.start + unread.count)
+        return True
+
+
+def draft_of(suggestion: Suggestion) -> Draft:
+    span = suggestion.span
+    return Draft(
+        suggestion.text,
+        "message" if span else "assistant",
+        span.message_id if span else None,
+        suggestion.time,
+        Details(
+            suggestion.kind,
+            source_note=f"saved by {suggestion.source}" * (not span),
+            spans=(span,) if span else (),
+        ),
+        suggestion_id=suggestion.id,
+        key=f"suggestion {suggestion.id}",
+    )
+
+
+def _likely(messages: Sequence[tuple[int, str]]) -> list[Likely]:
+    # Compiling its patterns would delay the first frame.
+    from memtui.language.likely import likely_passages
+
+    return [
+        Likely(Span(message_id, start, stop), text[start:stop], text[start:stop], kind)
+        for message_id, text in messages
+        for start, stop, kind in likely_passages(text)
+    ]
+
+
+async def _worded(found: list[Suggestion]) -> list[Suggestion]:
+    """An assistant's note about the user is put in the user's own voice."""
+    if all(one.finder != "saved" for one in found):
+        return found
+    from memtui.language import lexicon, likely, persons
+
+    await lexicon.load_dictionary()
+    texts = {one.id: persons.from_note(one.quote) for one in found if one.finder == "saved"}
+    return [
+        replace(one, text=texts[one.id], kind=likely.kind_of(texts[one.id])) if one.id in texts else one
+        for one in found
+    ]
