@@ -29,6 +29,9 @@ _BYTE_ORDER_MARKS = (
 
 def clean(text: str) -> str:
     """Drop what a terminal would obey or UTF-8 cannot hold, and end lines one way."""
+    # Nearly all text needs nothing, and this tells so several times faster than the patterns would.
+    if text.replace("\n", " ").replace("\t", " ").isprintable():
+        return text
     text = _LINE_BREAK.sub("\n", _TERMINAL_SEQUENCE.sub("", text))
     return _SURROGATE.sub("\ufffd", _CONTROL.sub("", text))
 

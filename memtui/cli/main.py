@@ -29,10 +29,10 @@ class _Commands(click.Group):
 
 def _all_commands() -> dict[str, click.Command]:
     # Imported here, because the app needs none of them and would start later.
-    from memtui.cli import amending, chat, memory, sessions, write
+    from memtui.cli import amending, chat, importing, memory, sessions, write
 
     commands = (*sessions.COMMANDS, *memory.COMMANDS, chat.chat, *amending.COMMANDS, write.write)
-    return {str(command.name): command for command in commands}
+    return {str(command.name): command for command in (importing.import_, *commands)}
 
 
 @click.group(

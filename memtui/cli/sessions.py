@@ -1,50 +1,16 @@
 """Commands for the queue of sessions."""
 
-import shutil
-import tempfile
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import chain
-from pathlib import Path
 from typing import get_args
 
 import click
 
-from memtui.cli.common import ID, json_option, piped_bytes, show, show_progress, warn, with_workspace
-from memtui.sessions.files import in_path, in_stream
-from memtui.sessions.importer import import_all
+from memtui.cli.common import ID, json_option, show, warn, with_workspace
 from memtui.sessions.queue import SPEAKERS
 from memtui.store.sessions import Message, Session, Status
-from memtui.text import counted, date
+from memtui.text import date
 from memtui.workspace import Workspace
-
-
-@click.command("import", short_help="Queue conversations from ChatGPT exports or transcripts.")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@json_option
-@with_workspace
-async def import_(workspace: Workspace, paths: tuple[str, ...], as_json: bool) -> None:
-    """Queue the conversations in each PATH: a ChatGPT export (zip, folder or JSON) or a text transcript.
-
-    A PATH of - reads standard input. Importing again adds only what is new.
-    """
-    with tempfile.TemporaryFile() as piped:
-        if "-" in paths:
-            shutil.copyfileobj(piped_bytes(), piped)
-            piped.seek(0)
-        found = chain.from_iterable(
-            in_stream(piped, "standard input") if path == "-" else in_path(Path(path))
-            for path in dict.fromkeys(paths)
-        )
-        report = await import_all(
-            workspace.store,
-            found,
-            lambda so_far: show_progress(f"Importing: {counted(so_far.messages, 'message')}", fleeting=True),
-        )
-    for reason in report.reasons:
-        warn(f"Skipped {reason}")
-    counts = {"conversations": report.conversations, "messages": report.messages, "skipped": report.skipped}
-    show(as_json, counts, [str(report)])
 
 
 @click.command("sessions", short_help="List the queue, or read a session.")
@@ -105,4 +71,4 @@ def _iso(moment: float | None) -> str | None:
     return None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
 
 
-COMMANDS = [import_, sessions, mark]
+COMMANDS = [sessions, mark]

@@ -1,142 +1,157 @@
 """Finding the conversations in a file, a folder or a zip. The format is told by content."""
 
 import io
-import re
+import os
+import stat
+import tempfile
+import time
 import zipfile
-import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
 from typing import IO
 
 from memtui.errors import MemtuiError
-from memtui.sessions.formats import chatgpt, transcript
-from memtui.sessions.json_stream import json_records
-from memtui.store.sessions import Conversation
-from memtui.text import decoded
+from memtui.sessions import unpacking
+from memtui.sessions.contents import in_text
+from memtui.sessions.exports import File, is_hidden, worth_reading
+from memtui.sessions.formats import codex
+from memtui.sessions.found import ForeignFile, Found, Note, Progress, Skipped
+from memtui.sessions.records import Router
+from memtui.sessions.unpacking import MAX_ZIP_DEPTH, UNREADABLE, Allowance, reason_for
 
-MAX_TRANSCRIPT_CHARACTERS = 16 * 2**20
-MAX_ZIP_DEPTH = 3
-MAX_ZIP_EXPANSION = 200
+_COPY_CHUNK = 2**20
+_NOTHING_READABLE = (
+    "it holds no .json, .jsonl, .zip, .txt or .md file with conversations, and no Takeout page"
+)
 
-_RECORD_FORMATS = (chatgpt,)
-_JSON_SUFFIXES = (".json", ".jsonl")
-_READABLE_SUFFIXES = (*_JSON_SUFFIXES, ".zip", ".txt", ".md")
-_EXPORT_FILE = re.compile(r"(?i)conversations(?:-\d+)?\.json|conversations.*\.zip")
-_JSON_START = re.compile(r'\s*(?:\[\s*(?:\{\s*["}]|\]\s*$)|\{\s*["}])')
-_WEB_PAGE = re.compile(r"(?i)\s*<(?:!doctype html|html)")
-_UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, UnicodeError)
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    place: str
-    reason: str
-
-
-Found = Conversation | Skipped
+_Listed = File | Skipped | Note
 
 
 def in_path(path: Path) -> Iterator[Found]:
-    try:
-        if path.is_dir():
-            names = [str(file.relative_to(path)) for file in sorted(path.rglob("*")) if file.is_file()]
-            for name in _worth_reading(names):
-                yield from in_path(path / name)
-        elif path.exists() and not path.is_file():
-            raise MemtuiError("it is not a regular file; to read a pipe, give - and use standard input")
-        else:
-            with path.open("rb") as stream:
-                yield from in_stream(stream, str(path))
-    except (OSError, MemtuiError) as error:
-        yield Skipped(str(path), _reason(error))
+    return in_all([path])
 
 
 def in_pasted(text: str) -> Iterator[Found]:
-    return in_stream(io.BytesIO(text.encode()), "The pasted text")
+    return in_all([pasted_file(text)])
 
 
-def in_stream(stream: IO[bytes], name: str, zip_depth: int = 0) -> Iterator[Found]:
-    """`stream` must be seekable."""
+def in_all(inputs: Sequence[Path | File]) -> Iterator[Found]:
+    listed = [item for given in inputs for item in (_listing(given) if isinstance(given, Path) else [given])]
+    yield from _in_files(listed, None, 0)
+
+
+def pasted_file(text: str, name: str = "The pasted text") -> File:
+    data = text.encode(errors="replace")
+    return File(name, PurePath(name), len(data), partial(io.BytesIO, data))
+
+
+def _listing(path: Path) -> list[_Listed]:
     try:
-        is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
-        stream.seek(0)
-        yield from _in_zip(stream, name, zip_depth + 1) if is_zip else _in_text(stream, name)
-    except (*_UNREADABLE, MemtuiError) as error:
-        yield Skipped(name, _reason(error))
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, zipfile.BadZipFile | zlib.error | EOFError):
-        return "the zip is damaged or was not downloaded in full"
-    return (getattr(error, "strerror", None) or str(error)).removesuffix(".")
-
-
-def _worth_reading(names: list[str]) -> list[str]:
-    """An export's other files are attachments and account details, and are left unread."""
-    visible = [
-        name for name in names if not any(part.startswith((".", "__MACOSX")) for part in PurePath(name).parts)
-    ]
-    exports = [name for name in visible if _EXPORT_FILE.fullmatch(PurePath(name).name)]
-    export_folders = {PurePath(name).parent for name in exports}
-    others = [
-        name
-        for name in visible
-        if name.lower().endswith(_READABLE_SUFFIXES) and export_folders.isdisjoint(PurePath(name).parents)
-    ]
-    if not exports and not others:
-        raise MemtuiError(f"it holds no {', '.join(_READABLE_SUFFIXES)} file")
-    return exports + others
-
-
-def _in_zip(stream: IO[bytes], name: str, depth: int) -> Iterator[Found]:
-    if depth > MAX_ZIP_DEPTH:
-        raise MemtuiError(f"zips are nested more than {MAX_ZIP_DEPTH} deep")
-    with zipfile.ZipFile(stream) as archive:
-        for member in map(archive.getinfo, _worth_reading(sorted(archive.namelist()))):
-            place = f"{name}/{member.filename}"
-            if member.flag_bits & 1:
-                yield Skipped(place, "it is encrypted; unpack the zip first")
-            elif member.file_size > max(member.compress_size * MAX_ZIP_EXPANSION, 2**20):
-                yield Skipped(place, f"it expands more than {MAX_ZIP_EXPANSION} times; unpack the zip first")
-            else:
-                with archive.open(member) as inner:
-                    yield from in_stream(inner, place, depth)
-
-
-def _in_text(stream: IO[bytes], name: str) -> Iterator[Found]:
-    text = decoded(stream)
-    head = text.read(4096)
-    text.seek(0)
-    if not head.strip():
-        raise MemtuiError("it is empty")
-    if _WEB_PAGE.match(head):
-        raise MemtuiError("it is a web page; import the export's zip or its conversations.json")
-    if _JSON_START.match(head) or (name.lower().endswith(_JSON_SUFFIXES) and head.lstrip()[0] in "[{"):
-        number = 0
-        for number, record in enumerate(json_records(text), start=1):
-            yield _convert(record, f"{name}, record {number}")
-        if not number:
-            raise MemtuiError("it is an empty list")
-    elif name.lower().endswith(_JSON_SUFFIXES):
-        raise MemtuiError("it is not JSON, despite its name")
-    elif len(whole := text.read(MAX_TRANSCRIPT_CHARACTERS + 1)) > MAX_TRANSCRIPT_CHARACTERS:
-        raise MemtuiError(f"a transcript is limited to {MAX_TRANSCRIPT_CHARACTERS >> 20} MB")
-    else:
-        yield _unless_blank(transcript.convert(whole), name)
-
-
-def _convert(record: object, place: str) -> Found:
-    for record_format in _RECORD_FORMATS:
-        if isinstance(record, dict) and record_format.recognises(record):
+        if not path.is_dir():
+            return [_on_disk(path, PurePath(path.name))]
+    except (OSError, MemtuiError) as error:
+        return [Skipped(str(path), reason_for(error))]
+    files: list[File] = []
+    problems: list[OSError] = []
+    top = PurePath(path.resolve().name or "root")
+    for folder, inner_folders, names in os.walk(path, onerror=problems.append):
+        inner_folders[:] = [name for name in inner_folders if not is_hidden(name)]
+        for file in (Path(folder, name) for name in names):
             try:
-                return _unless_blank(record_format.convert(record), place)
-            except (AttributeError, LookupError, TypeError, ValueError) as error:
-                return Skipped(place, f"the conversation is malformed ({error})")
-    return Skipped(
-        place, "it is not a ChatGPT conversation; memtui reads ChatGPT exports and text transcripts"
-    )
+                files += [_on_disk(file, top / file.relative_to(path))] if file.is_file() else []
+            except OSError as error:
+                problems.append(error)
+    unreadable = [Skipped(str(error.filename), reason_for(error)) for error in problems]
+    return [*worth_reading(files), *unreadable] or [Skipped(str(path), _NOTHING_READABLE)]
 
 
-def _unless_blank(conversation: Conversation, place: str) -> Found:
-    return conversation if conversation.messages else Skipped(place, "it has no visible message")
+def _on_disk(path: Path, within: PurePath) -> File:
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise MemtuiError("it is not a regular file; to read a pipe, give - and use standard input")
+    return File(str(path), within, status.st_size, lambda: path.open("rb"), status.st_mtime)
+
+
+def _in_files(listed: Sequence[_Listed], allowance: Allowance | None, depth: int) -> Iterator[Found]:
+    """`allowance` is that of the outermost zip, if they are in one."""
+    files = [item for item in listed if isinstance(item, File)]
+    yield from (item for item in listed if not isinstance(item, File))
+    done, total = 0, sum(file.size for file in files) or 1
+    for thread in _threads(files):
+        router = Router()
+        for file in thread:
+            found = _in_file(file, router, allowance or Allowance(file.size), depth)
+            yield from _as_part(found, file, done / total, file.size / total)
+            done += file.size
+        yield from _as_part(router.finish(), thread[0], done / total, 0)
+        yield Progress(done / total)
+
+
+def _threads(files: Sequence[File]) -> list[list[File]]:
+    """Each file alone, except that a thread of Codex may go on in further files."""
+    threads: dict[str | int, list[File]] = {}
+    for number, file in enumerate(files):
+        threads.setdefault(codex.thread_of(file.path.name) or number, []).append(file)
+    return [sorted(thread, key=lambda file: codex.age_of(file.path.name)) for thread in threads.values()]
+
+
+def _as_part(found: Iterable[Found], file: File, start: float, extent: float) -> Iterator[Found]:
+    for item in found:
+        if isinstance(item, Progress):
+            yield Progress(start + item.share * extent)
+        elif isinstance(item, Skipped) and item.is_foreign and item.place == file.place:
+            yield replace(item, is_expected=file.is_incidental)
+        else:
+            yield item
+
+
+def _in_file(file: File, router: Router, allowance: Allowance, depth: int) -> Iterator[Found]:
+    try:
+        with file.open() as stream:
+            if not unpacking.is_zip(stream):
+                yield from in_text(
+                    unpacking.decompressed(stream, allowance),
+                    file.place,
+                    router,
+                    lambda: stream.tell() / (file.size or 1),
+                    is_incidental=file.is_incidental,
+                )
+            elif depth >= MAX_ZIP_DEPTH:
+                raise MemtuiError(f"zips are nested more than {MAX_ZIP_DEPTH} deep")
+            elif depth:
+                yield from _in_inner_zip(stream, file, allowance, depth)
+            else:
+                yield from _in_zip(stream, file, allowance, depth)
+    except (*UNREADABLE, MemtuiError) as error:
+        yield Skipped(file.place, reason_for(error), is_foreign=isinstance(error, ForeignFile))
+
+
+def _in_inner_zip(stream: IO[bytes], file: File, allowance: Allowance, depth: int) -> Iterator[Found]:
+    # Reading a zip seeks, and each seek backwards in the outer one would unpack it from the start.
+    with tempfile.TemporaryFile() as copy:
+        while chunk := stream.read(_COPY_CHUNK):
+            copy.write(chunk)
+            yield Progress(0)
+        yield from _in_zip(copy, file, allowance, depth)
+
+
+def _in_zip(stream: IO[bytes], file: File, allowance: Allowance, depth: int) -> Iterator[Found]:
+    with zipfile.ZipFile(stream) as archive:
+        members = [
+            File(
+                f"{file.place}/{member.filename}",
+                PurePath(file.path.name, member.filename.replace("\\", "/").lstrip("/")),
+                member.file_size,
+                partial(unpacking.open_member, archive, member),
+                time.mktime((*member.date_time, 0, 0, 0)),
+                file.is_incidental,
+            )
+            for member in archive.infolist()
+            if not member.filename.endswith("/")
+        ]
+        if not (listed := list(worth_reading(members))):
+            raise ForeignFile(_NOTHING_READABLE)
+        allowance.spend(sum(item.size for item in listed if isinstance(item, File)))
+        yield from _in_files(listed, allowance, depth + 1)

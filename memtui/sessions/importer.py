@@ -1,34 +1,51 @@
 """Storing what the readers find, a short batch at a time."""
 
 import asyncio
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from memtui.errors import MemtuiError
-from memtui.sessions.files import Found, Skipped
-from memtui.store import sessions
+from memtui.sessions.found import Found, Note, Progress, Skipped
+from memtui.store import importing, suggestions
+from memtui.store.connection import Connection
 from memtui.store.database import Store
+from memtui.store.importing import Addition, Conversation, NewMessage
+from memtui.store.suggestions import Saved
 from memtui.text import clean, counted
 
-# A thread cannot be stopped, so each turn in one is kept well under the time that quitting may take.
+# A batch is short to read, and short to write while the store is locked. Its weight is in characters.
 _BATCH_SECONDS = 0.05
+_BATCH_WEIGHT = 500_000
+_ROW_WEIGHT = 200
 _MAX_REASONS = 20
+
+_Rows = list[tuple[int, NewMessage]]
 
 
 @dataclass
 class ImportReport:
-    """`conversations` and `messages` count what is new."""
+    """`conversations`, `messages` and `suggestions` count what is new."""
 
     conversations: int = 0
     messages: int = 0
     known: int = 0
     skipped: int = 0
     reasons: list[str] = field(default_factory=list)
+    suggestions: int = 0
+    # Warnings that are not skips.
+    notes: list[str] = field(default_factory=list)
+    # How far through the input, from 0 to 1.
+    share: float | None = None
 
     def __str__(self) -> str:
         conversations = counted(self.conversations, "new conversation")
         parts = [f"Imported {conversations} and {counted(self.messages, 'new message')}."]
+        if self.suggestions:
+            parts.append(f"{counted(self.suggestions, 'suggestion')} from what an assistant had saved.")
         if self.known:
             parts.append(f"{self.known:,} already in the queue.")
         if self.skipped:
@@ -40,31 +57,145 @@ async def import_all(
     store: Store, found: Iterator[Found], progress: Callable[[ImportReport], None] = lambda report: None
 ) -> ImportReport:
     """What was stored before a cancellation stays, and importing again adds the rest."""
-    report = ImportReport()
-    while batch := await asyncio.to_thread(_next_batch, found):
-        async with store.write() as db:
-            for item in batch:
-                if isinstance(item, Skipped):
-                    report.skipped += 1
-                    if len(report.reasons) < _MAX_REASONS:
-                        report.reasons.append(clean(f"{item.place}: {item.reason}."))
-                    continue
-                is_new, added = await sessions.add(db, item, time.time())
-                report.conversations += is_new
-                report.known += not is_new
-                report.messages += added
-        progress(report)
-    if not report.conversations and not report.known:
-        others = f" ({counted(report.skipped - 1, 'more problem')})" if report.skipped > 1 else ""
-        raise MemtuiError(f"Nothing to import. {' '.join(report.reasons[:1])}{others}")
-    return report
+    running = _Import(store, found)
+    try:
+        while await running.store_next_batch():
+            progress(running.report)
+    finally:
+        running.stop_reading()
+    return running.conclude()
+
+
+class _Import:
+    def __init__(self, store: Store, found: Iterator[Found]) -> None:
+        self.report = ImportReport()
+        self._store = store
+        self._found = found
+        self._intake = importing.Intake()
+        self._sessions_met: set[int] = set()
+        # Custom instructions come again with every conversation.
+        self._saved_met: set[str] = set()
+        self._passed_over = 0
+        self._first_passed_over = ""
+        self._upcoming = _read_batch(found)
+
+    async def store_next_batch(self) -> bool:
+        if not (batch := await self._upcoming):
+            return False
+        rows: _Rows = []
+        async with self._store.write() as db:
+            conversations = (item for item in batch if isinstance(item, Conversation))
+            for _, alike in groupby(conversations, importing.kind_of):
+                await self._add(db, rows)
+                rows = await self._admit(db, list(alike))
+            await self._offer(db, [item for item in batch if isinstance(item, Saved)], None)
+            first, *others = _portions(rows)
+            # SQLite indexes without the GIL, so the next batch is read meanwhile.
+            self._upcoming = _read_batch(self._found)
+            await self._add(db, first)
+        for portion in others:
+            async with self._store.write() as db:
+                await self._add(db, portion)
+        for item in batch:
+            self._remark(item)
+        return True
+
+    def stop_reading(self) -> None:
+        self._upcoming.cancel()
+
+    def conclude(self) -> ImportReport:
+        report = self.report
+        if not self._sessions_met and not self._saved_met:
+            cause = report.reasons[0] if report.reasons else self._first_passed_over
+            others = f" ({counted(report.skipped - 1, 'more problem')})" if report.skipped > 1 else ""
+            raise MemtuiError(f"Nothing to import. {cause}{others}".strip())
+        if self._passed_over:
+            files = counted(self._passed_over, "file")
+            report.notes.append(f"Passed over {files} without a conversation. {self._first_passed_over}")
+        report.share = 1.0
+        return report
+
+    async def _admit(self, db: Connection, conversations: list[Conversation]) -> _Rows:
+        additions = await self._intake.admit(db, conversations, time.time())
+        for addition in additions:
+            self._count(addition)
+            await self._offer(db, addition.conversation.saved, addition.session_id)
+        return [(addition.session_id, message) for addition in additions for message in addition.messages]
+
+    async def _add(self, db: Connection, rows: _Rows) -> None:
+        if rows:
+            await importing.add_messages(db, rows)
+            self.report.messages += len(rows)
+
+    async def _offer(self, db: Connection, facts: Sequence[Saved], session_id: int | None) -> None:
+        for saved in facts:
+            if saved.text not in self._saved_met:
+                self._saved_met.add(saved.text)
+                self.report.suggestions += await suggestions.add_saved(db, saved, session_id)
+
+    def _count(self, addition: Addition) -> None:
+        if addition.session_id not in self._sessions_met:
+            self._sessions_met.add(addition.session_id)
+            self.report.conversations += addition.is_new
+            self.report.known += not addition.is_new
+
+    def _remark(self, item: Found) -> None:
+        report = self.report
+        match item:
+            case Progress(share):
+                report.share = max(report.share or 0.0, min(share, 1.0))
+            case Note(text) if clean(text) not in report.notes and len(report.notes) < _MAX_REASONS:
+                report.notes.append(clean(text))
+            case Skipped(place, reason, is_expected=True):
+                self._passed_over += 1
+                self._first_passed_over = self._first_passed_over or clean(f"{place}: {reason}.")
+            case Skipped(place, reason):
+                report.skipped += 1
+                if len(report.reasons) < _MAX_REASONS:
+                    report.reasons.append(clean(f"{place}: {reason}."))
+
+
+def _weight_of(message: NewMessage) -> int:
+    return len(message.text) + _ROW_WEIGHT
+
+
+def _portions(rows: _Rows) -> list[_Rows]:
+    """A very long conversation takes several transactions. It ends its batch, so it begins in the first."""
+    portions: list[_Rows] = [[]]
+    weight = 0
+    for row in rows:
+        if weight > _BATCH_WEIGHT * 1.5:
+            portions.append([])
+            weight = 0
+        portions[-1].append(row)
+        weight += _weight_of(row[1])
+    return portions
+
+
+def _read_batch(found: Iterator[Found]) -> asyncio.Future[list[Found]]:
+    """In a daemon thread, so that quitting never waits for a slow record."""
+    result: Future[list[Found]] = Future()
+    result.set_running_or_notify_cancel()
+
+    def read() -> None:
+        try:
+            result.set_result(_next_batch(found))
+        except Exception as error:
+            result.set_exception(error)
+
+    waiting = asyncio.wrap_future(result)
+    threading.Thread(target=read, name="import", daemon=True).start()
+    return waiting
 
 
 def _next_batch(found: Iterator[Found]) -> list[Found]:
     deadline = time.monotonic() + _BATCH_SECONDS
-    batch = []
+    batch, weight = [], 0
     for item in found:
         batch.append(item)
-        if time.monotonic() > deadline:
+        weight += _ROW_WEIGHT
+        if isinstance(item, Conversation):
+            weight += sum(map(_weight_of, item.messages))
+        if weight > _BATCH_WEIGHT or time.monotonic() > deadline:
             break
     return batch

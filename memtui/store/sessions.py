@@ -1,6 +1,5 @@
 """Imported conversations and their messages."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,27 +9,6 @@ Status = Literal["pending", "in_progress", "done", "skipped"]
 Role = Literal["user", "assistant", "unknown"]
 
 _SESSIONS = "SELECT id, title, source, status, time, message_count, reading_position FROM sessions"
-
-
-@dataclass(frozen=True, slots=True)
-class NewMessage:
-    external_id: str
-    role: Role
-    text: str
-    time: float | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Conversation:
-    """A conversation as an importer found it."""
-
-    source: str
-    external_id: str
-    title: str
-    time: float | None
-    messages: Sequence[NewMessage]
-    # True when the id comes from the opening words, which another conversation may share.
-    has_guessed_id: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,49 +33,6 @@ class Message:
     text: str
     time: float | None
     is_captured: bool
-
-
-async def add(db: Connection, conversation: Conversation, now: float) -> tuple[bool, int]:
-    """Store what is new. Returns whether the conversation is new, and how many messages are."""
-    time = conversation.time or now
-    external_id, known_id, seen = await _earlier_copy(db, conversation)
-    session_id = known_id or await db.number(
-        "INSERT INTO sessions (source, external_id, title, time) VALUES (?, ?, ?, ?) RETURNING id",
-        *(conversation.source, external_id, conversation.title, time),
-    )
-    fresh = {m.external_id: m for m in conversation.messages if m.external_id not in seen}
-    if fresh:
-        await db.run_many(
-            "INSERT INTO messages (session_id, external_id, role, text, time) VALUES (?, ?, ?, ?, ?)",
-            [(session_id, m.external_id, m.role, m.text, m.time) for m in fresh.values()],
-        )
-        await db.run(
-            """UPDATE sessions SET message_count = message_count + ?, time = max(time, ?),
-                reading_position = iif(status = 'done', message_count, reading_position),
-                status = iif(status = 'done', 'pending', status)
-            WHERE id = ?""",
-            len(fresh),
-            time,
-            session_id,
-        )
-    return not known_id, len(fresh)
-
-
-async def _earlier_copy(db: Connection, conversation: Conversation) -> tuple[str, int, set[str]]:
-    """The external id to use, the session that has it or 0, and that session's messages."""
-    incoming = {message.external_id for message in conversation.messages}
-    external_id, namesakes = conversation.external_id, 1
-    while True:
-        session_id = await db.number(
-            "SELECT id FROM sessions WHERE source = ? AND external_id = ?", conversation.source, external_id
-        )
-        if not session_id:
-            return external_id, 0, set()
-        seen = set(await db.column("SELECT external_id FROM messages WHERE session_id = ?", session_id))
-        if not conversation.has_guessed_id or seen <= incoming or incoming <= seen:
-            return external_id, session_id, seen
-        namesakes += 1
-        external_id = f"{conversation.external_id}/{namesakes}"
 
 
 async def queue(db: Connection, limit: int) -> list[Session]:

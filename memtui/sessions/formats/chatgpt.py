@@ -2,41 +2,47 @@
 
 import hashlib
 import json
-import re
-from typing import Any
+from collections.abc import Iterator
 
+from memtui.sessions.formats import chatgpt_memory
+from memtui.sessions.formats.chatgpt_markers import without_markers
 from memtui.sessions.formats.fields import moment, title_or_opening
-from memtui.store.sessions import Conversation, NewMessage, Role
+from memtui.sessions.formats.reader import Malformed, Reader, Record
+from memtui.sessions.formats.trees import active_branch
+from memtui.sessions.found import Found
+from memtui.store.importing import Conversation, NewMessage
+from memtui.store.sessions import Role
+from memtui.store.suggestions import Saved
 from memtui.text import clean
 
 SOURCE = "chatgpt"
 
 _ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant"}
 _HIDDEN_AUTHORS = ("system", "developer", "tool", "function")
-_MARKER = re.compile("( ?)\ue200([^\ue200\ue201]*)\ue201")
-_DEBRIS = re.compile("[\ue200-\ue206]| ?【[^【】†]*†[^【】]*】")
 
 
-def recognises(record: dict[str, Any]) -> bool:
-    return "mapping" in record
+class Conversations(Reader):
+    def recognises(self, record: Record) -> bool:
+        return "mapping" in record or "current_node" in record
 
-
-def convert(record: dict[str, Any]) -> Conversation:
-    nodes = record["mapping"]
-    if not isinstance(nodes, dict):
-        raise ValueError("it has no tree of messages")
-    started = moment(record.get("create_time"))
-    messages = []
-    for node_id in _active_branch(nodes, record.get("current_node")):
-        message = nodes[node_id].get("message")
-        if message and _is_visible(message) and (text := _text_of(message)):
+    def read(self, record: Record) -> Iterator[Found]:
+        started = moment(record.get("create_time"))
+        messages: list[NewMessage] = []
+        written: list[Saved] = []
+        standing: list[Saved] = []
+        for node_id, message in _active_messages(record):
             time = moment(message.get("create_time")) or started
-            messages.append(NewMessage(clean(node_id), _role_of(message), text, time))
-    identity = record.get("conversation_id") or record.get("id") or _made_up_id(started, messages)
-    updated = moment(record.get("update_time")) or started
-    return Conversation(
-        SOURCE, clean(str(identity)), title_or_opening(record.get("title"), messages), updated, messages
-    )
+            author = str((message.get("author") or {}).get("role")).strip().lower()
+            if not _is_visible(message, author):
+                written += [Saved(SOURCE, fact, time) for fact in chatgpt_memory.written(message)]
+                standing += [Saved(SOURCE, fact, at or time) for fact, at in chatgpt_memory.standing(message)]
+            elif text := _text_of(message, author):
+                messages.append(NewMessage(clean(node_id), _ROLES.get(author, "unknown"), text, time))
+        identity = record.get("conversation_id") or record.get("id") or _made_up_id(started, messages)
+        title = title_or_opening(record.get("title"), messages)
+        updated = moment(record.get("update_time")) or started
+        yield Conversation(SOURCE, clean(str(identity)), title, updated, messages, saved=written)
+        yield from standing
 
 
 def _made_up_id(started: float | None, messages: list[NewMessage]) -> str:
@@ -45,46 +51,33 @@ def _made_up_id(started: float | None, messages: list[NewMessage]) -> str:
     return hashlib.sha256(json.dumps([started, opening]).encode()).hexdigest()
 
 
-def _active_branch(nodes: dict[str, Any], current: object) -> list[str]:
-    """Edits and regenerations leave dead branches, so the path is climbed from its end."""
-    if not isinstance(current, str) or current not in nodes:
-        parents = {node.get("parent") for node in nodes.values()}
-        leaves = [node_id for node_id in reversed(nodes) if node_id not in parents]
-        current = max(
-            leaves,
-            key=lambda leaf: moment((nodes[leaf].get("message") or {}).get("create_time")) or 0,
-            default=None,
-        )
-    path: dict[str, None] = {}
-    while isinstance(current, str) and current in nodes and current not in path:
-        path[current] = None
-        current = nodes[current].get("parent")
-    return list(reversed(path))
+def _active_messages(record: Record) -> list[tuple[str, Record]]:
+    if not isinstance(nodes := record.get("mapping"), dict):
+        raise Malformed("it has no tree of messages")
+    branch = active_branch(
+        {node_id: node.get("parent") for node_id, node in nodes.items() if isinstance(node, dict)},
+        record.get("current_node"),
+        lambda leaf: moment((nodes[leaf].get("message") or {}).get("create_time")),
+    )
+    return [(node_id, message) for node_id in branch if (message := nodes[node_id].get("message"))]
 
 
-def _author_of(message: dict[str, Any]) -> str:
-    return str((message.get("author") or {}).get("role")).strip().lower()
-
-
-def _role_of(message: dict[str, Any]) -> Role:
-    return _ROLES.get(_author_of(message), "unknown")
-
-
-def _is_visible(message: dict[str, Any]) -> bool:
+def _is_visible(message: Record, author: str) -> bool:
     return (
-        _author_of(message) not in _HIDDEN_AUTHORS
+        author not in _HIDDEN_AUTHORS
         and message.get("recipient") in (None, "all")
+        and message.get("channel") != "analysis"
         and not (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
         and (message.get("content") or {}).get("content_type") in ("text", "multimodal_text")
     )
 
 
-def _text_of(message: dict[str, Any]) -> str:
+def _text_of(message: Record, author: str) -> str:
     parts = message["content"].get("parts") or []
     text = "\n".join(filter(None, map(_part_text, [parts] if isinstance(parts, str) else parts)))
     # The markers are ChatGPT's own, and the same characters typed by a person are their text.
-    if _role_of(message) == "assistant":
-        text = _DEBRIS.sub("", _MARKER.sub(_marker_text, text))
+    if author == "assistant":
+        text = without_markers(text, (message.get("metadata") or {}).get("content_references"))
     return clean(text).strip()
 
 
@@ -96,17 +89,4 @@ def _part_text(part: object) -> str:
             return text
         case {"content_type": "image_asset_pointer"}:
             return "[image]"
-    return ""
-
-
-def _marker_text(marker: re.Match[str]) -> str:
-    """Citations and widgets go. A marker that stands for words of the sentence gives them back."""
-    space, (kind, *arguments) = marker[1], marker[2].split("\ue202")
-    if kind == "url" and arguments:
-        return space + arguments[0]
-    if kind.endswith("entity") and arguments:
-        try:
-            return space + str(json.loads(arguments[0])[1])
-        except (ValueError, LookupError, TypeError):
-            return ""
     return ""

@@ -1,78 +1,63 @@
-"""A transcript with speaker labels. Text without them is one message of an unknown speaker."""
+"""Pasted text and Markdown. Text in which both speakers cannot be told is one message of an unknown one."""
 
-import hashlib
 import re
+from dataclasses import replace
 
-from memtui.language.sentences import CODE_FENCE
-from memtui.sessions.formats.fields import title_or_opening
-from memtui.store.sessions import Conversation, NewMessage, Role
+from memtui.sessions.formats.exporter_markdown import quoted_turns
+from memtui.sessions.formats.facts import FRONT_MATTER
+from memtui.sessions.formats.fields import digest, latest_time, moment, numbered, title_or_opening
+from memtui.sessions.formats.labels import FIRST_RULES, RULES, Turn, labelled_turns
+from memtui.sessions.formats.screen_text import screen_turns
+from memtui.store.importing import Conversation, Identity
 from memtui.text import clean
 
 SOURCE = "text"
 
-_SPEAKER = (
-    r"(?:(?P<user>you|user|human|me|prompt)"
-    r"|assistant|ai|bot|model|response|chatgpt|gpt|claude|gemini|bard|copilot)(?:\ssaid)?"
-)
-# A number or a time may follow the name, and a time or an emoji may come before it.
-_AFTER = r"(?: ?#?\d+| ?\([^()\n]{1,30}\)| ?\[[^\[\]\n]{1,30}\])?"
-_BEFORE = r"(?:\[[\d:/ .,APMapm-]{4,25}\] ?|[^\w\s\x00-\x7f]{1,6} ?)?"
-_LABELS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"#{{1,6}}\s+{_BEFORE}\**{_SPEAKER}{_AFTER}:?\**:?\s*$",
-        rf"{_BEFORE}\*\*{_SPEAKER}{_AFTER}(?::\*\*|\*\*:|\*\*\s*$) ?",
-        rf"{_BEFORE}{_SPEAKER}{_AFTER}(?::(?:\s|$)|：)",
-    )
-]
-_PAGE_FURNITURE = re.compile(
-    r"Copy|Copy code|Edit|CopyEdit|ChatGPT|Skip to content"
-    r"|ChatGPT can make mistakes\. Check important info\..*"
-)
+_TITLE = re.compile(r"^#[^\S\n]+(.+)\n*", re.MULTILINE)
+_FRONT_TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
+_FRONT_DATE = re.compile(r"""^(?:date|created): *["']?(\d{4}-\d\d-\d\d)""", re.MULTILINE)
+_RULE = re.compile(r"\s*(?:[-_*] ?){3,}\s*|\s*")
 
 
 def convert(text: str) -> Conversation:
     text = clean(text).strip()
-    preamble, turns = _split(text)
-    if {role for role, _ in turns} != {"user", "assistant"}:
-        preamble, turns = "", [("unknown", text)]
-    heading = re.search(r"^#[^\S\n]+(.+)\n*", preamble, re.MULTILINE)
-    if notes := preamble.replace(heading[0] if heading else "", "", 1).strip():
-        turns.insert(0, ("unknown", notes))
-    messages = [
-        NewMessage(_digest(f"{position} {role} {body}"), role, body)
-        for position, (role, body) in enumerate(turns)
-        if body
-    ]
-    # The first exchange names the conversation, so a longer copy of it adds only its new messages.
-    identity = _digest(" ".join(message.external_id for message in messages[: 3 if notes else 2]))
-    return Conversation(
-        SOURCE,
-        identity,
-        title_or_opening(heading and heading[1], messages),
-        None,
-        messages,
-        has_guessed_id=True,
+    former = _conversation(text, labelled_turns(text, FIRST_RULES))
+    front = FRONT_MATTER.match(text)
+    body, fields = (text[front.end() :], front[1]) if front else (text, "")
+    readings = (read(body) for read in (quoted_turns, lambda t: labelled_turns(t, RULES), screen_turns))
+    if not (turns := next(filter(_has_both_speakers, readings), None)):
+        return former
+    for turn in turns:
+        # Exporters draw a rule between turns.
+        while turn.lines and _RULE.fullmatch(turn.lines[-1]):
+            turn.lines.pop()
+    found = _conversation(text, [turns[0], *(turn for turn in turns[1:] if turn.text)])
+    title, date = _FRONT_TITLE.search(fields), _FRONT_DATE.search(fields)
+    return replace(
+        found,
+        title=title_or_opening(title[2], found.messages) if title else found.title,
+        time=found.time or moment(date and date[1]),
+        formerly=former if _ids_of(former) != _ids_of(found) else None,
     )
 
 
-def _split(text: str) -> tuple[str, list[tuple[Role, str]]]:
-    """What comes before the first label, and each labelled turn."""
-    preamble: list[str] = []
-    turns: list[tuple[Role, list[str]]] = []
-    is_page_copy = re.search(r"^(?:#+ )?You\ssaid:", text, re.MULTILINE) is not None
-    is_in_code = False
-    for line in text.split("\n"):
-        label = None if is_in_code else next(filter(None, (form.match(line) for form in _LABELS)), None)
-        if label:
-            line = line[label.end() :]
-            turns.append(("user" if label["user"] else "assistant", []))
-        if CODE_FENCE.match(line) and line.count("```") < 2:
-            is_in_code = not is_in_code
-        if not (is_page_copy and _PAGE_FURNITURE.fullmatch(line.strip())):
-            (turns[-1][1] if turns else preamble).append(line)
-    return "\n".join(preamble), [(role, "\n".join(lines).strip()) for role, lines in turns]
+def _has_both_speakers(turns: list[Turn]) -> bool:
+    return {turn.role for turn in turns[1:]} == {"user", "assistant"}
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+def _ids_of(conversation: Conversation) -> list[str]:
+    return [conversation.external_id, *(message.external_id for message in conversation.messages)]
+
+
+def _conversation(text: str, turns: list[Turn]) -> Conversation:
+    """The first of `turns` is the text before any speaker."""
+    front, *turns = turns if _has_both_speakers(turns) else [Turn("unknown"), Turn("unknown", [text])]
+    preamble = "\n".join(front.lines)
+    heading = _TITLE.search(preamble)
+    if notes := preamble.replace(heading[0] if heading else "", "", 1).strip():
+        turns.insert(0, Turn("unknown", [notes]))
+    messages = numbered((turn.role, turn.text, turn.time) for turn in turns)
+    # The first exchange names the conversation, so a longer copy of it adds only its new messages.
+    identity = digest(" ".join(message.external_id for message in messages[: 3 if notes else 2]))
+    title = title_or_opening(heading and heading[1], messages)
+    return Conversation(SOURCE, identity, title, latest_time(messages), messages, Identity.OPENING)

@@ -13,3 +13,6 @@ CREATE TABLE suggestions (
     -- Of its words, so that they are offered once.
     fingerprint TEXT NOT NULL UNIQUE
 );
+
+-- A leading ~ marks an id that is unique in its whole source. See store/importing.py.
+CREATE INDEX messages_by_shared_id ON messages (external_id) WHERE external_id >= '~';

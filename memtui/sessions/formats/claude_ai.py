@@ -1,0 +1,122 @@
+"""Claude.ai's data export."""
+
+import re
+from collections.abc import Iterator
+
+from memtui.sessions.formats.fields import (
+    digest,
+    joined,
+    latest_time,
+    moment,
+    role_named,
+    text_blocks,
+    title_or_opening,
+)
+from memtui.sessions.formats.reader import Malformed, Reader, Record
+from memtui.sessions.formats.trees import active_branch
+from memtui.sessions.found import Found, Skipped
+from memtui.store.importing import Conversation, Identity, NewMessage
+from memtui.text import clean, one_line
+
+SOURCE = "claude_ai"
+
+_ROOT = "00000000-0000-4000-8000-000000000000"
+_ARTIFACT = re.compile(r"<antArtifact\b([^>]*)>.*?(?:</antArtifact>|\Z)", re.DOTALL)
+_ARTIFACT_TITLE = re.compile(r'title="([^"]*)"')
+_UNSEEN = re.compile(
+    r"<antThinking>.*?(?:</antThinking>|\Z)\s*"
+    r"|(?:```\n)?This block is not supported on your current device yet\.(?:\n```)?\s*",
+    re.DOTALL,
+)
+
+
+class Conversations(Reader):
+    def recognises(self, record: Record) -> bool:
+        return "chat_messages" in record
+
+    def read(self, record: Record) -> Iterator[Found]:
+        if not isinstance(listed := record["chat_messages"], list):
+            raise Malformed("it has no list of messages")
+        started = moment(record.get("created_at"))
+        by_id = {
+            clean(str(message.get("uuid") or digest(f"{position} {message}"))): message
+            for position, message in enumerate(listed)
+            if isinstance(message, dict)
+        }
+        messages = [shown for one in _active_ids(by_id) for shown in _shown(one, by_id[one], started)]
+        given = record.get("uuid")
+        yield Conversation(
+            SOURCE,
+            clean(str(given)) if given else digest(f"{started} {list(by_id)[:1]}"),
+            title_or_opening(record.get("name"), messages),
+            moment(record.get("updated_at")) or latest_time(messages),
+            messages,
+            Identity.GIVEN if given else Identity.OPENING,
+        )
+
+
+class Manifest(Reader):
+    def recognises(self, record: Record) -> bool:
+        parts = record.get("data_files")
+        return isinstance(parts, list) and any(isinstance(p, dict) and "export_url" in p for p in parts)
+
+    def read(self, record: Record) -> Iterator[Found]:
+        yield Skipped(
+            "",
+            "it is Claude.ai's manifest, which holds no chats; download the zips that it links to in a "
+            "browser where you are logged in (each link may work only once), and import those",
+        )
+
+
+def _active_ids(by_id: dict[str, Record]) -> list[str]:
+    """No field names the branch that was shown, so it is taken to end at the newest message."""
+    named = {one: message.get("parent_message_uuid") for one, message in by_id.items()}
+    if not any(parent in by_id for parent in named.values()):
+        return list(by_id)
+    parents = {
+        one: parent if parent in by_id or parent == _ROOT else previous
+        for (one, parent), previous in zip(named.items(), [None, *by_id], strict=False)
+    }
+    return active_branch(parents, None, lambda leaf: moment(by_id[leaf].get("created_at")))
+
+
+def _shown(message_id: str, message: Record, started: float | None) -> Iterator[NewMessage]:
+    time = moment(message.get("created_at")) or started
+    if not (role := role_named(message.get("sender"))):
+        return
+    for number, attachment in enumerate(message.get("attachments") or []):
+        if pasted := joined(text_blocks(attachment.get("extracted_content"))):
+            label = _placeholder("attachment", attachment.get("file_name"))
+            yield NewMessage(f"{message_id}/{number}", "unknown", f"{label}\n{pasted}", time)
+    # The text field repeats the blocks, with the thinking mixed in.
+    content = message.get("content") or message.get("text")
+    texts = _block_texts(content if isinstance(content, list) else [content])
+    if text := joined(map(_as_shown, texts) if role == "assistant" else texts):
+        yield NewMessage(message_id, role, text, time)
+
+
+def _block_texts(blocks: list[object]) -> list[str]:
+    texts = []
+    for block in blocks:
+        match block:
+            case {"type": "tool_use", "name": "artifacts", "input": dict(artifact)}:
+                texts.append(_placeholder("artifact", artifact.get("title")))
+            case {"type": "voice_note", "text": str(text)}:
+                texts.append(text)
+            case _:
+                texts += text_blocks(block)
+    return texts
+
+
+def _as_shown(reply: str) -> str:
+    def placeholder(artifact: re.Match[str]) -> str:
+        title = _ARTIFACT_TITLE.search(artifact[1])
+        return _placeholder("artifact", title and title[1])
+
+    if "<ant" in reply or "This block is not" in reply:
+        return _ARTIFACT.sub(placeholder, _UNSEEN.sub("", reply))
+    return reply
+
+
+def _placeholder(kind: str, name: object) -> str:
+    return f"[{kind}: {one_line(clean(name))}]" if isinstance(name, str) and name.strip() else f"[{kind}]"

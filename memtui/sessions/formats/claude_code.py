@@ -1,0 +1,169 @@
+"""The transcripts that Claude Code keeps, a JSON line for each event."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import PureWindowsPath
+
+from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
+from memtui.sessions.formats.reader import Reader, Record
+from memtui.sessions.found import Found, Skipped
+from memtui.store.importing import Conversation, Identity, NewMessage
+from memtui.text import clean
+
+SOURCE = "claude_code"
+
+# The best comes first.
+_TITLE_FIELDS = {"custom-title": "customTitle", "ai-title": "aiTitle", "summary": "summary"}
+_NOT_SPEECH = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage")
+_INJECTED_TAG = (
+    r"system-reminder|local-command-[\w-]+|task-notification|ide_\w+|bash-std(?:out|err)|[\w-]+-hook"
+    r"|teammate-message"
+)
+_INJECTED = re.compile(
+    rf"<({_INJECTED_TAG})(?: [^<>]*)?>(?:(?!<\1>).)*?</\1>|\A\s*<(?:{_INJECTED_TAG})>.*"
+    r"|^\[Request interrupted[^\]\n]*\]",
+    re.DOTALL | re.MULTILINE,
+)
+_COMMAND_PART = re.compile(r"<(command-(?:name|message|args)|bash-input)>(.*?)(?:</\1>|\Z)", re.DOTALL)
+
+
+@dataclass
+class _Session:
+    id: str = ""
+    folder: str = ""
+    titles: dict[str, object] = field(default_factory=dict)
+    messages: list[NewMessage] = field(default_factory=list)
+    lines_met: set[str] = field(default_factory=set)
+    parents_met: set[object] = field(default_factory=set)
+    # For the parent of each typed prompt: where that prompt is in `messages`.
+    prompts: dict[object, int] = field(default_factory=dict)
+    # The API's id of the reply that is last in `messages`.
+    reply_id: object = None
+    has_sub_agent: bool = False
+
+
+class Transcript(Reader):
+    def __init__(self) -> None:
+        self._session = _Session()
+
+    def recognises(self, record: Record) -> bool:
+        marks = ("sessionId", "parentUuid", "leafUuid", "snapshot")
+        return "type" in record and any(mark in record for mark in marks)
+
+    def continues_with(self, record: Record) -> bool:
+        return "type" in record and "payload" not in record
+
+    def read(self, record: Record) -> Iterator[Found]:
+        kind, line_id = record["type"], record.get("uuid")
+        if kind in _TITLE_FIELDS:
+            self._session.titles[kind] = record.get(_TITLE_FIELDS[kind])
+        elif record.get("isSidechain"):
+            self._session.has_sub_agent = True
+        elif line_id not in self._session.lines_met:
+            if self._begins_another(record):
+                yield from self.finish()
+            self._follow(record)
+            if kind == "assistant":
+                self._add_reply(record)
+            elif kind in ("user", "attachment"):
+                self._add_prompt(record)
+
+    def finish(self) -> Iterator[Found]:
+        session, self._session = self._session, _Session()
+        if not (messages := session.messages):
+            reason = (
+                "it is a sub-agent's transcript" if session.has_sub_agent else "it has no visible message"
+            )
+            yield Skipped("", reason, is_foreign=True)
+            return
+        given = next(filter(None, map(session.titles.get, _TITLE_FIELDS)), None)
+        title = title_or_opening(given, messages)
+        if not given and session.folder:
+            title = f"{title} ({session.folder})"
+        identity = session.id or messages[0].external_id
+        yield Conversation(SOURCE, identity, title, latest_time(messages), messages, Identity.FORKED)
+
+    def _begins_another(self, line: Record) -> bool:
+        """Files may have been joined. A fork also changes its id midway, but keeps the chain of parents."""
+        is_root = line["type"] == "user" and not line.get("parentUuid")
+        return (
+            is_root and bool(self._session.messages) and line.get("sessionId") not in (None, self._session.id)
+        )
+
+    def _follow(self, line: Record) -> None:
+        session = self._session
+        session.lines_met.update(filter(None, [line.get("uuid")]))
+        if line["type"] in ("user", "assistant"):
+            session.id = clean(str(line.get("sessionId") or session.id))
+        # This kind of path takes both kinds of slash.
+        session.folder = session.folder or clean(PureWindowsPath(str(line.get("cwd") or "")).name)
+        session.parents_met.add(line.get("parentUuid"))
+        if line.get("subtype") == "compact_boundary" or line.get("isCompactSummary"):
+            session.prompts.pop(None, None)
+
+    def _add_prompt(self, line: Record) -> None:
+        is_typed = line["type"] == "user"
+        content = line["message"].get("content") if is_typed else _queued_prompt(line.get("attachment"))
+        if _is_speech(line) and (text := joined(map(_as_typed, text_blocks(content)))):
+            if is_typed:
+                self._rewind_to(line.get("parentUuid"))
+            self._session.messages.append(
+                NewMessage(_id_of(line), "user", text, moment(line.get("timestamp")))
+            )
+            self._session.reply_id = None
+
+    def _rewind_to(self, parent: object) -> None:
+        """Compaction breaks the chain of parents, so a dead branch shows only by a second prompt at its root."""
+        session = self._session
+        position = session.prompts.get(parent)
+        # A missing parent counts as the same one only where the lines are linked at all.
+        if position is not None and (parent or session.messages[position].external_id in session.parents_met):
+            del session.messages[position:]
+            session.prompts = {key: at for key, at in session.prompts.items() if at < position}
+        session.prompts[parent] = len(session.messages)
+
+    def _add_reply(self, line: Record) -> None:
+        session, reply = self._session, line["message"]
+        text = joined(text_blocks(reply.get("content")))
+        if not text or not _is_speech(line) or reply.get("model") == "<synthetic>":
+            return
+        if session.reply_id and session.reply_id == reply.get("id"):
+            begun = session.messages[-1]
+            stages = (*begun.stages, (begun.external_id, len(begun.text)))
+            whole = f"{begun.text}\n\n{text}"
+            session.messages[-1] = replace(begun, external_id=_id_of(line), text=whole, stages=stages)
+        else:
+            session.messages.append(
+                NewMessage(_id_of(line), "assistant", text, moment(line.get("timestamp")))
+            )
+            session.reply_id = reply.get("id")
+
+
+def _id_of(line: Record) -> str:
+    return clean(str(line.get("uuid") or digest(str(line))))
+
+
+def _is_speech(line: Record) -> bool:
+    origin = line.get("origin")
+    is_machine = isinstance(origin, dict) and origin.get("kind", "human") != "human"
+    return not is_machine and not any(map(line.get, _NOT_SPEECH))
+
+
+def _queued_prompt(attachment: object) -> object:
+    """What was typed while a reply was being written."""
+    if isinstance(attachment, dict) and attachment.get("type") == "queued_command":
+        is_typed = attachment.get("commandMode") in (None, "prompt") and _is_speech(attachment)
+        return attachment.get("prompt") if is_typed else None
+    return None
+
+
+def _as_typed(text: str) -> str:
+    text = _INJECTED.sub("", text).strip()
+    if not _COMMAND_PART.match(text):
+        return text
+    parts = {tag: content.strip() for tag, content in _COMMAND_PART.findall(text)}
+    name = parts.get("command-name", "").removeprefix("/")
+    command = f"/{name} {parts.get('command-args', '')}" if name else ""
+    shell = f"!{parts['bash-input']}" if "bash-input" in parts else ""
+    return joined([command, shell, _COMMAND_PART.sub("", text)])

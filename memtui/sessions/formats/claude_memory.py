@@ -1,0 +1,27 @@
+"""What Claude.ai had saved, in the older summary form and the newer files."""
+
+from collections.abc import Iterator
+
+from memtui.sessions.formats.claude_ai import SOURCE
+from memtui.sessions.formats.facts import facts_in
+from memtui.sessions.formats.fields import moment
+from memtui.sessions.formats.reader import Reader, Record
+from memtui.sessions.found import Found, Skipped
+from memtui.store.suggestions import Saved
+
+
+class Memories(Reader):
+    def recognises(self, record: Record) -> bool:
+        return "conversations_memory" in record or "project_memories" in record or "memory_files" in record
+
+    def read(self, record: Record) -> Iterator[Found]:
+        projects = record.get("project_memories")
+        summaries = [record.get("conversations_memory"), *(projects.values() if projects else [])]
+        texts: list[tuple[object, float | None]] = [(summary, None) for summary in summaries]
+        for file in record.get("memory_files") or []:
+            if isinstance(file, dict):
+                texts.append((file.get("content"), moment(file.get("updated_at"))))
+        saved = [
+            Saved(SOURCE, f, time) for text, time in texts if isinstance(text, str) for f in facts_in(text)
+        ]
+        yield from saved or [Skipped(self.name, "it holds no saved memory", is_foreign=True)]

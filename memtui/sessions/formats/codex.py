@@ -1,0 +1,178 @@
+"""The rollouts that Codex CLI keeps, a JSON line for each event."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import PurePath
+
+from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
+from memtui.sessions.formats.reader import Reader, Record
+from memtui.sessions.found import Found, Skipped
+from memtui.store.importing import Conversation, Identity, NewMessage
+from memtui.store.sessions import Role
+from memtui.text import clean
+
+SOURCE = "codex"
+
+_FILE_NAME = re.compile(r"rollout-(?:[\d-]{10}T[\d-]{8}-)?(?P<thread>[^_.]+)(?P<child>_[^.]+)?\.jsonl")
+_EVENT_ROLES: dict[str, Role] = {"usermessage": "user", "agentmessage": "assistant"}
+_INJECTED = re.compile(
+    r"\s*(?:# AGENTS\.md instructions|</?image\b[^<>]*>\s*$|<(?:environment_context|user_instructions"
+    r"|recommended_plugins|turn_aborted|user_shell_command|user_action|skill|subagent_notification"
+    r"|permissions instructions|INSTRUCTIONS)>)"
+)
+_REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Said:
+    role: Role
+    text: str
+    time: float | None
+    # Most messages are there twice: as an event that was shown, and as an item sent to the model.
+    is_event: bool
+    file: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Rollback:
+    turns: int
+    file: str
+
+
+def thread_of(file_name: str) -> str:
+    name = _FILE_NAME.match(file_name)
+    return name["thread"] if name else ""
+
+
+def age_of(file_name: str) -> tuple[bool, str]:
+    """Sorts the files of a thread, oldest first."""
+    name = _FILE_NAME.match(file_name)
+    return bool(name and name["child"]), file_name
+
+
+class Rollout(Reader):
+    def __init__(self) -> None:
+        self._metas: list[Record] = []
+        self._entries: list[_Said | _Rollback] = []
+        self._title: object = None
+
+    def recognises(self, record: Record) -> bool:
+        if "type" in record and "payload" in record:
+            return True
+        is_old_message = record.get("type") == "message" and _has_codex_blocks(record.get("content"))
+        return is_old_message or "record_type" in record or _is_old_header(record)
+
+    def continues_with(self, record: Record) -> bool:
+        return "type" in record and "sessionId" not in record
+
+    def read(self, record: Record) -> Iterator[Found]:
+        payload, time = record.get("payload", record), moment(record.get("timestamp"))
+        if record.get("type") == "session_meta" or _is_old_header(record):
+            if self._begins_another(payload):
+                yield from self.finish()
+            self._metas.append({"timestamp": time} | payload)
+        elif record.get("type") == "event_msg":
+            self._add_event(payload, time)
+        elif record.get("type") in ("response_item", "message") and payload.get("type") == "message":
+            blocks = text_blocks(payload.get("content"))
+            if payload.get("role") == "user":
+                self._add("user", [b for b in blocks if not _INJECTED.match(b)], time, is_event=False)
+            elif payload.get("role") == "assistant":
+                self._add("assistant", blocks, time, is_event=False)
+
+    def finish(self) -> Iterator[Found]:
+        thread, meta = self._thread()
+        started = moment(meta.get("timestamp"))
+        messages = _identified(_surviving(self._entries), started)
+        title = title_or_opening(self._title, messages)
+        self._metas, self._entries, self._title = [], [], None
+        if isinstance(meta.get("source"), dict) and "subagent" in meta["source"]:
+            yield Skipped("", "it is a sub-agent's thread", is_foreign=True)
+        elif not messages:
+            yield Skipped("", "it has no visible message", is_foreign=True)
+        else:
+            identity = Identity.GIVEN if thread else Identity.OPENING
+            name = thread or messages[0].external_id
+            yield Conversation(SOURCE, name, title, latest_time(messages), messages, identity)
+
+    def _thread(self) -> tuple[str, Record]:
+        """A fork replays its parent's lines, header and all, so the file's name says which is its own."""
+        name = PurePath(self.name).name
+        named = [meta for meta in self._metas if meta.get("id") and str(meta["id"]) in name]
+        thread, (is_continued, _) = thread_of(name), age_of(name)
+        meta = next((m for m in named if m["id"] == thread), next(iter(named or self._metas), {}))
+        return clean(thread if is_continued else str(meta.get("id") or thread)), meta
+
+    def _begins_another(self, meta: Record) -> bool:
+        """Rollouts may have been joined, as on standard input."""
+        related = {m.get(key) for m in self._metas for key in ("id", "forked_from_id")} - {None}
+        is_related = not related.isdisjoint((meta.get("id"), meta.get("forked_from_id")))
+        is_named = any(str(m.get("id")) in PurePath(self.name).name for m in (*self._metas, meta))
+        return bool(self._entries) and not (is_related or is_named or thread_of(PurePath(self.name).name))
+
+    def _add_event(self, event: Record, time: float | None) -> None:
+        kind = event.get("type")
+        if kind == "thread_rolled_back":
+            self._entries.append(_Rollback(int(event["num_turns"]), self.name))
+        elif kind == "thread_name_updated":
+            self._title = event.get("thread_name")
+        else:
+            item = event["item"] if kind == "item_completed" else event
+            role = _EVENT_ROLES.get(str(item.get("type")).replace("_", "").lower())
+            # Old versions also sent the injected context as events, of other kinds.
+            if role and item.get("kind") in (None, "plain"):
+                self._add(role, text_blocks(item.get("message", item.get("content"))), time, is_event=True)
+
+    def _add(self, role: Role, blocks: list[str], time: float | None, *, is_event: bool) -> None:
+        text = joined(blocks)
+        if role == "user":
+            text = _REQUEST.split(text, maxsplit=1)[-1].strip()
+        # A prompt with only a picture has no text, but is a turn that a rollback counts.
+        if text or is_event:
+            self._entries.append(_Said(role, text, time, is_event, self.name))
+
+
+def _is_old_header(record: Record) -> bool:
+    return (
+        "instructions" in record
+        and "id" in record
+        and record.keys() <= {"id", "timestamp", "instructions", "git"}
+    )
+
+
+def _has_codex_blocks(content: object) -> bool:
+    blocks = content if isinstance(content, list) else []
+    return any(isinstance(b, dict) and b.get("type") in ("input_text", "output_text") for b in blocks)
+
+
+def _surviving(entries: list[_Said | _Rollback]) -> list[_Said]:
+    """In each file and for each role, the events or else the items; less the turns that were taken back."""
+    kept: list[_Said] = []
+    for _, group in groupby(entries, lambda entry: entry.file):
+        in_file = list(group)
+        with_events = {e.role for e in in_file if isinstance(e, _Said) and e.is_event and e.text}
+        for entry in in_file:
+            if isinstance(entry, _Rollback):
+                turns = entry.turns
+                while turns > 0 and kept:
+                    turns -= kept.pop().role == "user"
+            elif entry.is_event == (entry.role in with_events):
+                kept.append(entry)
+    return [said for said in kept if said.text]
+
+
+def _identified(kept: list[_Said], started: float | None) -> list[NewMessage]:
+    """A position would be a poor id, as a rollback frees it and a continuation may be imported alone."""
+    repeats: Counter[str] = Counter()
+    messages = []
+    for said in kept:
+        name = _FILE_NAME.match(PurePath(said.file).name) if said.time is None else None
+        key = digest(f"{said.time or (name and name['child'])} {said.role} {said.text}")
+        repeats[key] += 1
+        messages.append(
+            NewMessage(digest(f"{key} {repeats[key]}"), said.role, said.text, said.time or started)
+        )
+    return messages

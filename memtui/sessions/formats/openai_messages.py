@@ -1,0 +1,77 @@
+"""Messages with a role and content, as chat APIs and training sets have them."""
+
+from collections.abc import Iterator
+
+from memtui.sessions.formats.fields import (
+    joined,
+    known_by_opening,
+    numbered,
+    role_named,
+    text_blocks,
+    time_of,
+    without_thinking,
+)
+from memtui.sessions.formats.reader import Reader, Record
+from memtui.sessions.found import Found
+from memtui.store.sessions import Role
+
+SOURCE = "openai_messages"
+
+_Turn = tuple[Role, str, float | None]
+
+
+class Conversations(Reader):
+    """A conversation in each record."""
+
+    def recognises(self, record: Record) -> bool:
+        messages = record.get("messages")
+        return isinstance(messages, list) and (not messages or any(map(_is_message, messages)))
+
+    def read(self, record: Record) -> Iterator[Found]:
+        turns = (turn for message in record["messages"] for turn in _shown(message, time_of(record)))
+        yield known_by_opening(SOURCE, record, numbered(turns))
+
+
+class LooseMessages(Reader):
+    """A message in each record. An array, or else the file, is the conversation."""
+
+    def __init__(self) -> None:
+        self._turns: list[_Turn] | None = None
+
+    def recognises(self, record: Record) -> bool:
+        return _is_message(record)
+
+    def continues_with(self, record: Record) -> bool:
+        return _is_message(record)
+
+    def read(self, record: Record) -> list[Found]:
+        self._turns = self._turns or []
+        self._turns += _shown(record, None)
+        return []
+
+    def end_list(self) -> Iterator[Found]:
+        turns, self._turns = self._turns, None
+        if turns is not None:
+            yield known_by_opening(SOURCE, {}, numbered(turns))
+
+    def finish(self) -> Iterator[Found]:
+        return self.end_list()
+
+
+def _is_message(value: object) -> bool:
+    """Books have authors and staff have roles, so the name must be a speaker's or come with content."""
+    if not isinstance(value, dict):
+        return False
+    return role_named(_author_of(value)) != "unknown" or ("role" in value and "content" in value)
+
+
+def _author_of(message: Record) -> object:
+    author = message.get("role") or message.get("author")
+    return author.get("role") if isinstance(author, dict) else author
+
+
+def _shown(message: object, started: float | None) -> Iterator[_Turn]:
+    if isinstance(message, dict) and (role := role_named(_author_of(message))):
+        text = joined(text_blocks(message.get("content") or message.get("parts") or message.get("text")))
+        if text := without_thinking(text) if role == "assistant" else text:
+            yield role, text, time_of(message) or started

@@ -1,0 +1,90 @@
+"""Open WebUI's export of chats."""
+
+import re
+from collections.abc import Iterator
+
+from memtui.sessions.formats.fields import (
+    digest,
+    joined,
+    latest_time,
+    moment,
+    role_named,
+    text_blocks,
+    title_or_opening,
+    without_thinking,
+)
+from memtui.sessions.formats.reader import Reader, Record
+from memtui.sessions.formats.trees import active_branch
+from memtui.sessions.found import Found, Note
+from memtui.store.importing import Conversation, Identity, NewMessage
+from memtui.text import clean
+
+SOURCE = "openwebui"
+
+# The app's own blocks have a type. One without is part of the reply.
+_TYPED_DETAILS = re.compile(
+    r"""<details(?:\s+[\w-]+(?:="[^"]*")?)*?\s+type=["'].*?(?:</details>|\Z)\s*""", re.DOTALL
+)
+
+
+class Chats(Reader):
+    def __init__(self) -> None:
+        self._users: set[str] = set()
+
+    def recognises(self, record: Record) -> bool:
+        match record:
+            case {"chat": {"history": _} | {"messages": _}} | {"history": {"messages": _}}:
+                return True
+        return False
+
+    def read(self, record: Record) -> Iterator[Found]:
+        chat = record["chat"] if isinstance(record.get("chat"), dict) else record
+        started = moment(record.get("created_at")) or moment(chat.get("timestamp"))
+        branch = _active_messages(chat)
+        messages = []
+        for position, (message_id, message) in enumerate(branch):
+            role = role_named(message.get("role"))
+            if role and (text := _reply(message) if role == "assistant" else _prompt(message)):
+                time = moment(message.get("timestamp")) or started
+                messages.append(
+                    NewMessage(clean(message_id or digest(f"{position} {text}")), role, text, time)
+                )
+        given = record.get("id") or chat.get("id") or (branch and branch[0][0])
+        yield Conversation(
+            SOURCE,
+            clean(str(given or (messages and messages[0].external_id))),
+            title_or_opening(record.get("title") or chat.get("title"), messages),
+            moment(record.get("updated_at")) or latest_time(messages),
+            messages,
+            Identity.GIVEN if given else Identity.OPENING,
+        )
+        if record.get("user_id"):
+            self._users.add(str(record["user_id"]))
+
+    def finish(self) -> Iterator[Found]:
+        if len(self._users) > 1:
+            yield Note(f"{self.name} holds the chats of {len(self._users)} users, so not all are your own.")
+
+
+def _active_messages(chat: Record) -> list[tuple[str, Record]]:
+    history = chat.get("history") or {}
+    if isinstance(nodes := history.get("messages"), dict) and nodes:
+        parents = {node_id: node.get("parentId") for node_id, node in nodes.items() if isinstance(node, dict)}
+        branch = active_branch(parents, history.get("currentId"), lambda n: moment(nodes[n].get("timestamp")))
+        return [(node_id, nodes[node_id]) for node_id in branch]
+    flat = chat.get("messages") or nodes or []
+    return [(str(message.get("id") or ""), message) for message in flat if isinstance(message, dict)]
+
+
+def _prompt(message: Record) -> str:
+    return joined(text_blocks(message.get("content")))
+
+
+def _reply(message: Record) -> str:
+    """Newer versions leave the content empty. Their reasoning items have the same blocks as the reply."""
+    output = [item.get("content") for item in message.get("output") or [] if item.get("type") == "message"]
+    for contents in ([message.get("content")], output):
+        text = joined(block for content in contents for block in text_blocks(content))
+        if text := without_thinking(_TYPED_DETAILS.sub("", text).strip()):
+            return text
+    return ""

@@ -1,0 +1,40 @@
+"""What a format of JSON records provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any
+
+from memtui.sessions.found import Found
+
+Record = dict[str, Any]
+
+
+class Malformed(Exception):
+    """Says why a record cannot be used."""
+
+
+class Reader(ABC):
+    """Reads one file. A Skipped that it gives needs no place."""
+
+    name = ""
+
+    @abstractmethod
+    def recognises(self, record: Record) -> bool: ...
+
+    @abstractmethod
+    def read(self, record: Record) -> Iterable[Found]: ...
+
+    def continues_with(self, record: Record) -> bool:
+        """Whether a record that follows one of this format is one too, though it may not show it."""
+        return False
+
+    def begin(self, name: str) -> None:
+        self.name = name
+
+    def end_list(self) -> Iterable[Found]:
+        """What was gathered, if a JSON array bounds a conversation."""
+        return ()
+
+    def finish(self) -> Iterable[Found]:
+        """What was gathered from several records."""
+        return ()

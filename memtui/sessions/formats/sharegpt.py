@@ -1,0 +1,55 @@
+"""ShareGPT's lists of turns, each with `from` and `value`."""
+
+import re
+from collections.abc import Iterator
+
+from memtui.sessions.formats.fields import (
+    joined,
+    known_by_opening,
+    numbered,
+    role_named,
+    text_blocks,
+    time_of,
+    without_thinking,
+)
+from memtui.sessions.formats.markup import text_of_html
+from memtui.sessions.formats.reader import Reader, Record
+from memtui.sessions.found import Found
+from memtui.store.sessions import Role
+
+SOURCE = "sharegpt"
+
+_LIST_KEYS = ("conversations", "items", "conversation")
+# People also ask about HTML and are answered in it, so only the chat page's own wrappers count.
+_PAGE_WRAPPER = re.compile(
+    r'(?:\d+ ?/ ?\d+\s*)?<div[^<>]* class="[^"]*\b(?:markdown|prose|whitespace-pre-wrap|empty:hidden)\b'
+)
+_PARAGRAPHS = re.compile(r"(?:<div>\s*)*<p>.*</(?:p|ol|ul|pre|table|div)>", re.DOTALL)
+_VERSION_COUNTER = re.compile(r"\A\d+ ?/ ?\d+\s*(?=<div)|<span[^<>]*>\s*\d+ ?/ ?\d+\s*</span>")
+
+
+class Conversations(Reader):
+    def recognises(self, record: Record) -> bool:
+        return bool(_turns_of(record))
+
+    def continues_with(self, record: Record) -> bool:
+        return record.get("conversations") == []
+
+    def read(self, record: Record) -> Iterator[Found]:
+        shown = []
+        for turn in _turns_of(record):
+            if (role := role_named(turn["from"])) and (text := _text_of(turn, role)):
+                shown.append((role, text, time_of(turn) or time_of(record)))
+        yield known_by_opening(SOURCE, record, numbered(shown))
+
+
+def _turns_of(record: Record) -> list[Record]:
+    listed = next((record[key] for key in _LIST_KEYS if isinstance(record.get(key), list)), [])
+    return [turn for turn in listed if isinstance(turn, dict) and "from" in turn and "value" in turn]
+
+
+def _text_of(turn: Record, role: Role) -> str:
+    text = joined(text_blocks(turn["value"]))
+    if _PAGE_WRAPPER.match(text) or (role == "assistant" and _PARAGRAPHS.fullmatch(text)):
+        return text_of_html(_VERSION_COUNTER.sub("", text))
+    return without_thinking(text) if role == "assistant" else text

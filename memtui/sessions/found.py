@@ -1,0 +1,38 @@
+"""What reading an input yields."""
+
+from dataclasses import dataclass
+
+from memtui.errors import MemtuiError
+from memtui.store.importing import Conversation
+from memtui.store.suggestions import Saved
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    place: str
+    reason: str
+    # The whole file is something other than a conversation, as opposed to a damaged one.
+    is_foreign: bool = False
+    # Such a file beside an export is to be expected, and is not counted.
+    is_expected: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A warning that costs no record."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How much of the input has been read, from 0 to 1. It is also a chance to stop."""
+
+    share: float
+
+
+Found = Conversation | Saved | Skipped | Note | Progress
+
+
+class ForeignFile(MemtuiError):
+    """The file is something other than a conversation."""
