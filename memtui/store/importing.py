@@ -122,13 +122,16 @@ class Intake:
 
 async def add_messages(db: Connection, rows: Sequence[tuple[int, NewMessage]]) -> None:
     """Append each message to the session with that id. A session that was done reopens at the first."""
-    # The keyword index writes itself out after each statement, so one statement is far faster than many.
+    # The keyword index writes itself out after each statement, and whenever a rowid is lower than the last.
+    # Its rowids are the ids negated, so one statement inserts all the messages, from the last to the first.
     await db.run(
-        """INSERT OR IGNORE INTO messages (session_id, external_id, role, text, time)
-        SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]'),
+        """INSERT OR IGNORE INTO messages (id, session_id, external_id, role, text, time)
+        SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'messages'), 0) + ? - key,
+            json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]'),
             json_extract(value, '$[3]'), json_extract(value, '$[4]')
         FROM json_each(?)""",
-        _as_json([(session_id, m.external_id, m.role, m.text, m.time) for session_id, m in rows]),
+        len(rows),
+        _as_json([(session_id, m.external_id, m.role, m.text, m.time) for session_id, m in reversed(rows)]),
     )
     await db.run(
         """UPDATE sessions SET
@@ -208,8 +211,9 @@ async def _stored_copies(db: Connection, source: str, openings: set[str]) -> dic
     copies: dict[str, list[StoredCopy]] = {opening: [] for opening in openings}
     # Namesakes are OPENING, OPENING/2 and so on, and 0 is the character after the slash.
     for opening, session_id, name, messages in await db.rows(
-        """SELECT value, sessions.id, external_id,
-            (SELECT json_group_array(json_array(id, external_id)) FROM messages WHERE session_id = sessions.id)
+        """SELECT value, sessions.id, external_id, (
+            SELECT json_group_array(json_array(id, external_id)) FROM messages WHERE session_id = sessions.id
+        )
         FROM json_each(?) CROSS JOIN sessions
         WHERE source = ? AND external_id >= value AND external_id < value || '0' ORDER BY sessions.id""",
         _as_json(list(openings)),
