@@ -118,7 +118,11 @@ class Export:
         if self.random.random() < 0.2:
             tip = add(tip, "assistant", {"content_type": "code", "text": self.prose(8)}, "web", **model)
             results = [
-                {"url": f"https://example.org/{self.new_id()}", "title": self.prose(8), "snippet": self.prose(30)}
+                {
+                    "url": f"https://example.org/{self.new_id()}",
+                    "title": self.prose(8),
+                    "snippet": self.prose(30),
+                }
                 for _ in range(8)
             ]
             tip = add(tip, "tool", text(""), search_result_groups=[{"entries": results}])
@@ -163,9 +167,10 @@ def main():
             )
         ratio = median(imports) / median(loads)
         paces.append(median(imports) / megabytes)
+        share = export.visible_characters / megabytes / 1e6
         print(
             f"{megabytes:>3} MB  {export.visible_messages:,} messages, "
-            f"{export.visible_characters / megabytes / 1e6:.0%} of the file  json.load {median(loads):.2f} s  "
+            f"{share:.0%} of the file  json.load {median(loads):.2f} s  "
             f"import {median(imports):.2f} s  ratio {ratio:.1f}  peak {max(peaks):.0f} MB"
         )
     growth = paces[-1] / paces[0]

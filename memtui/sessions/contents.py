@@ -21,8 +21,10 @@ _PAGE_HEAD = 2**20
 _JSON_NAME = re.compile(r"(?i)\.(?:json|jsonl|ndjson)(?:\.zst|\.gz)?$")
 _JSON_START = re.compile(r'[\s\ufeff]*(?:(?:\[\s*){1,2}(?:\{\s*["}]|\]\s*$)|\{\s*["}])')
 _JSON_LINE = re.compile(r'^\s*[\[{]|\n\[?\{"')
-_WEB_PAGE = re.compile(r"(?is)\s*(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|div class=\"outer-cell)")
-_ACTIVITY_START = re.compile(r'\s*\[\s*\{\s*"header"\s*:')
+_WEB_PAGE = re.compile(
+    r"(?is)\s*(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|div class=\"outer-cell)\b"
+)
+_ACTIVITY_START = re.compile(r'\s*\[\s*\{[^{}]*?"(?:header|activityControls)"\s*:')
 
 
 def in_text(

@@ -22,6 +22,8 @@ _BATCH_SECONDS = 0.05
 _BATCH_WEIGHT = 500_000
 _ROW_WEIGHT = 200
 _MAX_REASONS = 20
+# So that many blank conversations do not crowd out one that is damaged.
+_MAX_REASONS_ALIKE = 5
 
 _Rows = list[tuple[int, NewMessage]]
 
@@ -151,7 +153,8 @@ class _Import:
                 self._first_passed_over = self._first_passed_over or clean(f"{place}: {reason}.")
             case Skipped(place, reason):
                 report.skipped += 1
-                if len(report.reasons) < _MAX_REASONS:
+                alike = sum(given.endswith(f": {reason}.") for given in report.reasons)
+                if len(report.reasons) < _MAX_REASONS and alike < _MAX_REASONS_ALIKE:
                     report.reasons.append(clean(f"{place}: {reason}."))
 
 

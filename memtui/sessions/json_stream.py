@@ -14,6 +14,8 @@ from memtui.errors import MemtuiError
 
 MAX_RECORD_CHARACTERS = 64 * 2**20
 MAX_FAILURES_IN_A_ROW = 1000
+# Of the lists around the records. Within a record, the limit is Python's own for recursion.
+MAX_LIST_DEPTH = 100
 
 _CHUNK = 2**19
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff\x00\x1a]*")
@@ -23,6 +25,7 @@ _ANY_KEY = r'"[\w-]{1,40}"'
 _LONGEST_TOKEN = 16
 # What is kept of the text already read: enough to see a line's indentation, or the start of a record.
 _OVERLAP = 256
+_TOO_DEEP = "its JSON is nested too deeply"
 
 
 class Bracket(Enum):
@@ -65,6 +68,8 @@ class _Scanner:
             if character in "[]":
                 self._position += 1
                 depth += 1 if character == "[" else -1
+                if abs(depth) > MAX_LIST_DEPTH and not is_damaged:
+                    raise MemtuiError(_TOO_DEEP)
                 yield Bracket(character)
                 continue
             try:
@@ -95,7 +100,7 @@ class _Scanner:
             try:
                 return self._decoder.raw_decode(self._buffer, self._position)
             except RecursionError:
-                raise _Unreadable("its JSON is nested too deeply") from None
+                raise _Unreadable(_TOO_DEEP) from None
             except json.JSONDecodeError as error:
                 self._read_on_after(error)
             except ValueError:

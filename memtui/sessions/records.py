@@ -37,7 +37,7 @@ _FORMATS: tuple[type[Reader], ...] = (
     openai_messages.LooseMessages,
 )
 _RECORDS_PER_PROGRESS = 8
-_WRAPPER_KEYS = ("conversations", "chats", "items", "data")
+_WRAPPER_KEYS = ("conversations", "conversation", "chats", "items", "data")
 _UNKNOWN = "it is not a conversation in a format that memtui reads"
 
 
@@ -59,18 +59,18 @@ class Router:
 
     def read(self, records: Iterable[Any], name: str, share: Callable[[], float]) -> Iterator[Found]:
         self._name = name
-        for reader in self._readers:
-            reader.begin(name)
+        for each in self._readers:
+            each.name = name
         # Held back until the file proves to hold conversations, as otherwise it is one problem and not many.
         unknown: list[Skipped] = []
         number = damaged = 0
-        for record in self._unwrapped(records):
+        for step, record in enumerate(self._unwrapped(records)):
+            if step % _RECORDS_PER_PROGRESS == 0:
+                yield Progress(share())
             if isinstance(record, Bracket):
                 yield from self._at_bracket()
                 continue
             number += 1
-            if number % _RECORDS_PER_PROGRESS == 1:
-                yield Progress(share())
             if isinstance(record, Damage):
                 damaged += 1
                 yield Skipped(name, record.reason)
@@ -122,7 +122,7 @@ class Router:
                 elif item.messages:
                     yield replace(item, origin=self._name)
                 else:
-                    yield from (*item.saved, Skipped(place, "it has no visible message"))
+                    yield Skipped(place, "it has no visible message")
         except Malformed as error:
             yield Skipped(place, str(error))
         except (AttributeError, LookupError, TypeError, ValueError, RecursionError):

@@ -23,11 +23,13 @@ _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _SPANNED_ZIP_MARK = b"PK\x07\x08"
 _ZSTD_MARK = b"\x28\xb5\x2f\xfd"
 _GZIP_MARK = b"\x1f\x8b\x08"
+_TAR_MARKS = (b"ustar\x0000", b"ustar  \x00")
+_TAR_MARK_END = 265
 _TOO_LARGE = f"it expands more than {MAX_EXPANSION} times; unpack it first"
 
 
 class Allowance:
-    """What may still come out of a file, through all the layers in it, so that their ratios cannot multiply."""
+    """What may still come out of all the layers in a file, so that their ratios cannot multiply."""
 
     def __init__(self, packed_size: int) -> None:
         self._left = max(packed_size * MAX_EXPANSION, _SMALL_TOTAL)
@@ -64,20 +66,20 @@ def decompressed(stream: IO[bytes], allowance: Allowance) -> IO[bytes]:
     """The stream itself, unless it is Zstandard or gzip."""
     mark = _mark_of(stream)
     if mark.startswith(_GZIP_MARK):
-        expanding = _Expanding(gzip.GzipFile(fileobj=stream), gzip.BadGzipFile, allowance)
+        stream = cast(IO[bytes], _Expanding(gzip.GzipFile(fileobj=stream), gzip.BadGzipFile, allowance))
     elif mark == _ZSTD_MARK:
         if sys.version_info >= (3, 14):
             from compression import zstd
         else:
             from backports import zstd
-        expanding = _Expanding(zstd.ZstdFile(stream), zstd.ZstdError, allowance)
-    else:
-        return stream
-    return cast(IO[bytes], expanding)
+        stream = cast(IO[bytes], _Expanding(zstd.ZstdFile(stream), zstd.ZstdError, allowance))
+    if _mark_of(stream, _TAR_MARK_END).endswith(_TAR_MARKS):
+        raise MemtuiError("it is a tar archive; unpack it first")
+    return stream
 
 
-def _mark_of(stream: IO[bytes]) -> bytes:
-    mark = stream.read(4)
+def _mark_of(stream: IO[bytes], length: int = 4) -> bytes:
+    mark = stream.read(length)
     stream.seek(0)
     return mark
 

@@ -109,14 +109,15 @@ class Intake:
             self._namesakes[source, opening] = Namesakes(opening, copies)
         matches: list[_Match] = []
         for conversation in conversations:
-            for reading in filter(None, (conversation.formerly, conversation)):
+            for reading in filter(None, (conversation, conversation.formerly)):
                 namesakes = self._namesakes[source, reading.external_id]
                 if copy := namesakes.claim([message.external_id for message in reading.messages]):
                     rest = list(reading.messages[len(copy.message_ids) :])
                     matches.append((_Session(copy.external_id, copy.session_id), reading, rest))
                     break
             else:
-                matches.append((_Session(namesakes.unused_id()), conversation, list(conversation.messages)))
+                name = self._namesakes[source, conversation.external_id].unused_id()
+                matches.append((_Session(name), conversation, list(conversation.messages)))
         return matches
 
 

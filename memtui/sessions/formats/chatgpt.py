@@ -42,7 +42,8 @@ class Conversations(Reader):
         title = title_or_opening(record.get("title"), messages)
         updated = moment(record.get("update_time")) or started
         yield Conversation(SOURCE, clean(str(identity)), title, updated, messages, saved=written)
-        yield from standing
+        if messages:
+            yield from standing
 
 
 def _made_up_id(started: float | None, messages: list[NewMessage]) -> str:

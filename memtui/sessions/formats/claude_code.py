@@ -18,11 +18,13 @@ _TITLE_FIELDS = {"custom-title": "customTitle", "ai-title": "aiTitle", "summary"
 _NOT_SPEECH = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage")
 _INJECTED_TAG = (
     r"system-reminder|local-command-[\w-]+|task-notification|ide_\w+|bash-std(?:out|err)|[\w-]+-hook"
-    r"|teammate-message"
+    r"|teammate-message|skill-format|command-contents"
 )
 _INJECTED = re.compile(
     rf"<({_INJECTED_TAG})(?: [^<>]*)?>(?:(?!<\1>).)*?</\1>|\A\s*<(?:{_INJECTED_TAG})>.*"
-    r"|^\[Request interrupted[^\]\n]*\]",
+    r"|^\[Request interrupted[^\]\n]*\]|</?user-memory-input>"
+    # Old versions did not flag the summary that follows a compaction.
+    r"|\AThis session is being continued from a previous conversation that ran out of context.*",
     re.DOTALL | re.MULTILINE,
 )
 _COMMAND_PART = re.compile(r"<(command-(?:name|message|args)|bash-input)>(.*?)(?:</\1>|\Z)", re.DOTALL)
@@ -36,8 +38,8 @@ class _Session:
     messages: list[NewMessage] = field(default_factory=list)
     lines_met: set[str] = field(default_factory=set)
     parents_met: set[object] = field(default_factory=set)
-    # For the parent of each typed prompt: where that prompt is in `messages`.
-    prompts: dict[object, int] = field(default_factory=dict)
+    # For the parent of each typed prompt: where that prompt is in `messages`, and its uuid.
+    prompts: dict[object, tuple[int, object]] = field(default_factory=dict)
     # The API's id of the reply that is last in `messages`.
     reply_id: object = None
     has_sub_agent: bool = False
@@ -48,7 +50,10 @@ class Transcript(Reader):
         self._session = _Session()
 
     def recognises(self, record: Record) -> bool:
-        marks = ("sessionId", "parentUuid", "leafUuid", "snapshot")
+        match record:
+            case {"type": "user" | "assistant", "message": dict()} | {"type": "summary", "summary": _}:
+                return True
+        marks = ("sessionId", "parentUuid", "snapshot")
         return "type" in record and any(mark in record for mark in marks)
 
     def continues_with(self, record: Record) -> bool:
@@ -58,7 +63,7 @@ class Transcript(Reader):
         kind, line_id = record["type"], record.get("uuid")
         if kind in _TITLE_FIELDS:
             self._session.titles[kind] = record.get(_TITLE_FIELDS[kind])
-        elif record.get("isSidechain"):
+        elif record.get("isSidechain") or record.get("parent_tool_use_id"):
             self._session.has_sub_agent = True
         elif line_id not in self._session.lines_met:
             if self._begins_another(record):
@@ -95,7 +100,7 @@ class Transcript(Reader):
         session = self._session
         session.lines_met.update(filter(None, [line.get("uuid")]))
         if line["type"] in ("user", "assistant"):
-            session.id = clean(str(line.get("sessionId") or session.id))
+            session.id = clean(str(line.get("sessionId") or line.get("session_id") or session.id))
         # This kind of path takes both kinds of slash.
         session.folder = session.folder or clean(PureWindowsPath(str(line.get("cwd") or "")).name)
         session.parents_met.add(line.get("parentUuid"))
@@ -107,41 +112,42 @@ class Transcript(Reader):
         content = line["message"].get("content") if is_typed else _queued_prompt(line.get("attachment"))
         if _is_speech(line) and (text := joined(map(_as_typed, text_blocks(content)))):
             if is_typed:
-                self._rewind_to(line.get("parentUuid"))
-            self._session.messages.append(
-                NewMessage(_id_of(line), "user", text, moment(line.get("timestamp")))
-            )
+                self._rewind_for(line)
+            time = moment(line.get("timestamp"))
+            self._session.messages.append(NewMessage(_id_of(line, content), "user", text, time))
             self._session.reply_id = None
 
-    def _rewind_to(self, parent: object) -> None:
-        """Compaction breaks the chain of parents, so a dead branch shows only by a second prompt at its root."""
-        session = self._session
-        position = session.prompts.get(parent)
+    def _rewind_for(self, prompt: Record) -> None:
+        """Compaction breaks the chain of parents, so only a second prompt at its root shows a dead branch."""
+        session, parent = self._session, prompt.get("parentUuid")
+        position, earlier = session.prompts.get(parent, (0, None))
         # A missing parent counts as the same one only where the lines are linked at all.
-        if position is not None and (parent or session.messages[position].external_id in session.parents_met):
+        if earlier and (parent or earlier in session.parents_met):
             del session.messages[position:]
-            session.prompts = {key: at for key, at in session.prompts.items() if at < position}
-        session.prompts[parent] = len(session.messages)
+            while parent in session.prompts:
+                session.prompts.popitem()
+        session.prompts.pop(parent, None)
+        session.prompts[parent] = len(session.messages), prompt.get("uuid")
 
     def _add_reply(self, line: Record) -> None:
         session, reply = self._session, line["message"]
         text = joined(text_blocks(reply.get("content")))
-        if not text or not _is_speech(line) or reply.get("model") == "<synthetic>":
+        if text in ("", "(no content)") or not _is_speech(line) or reply.get("model") == "<synthetic>":
             return
+        name = _id_of(line, reply["content"])
         if session.reply_id and session.reply_id == reply.get("id"):
             begun = session.messages[-1]
             stages = (*begun.stages, (begun.external_id, len(begun.text)))
             whole = f"{begun.text}\n\n{text}"
-            session.messages[-1] = replace(begun, external_id=_id_of(line), text=whole, stages=stages)
+            session.messages[-1] = replace(begun, external_id=name, text=whole, stages=stages)
         else:
-            session.messages.append(
-                NewMessage(_id_of(line), "assistant", text, moment(line.get("timestamp")))
-            )
+            session.messages.append(NewMessage(name, "assistant", text, moment(line.get("timestamp"))))
             session.reply_id = reply.get("id")
 
 
-def _id_of(line: Record) -> str:
-    return clean(str(line.get("uuid") or digest(str(line))))
+def _id_of(line: Record, content: object) -> str:
+    """With the words, because converters number the lines of every session alike."""
+    return digest(" ".join([str(line.get("uuid") or line), *text_blocks(content)]))
 
 
 def _is_speech(line: Record) -> bool:

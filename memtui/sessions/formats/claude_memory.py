@@ -21,7 +21,7 @@ class Memories(Reader):
         for file in record.get("memory_files") or []:
             if isinstance(file, dict):
                 texts.append((file.get("content"), moment(file.get("updated_at"))))
-        saved = [
+        saved: list[Found] = [
             Saved(SOURCE, f, time) for text, time in texts if isinstance(text, str) for f in facts_in(text)
         ]
         yield from saved or [Skipped(self.name, "it holds no saved memory", is_foreign=True)]

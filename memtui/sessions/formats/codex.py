@@ -58,6 +58,8 @@ class Rollout(Reader):
         self._metas: list[Record] = []
         self._entries: list[_Said | _Rollback] = []
         self._title: object = None
+        # The last event that was a message: whether it was of the newer shape, its role and its words.
+        self._last_event: tuple[bool, Role, str] | None = None
 
     def recognises(self, record: Record) -> bool:
         if "type" in record and "payload" in record:
@@ -120,11 +122,23 @@ class Rollout(Reader):
         elif kind == "thread_name_updated":
             self._title = event.get("thread_name")
         else:
-            item = event["item"] if kind == "item_completed" else event
-            role = _EVENT_ROLES.get(str(item.get("type")).replace("_", "").lower())
-            # Old versions also sent the injected context as events, of other kinds.
-            if role and item.get("kind") in (None, "plain"):
-                self._add(role, text_blocks(item.get("message", item.get("content"))), time, is_event=True)
+            self._add_shown(event["item"] if kind == "item_completed" else event, kind, time)
+
+    def _add_shown(self, item: Record, kind: object, time: float | None) -> None:
+        role = _EVENT_ROLES.get(str(item.get("type")).replace("_", "").lower())
+        # Old versions also sent the injected context as events, of other kinds.
+        if not role or item.get("kind") not in (None, "plain"):
+            return
+        text, is_newer = (
+            joined(text_blocks(item.get("message", item.get("content")))),
+            kind == "item_completed",
+        )
+        if self._last_event == (not is_newer, role, text):
+            # It was written in both shapes.
+            self._last_event = None
+        else:
+            self._last_event = is_newer, role, text
+            self._add(role, [text], time, is_event=True)
 
     def _add(self, role: Role, blocks: list[str], time: float | None, *, is_event: bool) -> None:
         text = joined(blocks)

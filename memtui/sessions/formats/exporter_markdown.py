@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from memtui.sessions.formats.labels import RULES, Turn, fenced_lines
+from memtui.sessions.formats.turns import Turn, fenced_lines
 
 _CONTENTS_LINK = re.compile(r"^\s*(?:[-*]|\d+\.) +\[.*\]\(#([^()\s]+)\)\s*$", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +(.+)")
@@ -20,7 +20,7 @@ def quoted_turns(text: str) -> list[Turn]:
     front: list[str] = []
     sections: list[list[str]] = []
     lines = text.split("\n")
-    for line, is_code in zip(lines, fenced_lines(lines, RULES), strict=True):
+    for line, is_code in zip(lines, fenced_lines(lines, lines), strict=True):
         heading = None if is_code else _HEADING.match(line)
         anchor = re.sub(r"[^\w-]", "", heading[1].strip().lower().replace(" ", "-")) if heading else ""
         if anchor in anchors or _NUMBERED_ANCHOR.fullmatch(anchor):

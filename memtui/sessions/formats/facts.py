@@ -14,7 +14,7 @@ _WRAPPED = re.compile(r"(?<=[^\n]{50})(?<=[\w,])\n *(?=[a-z])|\n {2,}(?=[^\W\d])
 
 def facts_in(text: str, *, by_sentence: bool = True) -> list[str]:
     """An item of a list is one fact. Other lines are cut into sentences, if `by_sentence`."""
-    facts = []
+    facts: list[str] = []
     for line in _WRAPPED.sub(" ", FRONT_MATTER.sub("", clean(text).strip())).split("\n"):
         line = line.strip()
         bullet = _BULLET.match(line)

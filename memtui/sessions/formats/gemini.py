@@ -73,7 +73,8 @@ class Activity(Reader):
             yield Skipped("", f"it holds no prompt to Gemini; {advice}", is_foreign=True)
             return
         # The file has the newest first, which decides among those of one second.
-        in_order = sorted(reversed(self._exchanges), key=lambda exchange: exchange.time or 0)
+        self._exchanges.reverse()
+        in_order = sorted(self._exchanges, key=lambda exchange: exchange.time or 0)
         yield from map(_conversation, _grouped(in_order))
         if not all(exchange.link for exchange in in_order):
             yield Note(

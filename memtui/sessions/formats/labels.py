@@ -1,122 +1,87 @@
 """Text in which each turn begins with a speaker's label."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
 
-from memtui.language.sentences import CODE_FENCE
 from memtui.sessions.formats.fields import moment
+from memtui.sessions.formats.first_labels import AFTER, BEFORE, FURNITURE
+from memtui.sessions.formats.turns import Turn, fenced_lines
 from memtui.store.sessions import Role
 
-_SPEAKER = (
-    r"(?:(?P<user>you|user|human|me|prompt)"
-    r"|assistant|ai|bot|model|response|chatgpt|gpt|claude|gemini|bard|copilot)(?:\ssaid)?"
+_NAME = (
+    r"(?P<name>(?P<user>you|user|human|me|prompt)|(?:ai )?assistant|ai|bot|model|response|agent|chatgpt"
+    r"|gpt(?:-\d[\w.]*)?|claude(?: code)?|gemini|bard|(?:github )?copilot"
+    r"|grok|deepseek|perplexity|codex|cursor)"
 )
-# A number or a time may follow the name, and a time or an emoji may come before it.
-_AFTER = r"(?: ?#?\d+| ?\([^()\n]{1,30}\)| ?\[[^\[\]\n]{1,30}\])?"
-_BEFORE = r"(?:\[[\d:/ .,APMapm-]{4,25}\] ?|[^\w\s\x00-\x7f]{1,6} ?)?"
-_FIRST_FORMS = (
-    rf"#{{1,6}}\s+{_BEFORE}\**{_SPEAKER}{_AFTER}:?\**:?\s*$",
-    rf"{_BEFORE}\*\*{_SPEAKER}{_AFTER}(?::\*\*|\*\*:|\*\*\s*$) ?",
-    rf"{_BEFORE}{_SPEAKER}{_AFTER}(?::(?:\s|$)|：)",
-)
-_ANY_SPEAKER = _SPEAKER.replace("|copilot", "|copilot|grok|deepseek|perplexity|codex|cursor")
+# These also head the parts of a reply, so they give way where that speaker is as often named otherwise.
+_COMMON_WORDS = ("prompt", "response", "model", "agent", "cursor")
+_VERB = r"(?:\s(?:said|asked|responded|response))"
 # Numbers, times, emoji and punctuation.
 _TRIMMING = r"(?:[\W\d_]|[ap]m\b|(?<=\d)[tz]|utc|(?<=\()[^()]{1,30}(?=\))){0,48}"
-_LATER_FORMS = (
-    rf"#{{1,6}}\s{_TRIMMING}(?:(?:turn|message)\s\d{_TRIMMING})?{_ANY_SPEAKER}(?![^\W\d]){_TRIMMING}$",
-    rf"\*\*{_BEFORE}{_ANY_SPEAKER}{_AFTER}(?::\*\*|\*\*{_AFTER}(?::|\s*$)) ?",
-    rf"{_BEFORE}{_ANY_SPEAKER}(?:(?<=said)\s*$|{_AFTER}:(?:\s|$))",
-)
-_FIRST_FURNITURE = (
-    r"Copy|Copy code|Edit|CopyEdit|ChatGPT|Skip to content"
-    r"|ChatGPT can make mistakes\. Check important info\..*"
-)
-_LATER_FURNITURE = (
-    r"Chat history|New chat|Search chats|Open sidebar|Ask anything|No file chosen(?:No file chosen)?"
+_STYLES = [
+    re.compile(style, re.IGNORECASE)
+    for style in (
+        rf"#{{1,6}}\s{_TRIMMING}(?:(?:turn|message)\s\d{_TRIMMING})?{_NAME}{_VERB}?(?![^\W\d]){_TRIMMING}$",
+        rf"{BEFORE}\*\*{BEFORE}{_NAME}{_VERB}?{AFTER}(?::\*\*|\*\*{AFTER}(?::|\s*$)) ?",
+        rf"{BEFORE}{_NAME}{_VERB}{AFTER}(?::(?:\s|$)|：|(?<=said)\s*$)",
+        rf"{BEFORE}{_NAME}{AFTER}(?::(?:\s|$)|：)",
+        rf"(?:_\*\*|\[|[=-]{{2,}} ?){_NAME}{AFTER}:?(?:\*\*_|\]:?| ?[=-]{{2,}})\s*$",
+    )
+]
+_PAGE_COPY = re.compile(r"^(?:#+ )?You\ssaid(?::|$)", re.MULTILINE)
+_FURNITURE = re.compile(
+    rf"{FURNITURE.pattern}|Chat history|New chat|Search chats|Open sidebar|Ask anything|(?:No file chosen)+"
     r"|Thought for (?:\d[\dms ]*(?:seconds?)?|a (?:few|couple of) seconds)|Show thinking"
-    r"|(?:ChatGPT|Gemini|Claude) can make mistakes[.,].*"
+    r"|(?:ChatGPT|Gemini|Claude)(?: is AI and)? can make mistakes[.,].*"
 )
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?(?! ?[APap][Mm]))?")
 
 
-@dataclass(slots=True)
-class Turn:
-    role: Role
-    lines: list[str] = field(default_factory=list)
-    time: float | None = None
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines).strip()
-
-
 @dataclass(frozen=True, slots=True)
-class Rules:
-    forms: Sequence[re.Pattern[str]]
-    page_copy: re.Pattern[str]
-    furniture: re.Pattern[str]
-    code_lines: Callable[[Sequence[str], "Rules"], Iterator[bool]]
-
-    def label_of(self, line: str) -> re.Match[str] | None:
-        return next(filter(None, (form.match(line) for form in self.forms)), None)
-
-    def after_label(self, line: str) -> str:
-        label = self.label_of(line)
-        return line[label.end() :] if label else line
+class _Label:
+    line: int
+    text: str
+    name: str
+    role: Role
+    style: re.Pattern[str]
 
 
-def labelled_turns(text: str, rules: Rules) -> list[Turn]:
-    """The first is what comes before any label, and may be empty."""
-    turns = [Turn("unknown")]
-    is_page_copy = rules.page_copy.search(text) is not None
+def labelled_turns(text: str) -> list[Turn]:
     lines = text.split("\n")
-    for line, is_code in zip(lines, rules.code_lines(lines, rules), strict=True):
-        if label := None if is_code else rules.label_of(line):
-            line = line[label.end() :]
-            written = _DATE.search(label[0])
-            turns.append(Turn("user" if label["user"] else "assistant", time=written and moment(written[0])))
-        if not (is_page_copy and rules.furniture.fullmatch(line.strip())):
+    found = [_label_of(number, line) for number, line in enumerate(lines)]
+    unlabelled = [
+        line[len(label.text) :] if label else line for line, label in zip(lines, found, strict=True)
+    ]
+    is_code = fenced_lines(lines, unlabelled)
+    labels = {one.line: one for one in _in_earnest([one for one in found if one and not is_code[one.line]])}
+    is_page_copy = _PAGE_COPY.search(text) is not None
+    turns = [Turn("unknown")]
+    for number, line in enumerate(lines):
+        if label := labels.get(number):
+            line, written = unlabelled[number], _DATE.search(label.text)
+            turns.append(Turn(label.role, time=written and moment(written[0])))
+        if is_code[number] or not (is_page_copy and _FURNITURE.fullmatch(line.strip())):
             turns[-1].lines.append(line)
     return turns
 
 
-def fenced_lines(lines: Sequence[str], rules: Rules) -> Iterator[bool]:
-    """Whether each line is within a code block. A fence that is never closed begins none."""
-    is_code = [False] * len(lines)
-    fence, start = "", 0
-    for number, line in enumerate(lines):
-        if ("```" in line or "~~~" in line) and (
-            found := _FENCE.match(line if fence else rules.after_label(line))
-        ):
-            if not fence:
-                fence, start = found[1], number + 1
-            elif found[1].startswith(fence) and not found[2].strip():
-                is_code[start : number + 1] = [True] * (number + 1 - start)
-                fence = ""
-    return iter(is_code)
+def _label_of(number: int, line: str) -> _Label | None:
+    for style in _STYLES:
+        if found := style.match(line):
+            return _Label(
+                number, found[0], found["name"].lower(), "user" if found["user"] else "assistant", style
+            )
+    return None
 
 
-def _toggled_lines(lines: Sequence[str], rules: Rules) -> Iterator[bool]:
-    is_code = False
-    for line in lines:
-        yield is_code
-        if "```" in line or "~~~" in line:
-            line = line if is_code else rules.after_label(line)
-            is_code ^= bool(CODE_FENCE.match(line)) and line.count("```") < 2
-
-
-# Stores hold ids that were made of the turns found by these, so they must never change.
-FIRST_RULES = Rules(
-    [re.compile(form, re.IGNORECASE) for form in _FIRST_FORMS],
-    re.compile(r"^(?:#+ )?You\ssaid:", re.MULTILINE),
-    re.compile(_FIRST_FURNITURE),
-    _toggled_lines,
-)
-RULES = Rules(
-    [re.compile(form, re.IGNORECASE) for form in (*_FIRST_FORMS, *_LATER_FORMS)],
-    re.compile(r"^(?:#+ )?You\ssaid(?::|$)", re.MULTILINE),
-    re.compile(f"{_FIRST_FURNITURE}|{_LATER_FURNITURE}"),
-    fenced_lines,
-)
+def _in_earnest(labels: list[_Label]) -> list[_Label]:
+    """A transcript keeps to one style: the first to name both speakers. Other labels are quoted in it."""
+    for style in dict.fromkeys(label.style for label in labels):
+        alike = [label for label in labels if label.style is style]
+        if len({label.role for label in alike}) == 2:
+            labels = alike
+            break
+    named = Counter(label.role for label in labels if label.name not in _COMMON_WORDS)
+    uses = Counter(label.name for label in labels)
+    return [one for one in labels if one.name not in _COMMON_WORDS or uses[one.name] > named[one.role]]

@@ -16,6 +16,7 @@ class Malformed(Exception):
 class Reader(ABC):
     """Reads one file. A Skipped that it gives needs no place."""
 
+    # Of the file being read.
     name = ""
 
     @abstractmethod
@@ -27,9 +28,6 @@ class Reader(ABC):
     def continues_with(self, record: Record) -> bool:
         """Whether a record that follows one of this format is one too, though it may not show it."""
         return False
-
-    def begin(self, name: str) -> None:
-        self.name = name
 
     def end_list(self) -> Iterable[Found]:
         """What was gathered, if a JSON array bounds a conversation."""

@@ -2,7 +2,7 @@
 
 import re
 
-from memtui.sessions.formats.labels import Turn
+from memtui.sessions.formats.turns import Turn
 
 _PROMPT = re.compile(r"[>❯](?:\s|$)")
 _REPLY = re.compile(r"[●⏺]\ufe0f?\s")

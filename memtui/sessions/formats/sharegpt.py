@@ -19,7 +19,7 @@ from memtui.store.sessions import Role
 
 SOURCE = "sharegpt"
 
-_LIST_KEYS = ("conversations", "items", "conversation")
+_LIST_KEYS = ("conversations", "items", "conversation", "messages")
 # People also ask about HTML and are answered in it, so only the chat page's own wrappers count.
 _PAGE_WRAPPER = re.compile(
     r'(?:\d+ ?/ ?\d+\s*)?<div[^<>]* class="[^"]*\b(?:markdown|prose|whitespace-pre-wrap|empty:hidden)\b'
@@ -44,7 +44,7 @@ class Conversations(Reader):
 
 
 def _turns_of(record: Record) -> list[Record]:
-    listed = next((record[key] for key in _LIST_KEYS if isinstance(record.get(key), list)), [])
+    listed: list[object] = next((record[key] for key in _LIST_KEYS if isinstance(record.get(key), list)), [])
     return [turn for turn in listed if isinstance(turn, dict) and "from" in turn and "value" in turn]
 
 

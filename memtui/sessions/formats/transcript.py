@@ -6,8 +6,10 @@ from dataclasses import replace
 from memtui.sessions.formats.exporter_markdown import quoted_turns
 from memtui.sessions.formats.facts import FRONT_MATTER
 from memtui.sessions.formats.fields import digest, latest_time, moment, numbered, title_or_opening
-from memtui.sessions.formats.labels import FIRST_RULES, RULES, Turn, labelled_turns
+from memtui.sessions.formats.first_labels import first_turns
+from memtui.sessions.formats.labels import labelled_turns
 from memtui.sessions.formats.screen_text import screen_turns
+from memtui.sessions.formats.turns import Turn, has_both_speakers
 from memtui.store.importing import Conversation, Identity
 from memtui.text import clean
 
@@ -21,11 +23,11 @@ _RULE = re.compile(r"\s*(?:[-_*] ?){3,}\s*|\s*")
 
 def convert(text: str) -> Conversation:
     text = clean(text).strip()
-    former = _conversation(text, labelled_turns(text, FIRST_RULES))
+    former = _conversation(text, first_turns(text))
     front = FRONT_MATTER.match(text)
     body, fields = (text[front.end() :], front[1]) if front else (text, "")
-    readings = (read(body) for read in (quoted_turns, lambda t: labelled_turns(t, RULES), screen_turns))
-    if not (turns := next(filter(_has_both_speakers, readings), None)):
+    readings = (read(body) for read in (quoted_turns, labelled_turns, screen_turns))
+    if not (turns := next(filter(has_both_speakers, readings), None)):
         return former
     for turn in turns:
         # Exporters draw a rule between turns.
@@ -41,17 +43,12 @@ def convert(text: str) -> Conversation:
     )
 
 
-def _has_both_speakers(turns: list[Turn]) -> bool:
-    return {turn.role for turn in turns[1:]} == {"user", "assistant"}
-
-
 def _ids_of(conversation: Conversation) -> list[str]:
     return [conversation.external_id, *(message.external_id for message in conversation.messages)]
 
 
 def _conversation(text: str, turns: list[Turn]) -> Conversation:
-    """The first of `turns` is the text before any speaker."""
-    front, *turns = turns if _has_both_speakers(turns) else [Turn("unknown"), Turn("unknown", [text])]
+    front, *turns = turns if has_both_speakers(turns) else [Turn("unknown"), Turn("unknown", [text])]
     preamble = "\n".join(front.lines)
     heading = _TITLE.search(preamble)
     if notes := preamble.replace(heading[0] if heading else "", "", 1).strip():
