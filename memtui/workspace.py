@@ -1,6 +1,6 @@
 """A store and its models, wired to the services that the front ends use."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from memtui.memory.mind import Mind
     from memtui.memory.search import Search
     from memtui.sessions.capturing import Capturing
+    from memtui.sessions.model_finder import Finding
     from memtui.writer.writer import Writer
 
 
@@ -58,6 +59,11 @@ class Workspace:
         from memtui.writer.writer import Writer
 
         return Writer(self.store, self.chat_model)
+
+    async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
+        from memtui.sessions.model_finder import ask_model
+
+        return await ask_model(self.store, self.settings, self.chat_model, session_id, progress)
 
 
 @asynccontextmanager

@@ -1,6 +1,8 @@
 """Commands for memories and beliefs."""
 
+from dataclasses import replace
 from datetime import datetime
+from typing import get_args
 
 import click
 
@@ -17,8 +19,11 @@ from memtui.cli.common import (
 )
 from memtui.clipboard import read_clipboard
 from memtui.memory import describe
+from memtui.memory.drafting import tags_in
 from memtui.memory.replies import Kept
 from memtui.models.chat import ModelError
+from memtui.store.details import KINDS, Kind, Sureness
+from memtui.store.drafts import Draft
 from memtui.store.memories import Origin
 from memtui.text import counted, one_line
 from memtui.workspace import Workspace
@@ -36,6 +41,11 @@ _EMBEDDED_PER_SEARCH = 2000
 @click.option(
     "--at", "said_at", type=click.DateTime(), metavar="DATE", help="When it was said, as 2024-05-03."
 )
+@click.option("--kind", type=click.Choice(KINDS), help="What kind of memory it is.")
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag. Give it again for another.")
+@click.option(
+    "--sure", type=click.Choice(get_args(Sureness)), default="sure", help="How sure you are (sure)."
+)
 @json_option
 @with_workspace
 async def remember(
@@ -44,6 +54,9 @@ async def remember(
     clipboard: bool,
     message_id: int | None,
     said_at: datetime | None,
+    kind: Kind | None,
+    tags: tuple[str, ...],
+    sure: Sureness,
     as_json: bool,
 ) -> None:
     """Keep TEXT, in English or Narsese, as a memory. A TEXT of - reads standard input."""
@@ -51,9 +64,14 @@ async def remember(
         raise click.UsageError("Give either TEXT or --clipboard.")
     text = await read_clipboard() if text is None else text_argument(text)
     origin: Origin = "message" if message_id else "clipboard" if clipboard else "typed"
-    kept = Kept(
-        [await workspace.mind.remember(text, origin, message_id, said_at.timestamp() if said_at else None)]
+    draft = (
+        await workspace.capturing.from_copy(text)
+        if origin == "clipboard"
+        else Draft(text, origin, message_id)
     )
+    details = replace(draft.details, kind=kind or "", tags=tags_in(" ".join(tags)), sureness=sure)
+    draft = replace(draft, said_at=said_at.timestamp() if said_at else None, details=details)
+    kept = Kept([await workspace.mind.capture(draft)])
     for problem in kept.memories[0].reading.problems if as_json else ():
         warn(problem)
     show(as_json, replies.as_json(kept), replies.as_lines(kept))

@@ -1,66 +1,49 @@
 """Commands for the queue of sessions."""
 
-import shutil
-import tempfile
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import chain
-from pathlib import Path
 from typing import get_args
 
 import click
 
-from memtui.cli.common import ID, json_option, piped_bytes, show, show_progress, warn, with_workspace
-from memtui.sessions.files import in_path, in_stream
-from memtui.sessions.importer import import_all
+from memtui.cli.common import ID, json_option, show, warn, with_workspace
+from memtui.sessions.query import selection_of
 from memtui.sessions.queue import SPEAKERS
+from memtui.store.finding_sessions import Order
 from memtui.store.sessions import Message, Session, Status
-from memtui.text import counted, date
+from memtui.text import date
 from memtui.workspace import Workspace
-
-
-@click.command("import", short_help="Queue conversations from ChatGPT exports or transcripts.")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@json_option
-@with_workspace
-async def import_(workspace: Workspace, paths: tuple[str, ...], as_json: bool) -> None:
-    """Queue the conversations in each PATH: a ChatGPT export (zip, folder or JSON) or a text transcript.
-
-    A PATH of - reads standard input. Importing again adds only what is new.
-    """
-    with tempfile.TemporaryFile() as piped:
-        if "-" in paths:
-            shutil.copyfileobj(piped_bytes(), piped)
-            piped.seek(0)
-        found = chain.from_iterable(
-            in_stream(piped, "standard input") if path == "-" else in_path(Path(path))
-            for path in dict.fromkeys(paths)
-        )
-        report = await import_all(
-            workspace.store,
-            found,
-            lambda so_far: show_progress(f"Importing: {counted(so_far.messages, 'message')}", fleeting=True),
-        )
-    for reason in report.reasons:
-        warn(f"Skipped {reason}")
-    counts = {"conversations": report.conversations, "messages": report.messages, "skipped": report.skipped}
-    show(as_json, counts, [str(report)])
 
 
 @click.command("sessions", short_help="List the queue, or read a session.")
 @click.argument("session_id", metavar="[ID]", type=ID, required=False)
 @click.option("--messages", "with_messages", is_flag=True, help="Include each session's messages.")
+@click.option(
+    "--search",
+    "query",
+    default="",
+    metavar="QUERY",
+    help='Words and "phrases" to find, and the filters status:, source:, after:, before: and on:.',
+)
+@click.option(
+    "--sort", "order", type=click.Choice(get_args(Order)), default="newest", help="The order (newest)."
+)
 @json_option
 @with_workspace
-async def sessions(workspace: Workspace, session_id: int | None, with_messages: bool, as_json: bool) -> None:
+async def sessions(
+    workspace: Workspace, session_id: int | None, with_messages: bool, query: str, order: Order, as_json: bool
+) -> None:
     """List the queue, unfinished sessions first. With an ID, show that session and its messages."""
     queue = workspace.queue
     if session_id:
         listed = [await queue.open(session_id)]
     else:
-        listed = [await queue.open(s.id) if with_messages else (s, []) for s in await queue.sessions()]
+        if order == "yield":
+            await workspace.suggesting.catch_up()
+        found = await queue.sessions(selection_of(query, order))
+        listed = [await queue.open(s.id) if with_messages else (s, []) for s in found]
     if not listed and not as_json:
-        warn("The queue is empty. `memtui import PATH` fills it.")
+        warn("No session matches." if query else "The queue is empty. `memtui import PATH` fills it.")
     show(
         as_json,
         [_as_json(*entry) for entry in listed],
@@ -94,7 +77,7 @@ def _as_json(session: Session, messages: list[Message]) -> dict[str, object]:
 
 def _as_lines(session: Session, messages: list[Message]) -> Iterator[str]:
     when = date(session.time)
-    yield f"{session.id:>4}  {session.status:<11}  {when:>11}  {session.source:<7}  {session.title}"
+    yield f"{session.id:>4}  {session.status:<11}  {when:>11}  {session.source:<11}  {session.title}"
     for message in messages:
         yield f"\n{SPEAKERS[message.role]} (message {message.id}):\n{message.text}"
     if messages:
@@ -105,4 +88,4 @@ def _iso(moment: float | None) -> str | None:
     return None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
 
 
-COMMANDS = [import_, sessions, mark]
+COMMANDS = [sessions, mark]

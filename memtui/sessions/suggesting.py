@@ -1,7 +1,7 @@
 """Each session's likely memories: found by rule, found by a model, or saved by an assistant."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -34,6 +34,11 @@ class Suggesting:
                 pass
         async with self._store.read() as db:
             return await _worded(await suggestions.open_in(db, session_id, _MAX_OFFERED))
+
+    async def everywhere(self) -> list[Suggestion]:
+        await self.catch_up()
+        async with self._store.read() as db:
+            return await _worded(await suggestions.all_open(db))
 
     async def find(self, suggestion_id: int) -> Suggestion:
         async with self._store.read() as db:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from memtui.store.connection import Connection, id_list
 from memtui.store.details import Kind, Span
@@ -92,6 +92,10 @@ async def open_in(db: Connection, session_id: int | None, limit: int) -> list[Su
     return await _open(db, "AND session_id IS ? ORDER BY message_id, start, id LIMIT ?", session_id, limit)
 
 
+async def all_open(db: Connection) -> list[Suggestion]:
+    return await _open(db, "ORDER BY session_id, message_id, start, id")
+
+
 async def find_open(db: Connection, suggestion_id: int) -> Suggestion | None:
     return next(iter(await _open(db, "AND id = ?", suggestion_id)), None)
 
@@ -157,7 +161,7 @@ def _alike(condition: str) -> str:
 
 async def _open(db: Connection, rest: str, *parameters: object) -> list[Suggestion]:
     rows = await db.rows(f"{_OPEN} {rest}", *parameters)
-    spanned = ([*row[:-3], Span(*row[-3:]) if row[-3] else None] for row in rows)
+    spanned: Iterable[list[Any]] = ([*row[:-3], Span(*row[-3:]) if row[-3] else None] for row in rows)
     return [Suggestion(*fields) for fields in spanned]
 
 

@@ -11,8 +11,6 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.worker import Worker
 
-from memtui.clipboard import read_clipboard
-from memtui.errors import MemtuiError
 from memtui.models.chat import ModelError
 from memtui.text import one_line
 from memtui.tui.activity import Activity
@@ -45,7 +43,9 @@ class Desk(Screen[None]):
         Binding(
             "ctrl+t", "take_clipboard", "Clipboard", id="clipboard", tooltip="Capture the system clipboard"
         ),
-        Binding("f5", "watch", "Watch", show=False, id="watch", tooltip="Turn each copy into a draft, or stop"),
+        Binding(
+            "f5", "watch", "Watch", show=False, id="watch", tooltip="Turn each copy into a draft, or stop"
+        ),
         Binding(
             "x",
             "sample",
@@ -149,7 +149,9 @@ class Desk(Screen[None]):
             toast(self, f"[{memory.id}] does not come from a session.")
             return
         place = await self.workspace.mind.listing.place_of(memory.message_id)
-        offset = next((span.start for span in memory.details.spans if span.message_id == memory.message_id), 0)
+        offset = next(
+            (span.start for span in memory.details.spans if span.message_id == memory.message_id), 0
+        )
         await self.action_show("sessions")
         await cast("SessionsPane", self._panes["sessions"]).go_to(place.session_id, memory.message_id, offset)
 

@@ -88,3 +88,6 @@ CREATE TRIGGER session_reopened AFTER UPDATE OF message_count ON sessions
 WHEN new.reading_position != old.reading_position BEGIN
     UPDATE sessions SET reading_offset = 0 WHERE id = new.id;
 END;
+
+-- A leading ~ marks an id that is unique in its whole source. See store/importing.py.
+CREATE INDEX messages_by_shared_id ON messages (external_id) WHERE external_id >= '~';

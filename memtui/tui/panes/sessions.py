@@ -1,7 +1,5 @@
 """Sessions: the queue beside the open session."""
 
-from functools import partial
-
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -326,14 +324,8 @@ class SessionsPane(Pane):
 
     @work(group=STOPPABLE, exit_on_error=False)
     async def _ask_model(self, session_id: int) -> None:
-        from memtui.sessions.model_finder import ask_model
-
-        space = self.workspace
         try:
             with self.activity.job("Asking the model") as relabel:
-                toast(
-                    self,
-                    str(await ask_model(space.store, space.settings, space.chat_model, session_id, relabel)),
-                )
+                toast(self, str(await self.workspace.ask_model(session_id, relabel)))
         finally:
             self.post_message(StoreChanged())

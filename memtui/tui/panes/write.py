@@ -1,6 +1,5 @@
 """Write: the growing text beside its handoffs."""
 
-from contextlib import suppress
 from itertools import accumulate
 
 from textual import work
@@ -11,11 +10,10 @@ from textual.content import Content
 from textual.widgets import Static
 from textual.worker import Worker
 
-from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError
 from memtui.text import count_words, counted, date, one_line
 from memtui.tui.dialogs import Choose
-from memtui.tui.display import copy_out, MUTED, explain, lines, plain, toast
+from memtui.tui.display import MUTED, copy_out, explain, lines, plain, toast
 from memtui.tui.panes.pane import Pane
 from memtui.tui.widgets.feed import Feed
 from memtui.tui.widgets.fields import Line

@@ -78,7 +78,9 @@ class MemoryList(Vertical):
         limit = _SEARCHED_FOR_LABELS if tags or kind else self.rows.limit
         hits = await self._workspace.search.find(query, limit, by_meaning=by_meaning, memories_only=True)
         found = await self._workspace.mind.listing.memories([hit.id for hit in hits])
-        found = [one for one in found if set(tags) <= set(one.details.tags) and kind in ("", one.details.kind)]
+        found = [
+            one for one in found if set(tags) <= set(one.details.tags) and kind in ("", one.details.kind)
+        ]
         self._show(found, f"Found {len(found)} by keyword{' and meaning' * by_meaning}")
 
     def _show(self, memories: list[Memory], title: str) -> None:
@@ -98,4 +100,8 @@ def _parted(typed: str) -> tuple[str, list[str], str]:
 
 
 def _draw(memory: Memory) -> Content:
-    return plain((f"[{memory.id}] ", MUTED), one_line(memory.text), *((f" #{tag}", MUTED) for tag in memory.details.tags))
+    return plain(
+        (f"[{memory.id}] ", MUTED),
+        one_line(memory.text),
+        *((f" #{tag}", MUTED) for tag in memory.details.tags),
+    )

@@ -1,0 +1,51 @@
+"""The suggestions command."""
+
+import click
+
+from memtui.cli import replies
+from memtui.cli.common import ID, json_option, show, show_progress, warn, with_workspace
+from memtui.memory.replies import Kept
+from memtui.sessions.suggesting import draft_of
+from memtui.store.suggestions import Suggestion
+from memtui.text import one_line
+from memtui.workspace import Workspace
+
+
+@click.command(short_help="List likely memories, or accept or reject one.")
+@click.argument("session_id", metavar="[SESSION]", type=ID, required=False)
+@click.option("--ask-model", is_flag=True, help="First have the configured model read SESSION.")
+@click.option("--accept", "accepted", type=ID, metavar="ID", help="Keep this suggestion as a memory.")
+@click.option("--reject", "rejected", type=ID, metavar="ID", help="Reject this suggestion for good.")
+@json_option
+@with_workspace
+async def suggestions(
+    workspace: Workspace,
+    session_id: int | None,
+    ask_model: bool,
+    accepted: int | None,
+    rejected: int | None,
+    as_json: bool,
+) -> None:
+    """List the likely memories of SESSION, or else those of all sessions and what assistants had saved."""
+    suggesting = workspace.suggesting
+    if sum(map(bool, (session_id, accepted, rejected))) > 1:
+        raise click.UsageError("Give one of SESSION, --accept and --reject.")
+    if ask_model and not session_id:
+        raise click.UsageError("--ask-model needs a SESSION.")
+    if accepted:
+        kept = Kept([await workspace.capturing.save(draft_of(await suggesting.find(accepted)))])
+        show(as_json, replies.as_json(kept), replies.as_lines(kept))
+    elif rejected:
+        await suggesting.reject(await suggesting.find(rejected))
+        show(as_json, {"id": rejected}, [f"Rejected suggestion {rejected}."])
+    else:
+        if ask_model and session_id:
+            warn(str(await workspace.ask_model(session_id, show_progress)))
+        found = await (suggesting.of(session_id) if session_id else suggesting.everywhere())
+        lines = [f"{one.id:>5}  {one.kind:<10}  {one_line(one.text)}" for one in found]
+        show(as_json, [_as_json(one) for one in found], lines or ["No suggestions are open."])
+
+
+def _as_json(one: Suggestion) -> dict[str, object]:
+    place = {"session": one.session_id, "message": one.span.message_id if one.span else None}
+    return {"id": one.id, "text": one.text, "quote": one.quote, "kind": one.kind} | place

@@ -1,0 +1,87 @@
+"""Text in which each turn begins with a speaker's label."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from memtui.sessions.formats.fields import moment
+from memtui.sessions.formats.first_labels import AFTER, BEFORE, FURNITURE
+from memtui.sessions.formats.turns import Turn, fenced_lines
+from memtui.store.sessions import Role
+
+_NAME = (
+    r"(?P<name>(?P<user>you|user|human|me|prompt)|(?:ai )?assistant|ai|bot|model|response|agent|chatgpt"
+    r"|gpt(?:-\d[\w.]*)?|claude(?: code)?|gemini|bard|(?:github )?copilot"
+    r"|grok|deepseek|perplexity|codex|cursor)"
+)
+# These also head the parts of a reply, so they give way where that speaker is as often named otherwise.
+_COMMON_WORDS = ("prompt", "response", "model", "agent", "cursor")
+_VERB = r"(?:\s(?:said|asked|responded|response))"
+# Numbers, times, emoji and punctuation.
+_TRIMMING = r"(?:[\W\d_]|[ap]m\b|(?<=\d)[tz]|utc|(?<=\()[^()]{1,30}(?=\))){0,48}"
+_STYLES = [
+    re.compile(style, re.IGNORECASE)
+    for style in (
+        rf"#{{1,6}}\s{_TRIMMING}(?:(?:turn|message)\s\d{_TRIMMING})?{_NAME}{_VERB}?(?![^\W\d]){_TRIMMING}$",
+        rf"{BEFORE}\*\*{BEFORE}{_NAME}{_VERB}?{AFTER}(?::\*\*|\*\*{AFTER}(?::|\s*$)) ?",
+        rf"{BEFORE}{_NAME}{_VERB}{AFTER}(?::(?:\s|$)|：|(?<=said)\s*$)",
+        rf"{BEFORE}{_NAME}{AFTER}(?::(?:\s|$)|：)",
+        rf"(?:_\*\*|\[|[=-]{{2,}} ?){_NAME}{AFTER}:?(?:\*\*_|\]:?| ?[=-]{{2,}})\s*$",
+    )
+]
+_PAGE_COPY = re.compile(r"^(?:#+ )?You\ssaid(?::|$)", re.MULTILINE)
+_FURNITURE = re.compile(
+    rf"{FURNITURE.pattern}|Chat history|New chat|Search chats|Open sidebar|Ask anything|(?:No file chosen)+"
+    r"|Thought for (?:\d[\dms ]*(?:seconds?)?|a (?:few|couple of) seconds)|Show thinking"
+    r"|(?:ChatGPT|Gemini|Claude)(?: is AI and)? can make mistakes[.,].*"
+)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?(?! ?[APap][Mm]))?")
+
+
+@dataclass(frozen=True, slots=True)
+class _Label:
+    line: int
+    text: str
+    name: str
+    role: Role
+    style: re.Pattern[str]
+
+
+def labelled_turns(text: str) -> list[Turn]:
+    lines = text.split("\n")
+    found = [_label_of(number, line) for number, line in enumerate(lines)]
+    unlabelled = [
+        line[len(label.text) :] if label else line for line, label in zip(lines, found, strict=True)
+    ]
+    is_code = fenced_lines(lines, unlabelled)
+    labels = {one.line: one for one in _in_earnest([one for one in found if one and not is_code[one.line]])}
+    is_page_copy = _PAGE_COPY.search(text) is not None
+    turns = [Turn("unknown")]
+    for number, line in enumerate(lines):
+        if label := labels.get(number):
+            line, written = unlabelled[number], _DATE.search(label.text)
+            turns.append(Turn(label.role, time=written and moment(written[0])))
+        if is_code[number] or not (is_page_copy and _FURNITURE.fullmatch(line.strip())):
+            turns[-1].lines.append(line)
+    return turns
+
+
+def _label_of(number: int, line: str) -> _Label | None:
+    for style in _STYLES:
+        if found := style.match(line):
+            return _Label(
+                number, found[0], found["name"].lower(), "user" if found["user"] else "assistant", style
+            )
+    return None
+
+
+def _in_earnest(labels: list[_Label]) -> list[_Label]:
+    """A transcript keeps to one style: the first to name both speakers. Other labels are quoted in it."""
+    for style in dict.fromkeys(label.style for label in labels):
+        alike = [label for label in labels if label.style is style]
+        if len({label.role for label in alike}) == 2:
+            labels = alike
+            break
+    named = Counter(label.role for label in labels if label.name not in _COMMON_WORDS)
+    uses = Counter(label.name for label in labels)
+    return [one for one in labels if one.name not in _COMMON_WORDS or uses[one.name] > named[one.role]]
