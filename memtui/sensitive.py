@@ -3,7 +3,7 @@
 import re
 
 _KNOWN_SHAPES = re.compile(
-    r"""-----BEGIN [A-Z ]*PRIVATE KEY
+    r"""-----BEGIN[A-Z\ ]*PRIVATE\ KEY
     | \b(?:sk|pk|rk)[-_][\w-]{16,} | \b(?:gh[pousr]|github_pat|hf|npm|gsk)_\w{20,}
     | \b(?:glpat|xox[a-z]|pypi)-[\w-]{10,}
     | \b(?:AKIA|ASIA)[A-Z0-9]{16}\b | \bAIza[\w-]{30,} | \beyJ[\w-]{8,}\.[\w-]{8,}\. | \botpauth://

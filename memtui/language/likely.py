@@ -10,22 +10,22 @@ from memtui.language.sentences import CODE_FENCE, sentence_spans
 from memtui.sensitive import looks_secret
 from memtui.store.details import Kind
 
-_MIN_WORDS, _MAX_LENGTH = 3, 320
+_MAX_LENGTH = 320
 # The middle of a long message is something pasted.
 _OWN_START, _OWN_END = 1500, 600
 
 
 def _any(pattern: str) -> re.Pattern[str]:
-    """Written with line breaks for the eye. An apostrophe may be curled, or left out."""
-    return re.compile(re.sub(r"\n\s*", "", pattern).replace("'", "['’]?"), re.IGNORECASE)
+    """Written with line breaks for the eye. A straight apostrophe may be left out, and a curled one not."""
+    return re.compile(re.sub(r"\n\s*", "", pattern).replace("'", "'?").replace("’", "'"), re.IGNORECASE)
 
 
 _ADVERB = r"""(?:(?:really|also|just|still|now|already|currently|recently|finally|actually|absolutely|totally
     |much|strongly|generally|mostly|mainly|only|definitely|personally|both|all|do) ){0,2}"""
 _WE = rf"(?:I|we) {_ADVERB}"
-_WE_ARE = rf"(?:I'm|I am|we(?:['’]re| are)) {_ADVERB}"
+_WE_ARE = rf"(?:I'm|I am|we(?:’re| are)) {_ADVERB}"
 _WE_DID = rf"(?:I|we)(?:'ve| have| had)? {_ADVERB}"
-_WE_WILL = r"(?:I|we)(?:['’]ll| will|(?:'m| am|['’]re| are) going to)"
+_WE_WILL = r"(?:I|we)(?:’ll| will|(?:'m| am|’re| are) going to)"
 _HABIT = r"(?:always|usually|never|normally|typically|often|rarely)"
 _EVERY = r"(?:every|each) (?:other )?(?:\w*day|morning|evening|night|week\w*|month|quarter|year|sprint)"
 _THEN = r"(?:last \w+|\w+ ago|in (?:19|20)\d\d)"
@@ -79,13 +79,13 @@ _CUES: list[tuple[Kind, re.Pattern[str]]] = [
             |wear|smoke|suffer|host|deploy|sell|earn|weigh|practi[cs]e|collect|grow|grew up|come from|used to
             |go to|belong|report to|speciali[sz]e|train|swim|bake|paint|keep(?! \w+ing)|store|pay|wake
             |sleep)\b|{_WE}can(?:'t|not) (?:eat|drink|drive|swim)|I {_HABIT} (?!get|thought|knew|said)\w+
-            |(?:my|our) (?:[\w'’-]+,? ){{1,4}}{_ADVERB}(?:is|are|has|have|lives?|works?|uses?|runs?|likes?
+            |(?:my|our) (?:[\w’-]+,? ){{1,4}}{_ADVERB}(?:is|are|has|have|lives?|works?|uses?|runs?|likes?
             |loves?|hates?|prefers?|studies|teaches|speaks|goes to|starts|ends|costs?)\b
-            |(?:my|our) \w+['’]s (?:an?|called|named)\b)"""),
+            |(?:my|our) \w+’s (?:an?|called|named)\b)"""),
     ),
 ]
 # What belongs to this conversation, and will mean nothing next month.
-_PASSING = _any(rf"""(?:I|we)(?:'m|'ve|['’]re| am| are| have
+_PASSING = _any(rf"""(?:I|we)(?:'m|'ve|’re| am| are| have
     | had)? {_ADVERB}(?:not |so |a bit |a little |very )*
     (?:sorry|sure|confused|lost|stuck|curious|glad|happy|excited|afraid (?:that|I|it|not)|back|done|ready|fine
     |good(?! at)|ok|okay|here|bored|tired|unable|able|aware|wrong|right|proud|grateful|thankful|worried
@@ -95,7 +95,8 @@ _PASSING = _any(rf"""(?:I|we)(?:'m|'ve|['’]re| am| are| have
     |(?:my|our) (?:\w+ )?(?:question|problem|issue|error|point|guess|bad|mistake|apologies|thoughts?
     |understanding|answer|code|function|script|query|output|input|file|tests?|attempt|request|prompt|text
     |message|task)\b|.*\b(?:errors?|exception|traceback|the following|below|attached|right now|today|tonight
-    |not working)\b|(?:\S+ ){{1,4}}(?:it|this|that|these|those|them|you|your|how)(?:\W*$| (?!to\b|when\b))""")
+    |not working)\b|(?:\S+ ){{1,4}}(?:it|this|these|those|them|you|your|how)(?:\W*$| (?!to\b|when\b))
+    |\S+ {_ADVERB}(?:don't |do not )?\w+ that\b(?! when)|.* that\W*$""")
 _OPENING = _any(r"""(?:[-*•] +|\d+[.)] +|(?:hi|hello|hey|ok|okay|so|well|oh|yes|yeah|no|also|and|but|btw|fyi
     |thanks|great|actually|anyway|honestly|personally|by the way|for (?:context|reference|the record)|context
     |background|note|(?:please )?(?:remember|note|keep in mind)(?: that)?|just so you know|since|because
@@ -121,6 +122,7 @@ _FIRST_PERSON = _any(
 
 def likely_passages(text: str) -> Iterator[tuple[int, int, Kind]]:
     """The start, the stop and the kind of each."""
+    text = text.replace("’", "'")
     is_long = len(text) > _OWN_START + _OWN_END
     if not _FIRST_PERSON.search(text[:_OWN_START] + text[-_OWN_END:] if is_long else text):
         return
@@ -137,8 +139,9 @@ def likely_passages(text: str) -> Iterator[tuple[int, int, Kind]]:
 
 
 def kind_of(text: str) -> Kind:
-    opening = _OPENING.match(text[:_MAX_LENGTH])
-    return _cue(text[opening.end() if opening else 0 : _MAX_LENGTH]) or "fact"
+    start = text[:_MAX_LENGTH].replace("’", "'")
+    opening = _OPENING.match(start)
+    return _cue(start[opening.end() if opening else 0 :]) or "fact"
 
 
 def _lasting_part(sentence: str) -> tuple[int, int, Kind] | None:
@@ -153,7 +156,7 @@ def _lasting_part(sentence: str) -> tuple[int, int, Kind] | None:
         part = sentence[start : asking.start() if asking else None]
         # In "Can I skip it, since I am a vegan?" only the question mark is left of the question.
         part = part.rstrip("?") if start > first and ", " not in sentence[start - 2 : start] else part
-        is_whole = not part.endswith(("?", ":")) and len(part.split()) >= _MIN_WORDS
+        is_whole = not part.endswith(("?", ":")) and len(re.split("[ ']", part)) > 2
         if is_whole and len(part) <= _MAX_LENGTH and (kind := _cue(part)) and not _PASSING.match(part):
             return start, start + len(part), kind
     return None

@@ -43,7 +43,7 @@ def from_reply(sentence: str) -> str:
 def _has_no_subject(word: str, after: list[str]) -> bool:
     # "Plants need light" starts with a word that could be a verb too.
     is_subject = bool(after) and (after[0] in lexicon.AUXILIARIES or after[0] in ("need", "like", "make"))
-    return word in ("is", "has") or (bool(lexicon.verb_lemmas(word, "VBZ")) and not is_subject)
+    return word in _IRREGULAR or (bool(lexicon.verb_lemmas(word, "VBZ")) and not is_subject)
 
 
 def _agreeing(match: re.Match[str]) -> str:
@@ -52,3 +52,13 @@ def _agreeing(match: re.Match[str]) -> str:
     # After "and", a plural at the end of a list is no verb.
     is_verb = lemmas and (not joint or match.string[match.end() : match.end() + 1] == " ")
     return f"{joint}{adverb}{_IRREGULAR.get(word) or (lemmas[0] if is_verb else word)}{denial}"
+
+
+def is_instruction(note: str) -> bool:
+    """It tells the assistant how to answer, as "Be brief" does."""
+    words = note.lower().replace("’", "'").split()
+    if len(words) < 2 or words[1] in lexicon.AUXILIARIES:
+        return False
+    return words[0] in ("be", "do", "don't", "when", "please") or words[0] in lexicon.verb_lemmas(
+        words[0], "VB"
+    )

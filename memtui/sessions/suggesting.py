@@ -124,8 +124,11 @@ async def _worded(found: list[Suggestion]) -> list[Suggestion]:
     from memtui.language import lexicon, likely, persons
 
     await lexicon.load_dictionary()
-    texts = {one.id: persons.from_note(one.quote) for one in found if one.finder == "saved"}
-    return [
-        replace(one, text=texts[one.id], kind=likely.kind_of(texts[one.id])) if one.id in texts else one
-        for one in found
-    ]
+
+    def worded(note: Suggestion) -> Suggestion:
+        text = persons.from_note(note.quote)
+        return replace(
+            note, text=text, kind="preference" if persons.is_instruction(text) else likely.kind_of(text)
+        )
+
+    return [worded(one) if one.finder == "saved" else one for one in found]

@@ -15,7 +15,7 @@ from memtui.models.chat import ModelError
 from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.display import report_failure, report_missing_embedder, toast
-from memtui.tui.messages import DraftPicked, DraftsChanged, SourceWanted, StoreChanged, TextPasted
+from memtui.tui.messages import DraftPicked, DraftsChanged, News, SourceWanted, StoreChanged, TextPasted
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane
 from memtui.tui.widgets.bars import KeysBar, StatusBar, TopBar
@@ -155,6 +155,9 @@ class Desk(Screen[None]):
         await self.action_show("sessions")
         await cast("SessionsPane", self._panes["sessions"]).go_to(place.session_id, memory.message_id, offset)
 
+    def on_news(self, event: News) -> None:
+        self.query_one(StatusBar).announce(event.text)
+
     def on_drafts_changed(self) -> None:
         self._count()
 
@@ -187,13 +190,13 @@ class Desk(Screen[None]):
         watch, bar = Watch(), self.query_one(TopBar)
         await watch.start()
         bar.is_watching = True
-        toast(self, "Each copy becomes a draft, held off the disk until you take it up. F5 stops it.")
+        toast(self, "Copies become drafts, kept off the disk until you take them up. F5 stops it.")
         try:
             async with aclosing(watch.copies()) as copies:
                 async for text in copies:
                     is_ours = text.strip() == self.app.clipboard.strip()
                     if not is_ours and await self.workspace.capturing.catch(text):
-                        toast(self, f"A new draft in Capture: {one_line(text, 60)}")
+                        toast(self, f"A new draft in Capture: {one_line(text, 50)}")
                         self._panes.get("capture", self).post_message(DraftsChanged())
         finally:
             bar.is_watching = False

@@ -11,6 +11,7 @@ from memtui.errors import MemtuiError
 from memtui.store.turns import Line
 from memtui.text import clean
 from memtui.tui.activity import Activity
+from memtui.tui.messages import News
 
 MUTED = "dim"
 _STYLES = {
@@ -54,12 +55,14 @@ def lines(*contents: Content) -> Content:
 
 
 def toast(node: DOMNode, message: str, severity: SeverityLevel = "information") -> None:
-    """It takes the place of earlier news, which would pile up over the panes. Problems stay."""
-    for earlier in list(node.app._notifications):
-        if earlier.severity == "information":
-            node.app._unnotify(earlier)
-    seconds = min(2 + len(message) / 25, 10) if severity == "information" else 10
-    node.app.notify(clean(message), severity=severity, markup=False, timeout=seconds)
+    """A line of good news goes to the status bar, where it covers nothing."""
+    message = clean(message)
+    if severity == "information" and "\n" not in message and len(message) <= node.app.size.width - 4:
+        node.post_message(News(message))
+    else:
+        node.app.notify(
+            message, severity=severity, markup=False, timeout=6 if severity == "information" else 10
+        )
 
 
 async def copy_out(node: DOMNode, text: str) -> str:

@@ -29,6 +29,11 @@ class SourceWanted(Message):
     memory: Memory
 
 
+@dataclass
+class News(Message):
+    text: str
+
+
 class CaptureClosed(Message):
     """The form was saved or left."""
 

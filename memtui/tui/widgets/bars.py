@@ -1,5 +1,7 @@
 """The line above the panes and the two below them."""
 
+import time
+
 from textual import events
 from textual.binding import Binding
 from textual.content import Content
@@ -12,6 +14,8 @@ from memtui.text import counted
 from memtui.tui.activity import Activity
 from memtui.tui.display import MUTED, plain
 from memtui.tui.panes.catalogue import PANES
+
+_NEWS_SECONDS = 4
 
 
 def _spread(left: Content, right: Content, width: int) -> Content:
@@ -54,6 +58,8 @@ class TopBar(Widget):
 class StatusBar(Widget):
     ALLOW_SELECT = False
     _shown = reactive(("", "", False))
+    _news = reactive("")
+    _news_until = 0.0
 
     def __init__(self, model: ChatModel, activity: Activity) -> None:
         super().__init__()
@@ -64,7 +70,11 @@ class StatusBar(Widget):
         self._look()
         self.set_interval(0.1, self._look)
 
+    def announce(self, news: str) -> None:
+        self._news, self._news_until = news, time.monotonic() + _NEWS_SECONDS
+
     def _look(self) -> None:
+        self._news = self._news if time.monotonic() < self._news_until else ""
         self._shown = (" · ".join(self._activity.labels), self._model.label, self._activity.lacks_embedder)
 
     def render(self) -> Content:
@@ -74,9 +84,11 @@ class StatusBar(Widget):
             if lacks_embedder
             else ("No jobs running", MUTED)
         )
-        return _spread(
-            plain((f"● {jobs}", "$text-accent") if jobs else idle), plain((model, MUTED)), self.size.width
-        )
+        news = plain((f"{self._news}  " * bool(self._news), "bold $text-success"))
+        state = news + plain((f"● {jobs}", "$text-accent") if jobs else idle)
+        if news.cell_length + len(model) > self.size.width and self._news:
+            return state.truncate(self.size.width, ellipsis=True)
+        return _spread(state, plain((model, MUTED)), self.size.width)
 
 
 class KeysBar(Widget):

@@ -39,7 +39,7 @@ class DraftForm(Vertical):
         self._loaded = Draft()
         self.page = Page(_PLACEHOLDER, id="text")
         self._kind: Choice[Kind] = Choice(KINDS)
-        self._tags = TagLine("work, health", id="tags")
+        self._tags = TagLine("none", id="tags")
         self._date = Line("today", id="date")
         self._sureness: Choice[Sureness] = Choice(get_args(Sureness))
         self._source = Line("typed", id="source")

@@ -168,7 +168,9 @@ class QueueList(Vertical):
         size = f"{session.message_count:,} msg"
         if session.status == "in_progress":
             size = f"{min(session.reading_position + 1, session.message_count):,}/{session.message_count:,}"
-        detail = f"   {date(session.time)} · {session.source} · {size if session.is_open else session.status}"
+        detail = f"   {date(session.time)} · {session.source}"
+        if len(whole := f"{detail} · {size if session.is_open else session.status}") <= width:
+            detail = whole
         return lines(
             title.truncate(max(width - len(likely), 1), ellipsis=True, pad=True)
             + plain((likely, "$text-warning")),

@@ -85,12 +85,13 @@ class Transcript(Widget, can_focus=True):
         """The session that is shown already keeps its cursor and its view."""
         is_same = session_id == self.session_id
         view = TranscriptView(self._fetch, self.app.console, ids)
-        view.resize(self.size.width - _GUTTER - 1, self.size.height or self.app.size.height)
+        self._fit(view)
         index = self._cursor[0] if is_same else max(min(position, len(ids) - 1), 0)
         await view.hold_around(index)
         if is_same:
             await view.hold_around(self._cursor[0])
             view.top = self._view.top
+        self._fit(view)
         self._view, self.session_id = view, session_id if ids else 0
         if not is_same:
             self._cursor, self._anchor = (index, view[index].sentence_at(offset)), None
@@ -159,11 +160,12 @@ class Transcript(Widget, can_focus=True):
         return Draft(text, "message", source.id, details=Details(spans=tuple(span for _, span in parts)))
 
     async def on_resize(self) -> None:
-        self._view.resize(self.size.width - _GUTTER - 1, self.size.height)
+        self._fit(self._view)
         if self.session_id:
             await self._view.hold_around(self._cursor[0])
             self._view.scroll(0)
             self._reveal(0)
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
         places = self._view.places()
@@ -254,6 +256,9 @@ class Transcript(Widget, can_focus=True):
             view.top = top
         self.refresh()
 
+    def _fit(self, view: TranscriptView) -> None:
+        view.resize(self.size.width - _GUTTER - 1, self.size.height or self.app.size.height)
+
     def _reveal(self, margin: int, as_message: bool = False) -> None:
         if self.session_id and self.size.height:
             index, number = self._cursor
@@ -306,4 +311,6 @@ class Transcript(Widget, can_focus=True):
             yield from (("match", match.span()) for match in nearby)
 
     def _style(self, part: str) -> Style:
-        return self.get_component_rich_style(f"transcript--{part}", partial=part != "cursor")
+        """The cursor changes only the background, so that what it covers keeps its colour."""
+        style = self.get_component_rich_style(f"transcript--{part}", partial=part != "cursor")
+        return style.background_style if part == "cursor" else style
