@@ -19,6 +19,10 @@ class User:
     def screen(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
+    def colour_of(self, text):
+        strips = self.app.screen._compositor.render_strips()
+        return next(segment.style.color for strip in strips for segment in strip if text in segment.text)
+
     async def sees(self, *texts):
         await eventually(lambda: all(text in self.screen() for text in texts), self.screen)
 

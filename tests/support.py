@@ -13,6 +13,8 @@ import pytest
 from memtui.memory import describe
 from memtui.memory.chat import Chat
 from memtui.memory.replies import Piece
+from memtui.sessions.files import in_pasted
+from memtui.sessions.importer import import_all
 from memtui.settings import Settings
 from memtui.workspace import Workspace
 from tests.scripted import ScriptedChat, WordEmbedder
@@ -112,3 +114,12 @@ def chatgpt_record(*messages, identity="c1", **fields):
 
 def pasted():
     return subprocess.run(["xclip", "-selection", "clipboard", "-out"], capture_output=True).stdout.decode()
+
+
+async def queue_up(workspace, *conversations):
+    """Each conversation is a list of messages. The first is the newest, and is called Talk 1."""
+    records = [
+        chatgpt_record(*messages, identity=n + 1, title=f"Talk {n + 1}", update_time=1.7e9 - n)
+        for n, messages in enumerate(conversations)
+    ]
+    await import_all(workspace.store, in_pasted(json.dumps(records)))

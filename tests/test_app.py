@@ -11,17 +11,9 @@ from tests.pilot import using
 from tests.support import HOSTILE, HOSTILE_SHOWN, chatgpt_record, eventually
 
 
-async def queue_up(workspace, *conversations):
-    records = [
-        chatgpt_record(*messages, identity=n + 1, title=f"Talk {n + 1}", update_time=2e9 - n)
-        for n, messages in enumerate(conversations)
-    ]
-    await import_all(workspace.store, in_pasted(json.dumps(records)))
-
-
 async def test_the_first_screen_offers_a_sample_that_stays_apart(workspace):
     async with using(workspace) as user:
-        await user.sees("Import a ChatGPT export", "Explore a sample", "scripted", "No jobs running")
+        await user.sees("Import your chat history", "Explore a sample", "scripted", "No jobs running")
         await user.press("x")
         await user.sees("SAMPLE", "Tom is a cat")
         await user.press("c", "ctrl+s")
@@ -41,7 +33,7 @@ async def test_a_pasted_transcript_is_imported_read_and_captured_with_its_source
         await user.press("ctrl+s")
         await user.sees("1 of 1 left", "Oolong is a tea.")
         await user.press("enter", "down", "c")
-        await user.sees("Source: Assistant in", "<oolong --> tea>")
+        await user.sees("Source Assistant in", "<oolong --> tea>")
         await user.press("ctrl+s")
         await user.sees("✓ captured", "1 belief")
     (memory,) = await workspace.mind.listing.newest_memories(9)
@@ -59,86 +51,6 @@ async def test_a_failed_import_says_why_and_keeps_the_path(workspace, tmp_path):
         await user.sees("Nothing to import")
         await user.press("i")
         await eventually(lambda: user.app.focused.value == f"{tmp_path}/my export.json")
-
-
-async def test_done_and_skip_move_on_to_the_next_session(workspace):
-    await queue_up(workspace, ["first"], ["second"], ["third"])
-    async with using(workspace) as user:
-        await user.sees("first")
-        await user.press("d", "s")
-        await user.sees("1 of 3 left", "third")
-        assert [s.status for s in await workspace.queue.sessions()] == ["pending", "done", "skipped"]
-        await user.press("down", "u")
-        await user.sees("2 of 3 left")
-
-
-async def test_a_long_queue_loads_as_the_cursor_nears_its_end(workspace):
-    await queue_up(workspace, *[["text"]] * 130)
-    async with using(workspace) as user:
-        await user.sees("Talk 1")
-        await user.press("end")
-        await eventually(lambda: user.app.focused.option_count == 130)
-        await user.press("end")
-        await user.sees("Talk 130")
-
-
-async def test_a_tall_message_scrolls_and_the_position_is_remembered(workspace):
-    await queue_up(workspace, ["\n".join(f"line {n}." for n in range(30)), "the reply", "the end"])
-    async with using(workspace) as user:
-        await user.sees("line 0.")
-        await user.press("enter", *["down"] * 4)
-        await user.sees("line 29.", "1/3")
-        await user.press("down")
-        await user.sees("▌ the reply", "2/3", "◐")
-    async with using(workspace) as user:
-        await user.sees("▌ the reply")
-        await user.press("enter", "home")
-        await user.sees("line 0.", "1/3")
-
-
-async def test_one_key_takes_the_clipboard_and_unsaved_text_comes_back(workspace, copy):
-    copy("Tom is a cat.\nCats like fish.")
-    async with using(workspace) as user:
-        await user.press("f2", *"my draft", "ctrl+t")
-        await user.sees("Source: clipboard", "<tom --> cat>", "1 draft waiting")
-        await user.press("ctrl+s")
-        await user.sees("Kept as [1]", "my draft", "Source: typed")
-    assert [(m.text, m.origin) for m in await workspace.mind.listing.newest_memories(9)] == [
-        ("Tom is a cat.\nCats like fish.", "clipboard")
-    ]
-
-
-async def test_an_edited_message_outlasts_other_captures_and_an_undo_keeps_its_source(workspace):
-    await queue_up(workspace, ["one", "two", "three"])
-    async with using(workspace) as user:
-        await user.sees("three")
-        await user.press("c", *"my ", "escape", "right", "c", "ctrl+s", "right", "c", "ctrl+s", "f2")
-        await user.sees("my one", "[2] three")
-        await user.press("ctrl+n")
-        await user.sees("Source: typed")
-        await user.press("ctrl+z")
-        await user.sees("my one", "Source: You in")
-
-
-async def test_text_that_cannot_be_saved_returns_to_the_form(workspace):
-    async with workspace.store.write() as db:
-        await db.run("PRAGMA query_only = ON")
-    async with using(workspace) as user:
-        await user.press("f2", *"precious", "ctrl+s")
-        await user.sees("readonly", "│ precious")
-
-
-async def test_memories_are_searched_and_forgotten(workspace):
-    for text in ("Sell the couch.", "Tom is a cat."):
-        await workspace.mind.remember(text)
-    await workspace.search.catch_up(lambda done: None)
-    async with using(workspace) as user:
-        await user.press("f2", "ctrl+f", *"sofa")
-        await user.sees("Found 1 by keyword and meaning", "[1] Sell the couch.")
-        await user.press("enter", "f")
-        await user.sees("Forget this memory?")
-        await user.press("y")
-        await user.sees("Forgot [1]", "Found 0")
 
 
 async def test_the_table_follows_the_chat(workspace):
@@ -201,11 +113,11 @@ async def test_missing_models_are_named_and_the_rest_works(workspace):
 
 
 async def test_help_and_the_palette_reach_every_pane(workspace):
-    async with using(workspace, (100, 70)) as user:
+    async with using(workspace, (100, 100)) as user:
         await user.click(offset=(38, 0))
         await user.sees("A fact, a question")
         await user.press("ctrl+g")
-        await user.sees("Capture the message under the cursor", "Pause the run", "Filter the table")
+        await user.sees("Capture the selection", "Pause the run", "Filter the table")
         await user.press("escape", "ctrl+p", *"sessions import")
         await user.sees("Sessions: Import")
         await user.press("enter")
@@ -224,7 +136,7 @@ async def test_outside_text_stays_text_in_every_pane(workspace, text):
             assert "\x1b" not in user.screen()
 
         await shown(2)
-        await user.press("c")
+        await user.press("C")
         await shown(3)
         await user.press("ctrl+s")
         await user.sees("✓ captured")

@@ -2,7 +2,10 @@
 
 import json
 import shlex
+import sqlite3
 import subprocess
+from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
@@ -30,7 +33,7 @@ class Terminal:
     def start(self, *options):
         command = f'{shlex.join([*MEMTUI, *options])}; echo "ended with $?"; sleep 600'
         self.tmux("new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", command)
-        self.sees("F1 Sessions", "Quit")
+        self.sees("F1 Sessions", "Help")
 
     def screen(self):
         return self.tmux("capture-pane", "-p")
@@ -68,14 +71,14 @@ def test_a_first_day_with_no_network(terminal, tmp_path, copy):
     export = tmp_path / "conversations.json"
     export.write_text(json.dumps([chatgpt_record("Cats like fish.", HOSTILE)]))
     terminal.start()
-    terminal.sees("Import a ChatGPT export")
+    terminal.sees("Import your chat history")
     terminal.press("i", str(export), "Enter")
     terminal.sees("1 of 1 left", "<cat --> [furry]> [/b]")
     terminal.press("c", "C-s")
     terminal.sees("✓ captured", "No embedder")
     copy("Tom is a cat.")
     terminal.press("C-t")
-    terminal.sees("Source: clipboard")
+    terminal.sees("Source clipboard")
     terminal.press("C-s")
     terminal.sees("3 beliefs")
     terminal.quit()
@@ -95,7 +98,7 @@ def test_keys_that_arrive_in_one_burst_act_in_order(terminal):
     terminal.press("d", "c", "C-s", "F3", "Cats like fish.", "Enter", "Tom is a cay", "BSpace", "t.", "Enter")
     terminal.sees("Tom likes fish")
     terminal.press("F2", "first", "C-s", "second", "C-s", "[b]third", "C-q")
-    terminal.sees("Not saved:\n\n[b]third\nended with 0")
+    terminal.sees("ended with 0")
     found = run_json("search", "talk cat first second third", "--keywords")
     assert {hit["text"] for hit in found if hit["kind"] == "memory"} == {
         "Talk 2.",
@@ -104,6 +107,45 @@ def test_keys_that_arrive_in_one_burst_act_in_order(terminal):
         "first",
         "second",
     }
+    terminal.start()
+    terminal.press("F2")
+    terminal.sees("│ [b]third")
+
+
+def test_one_key_accepts_a_suggestion_and_two_capture_a_sentence_or_the_clipboard(terminal, copy):
+    run("import", "-", stdin=json.dumps(chatgpt_record("I keep bees. Honey is sweet. Wax is soft. Bye now.")))
+    copy("Tom is a cat.")
+    terminal.start()
+    terminal.sees("a accept")
+    terminal.press("a")
+    terminal.sees("Kept as [1]")
+    terminal.press("Enter", "Down")
+    terminal.press("c", "C-s")
+    terminal.sees("Kept as [2]")
+    terminal.press("Down", "S-Down", "c", "C-s")
+    terminal.sees("Kept as [3]")
+    terminal.press("C-t", "C-s")
+    terminal.sees("Kept as [4]")
+    found = run_json("search", "bees honey wax cat", "--keywords")
+    assert {hit["id"]: hit["text"] for hit in found if hit["kind"] == "memory"} == {
+        1: "I keep bees.",
+        2: "Honey is sweet.",
+        3: "Wax is soft. Bye now.",
+        4: "Tom is a cat.",
+    }
+
+
+def test_a_draft_survives_a_kill(terminal):
+    terminal.start()
+    terminal.press("F2", "Half a thought", "Tab", "d", "Tab", "ideas")
+    terminal.sees("F2 Capture (1)", "Tags   ideas")
+    store = next(Path.home().rglob("memtui.db"))
+    with closing(sqlite3.connect(store)) as db:
+        wait_for(lambda: db.execute("SELECT 1 FROM drafts WHERE instr(fields, 'ideas')").fetchall())
+    terminal.processes()[0].kill()
+    terminal.start()
+    terminal.press("F2")
+    terminal.sees("│ Half a thought", "Kind   decision", "Tags   ideas")
 
 
 def test_a_paste_with_escape_codes_arrives_whole(terminal):
@@ -111,7 +153,7 @@ def test_a_paste_with_escape_codes_arrives_whole(terminal):
     terminal.press("F2")
     terminal.tmux("set-buffer", f"{HOSTILE}[0m\n" + "A long second line. " * 500)
     terminal.tmux("paste-buffer", "-p")
-    terminal.sees("Source: clipboard")
+    terminal.sees("Source clipboard")
     terminal.press("C-s")
     terminal.sees("Kept as [1]")
     (hit,) = run_json("search", "furry", "--keywords")

@@ -85,12 +85,14 @@ def keeping(memory: Remembered) -> list[Line]:
 
 
 def saving(memory: Remembered) -> str:
-    """In brief, for a form that has shown the claims already."""
+    """In brief, unless a model read it, whose claims the form could not show."""
     if not memory.is_new:
         return f"Already kept as [{memory.id}]."
     is_unseen = memory.reading.reader not in (READER, BY_HAND)
     told = [line.text for line in keeping(memory) if is_unseen or line.style == "warning"]
-    return "\n".join([f"Kept as [{memory.id}].", *told[:_MAX_CITED]])
+    claims = "; ".join(claim_text(claim) for claim in memory.reading.claims[:_MAX_CITED])
+    gist = ", as text only." if not claims else "." if is_unseen else f": {one_line(claims, 60)}"
+    return "\n".join([f"Kept as [{memory.id}]{gist}", *told[:_MAX_CITED]])
 
 
 def labelling(memory: Memory) -> str:

@@ -111,7 +111,12 @@ def _likely(messages: Sequence[tuple[int, str]]) -> list[Likely]:
     from memtui.language.likely import likely_passages
 
     return [
-        Likely(Span(message_id, start, stop), text[start:stop], text[start:stop], kind)
+        Likely(
+            Span(message_id, start, stop),
+            text[start:stop],
+            text[start].upper() + text[start + 1 : stop],
+            kind,
+        )
         for message_id, text in messages
         for start, stop, kind in likely_passages(text)
     ]

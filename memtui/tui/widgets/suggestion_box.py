@@ -70,7 +70,7 @@ class SuggestionBox(Static):
         self.border_title = f"✦ {self._place + 1} of {len(self._items):,} · {one.kind}"
         self.border_subtitle = "a accept · e edit · r reject" + " · ] next" * (len(self._items) > 1)
         origin = f"Saved by {one.source}" if one.finder == "saved" else "You said"
-        is_reworded = one.finder == "saved" or one.quote != one.text
+        is_reworded = one.finder == "saved" or one.quote.casefold() != one.text.casefold()
         quoted = [plain((f"{origin}: “{one_line(one.quote, 160)}”", MUTED))] * is_reworded
         self.update(lines(plain(one_line(one.text, 400)), *quoted))
         self._compare(one)
