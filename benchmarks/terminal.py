@@ -11,6 +11,7 @@ import sys
 import termios
 import time
 from pathlib import Path
+from statistics import median
 
 MEMTUI = str(Path(sys.executable).with_name("memtui"))
 F4, DOWN, ENTER, CTRL_Q = "\x1bOS", "\x1b[B", "\r", "\x11"
@@ -23,18 +24,28 @@ def environment(home, **extra):
     return kept | {"HOME": str(home), "HF_HOME": _MODEL_CACHE, "TERM": "xterm-256color"} | extra
 
 
+def conversation(number, messages=10):
+    """A ChatGPT record that is titled TitleN and says BodyN. The lowest number is the newest."""
+    mapping = {}
+    for turn in range(messages):
+        content = {"content_type": "text", "parts": [f"Body{number} " + "and some more words " * 20]}
+        message = {"author": {"role": ("user", "assistant")[turn % 2]}, "content": content}
+        mapping[str(turn)] = {"parent": str(turn - 1), "message": message}
+    return {"id": number, "title": f"Title{number}", "create_time": 1.7e9 - number, "mapping": mapping}
+
+
 def write_export(path, conversations):
-    """A ChatGPT export in which conversation N is titled TitleN and says BodyN. The first is the newest."""
+    path.write_text(json.dumps([conversation(number) for number in range(1, conversations + 1)]))
 
-    def record(number):
-        mapping = {}
-        for turn in range(10):
-            content = {"content_type": "text", "parts": [f"Body{number} " + "and some more words " * 20]}
-            message = {"author": {"role": ("user", "assistant")[turn % 2]}, "content": content}
-            mapping[str(turn)] = {"parent": str(turn - 1), "message": message}
-        return {"id": number, "title": f"Title{number}", "create_time": 1.7e9 - number, "mapping": mapping}
 
-    path.write_text(json.dumps([record(number) for number in range(1, conversations + 1)]))
+def report_ratios(rounds):
+    """Each round has the times of a small case and of a large one. Returns the worst ratio of medians."""
+    ratios = []
+    for name in rounds[0][0]:
+        small, large = (median(times[column][name] for times in rounds) for column in (0, 1))
+        ratios.append(large / small)
+        print(f"{name:<18} {small * 1000:4.0f} ms  {large * 1000:4.0f} ms  ratio {ratios[-1]:.2f}")
+    return max(ratios)
 
 
 class Terminal:
@@ -66,8 +77,12 @@ class Terminal:
         while time.perf_counter() < deadline:
             self._read()
 
-    def forget_output(self):
+    def timed(self, keys, text):
+        """Seconds from the keys until the text is drawn."""
         self._output = b""
+        pressed = time.perf_counter() - self.started
+        self.send(keys)
+        return self.wait_for(text) - pressed
 
     def quit(self):
         """Seconds from the key to the end of the process."""

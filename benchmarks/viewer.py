@@ -3,12 +3,10 @@
 import sqlite3
 import sys
 import tempfile
-import time
 from contextlib import closing
 from pathlib import Path
-from statistics import median
 
-from terminal import DOWN, ENTER, MEMTUI, Terminal, environment
+from terminal import DOWN, ENTER, MEMTUI, Terminal, environment, report_ratios
 
 import memtui
 
@@ -43,18 +41,11 @@ def fill(path, size):
             db.execute(f"{_COPIES} INSERT INTO {table} ({columns}) {copies}", [size])
 
 
-def timed(terminal, keys, text):
-    terminal.forget_output()
-    pressed = time.perf_counter() - terminal.started
-    terminal.send(keys)
-    return terminal.wait_for(text) - pressed
-
-
 def one_round(path, size, env):
     terminal = Terminal([MEMTUI, "--db", str(path)], env)
     terminal.wait_for("Models forget")
     terminal.settle(2)
-    times = {"open the pane": timed(terminal, F3, f"“Vex{size}x")}
+    times = {"open the pane": terminal.timed(F3, f"“Vex{size}x")}
     terminal.send(ESCAPE)
     for name, keys, text in (
         ("move a row", DOWN, f"“Vex{size - 1}x"),
@@ -65,7 +56,7 @@ def one_round(path, size, env):
         ("filter", f"/ex500x{ENTER}", "“Vex500x"),
     ):
         terminal.settle(0.3)
-        times[name] = timed(terminal, keys, text)
+        times[name] = terminal.timed(keys, text)
     terminal.quit()
     return times
 
@@ -77,12 +68,7 @@ def main():
         for size, path in paths.items():
             fill(path, size)
         rounds = [[one_round(path, size, env) for size, path in paths.items()] for _ in range(ROUNDS)]
-    ratios = []
-    for name in rounds[0][0]:
-        small, large = (median(times[column][name] for times in rounds) for column in (0, 1))
-        ratios.append(large / small)
-        print(f"{name:<18} {small * 1000:4.0f} ms  {large * 1000:4.0f} ms  ratio {ratios[-1]:.2f}")
-    return max(ratios) > TARGET
+    return report_ratios(rounds) > TARGET
 
 
 if __name__ == "__main__":

@@ -87,14 +87,14 @@ async def test_an_edited_passage_outlasts_other_captures_and_an_undo_keeps_its_s
     assert await workspace.capturing.waiting() == []
 
 
-async def test_text_that_cannot_be_saved_returns_to_the_form(workspace):
+async def test_text_that_cannot_be_saved_returns_to_the_form(workspace, capsys):
     async with workspace.store.write() as db:
         await db.run("PRAGMA query_only = ON")
     async with using(workspace) as user:
         await user.press("f2", *"precious", "ctrl+s")
         await user.sees("readonly", "│ precious")
         await user.press("ctrl+q")
-    assert "precious" in str(user.app._exit_renderables)
+    assert "Not saved:\n\nprecious" in capsys.readouterr().err
 
 
 async def test_drafts_are_opened_discarded_and_brought_back(workspace):

@@ -180,7 +180,7 @@ async def test_the_model_is_asked_with_one_key(workspace):
         await user.sees("Coffee")
         assert workspace.chat_model.requests == []
         await user.press("m")
-        await user.sees("I avoid coffee.", "You said: “Coffee ruins my sleep.”")
+        await user.sees("I avoid coffee.", "You said: “Coffee ruins my sleep”")
 
 
 async def test_an_import_shows_its_progress_is_searchable_at_once_and_stops(workspace, tmp_path, monkeypatch):

@@ -1,6 +1,8 @@
 """Each session's likely memories: found by rule, found by a model, or saved by an assistant."""
 
 import asyncio
+import math
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -51,9 +53,10 @@ class Suggesting:
         async with self._store.read() as db:
             return bool(await suggestions.unscanned(db, 1))
 
-    async def catch_up(self) -> None:
+    async def catch_up(self, seconds: float = math.inf) -> None:
         """Search the messages that have not been searched yet, the newest sessions first."""
-        while True:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
             async with self._store.read() as db:
                 ids = await suggestions.unscanned(db, _BATCH_SESSIONS)
             if not await self._scan(ids):

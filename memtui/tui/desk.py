@@ -216,9 +216,9 @@ class Desk(Screen[None]):
 
     @work(group="suggest", exclusive=True, exit_on_error=False)
     async def _find_suggestions(self) -> None:
-        if await self.workspace.suggesting.has_backlog():
+        while await self.workspace.suggesting.has_backlog():
             with self._activity.job("Finding suggestions"):
-                await self.workspace.suggesting.catch_up()
+                await self.workspace.suggesting.catch_up(seconds=2)
             self._panes["sessions"].reload()
 
     @work(group="index", exit_on_error=False)

@@ -138,6 +138,7 @@ class SessionsPane(Pane):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self._was_reading = event.widget is self._transcript
+        self._list.is_cursor_placed |= self._was_reading
 
     def on_paste(self, event: events.Paste) -> None:
         """A web chat's reply becomes drafts. A transcript or a dropped file is offered for import."""
@@ -286,6 +287,7 @@ class SessionsPane(Pane):
 
     async def _ready(self) -> None:
         """The transcript may still be on its way after a quick move in the queue."""
+        self._list.is_cursor_placed = True
         await self._reading.open(self._list.current_id, self._list.selection.terms)
 
     async def _offered(self) -> Suggestion | None:

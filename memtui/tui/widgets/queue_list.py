@@ -42,6 +42,8 @@ class QueueList(Vertical):
         self.marked: set[int] = set()
         self.counts: dict[Status, int] = {}
         self._order: Order = "newest"
+        # Until the user acts, the cursor rests on the first row, whatever an import puts there.
+        self.is_cursor_placed = False
         self._turn = asyncio.Lock()
 
     @property
@@ -58,6 +60,9 @@ class QueueList(Vertical):
     def on_input_changed(self) -> None:
         self.search_line.set_class(bool(self.search_line.value), "-in-use")
         self.reload(_TYPING_PAUSE_SECONDS)
+
+    def on_paged_rows_moved(self) -> None:
+        self.is_cursor_placed = True
 
     def on_paged_rows_rows_wanted(self) -> None:
         self._page()
@@ -120,7 +125,8 @@ class QueueList(Vertical):
     async def _show(self, ids: list[int], cursor_id: int | None, *, is_new: bool) -> bool:
         """False if the user moved meanwhile, who must not be put back."""
         rows, cursor = self.rows, self.rows.cursor
-        wanted = cursor_id or (None if is_new else self.current_id)
+        self.is_cursor_placed |= bool(cursor_id or cursor)
+        wanted = cursor_id or (self.current_id if self.is_cursor_placed and not is_new else None)
         target = ids.index(wanted) if wanted in ids else 0 if is_new else min(cursor, len(ids) - 1)
         top = max(
             0, min(target - min(cursor - rows.top, rows.rows_in_view - 1), len(ids) - rows.rows_in_view)
@@ -150,7 +156,7 @@ class QueueList(Vertical):
         self.border_title = (
             f"Found {len(self.ids):,} of {total:,}"
             if is_filtered
-            else f"Queue · {total - finished:,} of {total:,} left"
+            else f"{'Queue · ' * (total < 1000)}{total - finished:,} of {total:,} left"
         )
         order = {"newest": "newest first", "oldest": "oldest first", "yield": "by likely yield"}[self._order]
         self.border_subtitle = f"{len(self.marked):,} marked · d s o" if self.marked else order

@@ -48,7 +48,7 @@ class Workbench(Vertical):
         yield self.form
 
     def on_mount(self) -> None:
-        self.form.load(Draft())
+        self._show(Draft())
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
         report_failure(self, event)

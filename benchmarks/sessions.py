@@ -1,0 +1,53 @@
+"""Time to open a queue of 10,000 sessions and a session of 5,000 messages, beside small ones."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from terminal import DOWN, MEMTUI, Terminal, conversation, environment, report_ratios
+
+SMALL, LONG_QUEUE, LONG_SESSION = 20, 10_000, 5000
+ROUNDS = 9
+TARGET = 2
+
+
+def fill(path, env, sessions, messages):
+    """The second session has that many messages. The suggestions are found, as the app does when idle."""
+    records = [conversation(n, messages if n == 2 else 10) for n in range(1, sessions + 1)]
+    for command, given in ((["import", "-"], json.dumps(records)), (["suggestions"], "")):
+        subprocess.run(
+            [MEMTUI, "--db", path, *command], input=given.encode(), env=env, check=True, capture_output=True
+        )
+
+
+def one_round(path, env):
+    terminal = Terminal([MEMTUI, "--db", path], env)
+    times = {"start to the queue": terminal.wait_for("Body1")}
+    terminal.settle(2.5)
+    for name, keys, text in (
+        ("open the session", DOWN, "Body2"),
+        ("finish it", "d", "Body3"),
+        ("sort the queue", "S", "oldest first"),
+    ):
+        terminal.settle(0.3)
+        times[name] = terminal.timed(keys, text)
+    terminal.send("u")
+    terminal.wait_for("Undone")
+    terminal.quit()
+    return times
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home:
+        env = environment(home, HF_HOME=home, HF_HUB_OFFLINE="1")
+        paths = [str(Path(home, name)) for name in ("small.db", "large.db")]
+        fill(paths[0], env, SMALL, SMALL)
+        fill(paths[1], env, LONG_QUEUE, LONG_SESSION)
+        rounds = [[one_round(path, env) for path in paths] for _ in range(ROUNDS)]
+    return report_ratios(rounds) > TARGET
+
+
+if __name__ == "__main__":
+    sys.exit(main())
