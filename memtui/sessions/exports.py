@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from memtui.errors import MemtuiError
 from memtui.sessions.contents import is_takeout_activity
+from memtui.sessions.formats import gemini
 from memtui.sessions.found import Note, Skipped
 from memtui.sessions.unpacking import UNREADABLE
 from memtui.text import decoded
@@ -89,6 +90,13 @@ def worth_reading(files: Sequence[File]) -> Iterator[File | Skipped | Note]:
             yield from _missing_parts(parts, paths)
         elif file.matches(_READABLE) and not file.matches(_ACCOUNT) and not _is_attachment(file):
             yield replace(file, is_incidental=True)
+
+
+def why_unreadable(files: Sequence[File]) -> str:
+    """For files of which none is worth reading."""
+    if any("Takeout" in file.path.parts for file in files):
+        return f"it holds no prompt to Gemini; {gemini.ADVICE}"
+    return "it holds no .json, .jsonl, .zip, .txt or .md file with conversations"
 
 
 def _root_of(path: PurePath) -> PurePath:

@@ -15,16 +15,13 @@ from typing import IO
 from memtui.errors import MemtuiError
 from memtui.sessions import unpacking
 from memtui.sessions.contents import in_text
-from memtui.sessions.exports import File, is_hidden, worth_reading
+from memtui.sessions.exports import File, is_hidden, why_unreadable, worth_reading
 from memtui.sessions.formats import codex
 from memtui.sessions.found import ForeignFile, Found, Note, Progress, Skipped
 from memtui.sessions.records import Router
 from memtui.sessions.unpacking import MAX_ZIP_DEPTH, UNREADABLE, Allowance, reason_for
 
 _COPY_CHUNK = 2**20
-_NOTHING_READABLE = (
-    "it holds no .json, .jsonl, .zip, .txt or .md file with conversations, and no Takeout page"
-)
 
 _Listed = File | Skipped | Note
 
@@ -64,7 +61,7 @@ def _listing(path: Path) -> list[_Listed]:
             except OSError as error:
                 problems.append(error)
     unreadable = [Skipped(str(error.filename), reason_for(error)) for error in problems]
-    return [*worth_reading(files), *unreadable] or [Skipped(str(path), _NOTHING_READABLE)]
+    return [*worth_reading(files), *unreadable] or [Skipped(str(path), why_unreadable(files))]
 
 
 def _on_disk(path: Path, within: PurePath) -> File:
@@ -152,6 +149,6 @@ def _in_zip(stream: IO[bytes], file: File, allowance: Allowance, depth: int) -> 
             if not member.filename.endswith("/")
         ]
         if not (listed := list(worth_reading(members))):
-            raise ForeignFile(_NOTHING_READABLE)
+            raise ForeignFile(why_unreadable(members))
         allowance.spend(sum(item.size for item in listed if isinstance(item, File)))
         yield from _in_files(listed, allowance, depth + 1)

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from memtui.sessions import importer
+from memtui.sessions import importer, json_stream
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.store.importing import Conversation, Identity, NewMessage
@@ -85,6 +85,7 @@ def test_chatgpt_keeps_the_ids_of_the_first_release():
 
 async def test_progress_rises_and_a_cancelled_import_is_completed_by_the_next(store, stored, monkeypatch):
     monkeypatch.setattr(importer, "_BATCH_WEIGHT", 1000)
+    monkeypatch.setattr(json_stream, "_CHUNK", 1000)
     talks = [[f"{number} {turn} " + "words " * 99 + "end" for turn in range(5)] for number in range(9)]
     export = lines(*(chatgpt_record(*talk, identity=talk[0]) for talk in talks))
     task = asyncio.create_task(

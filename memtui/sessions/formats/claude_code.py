@@ -37,9 +37,9 @@ class _Session:
     titles: dict[str, object] = field(default_factory=dict)
     messages: list[NewMessage] = field(default_factory=list)
     lines_met: set[str] = field(default_factory=set)
-    parents_met: set[object] = field(default_factory=set)
-    # For the parent of each typed prompt: where that prompt is in `messages`, and its uuid.
-    prompts: dict[object, tuple[int, object]] = field(default_factory=dict)
+    is_linked: bool = False
+    # For the parent of each typed prompt: where that prompt is in `messages`.
+    prompts: dict[object, int] = field(default_factory=dict)
     # The API's id of the reply that is last in `messages`.
     reply_id: object = None
     has_sub_agent: bool = False
@@ -65,8 +65,8 @@ class Transcript(Reader):
             self._session.titles[kind] = record.get(_TITLE_FIELDS[kind])
         elif record.get("isSidechain") or record.get("parent_tool_use_id"):
             self._session.has_sub_agent = True
-        elif line_id not in self._session.lines_met:
-            if self._begins_another(record):
+        elif (is_another := self._begins_another(record)) or line_id not in self._session.lines_met:
+            if is_another:
                 yield from self.finish()
             self._follow(record)
             if kind == "assistant":
@@ -103,7 +103,7 @@ class Transcript(Reader):
             session.id = clean(str(line.get("sessionId") or line.get("session_id") or session.id))
         # This kind of path takes both kinds of slash.
         session.folder = session.folder or clean(PureWindowsPath(str(line.get("cwd") or "")).name)
-        session.parents_met.add(line.get("parentUuid"))
+        session.is_linked |= bool(line.get("parentUuid"))
         if line.get("subtype") == "compact_boundary" or line.get("isCompactSummary"):
             session.prompts.pop(None, None)
 
@@ -112,22 +112,20 @@ class Transcript(Reader):
         content = line["message"].get("content") if is_typed else _queued_prompt(line.get("attachment"))
         if _is_speech(line) and (text := joined(map(_as_typed, text_blocks(content)))):
             if is_typed:
-                self._rewind_for(line)
+                self._rewind_to(line.get("parentUuid"))
             time = moment(line.get("timestamp"))
             self._session.messages.append(NewMessage(_id_of(line, content), "user", text, time))
             self._session.reply_id = None
 
-    def _rewind_for(self, prompt: Record) -> None:
+    def _rewind_to(self, parent: object) -> None:
         """Compaction breaks the chain of parents, so only a second prompt at its root shows a dead branch."""
-        session, parent = self._session, prompt.get("parentUuid")
-        position, earlier = session.prompts.get(parent, (0, None))
+        session = self._session
         # A missing parent counts as the same one only where the lines are linked at all.
-        if earlier and (parent or earlier in session.parents_met):
-            del session.messages[position:]
+        if parent in session.prompts and session.is_linked:
+            del session.messages[session.prompts[parent] :]
             while parent in session.prompts:
                 session.prompts.popitem()
-        session.prompts.pop(parent, None)
-        session.prompts[parent] = len(session.messages), prompt.get("uuid")
+        session.prompts[parent] = len(session.messages)
 
     def _add_reply(self, line: Record) -> None:
         session, reply = self._session, line["message"]

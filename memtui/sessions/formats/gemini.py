@@ -13,6 +13,7 @@ from memtui.text import clean, counted
 
 SOURCE = "gemini"
 GAP_MINUTES = 30
+ADVICE = "in Takeout, choose My Activity and then Gemini Apps"
 CHAT_LINK = re.compile(r"https://(?:gemini|bard)\.google\.com/(?:u/\d+/)?(?:app|chat|gem/[\w-]+)/(\w+)")
 
 _PRODUCT = re.compile(r"Gemini|\bBard\b")
@@ -69,8 +70,7 @@ class Activity(Reader):
 
     def finish(self) -> Iterator[Found]:
         if not self._exchanges:
-            advice = "in Takeout, choose My Activity and then Gemini Apps"
-            yield Skipped("", f"it holds no prompt to Gemini; {advice}", is_foreign=True)
+            yield Skipped("", f"it holds no prompt to Gemini; {ADVICE}", is_foreign=True)
             return
         # The file has the newest first, which decides among those of one second.
         self._exchanges.reverse()

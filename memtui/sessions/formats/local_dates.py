@@ -9,7 +9,10 @@ from datetime import UTC, datetime
 from functools import cache
 
 _LONGEST = 60
-_CLOCK = re.compile(r"(?<!\d)(\d\d?):(\d\d)(?::(\d\d))?|(?<![\d.])(\d\d?)\.(\d\d)\.(\d\d)(?![\d.])")
+_CLOCK = re.compile(
+    r"(?<!\d)(\d\d?):(\d\d)(?::(\d\d))?|(?<![\d.])(\d\d?)\.(\d\d)\.(\d\d)(?![\d.])"
+    r"|(?<!\d)(\d\d?) ?(?:h|시|นาฬิกา) (\d\d?) ?(?:min|분|นาที) (\d\d?) ?(?:s|초|วินาที)"
+)
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _OFFSET = re.compile(r"(?:GMT|UTC)?([+−-])(\d\d?)(?::?(\d\d))?\s*$")
 _MORNING = re.compile(r"(?i)(?<![a-z])a\. ?m\b|(?<![a-z])am\b|午前|上午|凌晨|清晨|早上|오전|π\.μ|ص\b")
@@ -83,8 +86,10 @@ class LocalDates:
             hour %= 12
         before, zone = text[: clock.start()], text[clock.end() :]
         if not _YEAR.search(before):
-            # Vietnamese has the time first.
-            zone, _, before = zone.strip().partition(" ")
+            # Vietnamese has the time first, and the zone before or after the day.
+            words = zone.split()
+            zone = words.pop(0 if words[0][0].isalpha() else -1)
+            before = " ".join(words)
         is_american = not {"AM", "PM"}.isdisjoint(zone.split())
         return self._day(before, is_american=is_american), (hour, minute, sum(second)), zone
 
