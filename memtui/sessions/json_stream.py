@@ -117,6 +117,7 @@ class _Scanner:
         # A record that should have ended with its line is found out only in the next one.
         is_line = self._buffer.startswith('\n{"', self._position - 1)
         line = self._line_at(self._position if is_line else error.pos)
+        is_cut = is_cut and not self._buffer.startswith(("]", "}"), error.pos)
         problem = "is cut off" if is_cut else f"is damaged ({error.msg.removesuffix(' at')})"
         raise _Unreadable(f"its JSON {problem} at line {line}")
 

@@ -63,6 +63,10 @@ def test_a_reply_is_its_text_blocks_or_else_its_text(text, blocks, shown):
     assert Reading(chat(said("assistant", text, "m1", content=blocks))).texts == [shown]
 
 
+def test_a_prompt_with_blocks_of_a_new_kind_is_not_lost():
+    assert Reading(chat(said("human", "Hi.", content=[{"type": "novel"}]))).texts == ["Hi."]
+
+
 def test_blank_conversations_are_skipped_and_counted():
     thinking = said("assistant", "Hm.", content=[{"type": "thinking", "thinking": "Hm."}])
     reading = Reading(

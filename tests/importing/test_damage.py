@@ -51,6 +51,7 @@ def encrypted():
 USELESS = [
     ("", "a.txt", "is empty"),
     ("[]", "a.json", "empty list"),
+    ('{"messages": [],}', "a.json", "its JSON is damaged"),
     ("hello", "a.json", "not JSON"),
     (
         '[{"a": 1,\n"b": oops, "padding": "................"}]',

@@ -20,8 +20,8 @@ def card(prompt, answer="", date="May 1, 2026, 11:00:00\u202fAM CEST", header="G
     return (
         f'<div class="outer-cell mdl-cell"><div class="mdl-grid"><div class="header-cell"><p>{header}<br></p>'
         f'</div><div class="content-cell mdl-cell">{prompt}<br>{date}<br>{answer}</div>'
-        f'<div class="content-cell"></div><div class="content-cell"><b>Products:</b><br>{header}{caption}</div>'
-        "</div></div>"
+        f'<div class="content-cell"></div><div class="content-cell"><b>Products:</b><br>{header}{caption}'
+        "</div></div></div>"
     )
 
 
@@ -47,7 +47,8 @@ def test_the_prompt_follows_a_known_verb_and_is_the_title(title, prompt):
 
 
 def test_an_answer_keeps_its_lists_and_code():
-    answer = "<p>Tea &amp; <b>milk</b>:</p><ul><li>Warm</li><li>Pour</li></ul><pre><code>if a &lt; b:\n  go()</code></pre>"
+    answer = "<p>Tea &amp; <b>milk</b>:</p><ul><li>Warm</li><li>Pour</li></ul>"
+    answer += "<pre><code>if a &lt; b:\n  go()</code></pre>"
     shown = "Tea & milk:\n\n- Warm\n- Pour\n\n```\nif a < b:\n  go()\n```"
     assert Reading([record("Prompted How?", answer)]).texts[1] == shown
 
@@ -105,6 +106,9 @@ def test_a_card_with_an_unreadable_date_is_kept():
         "1 de mai. de 2026, 06:00:00 BRT",
         "1 мая 2026\u202fг., 12:00:00 MSK",
         "1.5.2026 klo 12.00.00 UTC+3",
+        "2026年5月1日 GMT+8 17:00:00",
+        "1 במאי 2026, 12:00:00 GMT+3",
+        "1 mai 2026, 05 h 00 min 00 s HAE",
         "2026/05/01 18:00:00 JST",
         "2026年5月1日 下午5:00:00 CST",
         "2026. 5. 1. 오후 6:00:00 KST",

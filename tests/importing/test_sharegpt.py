@@ -54,6 +54,11 @@ def test_only_page_markup_is_converted(value, shown):
     assert Reading(talk(("gpt", value))).texts == [shown]
 
 
+def test_a_turn_without_a_speaker_is_kept():
+    turns = [{"value": "Hi."}, {"from": "gpt", "value": "Hello."}]
+    assert Reading({"conversations": turns}).turns == [("unknown", "Hi."), ("assistant", "Hello.")]
+
+
 def test_the_key_alone_does_not_make_the_format():
     assert "not a conversation" in Reading({"conversations": [{"from": "a", "to": "b"}]}).reasons[0]
 

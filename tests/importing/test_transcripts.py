@@ -76,7 +76,7 @@ def test_dates_in_labels():
 
 def test_an_exporters_markdown_with_quoted_prompts():
     reading = Reading(
-        '---\ntitle: "Tea"\ndate: 2024-01-01\n---\n# Tea\n## Contents\n- [Hi](#chat-1)\n- [More](#chat-2)\n'
+        '--- \ntitle: "Tea" \ndate: 2024-01-01\n--- \n# Tea\n## Contents\n- [Hi](#chat-1)\n- [More](#chat-2)\n'
         "## chat-1\n> Hi.\n\nHello.\n___\n###### [top](#contents)\n"
         "## chat-2\n> More,\n> please.\n\n## Notes\n> A quotation.\n"
     )
@@ -87,7 +87,8 @@ def test_an_exporters_markdown_with_quoted_prompts():
 @pytest.mark.parametrize(("prompt", "reply"), [">●", "❯⏺"])
 def test_the_screen_of_claude_code(prompt, reply):
     screen = (
-        f"╭───╮\n│ Welcome │\n╰───╯\n\n{prompt} Use tabs.\n\n{reply} Read(a.py)\n  ⎿  Read 3 lines\n     more\n\n"
+        f"╭───╮\n│ Welcome │\n╰───╯\n\n{prompt} Use tabs.\n\n"
+        f"{reply} Read(a.py)\n  ⎿  Read 3 lines\n     more\n\n"
         f"{reply} I changed every file of the project so that it is indented with\n  tabs.\n  - a.py\n\n"
         f"───\n{prompt} \n───\n  ? for shortcuts"
     )

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from memtui.sessions.formats.facts import facts_in
-from memtui.sessions.formats.fields import joined, moment, text_blocks
+from memtui.sessions.formats.fields import moment, text_blocks, text_in
 from memtui.sessions.formats.reader import Record
 from memtui.text import clean
 
@@ -21,7 +21,7 @@ def written(message: Record) -> list[str]:
     content = message.get("content")
     if str(message.get("recipient")).partition(".")[0] != "bio" or not isinstance(content, dict):
         return []
-    text = joined(text_blocks(content.get("parts") or content.get("text")))
+    text = text_in(content.get("parts") or content.get("text"))
     if text.startswith("{"):
         text = _added_by(text)
     return [fact for fact in facts_in(text, by_sentence=False) if not _FORGETTING.match(fact)]

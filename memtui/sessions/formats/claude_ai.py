@@ -10,6 +10,7 @@ from memtui.sessions.formats.fields import (
     moment,
     role_named,
     text_blocks,
+    text_in,
     title_or_opening,
 )
 from memtui.sessions.formats.reader import Malformed, Reader, Record
@@ -21,7 +22,7 @@ from memtui.text import clean, one_line
 SOURCE = "claude_ai"
 
 _ROOT = "00000000-0000-4000-8000-000000000000"
-_ARTIFACT = re.compile(r"<antArtifact\b([^>]*)>.*?(?:</antArtifact>|\Z)", re.DOTALL)
+_ARTIFACT = re.compile(r"<antArtifact\b([^>]{0,1000})>.*?(?:</antArtifact>|\Z)", re.DOTALL)
 _ARTIFACT_TITLE = re.compile(r'title="([^"]*)"')
 _UNSEEN = re.compile(
     r"<antThinking>.*?(?:</antThinking>|\Z)\s*"
@@ -85,13 +86,16 @@ def _shown(message_id: str, message: Record, started: float | None) -> Iterator[
     if not (role := role_named(message.get("sender"))):
         return
     for number, attachment in enumerate(message.get("attachments") or []):
-        if pasted := joined(text_blocks(attachment.get("extracted_content"))):
+        if pasted := text_in(attachment.get("extracted_content")):
             label = _placeholder("attachment", attachment.get("file_name"))
             yield NewMessage(f"{message_id}/{number}", "unknown", f"{label}\n{pasted}", time)
     # The text field repeats the blocks, with the thinking mixed in.
     content = message.get("content") or message.get("text")
     texts = _block_texts(content if isinstance(content, list) else [content])
-    if text := joined(map(_as_shown, texts) if role == "assistant" else texts):
+    # A prompt's text field has no thinking in it, so it also serves if its blocks are of a new kind.
+    if text := joined(
+        map(_as_shown, texts) if role == "assistant" else texts or text_blocks(message.get("text"))
+    ):
         yield NewMessage(message_id, role, text, time)
 
 

@@ -21,7 +21,7 @@ _INJECTED_TAG = (
     r"|teammate-message|skill-format|command-contents"
 )
 _INJECTED = re.compile(
-    rf"<({_INJECTED_TAG})(?: [^<>]*)?>(?:(?!<\1>).)*?</\1>|\A\s*<(?:{_INJECTED_TAG})>.*"
+    rf"<({_INJECTED_TAG})(?: [^<>]*)?>(?:(?!<\1[ >]).)*?</\1>|\A\s*<(?:{_INJECTED_TAG})>.*"
     r"|^\[Request interrupted[^\]\n]*\]|</?user-memory-input>"
     # Old versions did not flag the summary that follows a compaction.
     r"|\AThis session is being continued from a previous conversation that ran out of context.*",

@@ -122,17 +122,15 @@ class Rollout(Reader):
         elif kind == "thread_name_updated":
             self._title = event.get("thread_name")
         else:
-            self._add_shown(event["item"] if kind == "item_completed" else event, kind, time)
+            is_newer = kind == "item_completed"
+            self._add_shown(event["item"] if is_newer else event, time, is_newer=is_newer)
 
-    def _add_shown(self, item: Record, kind: object, time: float | None) -> None:
+    def _add_shown(self, item: Record, time: float | None, *, is_newer: bool) -> None:
         role = _EVENT_ROLES.get(str(item.get("type")).replace("_", "").lower())
         # Old versions also sent the injected context as events, of other kinds.
         if not role or item.get("kind") not in (None, "plain"):
             return
-        text, is_newer = (
-            joined(text_blocks(item.get("message", item.get("content")))),
-            kind == "item_completed",
-        )
+        text = joined(text_blocks(item.get("message", item.get("content"))))
         if self._last_event == (not is_newer, role, text):
             # It was written in both shapes.
             self._last_event = None

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from memtui.sessions.formats.turns import Turn, fenced_lines
 
-_CONTENTS_LINK = re.compile(r"^\s*(?:[-*]|\d+\.) +\[.*\]\(#([^()\s]+)\)\s*$", re.MULTILINE)
+_CONTENTS_LINK = re.compile(r"^[ \t]*(?:[-*]|\d+\.) +\[.*\]\(#([^()\s]+)\)[ \t]*$", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +(.+)")
 _NUMBERED_ANCHOR = re.compile(r"chat-\d+")
 _BACK_TO_TOP = re.compile(r"(?i)#* *\[(?:back to )?top\]\(#[^()]*\)\s*")

@@ -5,7 +5,7 @@ import re
 from memtui.language.sentences import split_sentences
 from memtui.text import clean
 
-FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:)(.*?)\n---(?:\n|\Z)", re.DOTALL)
+FRONT_MATTER = re.compile(r"\A--- *\n(?=[\w-]+:)(.*?)\n--- *(?:\n|\Z)", re.DOTALL)
 
 _HEADING = re.compile(r"#{1,6}\s.*|(\*{1,2}|_{1,2})[^*_.]+\1:?|[^.]*:|[-*_=`\s]*|<!--.*-->")
 _BULLET = re.compile(r"(?:[-*+•]|\d+[.)])\s+(?:\[[a-z]+\]\s+)?")

@@ -9,6 +9,8 @@ from memtui.store.importing import Conversation, Identity, NewMessage
 from memtui.store.sessions import Role
 from memtui.text import clean, one_line
 
+Said = tuple[Role, str, float | None]
+
 _MILLISECONDS_FROM = 1e11
 _YEAR_3000 = 32_503_680_000
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
@@ -72,6 +74,10 @@ def joined(texts: Iterable[str]) -> str:
     return "\n\n".join(filter(None, (clean(text).strip() for text in texts)))
 
 
+def text_in(content: object) -> str:
+    return joined(text_blocks(content))
+
+
 def without_thinking(reply: str) -> str:
     """Some servers put the opening tag in the prompt, so that the reply has only the closing one."""
     if thinking := _THINKING.match(reply):
@@ -85,7 +91,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
-def numbered(turns: Iterable[tuple[Role, str, float | None]]) -> list[NewMessage]:
+def numbered(turns: Iterable[Said]) -> list[NewMessage]:
     """For messages that have no ids. These are stored, so the way they are made must not change."""
     return [
         NewMessage(digest(f"{position} {role} {text}"), role, text, time)
@@ -94,8 +100,9 @@ def numbered(turns: Iterable[tuple[Role, str, float | None]]) -> list[NewMessage
     ]
 
 
-def known_by_opening(source: str, record: dict[str, object], messages: Sequence[NewMessage]) -> Conversation:
+def known_by_opening(source: str, record: dict[str, object], turns: Iterable[Said]) -> Conversation:
     """An id in such a record only helps to tell it apart: every data set has a conversation 1."""
+    messages = numbered(turns)
     label = record.get("id", record.get("conversation_id"))
     opening = digest(f"{label} {messages[0].external_id if messages else ''}")
     title = title_or_opening(record.get("title"), messages)

@@ -20,7 +20,7 @@ _BLOCK = re.compile(r"<(?:p|h[1-6]|ul|ol|pre|table|blockquote|hr|div)\b")
 _TAG = re.compile(r"<!--.*?-->|<[^<>]*>", re.DOTALL)
 # The line that counts the files, then a link to each.
 _ATTACHED = re.compile(
-    r"(?:<br\s*/?>[^<>]*\d[^<>]*)?(?:<br\s*/?>\s*-(?:\s|&nbsp;)*<a\s[^<>]*>[^<>]*</a>\s*)+$"
+    r"(?:<br\s*/?>[^<>]*\d[^<>]*)?(?:<br\s*/?>\s*-(?:\s|&nbsp;)*<a\s[^<>]*>[^<>]*</a>\s*){1,50}$"
 )
 
 

@@ -14,14 +14,14 @@ _CLOCK = re.compile(
     r"|(?<!\d)(\d\d?) ?(?:h|시|นาฬิกา) (\d\d?) ?(?:min|분|นาที) (\d\d?) ?(?:s|초|วินาที)"
 )
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
-_OFFSET = re.compile(r"(?:GMT|UTC)?([+−-])(\d\d?)(?::?(\d\d))?\s*$")
+_OFFSET = re.compile(r"(?:GMT|UTC|(?<=[\s\[]))([+−-])(\d\d?)(?::?(\d\d))?")
 _MORNING = re.compile(r"(?i)(?<![a-z])a\. ?m\b|(?<![a-z])am\b|午前|上午|凌晨|清晨|早上|오전|π\.μ|ص\b")
-_AFTERNOON = re.compile(r"(?i)(?<![a-z])p\.? ?m\b|午後|下午|中午|晚上|오후|μ\.μ|م\b")
+_AFTERNOON = re.compile(r"(?i)(?<![a-z])p\.? ?m\b|午後|下午|中午|晚上|오후|\bPTG\b|μ\.μ|م\b")
 _WORD = re.compile(r"[^\s\d.,/:-]+")
 # Two may share a word for different months, so the language that served last is tried first.
 _LANGUAGES = (
-    "en en_GB es pt fr de it nl pl ru uk tr sv da nb fi cs sk hu ro el bg ca hr sr sl lt lv et id ms fil "
-    "hi bn th he ar"
+    "en en_GB es pt fr fr_CA de it nl pl ru uk tr sv da nb fi cs sk hu ro el bg ca hr sr sl lt lv et id ms "
+    "fil hi bn th he ar"
 )
 _ZONE_NAMES = {
     -10: "HST",
@@ -29,13 +29,13 @@ _ZONE_NAMES = {
     -8: "PST AKDT",
     -7: "MST PDT",
     -6: "CST MDT",
-    -5: "EST CDT COT PET",
-    -4: "EDT AST",
+    -5: "EST CDT COT PET HNE",
+    -4: "EDT AST HAE",
     -3: "BRT ART ADT",
     0: "UTC GMT WET WEZ",
     1: "CET MEZ SEČ BST WEST WESZ WAT",
     2: "CEST MESZ SELČ EET OEZ SAST CAT",
-    3: "EEST OESZ MSK TRT EAT IDT",
+    3: "EEST OESZ MSK TRT TSİ EAT IDT",
     4: "GST",
     5: "PKT",
     5.5: "IST",
@@ -68,15 +68,14 @@ class LocalDates:
         """Seconds since the epoch, and what was doubtful."""
         text = unicodedata.normalize("NFKC", text)
         try:
-            day, clock, zone = self._parts(text)
-            local = datetime(*day, *clock, tzinfo=UTC).timestamp()
+            local = self._local(_OFFSET.sub("", text)).timestamp()
         except (ValueError, IndexError, OverflowError):
             return None, "some dates could not be read, so those prompts are undated and stand alone"
-        if (hours := _hours_ahead(zone, text)) is None:
+        if (hours := _hours_ahead(text)) is None:
             return local, "a time zone is unknown, so those times were read as UTC"
         return local - hours * 3600, ""
 
-    def _parts(self, text: str) -> tuple[tuple[int, int, int], tuple[int, int, int], str]:
+    def _local(self, text: str) -> datetime:
         if not looks_like_date(text) or not (clock := _CLOCK.search(text)):
             raise ValueError(text)
         hour, minute, *second = (int(part) for part in clock.groups() if part)
@@ -84,14 +83,11 @@ class LocalDates:
             hour = hour % 12 + 12
         elif _MORNING.search(text):
             hour %= 12
-        before, zone = text[: clock.start()], text[clock.end() :]
-        if not _YEAR.search(before):
-            # Vietnamese has the time first, and the zone before or after the day.
-            words = zone.split()
-            zone = words.pop(0 if words[0][0].isalpha() else -1)
-            before = " ".join(words)
-        is_american = not {"AM", "PM"}.isdisjoint(zone.split())
-        return self._day(before, is_american=is_american), (hour, minute, sum(second)), zone
+        before, after = text[: clock.start()], text[clock.end() :]
+        is_american = not {"AM", "PM"}.isdisjoint(after.split())
+        # Vietnamese has the time first.
+        year, month, day = self._day(before if _YEAR.search(before) else after, is_american=is_american)
+        return datetime(year, month, day, hour, minute, sum(second), tzinfo=UTC)
 
     def _day(self, text: str, *, is_american: bool) -> tuple[int, int, int]:
         numbers = [int(number) for number in re.findall(r"\d+", text)]
@@ -106,7 +102,8 @@ class LocalDates:
         return year - _BUDDHIST_ERA if year > 2500 else year, month, day
 
     def _month(self, text: str) -> int:
-        words = _WORD.findall(text.casefold().replace(".", ""))
+        # Hebrew joins "in" to the month.
+        words = [word.removeprefix("ב") for word in _WORD.findall(text.casefold().replace(".", ""))]
         for number, language in enumerate(self._languages):
             if month := next(filter(None, map(_months_in(language).get, words)), None):
                 self._languages.insert(0, self._languages.pop(number))
@@ -126,8 +123,8 @@ def _months_in(language: str) -> dict[str, int]:
     return {_WORD.findall(name.casefold().replace(".", ""))[-1]: month for month, name in names}
 
 
-def _hours_ahead(zone: str, text: str) -> float | None:
-    if offset := _OFFSET.search(zone):
+def _hours_ahead(text: str) -> float | None:
+    if offset := _OFFSET.search(text):
         return (int(offset[2]) + int(offset[3] or 0) / 60) * (1 if offset[1] == "+" else -1)
-    name = "".join(zone.split()[-1:])
+    name = next((word for word in re.findall(r"[A-ZČİ]+", text) if word in _ZONES), "")
     return _CHINA if name == "CST" and "年" in text else _ZONES.get(name)

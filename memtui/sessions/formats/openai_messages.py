@@ -3,21 +3,17 @@
 from collections.abc import Iterator
 
 from memtui.sessions.formats.fields import (
-    joined,
+    Said,
     known_by_opening,
-    numbered,
     role_named,
-    text_blocks,
+    text_in,
     time_of,
     without_thinking,
 )
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.found import Found
-from memtui.store.sessions import Role
 
 SOURCE = "openai_messages"
-
-_Turn = tuple[Role, str, float | None]
 
 
 class Conversations(Reader):
@@ -29,14 +25,14 @@ class Conversations(Reader):
 
     def read(self, record: Record) -> Iterator[Found]:
         turns = (turn for message in record["messages"] for turn in _shown(message, time_of(record)))
-        yield known_by_opening(SOURCE, record, numbered(turns))
+        yield known_by_opening(SOURCE, record, turns)
 
 
 class LooseMessages(Reader):
     """A message in each record. An array, or else the file, is the conversation."""
 
     def __init__(self) -> None:
-        self._turns: list[_Turn] | None = None
+        self._turns: list[Said] | None = None
 
     def recognises(self, record: Record) -> bool:
         return _is_message(record)
@@ -52,7 +48,7 @@ class LooseMessages(Reader):
     def end_list(self) -> Iterator[Found]:
         turns, self._turns = self._turns, None
         if turns is not None:
-            yield known_by_opening(SOURCE, {}, numbered(turns))
+            yield known_by_opening(SOURCE, {}, turns)
 
     def finish(self) -> Iterator[Found]:
         return self.end_list()
@@ -70,8 +66,8 @@ def _author_of(message: Record) -> object:
     return author.get("role") if isinstance(author, dict) else author
 
 
-def _shown(message: object, started: float | None) -> Iterator[_Turn]:
+def _shown(message: object, started: float | None) -> Iterator[Said]:
     if isinstance(message, dict) and (role := role_named(_author_of(message))):
-        text = joined(text_blocks(message.get("content") or message.get("parts") or message.get("text")))
+        text = text_in(message.get("content") or message.get("parts") or message.get("text"))
         if text := without_thinking(text) if role == "assistant" else text:
             yield role, text, time_of(message) or started

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from memtui.sessions.formats.fields import (
     digest,
-    joined,
     latest_time,
     moment,
     role_named,
-    text_blocks,
+    text_in,
     title_or_opening,
     without_thinking,
 )
@@ -44,7 +43,8 @@ class Chats(Reader):
         messages = []
         for position, (message_id, message) in enumerate(branch):
             role = role_named(message.get("role"))
-            if role and (text := _reply(message) if role == "assistant" else _prompt(message)):
+            text = _reply(message) if role == "assistant" else text_in(message.get("content"))
+            if role and text:
                 time = moment(message.get("timestamp")) or started
                 messages.append(
                     NewMessage(clean(message_id or digest(f"{position} {text}")), role, text, time)
@@ -76,15 +76,10 @@ def _active_messages(chat: Record) -> list[tuple[str, Record]]:
     return [(str(message.get("id") or ""), message) for message in flat if isinstance(message, dict)]
 
 
-def _prompt(message: Record) -> str:
-    return joined(text_blocks(message.get("content")))
-
-
 def _reply(message: Record) -> str:
     """Newer versions leave the content empty. Their reasoning items have the same blocks as the reply."""
     output = [item.get("content") for item in message.get("output") or [] if item.get("type") == "message"]
-    for contents in ([message.get("content")], output):
-        text = joined(block for content in contents for block in text_blocks(content))
-        if text := without_thinking(_TYPED_DETAILS.sub("", text).strip()):
-            return text
+    for text in (text_in(message.get("content")), "\n\n".join(map(text_in, output))):
+        if shown := without_thinking(_TYPED_DETAILS.sub("", text).strip()):
+            return shown
     return ""

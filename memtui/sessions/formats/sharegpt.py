@@ -3,15 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memtui.sessions.formats.fields import (
-    joined,
-    known_by_opening,
-    numbered,
-    role_named,
-    text_blocks,
-    time_of,
-    without_thinking,
-)
+from memtui.sessions.formats.fields import known_by_opening, role_named, text_in, time_of, without_thinking
 from memtui.sessions.formats.markup import text_of_html
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.found import Found
@@ -30,7 +22,7 @@ _VERSION_COUNTER = re.compile(r"\A\d+ ?/ ?\d+\s*(?=<div)|<span[^<>]*>\s*\d+ ?/ ?
 
 class Conversations(Reader):
     def recognises(self, record: Record) -> bool:
-        return bool(_turns_of(record))
+        return any("from" in turn for turn in _turns_of(record))
 
     def continues_with(self, record: Record) -> bool:
         return record.get("conversations") == []
@@ -38,18 +30,18 @@ class Conversations(Reader):
     def read(self, record: Record) -> Iterator[Found]:
         shown = []
         for turn in _turns_of(record):
-            if (role := role_named(turn["from"])) and (text := _text_of(turn, role)):
+            if (role := role_named(turn.get("from"))) and (text := _text_of(turn, role)):
                 shown.append((role, text, time_of(turn) or time_of(record)))
-        yield known_by_opening(SOURCE, record, numbered(shown))
+        yield known_by_opening(SOURCE, record, shown)
 
 
 def _turns_of(record: Record) -> list[Record]:
     listed: list[object] = next((record[key] for key in _LIST_KEYS if isinstance(record.get(key), list)), [])
-    return [turn for turn in listed if isinstance(turn, dict) and "from" in turn and "value" in turn]
+    return [turn for turn in listed if isinstance(turn, dict) and "value" in turn]
 
 
 def _text_of(turn: Record, role: Role) -> str:
-    text = joined(text_blocks(turn["value"]))
+    text = text_in(turn["value"])
     if _PAGE_WRAPPER.match(text) or (role == "assistant" and _PARAGRAPHS.fullmatch(text)):
         return text_of_html(_VERSION_COUNTER.sub("", text))
     return without_thinking(text) if role == "assistant" else text
