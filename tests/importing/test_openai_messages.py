@@ -46,7 +46,7 @@ def test_messages_without_visible_text_are_left_out(hidden):
     [
         *(
             HELLO | {"content": [{"type": kind, "text": "Hello."}]}
-            for kind in ("text", "input_text", "output_text")
+            for kind in ("text", "input_text", "output_text", " Text ")
         ),
         {"author": "ai", "content": [{"type": "text", "value": "Hello."}]},
         HELLO | {"reasoning": "Hm.", "reasoning_content": "Hm."},

@@ -76,7 +76,8 @@ def test_dates_in_labels():
 
 def test_an_exporters_markdown_with_quoted_prompts():
     reading = Reading(
-        '--- \ntitle: "Tea" \ndate: 2024-01-01\n--- \n# Tea\n## Contents\n- [Hi](#chat-1)\n- [More](#chat-2)\n'
+        '--- \ntitle: "Tea" \ndate: 2024-01-01\n--- \n'
+        "# Tea\n## Contents\n- [Hi](#chat-1)\n- [More](#chat-2)\n"
         "## chat-1\n> Hi.\n\nHello.\n___\n###### [top](#contents)\n"
         "## chat-2\n> More,\n> please.\n\n## Notes\n> A quotation.\n"
     )

@@ -62,7 +62,7 @@ def text_blocks(content: object) -> list[str]:
     """The texts in a message's content, which is a string, a block or a list of them."""
     texts = []
     for block in content if isinstance(content, list) else [content]:
-        if isinstance(block, dict) and str(block.get("type", "text")).lower() in _TEXT_BLOCKS:
+        if isinstance(block, dict) and str(block.get("type", "text")).strip().lower() in _TEXT_BLOCKS:
             block = block.get("text", block.get("value"))
             block = block.get("value") if isinstance(block, dict) else block
         if isinstance(block, str):
