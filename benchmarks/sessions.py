@@ -22,14 +22,14 @@ def fill(path, env, sessions, messages):
         )
 
 
-def one_round(path, env):
+def one_round(path, size, env):
     terminal = Terminal([MEMTUI, "--db", path], env)
     times = {"start to the queue": terminal.wait_for("Body1")}
-    terminal.settle(2.5)
+    terminal.settle(2)
     for name, keys, text in (
         ("open the session", DOWN, "Body2"),
         ("finish it", "d", "Body3"),
-        ("sort the queue", "S", "oldest first"),
+        ("sort the queue", "S", f"Body{size}"),
     ):
         terminal.settle(0.3)
         times[name] = terminal.timed(keys, text)
@@ -45,7 +45,10 @@ def main():
         paths = [str(Path(home, name)) for name in ("small.db", "large.db")]
         fill(paths[0], env, SMALL, SMALL)
         fill(paths[1], env, LONG_QUEUE, LONG_SESSION)
-        rounds = [[one_round(path, env) for path in paths] for _ in range(ROUNDS)]
+        rounds = [
+            [one_round(*case, env) for case in zip(paths, (SMALL, LONG_QUEUE), strict=True)]
+            for _ in range(ROUNDS)
+        ]
     return report_ratios(rounds) > TARGET
 
 

@@ -26,7 +26,7 @@ def test_commands_that_need_no_model_import_none(arguments):
 def test_import_list_mark_and_capture(tmp_path):
     export = tmp_path / "conversations.json"
     export.write_text(json.dumps([chatgpt_record("I drink oolong.", "Noted."), {"mapping": None}]))
-    assert run_json("import", export) == {"conversations": 1, "messages": 2, "skipped": 1}
+    assert run_json("import", export) == {"conversations": 1, "messages": 2, "skipped": 1, "suggestions": 0}
     assert run_json("import", export, "-", stdin="You: Hi.\nAI: Hello.")["conversations"] == 1
     assert run_json("mark", 1, "done") == {"id": 1, "status": "done"}
     assert run_json("sessions")[1] == {"id": 1, "title": "Tea", "source": "chatgpt", "status": "done"}

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from memtui.language.claims import claim_text
 from memtui.language.intents import is_question
+from memtui.language.mixed import prose_sentences
 from memtui.language.questions import read_question
 from memtui.language.reader import read
 from memtui.language.referents import Discourse
-from memtui.language.sentences import prose_sentences
 from ona.narsese import parse_term
 
 

@@ -3,7 +3,7 @@
 import re
 
 from memtui.language import lexicon
-from memtui.language.sentences import looks_like_narsese
+from memtui.language.mixed import looks_like_narsese
 
 _AUXILIARY = "is|are|am|was|were|do|does|did|can|has|have|will|should"
 # For a sentence with no stop at its end, after its contractions are spelled out.

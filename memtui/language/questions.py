@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 from memtui.language import lexicon, times
 from memtui.language.clauses import MAX_TOKENS, readings
 from memtui.language.facts import HOW, HOW_MANY, WHEN, WHERE, WHY, Detail, Fact, detail_statement
+from memtui.language.mixed import looks_like_narsese
 from memtui.language.nouns import subject_nouns
 from memtui.language.question_forms import Form, Past, form_of, trimmed, without_past
 from memtui.language.referents import GAP, UNKNOWN, Discourse, Mention, Noun
-from memtui.language.sentences import looks_like_narsese
 from memtui.store.claims import View
 from ona.narsese import Sentence, parse_sentence
 from ona.terms import INSTANCES, Term, assemble, atom

@@ -8,8 +8,8 @@ from memtui.language import lexicon
 from memtui.language.claims import Reading
 from memtui.language.compounds import Said, read_sentence
 from memtui.language.intents import is_pleasantry, is_question
+from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.referents import Discourse
-from memtui.language.sentences import looks_like_narsese, prose_sentences
 from memtui.store.claims import Claim
 from ona.beliefs import judgement
 from ona.narsese import NarseseError, parse_sentence

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from memtui.errors import MemtuiError
 from memtui.language.claims import Reading
+from memtui.language.mixed import prose_sentences
 from memtui.language.referents import Discourse
-from memtui.language.sentences import prose_sentences
 from memtui.language.wording import in_english
 from memtui.memory import clashes, drafting, keeping, merging
 from memtui.memory.evidence import Evidence

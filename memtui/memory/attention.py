@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memtui.language.sentences import prose_sentences
+from memtui.language.mixed import prose_sentences
 from memtui.memory.parts import Parts
 from memtui.models.chat import ModelError
 from memtui.store import beliefs, claims, memories, usage

@@ -9,8 +9,8 @@ from typing import Literal
 from memtui.errors import MemtuiError
 from memtui.language import intents
 from memtui.language.lexicon import load_dictionary
+from memtui.language.mixed import looks_like_narsese, split_mixed
 from memtui.language.reader import read
-from memtui.language.sentences import looks_like_narsese, split_mixed
 from memtui.memory import describe, grounding, talk
 from memtui.memory.commands import Commands
 from memtui.memory.mind import Mind

@@ -10,9 +10,9 @@ from memtui.errors import MemtuiError
 from memtui.language import persons
 from memtui.language.claims import Reading, claim_text
 from memtui.language.framing import MAYBE, PROBABLY
+from memtui.language.mixed import prose_sentences
 from memtui.language.reader import read_on
 from memtui.language.referents import Discourse
-from memtui.language.sentences import prose_sentences
 from memtui.memory.parts import Parts, checked
 from memtui.memory.understanding import by_rule, understand
 from memtui.store import sessions

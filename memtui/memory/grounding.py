@@ -7,8 +7,8 @@ from memtui.errors import MemtuiError
 from memtui.language import goals
 from memtui.language.goals import Wish
 from memtui.language.lexicon import load_dictionary
+from memtui.language.mixed import looks_like_narsese
 from memtui.language.reader import read
-from memtui.language.sentences import looks_like_narsese
 from memtui.language.synonyms import may_merge
 from memtui.memory.parts import Parts
 from memtui.models.chat import ModelError

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memtui.errors import MemtuiError
 from memtui.language import lexicon
-from memtui.language.sentences import prose_sentences
+from memtui.language.mixed import prose_sentences
 from memtui.memory import keeping, merging
 from memtui.memory.parts import checked
 from memtui.store import claims, documents, erasing, memories

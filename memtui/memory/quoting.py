@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from memtui.language import lexicon
 from memtui.language.intents import is_question
+from memtui.language.mixed import prose_sentences
 from memtui.language.questions import Question
-from memtui.language.sentences import prose_sentences
 from memtui.memory.replies import Answer
 from memtui.store import claims, documents, memories
 from memtui.store.claims import Held

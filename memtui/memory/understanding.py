@@ -8,9 +8,9 @@ from dataclasses import replace
 from memtui.language.claims import Reading
 from memtui.language.intents import is_pleasantry, is_question
 from memtui.language.lexicon import load_dictionary
+from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.reader import READER, read_on, reading_of
 from memtui.language.referents import Discourse
-from memtui.language.sentences import looks_like_narsese, prose_sentences
 from memtui.memory import attention
 from memtui.memory.parts import Parts
 from memtui.models.chat import ModelError

@@ -12,7 +12,7 @@ import aiosqlite
 
 from memtui.errors import MemtuiError
 from memtui.settings import THROWAWAY_STORE
-from memtui.store import claims, schema
+from memtui.store import schema
 from memtui.store.connection import LOCK_WAIT_SECONDS, Connection
 
 _READER_WAIT_SECONDS = 5.0
@@ -105,8 +105,15 @@ async def _connect(name: str, lock_wait: float, connections: AsyncExitStack) -> 
     connections.push_async_callback(connection.close)
     # SQLite's own lower() knows ASCII only.
     await raw.create_function("casefold", 1, str.casefold, deterministic=True)
-    await raw.create_function("filing_keys", 1, claims.filing_keys_as_json, deterministic=True)
+    await raw.create_function("filing_keys", 1, _filing_keys, deterministic=True)
     return connection
+
+
+def _filing_keys(narsese: str) -> str:
+    # Only migrations call it, and the first frame does not wait for the reasoner to be imported.
+    from memtui.store.claims import filing_keys_as_json
+
+    return filing_keys_as_json(narsese)
 
 
 @asynccontextmanager

@@ -19,7 +19,8 @@ from memtui.errors import MemtuiError
 from memtui.text import clean
 from memtui.tui.display import plain
 from memtui.tui.widgets.bars import KeysBar
-from memtui.tui.widgets.fields import Line, Page
+from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.page import Page
 
 _LONGEST_PATH = 4096
 

@@ -20,8 +20,8 @@ from memtui.tui.dialogs import Confirm
 from memtui.tui.display import MUTED, lines, plain, toast
 from memtui.tui.messages import CaptureClosed, DraftsChanged, SourceWanted, StoreChanged
 from memtui.tui.panes.pane import Pane, in_turn, keys_of
-from memtui.tui.widgets.fields import Page
 from memtui.tui.widgets.memory_list import MemoryList
+from memtui.tui.widgets.page import Page
 from memtui.tui.widgets.rows import Rows
 from memtui.tui.widgets.workbench import Workbench
 

@@ -22,7 +22,8 @@ from memtui.store.turns import Line as Told
 from memtui.text import date, one_line
 from memtui.tui.display import fitted, lines, report_failure
 from memtui.tui.widgets.choice import Choice
-from memtui.tui.widgets.fields import Line, Page, TagLine
+from memtui.tui.widgets.fields import Line, TagLine
+from memtui.tui.widgets.page import Page
 from memtui.workspace import Workspace
 
 _TYPING_PAUSE_SECONDS = 0.15

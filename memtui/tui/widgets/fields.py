@@ -1,14 +1,12 @@
-"""Text fields that take a terminal's paste safely."""
+"""Fields of one line that take a terminal's paste safely."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from textual import events
 from textual.binding import Binding
-from textual.message import Message
 from textual.suggester import Suggester
-from textual.widgets import Input, TextArea
+from textual.widgets import Input
 
 from memtui.text import clean
 
@@ -62,20 +60,3 @@ class _TagCompletion(Suggester):
             return None
         fitting = (tag for tag in self.known if tag.startswith(start) and tag not in earlier)
         return next((value + tag[len(start) :] for tag in fitting), None)
-
-
-class Page(TextArea):
-    @dataclass
-    class FilledByPaste(Message):
-        page: "Page"
-        text: str
-
-    def __init__(self, placeholder: str, id: str) -> None:
-        super().__init__(placeholder=placeholder, id=id, highlight_cursor_line=False)
-
-    async def _on_paste(self, event: events.Paste) -> None:
-        # TextArea's own handler inserts the text next, and would then let a parent act on it again.
-        event.text = clean(event.text)
-        event.stop()
-        if not self.text.strip():
-            self.post_message(self.FilledByPaste(self, event.text))

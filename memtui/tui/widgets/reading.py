@@ -55,9 +55,8 @@ class Reading(Vertical):
             is_other = (session_id or 0, terms) != (transcript.session_id, self._terms)
             if not is_other and not again:
                 return
-            if session_id != self.box.session_id:
-                self.box.clear()
             if session_id is None:
+                self.box.clear()
                 transcript.border_title = ""
                 await transcript.show(0, (), 0, 0)
                 return
@@ -65,6 +64,9 @@ class Reading(Vertical):
             session, ids = await self._workspace.queue.outline(session_id)
             self._matches = sorted(await self._workspace.queue.matches(session_id, terms)) if terms else []
             await transcript.show(session_id, ids, session.reading_position, session.reading_offset)
+            # Otherwise it is refilled in a moment, and hiding it meanwhile would make the screen jump.
+            if not session.suggestion_count:
+                self.box.clear()
             transcript.border_title = plain(session.title)
             transcript.mark_matches(terms)
             self._terms = terms
