@@ -1,11 +1,14 @@
 """Sessions: the queue beside the open session."""
 
+from contextlib import suppress
+
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 from textual.worker import Worker
 
+from memtui.errors import MemtuiError
 from memtui.sessions.query import STATUSES, with_filter
 from memtui.sessions.suggesting import draft_of
 from memtui.store.sessions import Status
@@ -86,6 +89,12 @@ class SessionsPane(Pane):
         self._transcript = self._reading.transcript
         self._importing = Importing(self)
         yield from (self._welcome, self._list, self._reading)
+
+    async def on_mount(self) -> None:
+        """The first frame has the data, which saves laying out an empty one."""
+        with suppress(MemtuiError):
+            await self._list.load()
+            await self._reading.open(self._list.current_id, ())
 
     def enter(self) -> None:
         reader = (
@@ -308,7 +317,7 @@ class SessionsPane(Pane):
 
     async def _load_session(self, *, again: bool) -> None:
         await self._reading.open(self._list.current_id, self._list.selection.terms, again=again)
-        await self._reading.load_suggestions(again=again)
+        await self._reading.load_suggestions(again=again, at_leisure=True)
 
     @work(group=SAVING, exit_on_error=False)
     async def _settle(self, suggestion: Suggestion, *, is_accepted: bool) -> None:

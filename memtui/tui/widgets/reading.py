@@ -16,6 +16,8 @@ from memtui.workspace import Workspace
 
 # A held key would otherwise wait for the disk at every sentence.
 _POSITION_PAUSE_SECONDS = 0.15
+# Searching a session for suggestions would compete with drawing it.
+_SEARCH_PAUSE_SECONDS = 0.15
 
 
 class Reading(Vertical):
@@ -32,6 +34,7 @@ class Reading(Vertical):
         self._positions: dict[int, tuple[int, int]] = {}
         # The suggestions whose fate is on its way to the store.
         self.passed: set[int] = set()
+        self._has_suggestions = False
         self._turn = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
@@ -65,7 +68,8 @@ class Reading(Vertical):
             self._matches = sorted(await self._workspace.queue.matches(session_id, terms)) if terms else []
             await transcript.show(session_id, ids, session.reading_position, session.reading_offset)
             # Otherwise it is refilled in a moment, and hiding it meanwhile would make the screen jump.
-            if not session.suggestion_count:
+            self._has_suggestions = bool(session.suggestion_count)
+            if not self._has_suggestions:
                 self.box.clear()
             transcript.border_title = plain(session.title)
             transcript.mark_matches(terms)
@@ -73,7 +77,11 @@ class Reading(Vertical):
             if is_other:
                 await self.go_to_match(0)
 
-    async def load_suggestions(self, wanted: int | None = None, *, again: bool = False) -> None:
+    async def load_suggestions(
+        self, wanted: int | None = None, *, again: bool = False, at_leisure: bool = False
+    ) -> None:
+        if at_leisure and not self._has_suggestions:
+            await asyncio.sleep(_SEARCH_PAUSE_SECONDS)
         session_id = self.transcript.session_id
         if session_id and (again or session_id != self.box.session_id):
             found = await self._workspace.suggesting.of(session_id)
