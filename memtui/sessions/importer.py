@@ -18,8 +18,8 @@ from memtui.store.suggestions import Saved
 from memtui.text import clean, counted
 
 # A batch is short to read, and short to write while the store is locked. Its weight is in characters.
-_BATCH_SECONDS = 0.05
-_BATCH_WEIGHT = 500_000
+_BATCH_SECONDS = 0.15
+_BATCH_WEIGHT = 2_000_000
 _ROW_WEIGHT = 200
 _MAX_REASONS = 20
 # So that many blank conversations do not crowd out one that is damaged.

@@ -12,6 +12,8 @@ from memtui.store.suggestions import Saved
 
 # Only ids that begin with this are in the index messages_by_shared_id.
 _SHARED = "~"
+# SQLite takes 32,766 parameters.
+_ROWS_PER_STATEMENT = 2500
 
 
 class Identity(Enum):
@@ -124,16 +126,16 @@ class Intake:
 async def add_messages(db: Connection, rows: Sequence[tuple[int, NewMessage]]) -> None:
     """Append each message to the session with that id. A session that was done reopens at the first."""
     # The keyword index writes itself out after each statement, and whenever a rowid is lower than the last.
-    # Its rowids are the ids negated, so one statement inserts all the messages, from the last to the first.
-    await db.run(
-        """INSERT OR IGNORE INTO messages (id, session_id, external_id, role, text, time)
-        SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'messages'), 0) + ? - key,
-            json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]'),
-            json_extract(value, '$[3]'), json_extract(value, '$[4]')
-        FROM json_each(?)""",
-        len(rows),
-        _as_json([(session_id, m.external_id, m.role, m.text, m.time) for session_id, m in reversed(rows)]),
-    )
+    # Its rowids are the ids negated, so one statement inserts many messages, from the last to the first.
+    last_id = await db.number("SELECT seq FROM sqlite_sequence WHERE name = 'messages'")
+    numbered = [(last_id + n, at, m.external_id, m.role, m.text, m.time) for n, (at, m) in enumerate(rows, 1)]
+    for start in range(0, len(numbered), _ROWS_PER_STATEMENT):
+        portion = numbered[start : start + _ROWS_PER_STATEMENT]
+        await db.run(
+            f"""INSERT OR IGNORE INTO messages (id, session_id, external_id, role, text, time)
+            VALUES {", ".join(["(?, ?, ?, ?, ?, ?)"] * len(portion))}""",
+            *(value for row in reversed(portion) for value in row),
+        )
     await db.run(
         """UPDATE sessions SET
             message_count = (SELECT count(*) FROM messages WHERE session_id = sessions.id),
