@@ -29,10 +29,13 @@ class _Commands(click.Group):
 
 def _all_commands() -> dict[str, click.Command]:
     # Imported here, because the app needs none of them and would start later.
-    from memtui.cli import amending, chat, importing, memory, sessions, suggestions, write
+    from memtui.cli import amending, chat, evals, importing, memory, sessions, suggestions, write
 
-    commands = (*sessions.COMMANDS, *memory.COMMANDS, chat.chat, *amending.COMMANDS, write.write)
-    return {str(command.name): command for command in (importing.import_, suggestions.suggestions, *commands)}
+    commands = (
+        *(importing.import_, *sessions.COMMANDS, suggestions.suggestions, *memory.COMMANDS, chat.chat),
+        *(*amending.COMMANDS, write.write, evals.evaluate),
+    )
+    return {str(command.name): command for command in commands}
 
 
 @click.group(

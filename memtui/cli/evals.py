@@ -1,0 +1,11 @@
+"""The eval command, whose subcommands have a module each."""
+
+import click
+
+from memtui.cli.common import settings_options
+
+
+@click.group("eval", short_help="Run an evaluation.")
+@settings_options
+def evaluate() -> None:
+    """Run an evaluation. It uses a throwaway store, and never your own."""
