@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from memtui.sessions.model_finder import Finding
     from memtui.writer.writer import Writer
 
+_MEMORIES_PER_PART = 8
+
 
 class Workspace:
     """The first frame needs only the queue, so the other services are imported on first use."""
@@ -31,6 +34,8 @@ class Workspace:
         self.store = store
         self.chat_model = chat_model
         self.embedder = embedder
+        self.other_models: dict[str, ChatModel] = {}
+        self.progress: Progress = lambda role, status: None
         self.history = History()
         self.queue = Queue(store, self.history)
         self.suggesting = Suggesting(store, self.history)
@@ -58,7 +63,23 @@ class Workspace:
     def writer(self) -> "Writer":
         from memtui.writer.writer import Writer
 
-        return Writer(self.store, self.chat_model)
+        return Writer(self.store, self._model_named, self._recollect)
+
+    def _model_named(self, name: str) -> ChatModel:
+        """From the same place as the configured one, which has the empty name."""
+        if name and name not in self.other_models:
+            self.other_models[name] = choose_chat_model(replace(self.settings, model=name), self.progress)
+        return self.other_models[name] if name else self.chat_model
+
+    async def _recollect(self, topic: str) -> list[str]:
+        """Beliefs and not the words that were said, since those may have been corrected."""
+        from memtui.memory.attention import items_of
+
+        hits = await self.search.find(topic, _MEMORIES_PER_PART, by_meaning=False, memories_only=True)
+        async with self.store.read() as db:
+            items = await items_of(db, [hit.id for hit in hits], [])
+        texts = (text for item in items for text in (*(row.text for row in item.beliefs), item.text))
+        return list(filter(None, texts))
 
     async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
         from memtui.sessions.model_finder import ask_model
@@ -72,8 +93,11 @@ async def open_workspace(settings: Settings, progress: Progress) -> AsyncIterato
     chat_model = choose_chat_model(settings, progress)
     embedder = Embedder(settings.embedding_model, progress)
     async with open_store(settings.db) as store:
+        workspace = Workspace(store, chat_model, embedder, settings)
+        workspace.progress = progress
         try:
-            yield Workspace(store, chat_model, embedder, settings)
+            yield workspace
         finally:
             await embedder.close()
-            await chat_model.close()
+            for model in (chat_model, *workspace.other_models.values()):
+                await model.close()

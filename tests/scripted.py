@@ -20,6 +20,8 @@ class Author:
         self._numbers = itertools.count(1)
 
     def __call__(self, prompt):
+        if asked := re.search(r"in (\d+) parts", prompt):
+            return "\n".join(f"{n}. Stage {n} of the tide." for n in range(1, int(asked[1]) + 1))
         if asked := re.search(r"about (\d+) words", prompt):
             return " ".join(f"Wave number {next(self._numbers)} came in." for _ in range(int(asked[1]) // 5))
         return f"Summary {next(self._numbers)} tells of waves."

@@ -77,26 +77,6 @@ async def test_a_refused_line_returns_to_the_field(workspace):
         await eventually(lambda: user.app.focused.value == "<a --> ")
 
 
-async def test_writing_shows_handoffs_pauses_resumes_and_reopens(workspace):
-    workspace.chat_model.hold_at_request = 3
-    async with using(workspace) as user:
-        await user.press("f4")
-        await user.enter("The sea")
-        await user.sees("Handoff 1 after 200 words", "Summary 41 tells of waves.", "Segment 2")
-        await user.press("f3")
-        await user.enter("Tom is a cat.")
-        await user.sees("1 belief", "● Writing")
-        await user.press("f4", "ctrl+r")
-        await user.sees("Paused at 200 of 600 words", "No jobs running")
-        await user.press("ctrl+r")
-        await user.sees("Handoff 2 after 400 words", "Finished, 600 words", "2 made", "Wave number 162")
-    async with using(workspace) as user:
-        await user.press("f4", "ctrl+o")
-        await user.sees("Earlier runs")
-        await user.press("enter")
-        await user.sees("Handoff 2 after 400 words", "Finished, 600 words")
-
-
 async def test_missing_models_are_named_and_the_rest_works(workspace):
     def missing(*_, **__):
         raise ModelError("The model is not here.")
@@ -155,7 +135,7 @@ async def test_outside_text_stays_text_in_every_pane(workspace, text):
         await user.press("f4")
         await user.enter(text)
         await user.sees("Finished")
-        await shown(4)
+        await shown(3)
         await user.press("ctrl+o")
         await user.sees("Earlier runs")
         await shown(1)

@@ -77,7 +77,7 @@ async def test_an_edited_passage_outlasts_other_captures_and_an_undo_keeps_its_s
     await queue_up(workspace, ["one", "two", "three"])
     async with using(workspace) as user:
         await user.sees("three")
-        await user.press("c", *"my ", "escape", "right", "c", "ctrl+s", "right", "c", "ctrl+s", "f2")
+        await user.press("c", "home", *"my ", "escape", "right", "c", "ctrl+s", "right", "c", "ctrl+s", "f2")
         await user.sees("my one", "[2] three")
         await user.press("ctrl+n")
         await user.sees("Source typed")
@@ -104,7 +104,7 @@ async def test_drafts_are_opened_discarded_and_brought_back(workspace):
         await user.sees("F2 Capture (2)")
         await user.press("f2")
         await user.sees("Drafts · 2")
-        await user.press("ctrl+r", "enter", *"My ", "ctrl+s")
+        await user.press("ctrl+r", "enter", "home", *"My ", "ctrl+s")
         await user.sees("[1] My Second draft.", "Drafts · 1")
         await user.press("r")
         await user.no_longer_sees("First draft.")
@@ -124,8 +124,8 @@ async def test_memories_are_searched_edited_forgotten_and_traced(workspace):
         await user.sees("Memories #home decision")
         await user.press("enter", "e")
         await user.sees("Editing [1]", "Tags   home")
-        await user.press(*"Don't ", "ctrl+s")
-        await user.sees("[3] Don't Sell the couch. #home")
+        await user.press("home", *"Don't ", "ctrl+s")
+        await user.sees("[3] Don't Sell the couch. #home", "Edited [1] into [3]")
         await user.press("f")
         await user.sees("Forget this memory?")
         await user.press("y")
@@ -169,6 +169,7 @@ async def test_the_watch_drafts_only_what_it_should_and_keeps_it_off_the_disk(
         await seen_by_the_watch("Below is a conversation")
         copy("sk-" + "a1B2" * 8)
         await seen_by_the_watch("sk-")
+        await user.sees("Skipped a copy that looks like a secret")
         copy("Quokkas are marsupials.")
         await user.sees("F2 Capture (1)")
         await user.press("f5", "f2")
@@ -178,3 +179,12 @@ async def test_the_watch_drafts_only_what_it_should_and_keeps_it_off_the_disk(
         assert b"uokka" not in on_disk()
         await user.press("ctrl+r", "enter")
         await eventually(lambda: b"Quokkas" in on_disk())
+
+
+async def test_a_secret_from_the_clipboard_is_not_written_by_itself(workspace, copy):
+    copy("My password is hunter2xyz.")
+    async with using(workspace) as user:
+        await user.press("ctrl+t")
+        await user.sees("hunter2xyz")
+        await user.press("ctrl+q")
+    assert await workspace.capturing.waiting() == []

@@ -65,7 +65,7 @@ async def test_duplicates_and_contradictions_are_found_before_saving(mind):
         await mind.remember(text)
     assert await clashes(mind, "I like tea. I live in Oslo.") == [(1, "contradicts"), (2, "repeats")]
     assert await clashes(mind, "I don't like tea.") == [(2, "contradicts")]
-    assert await clashes(mind, "I live in Oslo.", date="2020") == [(1, "contradicts")]
+    assert await clashes(mind, "I live in Oslo.", date="2020") == [(1, "predates")]
     assert await clashes(mind, "ask the neighbours about the spare key sometime soon!") == [(3, "repeats")]
     assert await clashes(mind, "I like coffee.") == []
     assert len(await mind.listing.newest_memories(9)) == 3

@@ -1,12 +1,13 @@
 """The public interface. What these tests assert must hold in every later release."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
-from tests.support import HOSTILE, HOSTILE_SHOWN, chatgpt_record, run, run_json
+from tests.support import HOSTILE, HOSTILE_SHOWN, MEMTUI, chatgpt_record, run, run_json, wait_for
 
 HEAVY = {"torch", "openai", "transformers", "sentence_transformers", "huggingface_hub", "textual"}
 
@@ -163,7 +164,7 @@ def test_a_failure_is_one_message_and_a_status(arguments, message):
 def test_write_leaves_its_files_resumes_and_overwrites_nothing(server, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     out = tmp_path / "out"
-    server.refusal = lambda body: len(server.requests) == 3 and (400, {"message": "Not now."})
+    server.refusal = lambda body: len(server.requests) == 4 and (400, {"message": "Not now."})
     assert "--resume" in run("write", "The sea", "--words", 600, "--out", out, status=1).stderr
     first_segment = (out / "with-summary.txt").read_text()
     assert "exists" in run("write", "The sea", "--out", out, status=1).stderr
@@ -178,5 +179,40 @@ def test_write_leaves_its_files_resumes_and_overwrites_nothing(server, tmp_path,
     text = (out / "with-summary.txt").read_text()
     assert text.startswith(first_segment) and len(text.split()) == 600
     assert (out / "with-summary.log").read_text().count("SUMMARY RESPONSE") == 2
+    assert (out / "with-summary.log").read_text().startswith("OUTLINE PROMPT")
     assert len((out / "without-summary.txt").read_text().split()) == 600
     assert "SUMMARY" not in (out / "without-summary.log").read_text()
+
+
+def test_every_setting_of_write_is_a_flag_and_the_cap_can_be_raised(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    assert {"--summary-prompt", "--model", "--seed", "--part", "--use-memory"} <= set(
+        run("write", "-h").stdout.split()
+    )
+    flags = ["--plain", "--no-baseline", "--summary-prompt", "Sum it up in {words}.", "--token-cap", 1500]
+    assert "higher --token-cap" in run("write", "The sea", "--out", tmp_path, *flags, status=1).stderr
+    assert (
+        run_json("write", "--resume", "--out", tmp_path, "--token-cap", 9000)["with_summary"]["words"] == 600
+    )
+    log = (tmp_path / "with-summary.log").read_text()
+    assert "Sum it up in 80." in log and "OUTLINE" not in log
+
+
+def test_a_killed_write_resumes_without_losing_or_repeating_a_segment(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    server.refusal = lambda body: setattr(server, "ending", "hang" if len(server.requests) == 4 else "stop")
+    with subprocess.Popen(
+        [*MEMTUI, "write", "The sea", "--out", tmp_path, "--no-baseline"], stderr=subprocess.DEVNULL
+    ) as writing:
+        wait_for(lambda: len(server.requests) == 4)
+        writing.kill()
+    before = (tmp_path / "with-summary.txt").read_text()
+    run("write", "--resume", "--out", tmp_path)
+    after = (tmp_path / "with-summary.txt").read_text()
+    numbers = re.findall(r"\d+", after)
+    assert (len(before.split()), after.startswith(before), len(numbers), len(set(numbers))) == (
+        200,
+        True,
+        120,
+        120,
+    )

@@ -144,9 +144,9 @@ async def test_suggestions_take_one_key_each(workspace):
     await workspace.mind.remember("I live in Oslo.")
     await queue_up(workspace, ["I keep bees. I like tea. I own a kiln.", "Good.", "I live in Ghent."])
     async with using(workspace) as user:
-        await user.sees("✦ 1 of 4 · fact")
-        await user.press("a", "r", "e", "end", "left", *" shed", "ctrl+s")
-        await user.sees("✦ 1 of 1 · contradicts [1]", "Kept as [3]")
+        await user.sees("✦ 1 of 4 · fact", "→ You keep bees")
+        await user.press("a", "r", "e", "left", *" shed", "ctrl+s")
+        await user.sees("✦ 1 of 1 · predates [1]", "Kept as [3]")
         assert (await kept(workspace))[1:] == ["I keep bees.", "I own a kiln shed."]
         await user.press("u", "u")
         await user.sees("✦ 1 of 3 · preference")
@@ -206,3 +206,25 @@ async def test_an_import_shows_its_progress_is_searchable_at_once_and_stops(work
         released.set()
         await eventually(lambda: "Importing" not in user.screen())
     assert 0 < len(await workspace.queue.sessions()) < 400
+
+
+async def test_a_paste_is_captured_unless_it_is_a_transcript_or_a_file(workspace):
+    await queue_up(workspace, ["Well. I like green tea."])
+    async with using(workspace) as user:
+        await user.sees("Well.")
+        await user.paste("I like green tea.")
+        await user.sees("Source You in “Talk 1”")
+        for pasted_text in ("You: Hi.\nAssistant: Hello.", "'/some/export file.zip'"):
+            await user.press("f1")
+            await user.paste(pasted_text)
+            await user.sees("Or paste a transcript", pasted_text[-6:])
+            await user.press("escape")
+
+
+async def test_marks_outlast_a_search(workspace):
+    await queue_up(workspace, ["apples"], ["pears"], ["plums"])
+    async with using(workspace) as user:
+        await user.sees("▌ apples")
+        await user.press("space", "slash", *"plums", "enter", "space", "d")
+        await user.sees("2 sessions are now done")
+    assert await statuses(workspace) == ["done", "pending", "done"]

@@ -8,7 +8,7 @@ from memtui.errors import MemtuiError
 from memtui.models.server import ServerChat
 from memtui.sessions import extracting
 from memtui.sessions.suggesting import draft_of
-from memtui.store import suggestions
+from memtui.store import drafts, suggestions
 from memtui.store.sessions import Message
 from memtui.store.suggestions import Saved
 from tests.support import chatgpt_record, queue_up, run, run_json, workspace_over
@@ -147,11 +147,20 @@ async def test_a_plain_list_is_a_reply_only_after_the_prompt_was_copied(workspac
     assert await workspace.capturing.from_reply(pasted) is None
     workspace.capturing.prompted_session = 1
     assert await workspace.capturing.from_reply("You: Hello.\nAssistant: Hi.") is None
+    assert await workspace.capturing.from_reply("Shopping:\n- milk\n- eggs") is None
     found = await workspace.capturing.from_reply(pasted)
     assert [(d.text, d.details.kind, d.message_id) for d in found] == [
         ("I live in Ghent.", "fact", 1),
         ("I prefer tea.", "preference", None),
     ]
+
+
+async def test_a_reply_leaves_out_what_is_kept_and_a_watched_one_stays_off_the_disk(workspace):
+    await queue_up(workspace, SAID)
+    await workspace.capturing.save(draft_of((await workspace.suggesting.of(1))[0]))
+    assert [draft.text for draft in await workspace.capturing.catch(GOOD)] == ["I own a boat."]
+    async with workspace.store.read() as db:
+        assert await drafts.waiting(db) == []
 
 
 def test_the_command_line_lists_accepts_and_rejects():

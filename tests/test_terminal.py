@@ -164,7 +164,7 @@ def test_quitting_while_a_server_stalls(terminal, server):
     server.ending = "hang"
     terminal.start("--base-url", server.url, "--model", "m")
     terminal.press("F4", "The sea", "Enter")
-    terminal.sees("● Writing", "Wave")
+    terminal.sees("● Writing", "Stage 1")
     terminal.quit()
 
 
@@ -185,8 +185,8 @@ def test_quitting_during_an_import_from_the_sample(terminal, tmp_path):
 def test_quitting_while_the_embedded_model_writes(terminal):
     terminal.start("--model", SMALL_MODEL)
     terminal.press("F4", "A story about a ferry", "Enter")
-    terminal.sees("SmolLM2-135M-Instruct (embedded)", "● Writing", "Segment 1")
-    wait_for(lambda: " 0 of 600" not in terminal.screen(), 200, terminal.screen)
+    terminal.sees("SmolLM2-135M-Instruct (embedded)", "● Writing")
+    terminal.sees("Outlining", seconds=200)
     assert len(terminal.processes()) == 2
     terminal.quit()
 

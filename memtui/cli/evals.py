@@ -3,9 +3,13 @@
 import click
 
 from memtui.cli.common import settings_options
+from memtui.cli.eval_handoff import handoff
 
 
 @click.group("eval", short_help="Run an evaluation.")
 @settings_options
 def evaluate() -> None:
     """Run an evaluation. It uses a throwaway store, and never your own."""
+
+
+evaluate.add_command(handoff)

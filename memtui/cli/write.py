@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
@@ -11,14 +11,37 @@ from memtui.cli.common import json_option, show, show_progress, warn, with_works
 from memtui.errors import MemtuiError
 from memtui.text import counted
 from memtui.workspace import Workspace
-from memtui.writer import output
-from memtui.writer.plan import DEFAULTS, Plan
-from memtui.writer.writer import Run, Stored, Streaming
+from memtui.writer.plan import DEFAULTS, SETTINGS, WORDINGS, Plan
+
+if TYPE_CHECKING:
+    from memtui.writer.run import Event, Run
 
 
-def _number(name: str, meaning: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    default = getattr(DEFAULTS, name.removeprefix("--").replace("-", "_"))
-    return click.option(name, default=default, show_default=True, metavar="N", help=meaning)
+_SPECIAL = {
+    "pins": ("--pin", "FACT"),
+    "parts": ("--part", "TEXT"),
+    "is_plain": ("--plain", ""),
+    "uses_memory": ("--use-memory", ""),
+}
+
+
+def _plan_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The model is one of the settings that all commands take, and the baseline is on unless turned off."""
+    for name, about in reversed(SETTINGS.items()):
+        default, meaning = getattr(DEFAULTS, name), about["meaning"]
+        flag, metavar = _SPECIAL.get(
+            name, (f"--{name.replace('_', '-')}", "TEXT" if name in WORDINGS else "N")
+        )
+        details: dict[str, Any] = {"metavar": metavar, "default": default, "show_default": bool(default)}
+        if isinstance(default, bool):
+            details = {"is_flag": True}
+        elif isinstance(default, list):
+            details, meaning = {"metavar": metavar, "multiple": True}, f"{meaning} Repeatable."
+        elif default is None:
+            details["type"] = int
+        if name not in ("model", "has_baseline"):
+            command = click.option(flag, name, help=meaning, **details)(command)
+    return command
 
 
 @click.command(short_help="Write a text longer than the model's context.")
@@ -26,41 +49,31 @@ def _number(name: str, meaning: str) -> Callable[[Callable[..., None]], Callable
 @click.option(
     "--out", required=True, metavar="DIR", type=click.Path(path_type=Path), help="Where the files go."
 )
-@_number("--words", "Length of the whole text.")
-@_number("--segment-words", "Length of each segment.")
-@_number("--summary-words", "Most words in a summary.")
-@_number("--tail-words", "Most words of the text's end to hand over.")
-@_number("--context-tokens", "Most tokens in a prompt and its reply.")
-@_number("--temperature", "How freely the model chooses words, from 0 to 2.")
-@click.option(
-    "--seed", type=click.IntRange(0, 2**31), metavar="N", help="Makes a run repeatable, if the model can."
-)
-@click.option(
-    "--pin", "pins", multiple=True, metavar="FACT", help="A fact for every segment's prompt. Repeatable."
-)
 @click.option("--no-baseline", is_flag=True, help="Leave out the second text, written without summaries.")
-@click.option("--resume", is_flag=True, help="Go on with the run in DIR, under its own settings.")
+@click.option("--resume", is_flag=True, help="Go on with the run in DIR. Only --token-cap can change.")
+@_plan_options
 @json_option
 @with_workspace
 async def write(workspace: Workspace, out: Path, resume: bool, as_json: bool, **wishes: Any) -> None:
-    """Write a text about PROMPT in segments, handing a summary from each to the next.
+    """Write a text about PROMPT in segments, handing a summary and the facts that matter to the next.
 
     DIR gets with-summary.txt, without-summary.txt for comparison, and a .log of each one's prompts.
     """
+    from memtui.writer import output
+    from memtui.writer.run import Stored
+    from memtui.writer.writer import TokenCapError
+
     run = await (_reopen if resume else _start)(workspace, out, wishes)
 
-    def follow(event: Streaming | Stored) -> None:
-        draft = event.draft
-        if isinstance(event, Streaming):
-            doing = ", summarizing" if event.is_summary else ""
-            show_progress(f"{draft.method}: {event.words:,}/{run.plan.words:,} words{doing}", fleeting=True)
-            return
-        output.append_step(out, event.step)
-        if event.step.kind == "summary":
-            warn(f"Handoff {len(draft.summaries)}, after {draft.words:,} words: {draft.summary}")
+    def follow(event: "Event") -> None:
+        if isinstance(event, Stored):
+            output.append_step(out, event.step)
+        _tell(run, event)
 
     try:
         await workspace.writer.write(run, follow)
+    except TokenCapError as error:
+        raise MemtuiError(f"{error} Go on with --resume and a higher --token-cap.") from error
     except MemtuiError as error:
         if any(draft.steps for draft in run.drafts):
             raise MemtuiError(f"{error} What was finished is kept; go on with --resume.") from error
@@ -68,7 +81,34 @@ async def write(workspace: Workspace, out: Path, resume: bool, as_json: bool, **
     _report(run, workspace.chat_model.label, out, as_json)
 
 
-async def _start(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> Run:
+def _tell(run: "Run", event: "Event") -> None:
+    from memtui.writer.handoffs import change_at, contradictions_in
+    from memtui.writer.run import Streaming, Waiting, time_left
+
+    draft = event.draft
+    if isinstance(event, Streaming):
+        doing = [f"{draft.method}: {event.words:,}/{run.plan.words:,} words", event.call.task]
+        show_progress(
+            ", ".join(filter(None, [*doing, f"{run.tokens:,} tokens", time_left(run)])), fleeting=True
+        )
+    elif isinstance(event, Waiting):
+        warn(f"{event.reason} Trying again in {event.seconds:g} s.")
+    elif event.step.kind == "outline":
+        warn(
+            "\n".join(f"Part {n}, {part.words:,} words: {part.text}" for n, part in enumerate(draft.parts, 1))
+        )
+    elif event.step.kind == "summary":
+        warn(f"Handoff {len(draft.summaries)}, after {draft.words:,} words: {draft.summary}")
+        if dropped := change_at(draft, len(draft.summaries)).dropped:
+            warn(f"  The summary dropped {counted(len(dropped), 'fact')}, which the ledger keeps.")
+    elif event.step.is_prose:
+        for sentence, earlier in contradictions_in(draft, len(draft.segments)):
+            warn(f"Segment {len(draft.segments)}: “{sentence}” contradicts “{earlier}”")
+
+
+async def _start(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> "Run":
+    from memtui.writer import output
+
     if wishes["prompt"] is None:
         raise click.UsageError("Give a PROMPT, or --resume.")
     has_baseline = not wishes.pop("no_baseline")
@@ -77,19 +117,24 @@ async def _start(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> Run
     return await workspace.writer.start(plan, output.folder_name(out))
 
 
-async def _reopen(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> Run:
+async def _reopen(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> "Run":
+    from memtui.writer import output
+
     rows = await workspace.writer.past_runs(1, output.folder_name(out))
     if not rows:
         raise MemtuiError(f"The store {workspace.store.name} has no run that was written to {out}.")
     context = click.get_current_context()
-    if any(context.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in wishes):
+    given = {name for name in wishes if context.get_parameter_source(name) is ParameterSource.COMMANDLINE}
+    if given - {"token_cap"}:
         warn("A resumed run keeps the prompt and settings that it was started with.")
     run = await workspace.writer.reopen(rows[0])
     output.catch_up(out, run)
+    if "token_cap" in given:
+        await workspace.writer.amend(run, token_cap=wishes["token_cap"])
     return run
 
 
-def _report(run: Run, model: str, out: Path, as_json: bool) -> None:
+def _report(run: "Run", model: str, out: Path, as_json: bool) -> None:
     figures = {
         draft.method.replace("-", "_"): {
             "file": str(out / f"{draft.method}.txt"),
@@ -97,6 +142,8 @@ def _report(run: Run, model: str, out: Path, as_json: bool) -> None:
             "segments": len(draft.segments),
             "handoffs": len(draft.summaries),
             "max_prompt_tokens": max(step.prompt_tokens for step in draft.steps),
+            "tokens": draft.tokens,
+            "contradictions": sum(len(step.details.get("contradictions", ())) for step in draft.steps),
         }
         for draft in run.drafts
     }

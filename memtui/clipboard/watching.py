@@ -38,14 +38,15 @@ class Watch:
         self._last = await _open_text(self._tools[0])
 
     async def copies(self) -> AsyncGenerator[str, None]:
+        """A copy that looks like a secret comes as an empty text."""
         for tool in self._tools:
             async with aclosing(_moments_to_look(tool)) as moments:
                 async for _ in moments:
                     text = await _open_text(tool)
                     if text and text != self._last:
                         self._last = text
-                        if len(text) <= MAX_CHARACTERS and not tools.is_ours(text) and not looks_secret(text):
-                            yield text
+                        if len(text) <= MAX_CHARACTERS and not tools.is_ours(text):
+                            yield "" if looks_secret(text) else text
         # Polling wl-paste there would take the focus from other windows.
         raise MemtuiError(
             "This desktop does not announce copies. Install xclip, or take each one with ctrl+t."

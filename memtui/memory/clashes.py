@@ -32,15 +32,20 @@ class Clash:
     # The new claim's place in its reading, and the old claim. None for a duplicate text.
     place: int | None = None
     old: Held | None = None
+    # True when the memory tells a later state, so that the draft is its past.
+    is_later: bool = False
 
     @property
     def relation(self) -> str:
-        return "repeats" if self.is_duplicate else "contradicts"
+        return "repeats" if self.is_duplicate else "predates" if self.is_later else "contradicts"
 
 
 async def find(db: Connection, settings: Settings, new: NewMemory, reading: Reading) -> list[Clash]:
     """Contradictions first. They are found whichever of the two is the more recent."""
     pairs = []
+    edited = await memories.find(db, new.edit_of) if new.edit_of else None
+    if edited and (edited.text, edited.details.own_claims) == (new.text, new.details.own_claims):
+        return []
     for place, said in enumerate(reading.claims[:_MAX_CLAIMS]):
         claim = await keeping.as_kept(db, settings, said)
         if not claim.is_follower:
@@ -55,6 +60,7 @@ async def find(db: Connection, settings: Settings, new: NewMemory, reading: Read
             in_english(old.statement, old.truth.frequency, old.wording, happened=old.is_event),
             place,
             old,
+            old.since > new.said_at and old.statement != claim.statement,
         )
         for place, claim, old in pairs
     ]

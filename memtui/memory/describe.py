@@ -84,15 +84,20 @@ def keeping(memory: Remembered) -> list[Line]:
     return told
 
 
-def saving(memory: Remembered) -> str:
+def saving(memory: Remembered, edit_of: int | None = None) -> str:
     """In brief, unless a model read it, whose claims the form could not show."""
     if not memory.is_new:
         return f"Already kept as [{memory.id}]."
     is_unseen = memory.reading.reader not in (READER, BY_HAND)
     told = [line.text for line in keeping(memory) if is_unseen or line.style == "warning"]
-    claims = "; ".join(claim_text(claim) for claim in memory.reading.claims[:_MAX_CITED])
-    gist = ", as text only." if not claims else "." if is_unseen else f": {one_line(claims, 60)}"
-    return "\n".join([f"Kept as [{memory.id}]{gist}", *told[:_MAX_CITED]])
+    claims = gist(memory.reading)
+    ending = ", as text only." if not claims else "." if is_unseen else f": {one_line(claims, 50)}"
+    action = f"Edited [{edit_of}] into" if edit_of else "Kept as"
+    return "\n".join([f"{action} [{memory.id}]{ending}", *told[:_MAX_CITED]])
+
+
+def gist(reading: Reading) -> str:
+    return "; ".join(claim_text(claim) for claim in reading.claims[:_MAX_CITED])
 
 
 def labelling(memory: Memory) -> str:

@@ -24,7 +24,7 @@ def checked(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise MemtuiError(
             f"The text has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. "
-            "Import it as a session, and capture the parts that matter."
+            "Capture the parts that matter, from a session."
         )
     if not (text := clean(text).strip()):
         raise MemtuiError("The text is empty.")

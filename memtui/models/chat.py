@@ -11,6 +11,14 @@ class ModelError(MemtuiError):
     """A model could not be had, or failed while answering."""
 
 
+class PassingError(ModelError):
+    """The same request may work in a moment."""
+
+    def __init__(self, message: str, wait_seconds: float = 0) -> None:
+        super().__init__(message)
+        self.wait_seconds = wait_seconds
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     prompt: str
@@ -42,5 +50,9 @@ class ChatModel(Protocol):
 
 
 def estimate_tokens(prompt: str) -> int:
-    # English takes about four bytes a token, so three errs on the safe side. The rest is the chat template.
-    return len(prompt.encode()) // 3 + 40
+    # English takes over four bytes a token. A digit often takes one, and so may two bytes of another script.
+    # The rest is the chat template.
+    size = len(prompt.encode(errors="replace"))
+    other = size - len(prompt.encode("ascii", errors="ignore"))
+    digits = sum(map(prompt.count, "0123456789"))
+    return (size - other - digits) // 3 + other // 2 + digits + 40

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from memtui.models.chat import ModelError, Request, estimate_tokens
+from memtui.models.chat import ModelError, PassingError, Request, estimate_tokens
 from memtui.text import one_line
 
 if TYPE_CHECKING:
@@ -53,9 +53,9 @@ class ServerChat:
                         if choice.delta and choice.delta.content:
                             yield choice.delta.content
         except (openai.OpenAIError, httpx2.HTTPError, ValueError) as error:
-            raise ModelError(self._explain(error)) from None
+            raise self._as_our_error(error) from None
         if not is_finished:
-            raise ModelError(f"{self._host} ended its reply before it was finished.")
+            raise PassingError(f"{self._host} ended its reply before it was finished.")
 
     async def close(self) -> None:
         if self._client is not None:
@@ -117,6 +117,16 @@ class ServerChat:
                 self._refused_options |= refused
             else:
                 return chunks
+
+    def _as_our_error(self, error: Exception) -> ModelError:
+        """The SDK has retried a refusal twice by now, but never a stream that broke off."""
+        import openai
+
+        if isinstance(error, openai.RateLimitError) and error.code != "insufficient_quota":
+            wait = error.response.headers.get("retry-after", "")
+            return PassingError(self._explain(error), int(wait) if wait.isdecimal() else 0)
+        is_lasting = isinstance(error, openai.APIStatusError | openai.APIConnectionError | ValueError)
+        return (ModelError if is_lasting else PassingError)(self._explain(error))
 
     def _explain(self, error: Exception) -> str:
         import openai

@@ -30,7 +30,7 @@ class Capturing:
         self._history = history
         # What the clipboard watch caught, newest first. It reaches the disk only when it is taken up.
         self._copies: list[Draft] = []
-        # The session whose extraction prompt was copied, until a reply to it comes.
+        # The session whose extraction prompt was copied last.
         self.prompted_session: int | None = None
 
     async def waiting(self) -> list[Draft]:
@@ -53,30 +53,41 @@ class Capturing:
             span = await linking.locate(db, text)
         return _at(span, Draft(text, "clipboard"))
 
-    async def catch(self, text: str) -> Draft | None:
-        """Hold a watched copy. None if it is waiting already."""
-        if any(draft.text == text for draft in self._copies):
-            return None
-        draft = await self.from_copy(text)
-        self._copies = [draft, *self._copies[: _MAX_COPIES - 1]]
-        return draft
+    async def catch(self, text: str) -> list[Draft]:
+        """Hold a watched copy, or what it proposes if it is a web chat's reply. Returns what is new."""
+        proposed = await self._proposed_in(text)
+        held = {draft.text for draft in self._copies}
+        found = [await self.from_copy(text)] if proposed is None else proposed
+        fresh = [draft for draft in found if draft.text not in held]
+        self._copies = [*fresh, *self._copies][:_MAX_COPIES]
+        return fresh
 
     async def from_reply(self, text: str) -> list[Draft] | None:
         """Store what a web chat's reply to the extraction prompt proposes. None if it is no such reply."""
+        if fresh := await self._proposed_in(text):
+            now = time.time()
+            async with self._store.write() as db:
+                for draft in fresh:
+                    await drafts.put(db, draft, now)
+        return fresh
+
+    async def _proposed_in(self, text: str) -> list[Draft] | None:
+        """Without what is waiting or kept already."""
         proposals = extracting.proposals_in(text, is_expected=self.prompted_session is not None)
         if proposals is None:
             return None
         async with self._store.read() as db:
-            ids = await sessions.message_ids(db, self.prompted_session or 0)
-            messages = await sessions.messages(db, ids)
-            waiting = {draft.text for draft in await drafts.waiting(db)}
+            messages = await sessions.messages(db, await sessions.message_ids(db, self.prompted_session or 0))
+            waiting = {draft.text for draft in (*self._copies, *await drafts.waiting(db))}
             found = [await _proposed(db, one, messages) for one in proposals if one.text not in waiting]
-        fresh, now = [draft for draft in found if draft], time.time()
-        async with self._store.write() as db:
-            for draft in fresh:
-                await drafts.put(db, draft, now)
-        self.prompted_session = None
-        return fresh
+        return [draft for draft in found if draft and not await self._is_kept(draft)]
+
+    async def _is_kept(self, draft: Draft) -> bool:
+        preview = await self._mind.preview(draft)
+        twins = (clash.memory for clash in preview.clashes if clash.is_duplicate)
+        return bool(preview.kept_as) or any(
+            m.text == draft.text or m.message_id == (draft.message_id or 0) for m in twins
+        )
 
     async def put(self, draft: Draft) -> None:
         async with self._store.write() as db:

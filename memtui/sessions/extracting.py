@@ -35,6 +35,7 @@ _REPLY_LENGTH = 400
 _MAX_PROPOSALS, _MAX_LENGTH, _MAX_REPLY = 200, 2000, 500_000
 _OBJECT = re.compile(r'\{\s*"(?:text|quote|kind)"')
 _EMPTY_LIST = re.compile(r'"memories"\s*:\s*\[\s*\]')
+_OF_THE_USER = re.compile(r"(?i)\b(?:i|my|we|our|user)\b")
 _BULLET = re.compile(r"(?m)^\s{0,3}(?:[-*•]|\d{1,3}[.)])\s+(\S.*)")
 
 
@@ -78,7 +79,10 @@ def proposals_in(reply: str, *, is_expected: bool) -> list[Proposal] | None:
     if not is_expected and not any("quote" in one and "text" in one for one in objects):
         return None
     found = [proposal(one.get("text"), one.get("quote"), one.get("kind")) for one in objects]
-    found = found or [proposal(item.replace("**", ""), "", "") for item in _BULLET.findall(answer)]
+    items = [item.replace("**", "") for item in _BULLET.findall(answer)]
+    # Any other list may be copied while a reply is expected.
+    if not found and 2 * sum(bool(_OF_THE_USER.search(item)) for item in items) >= len(items):
+        found = [proposal(item, "", "") for item in items]
     whole = list(dict.fromkeys(filter(None, found)))[:_MAX_PROPOSALS]
     return whole if whole or _EMPTY_LIST.search(answer) else None
 

@@ -1,13 +1,16 @@
 """Writing runs and their finished steps."""
 
 import json
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from memtui.store.connection import Connection
 
 Method = Literal["with-summary", "without-summary"]
-Kind = Literal["segment", "ending", "summary", "rejected"]
+Task = Literal["outline", "segment", "ending", "summary"]
+Steering = Literal["edit", "pin", "unpin", "direction"]
+Kind = Task | Steering | Literal["rejected"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +23,7 @@ class RunRow:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One call to the model. `reply` is what came back, and `text` what was kept of it."""
+    """One call to the model, or one word from the user. `text` is what was kept of the `reply`."""
 
     method: Method
     kind: Kind
@@ -28,13 +31,23 @@ class Step:
     reply: str
     text: str
     prompt_tokens: int
+    # Stored as JSON. Earlier formats have none, so every key is optional.
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in ("segment", "ending")
 
 
 async def add(db: Connection, plan: dict[str, Any], model: str, folder: str | None, now: float) -> int:
     return await db.number(
         "INSERT INTO runs (plan, model, folder, started_at) VALUES (?, ?, ?, ?) RETURNING id",
-        *(json.dumps(plan, ensure_ascii=False), model, folder, now),
+        *(_as_json(plan), model, folder, now),
     )
+
+
+async def set_plan(db: Connection, run_id: int, plan: dict[str, Any]) -> None:
+    await db.run("UPDATE runs SET plan = ? WHERE id = ?", _as_json(plan), run_id)
 
 
 async def newest(db: Connection, limit: int, folder: str | None = None) -> list[RunRow]:
@@ -45,18 +58,34 @@ async def newest(db: Connection, limit: int, folder: str | None = None) -> list[
     return [RunRow(run_id, json.loads(plan), model, started_at) for run_id, plan, model, started_at in rows]
 
 
-async def add_step(db: Connection, run_id: int, step: Step) -> None:
-    await db.run(
-        """INSERT INTO run_steps (run_id, method, kind, prompt, reply, text, prompt_tokens)
-        VALUES (?, ?, ?, ?, ?, ?, ?)""",
-        run_id,
-        *astuple(step),
+async def exists(db: Connection, run_id: int) -> bool:
+    return bool(await db.number("SELECT count(*) FROM runs WHERE id = ?", run_id))
+
+
+async def last_step_id(db: Connection, run_id: int) -> int:
+    return await db.number("SELECT max(id) FROM run_steps WHERE run_id = ?", run_id)
+
+
+async def add_steps(db: Connection, run_id: int, steps: Sequence[Step]) -> None:
+    await db.run_many(
+        """INSERT INTO run_steps (run_id, method, kind, prompt, reply, text, prompt_tokens, details)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+        [
+            (run_id, s.method, s.kind, s.prompt, s.reply, s.text, s.prompt_tokens, _as_json(s.details))
+            for s in steps
+        ],
     )
 
 
-async def steps(db: Connection, run_id: int) -> list[Step]:
+async def steps_after(db: Connection, run_id: int, step_id: int) -> list[Step]:
     rows = await db.rows(
-        "SELECT method, kind, prompt, reply, text, prompt_tokens FROM run_steps WHERE run_id = ? ORDER BY id",
-        run_id,
+        """SELECT method, kind, prompt, reply, text, prompt_tokens, details FROM run_steps
+        WHERE run_id = ? AND id > ? ORDER BY id""",
+        *(run_id, step_id),
     )
-    return [Step(*row) for row in rows]
+    decoded: list[list[Any]] = [[*row[:-1], json.loads(row[-1])] for row in rows]
+    return [Step(*fields) for fields in decoded]
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

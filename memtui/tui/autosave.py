@@ -1,7 +1,9 @@
 """Writing drafts to the store as they change, so that they survive a crash."""
 
 import asyncio
+from dataclasses import replace
 
+from memtui.sensitive import looks_secret
 from memtui.sessions.capturing import Capturing
 from memtui.store.drafts import Draft
 
@@ -15,6 +17,9 @@ class Autosave:
 
     def note(self, draft: Draft) -> bool:
         """True if there is something new to write. A draft that is no longer worth keeping is removed."""
+        # What the clipboard held is in the form before the user has seen it.
+        if draft.origin == "clipboard" and looks_secret(draft.text):
+            draft = replace(draft, text="")
         earlier = self._noted.get(draft.key)
         if draft == earlier or not (draft.is_worth_keeping or earlier):
             return False

@@ -112,7 +112,7 @@ class Desk(Screen[None]):
 
     async def action_take_clipboard(self) -> None:
         await self.action_show("capture")
-        self._capture_pane().take_clipboard()
+        self._capture_pane().take()
 
     def action_watch(self) -> None:
         if not self.workers.cancel_group(self, "watch"):
@@ -134,13 +134,9 @@ class Desk(Screen[None]):
         await self.action_show("capture", beside="sessions" if is_reading else "")
         self._capture_pane().fill(event.draft)
 
-    @work(group="paste", exit_on_error=False)
     async def on_text_pasted(self, event: TextPasted) -> None:
-        if (proposed := await self.workspace.capturing.from_reply(event.text)) is None:
-            event.otherwise(event.text)
-        else:
-            await self.action_show("capture")
-            await self._capture_pane().show_proposals(proposed)
+        await self.action_show("capture")
+        self._capture_pane().take(event.text)
 
     @work(group="source", exclusive=True, exit_on_error=False)
     async def on_source_wanted(self, event: SourceWanted) -> None:
@@ -194,10 +190,12 @@ class Desk(Screen[None]):
         try:
             async with aclosing(watch.copies()) as copies:
                 async for text in copies:
-                    is_ours = text.strip() == self.app.clipboard.strip()
-                    if not is_ours and await self.workspace.capturing.catch(text):
-                        toast(self, f"A new draft in Capture: {one_line(text, 50)}")
-                        self._panes.get("capture", self).post_message(DraftsChanged())
+                    if not text:
+                        toast(self, "Skipped a copy that looks like a secret.")
+                    elif text.strip() != self.app.clipboard.strip():
+                        for draft in (await self.workspace.capturing.catch(text))[:1]:
+                            toast(self, f"A new draft in Capture: {one_line(draft.text, 50)}")
+                            self._panes.get("capture", self).post_message(DraftsChanged())
         finally:
             bar.is_watching = False
 

@@ -1,10 +1,12 @@
 """An import from the app: asking for it, showing how far it is, and stopping it."""
 
 import asyncio
+import os
+import re
 import time
 from pathlib import Path
 
-from memtui.text import counted
+from memtui.text import MAX_CHARACTERS, counted, one_line
 from memtui.tui.display import toast
 from memtui.tui.messages import StoreChanged
 from memtui.tui.panes.pane import Pane
@@ -12,6 +14,19 @@ from memtui.tui.panes.pane import Pane
 # The group of the long jobs that a key stops.
 STOPPABLE = "stoppable"
 _RELOAD_SECONDS = 1.5
+_PATH = re.compile(r"""['"]?(?:[~.]*/|[A-Z]:\\)|\S+\.(?:zip|jsonl?|txt|md|html)$""")
+
+
+def is_for_import(pasted: str) -> bool:
+    """A dropped file, an export or a transcript. Other text is for the capture form."""
+    from memtui.sessions.files import in_pasted
+    from memtui.store.importing import Conversation
+
+    text = pasted.strip()
+    if len(text) > MAX_CHARACTERS or (_PATH.match(text) and "\n" not in text):
+        return True
+    found = (one for one in in_pasted(text) if isinstance(one, Conversation))
+    return any(message.role != "unknown" for one in found for message in one.messages)
 
 
 class Importing:
@@ -53,5 +68,9 @@ class Importing:
         finally:
             pane.post_message(StoreChanged())
         self._unimported = ""
-        told = [str(report), *report.reasons[:3], *report.notes[:2]]
+        folder = f"{source.parent}{os.sep}" if isinstance(source, Path) and source.is_absolute() else ""
+        remarks = [
+            one_line(text.removeprefix(folder), 150) for text in (*report.reasons[:2], *report.notes[:1])
+        ]
+        told = [str(report), *remarks]
         toast(pane, "\n".join(told), "warning" if len(told) > 1 else "information")

@@ -1,6 +1,5 @@
 """What the panes tell the desk."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual.message import Message
@@ -18,10 +17,9 @@ class DraftPicked(Message):
 
 @dataclass
 class TextPasted(Message):
-    """A web chat's reply becomes drafts, and any other text goes to `otherwise`."""
+    """It is to be taken as the clipboard would be."""
 
     text: str
-    otherwise: Callable[[str], object]
 
 
 @dataclass

@@ -10,15 +10,33 @@ from textual.widgets import Static
 
 from memtui.memory import describe
 from memtui.memory.clashes import Clash, Resolution
-from memtui.text import one_line
+from memtui.text import date, one_line
 from memtui.tui.display import MUTED, lines, plain, styled
 
-# What each key does to a contradiction, and to a duplicate.
-_CHOICES = (
-    ("a", "Add evidence", "weigh the two; a later change wins", "it counts again, and confidence grows"),
-    ("r", "Replace", "this holds, and the old one is past", "forget the old one if it says no more"),
-    ("b", "Keep both", "neither replaces the other", "keep the text, but do not count it twice"),
-)
+_KEYS = {"a": "Add evidence", "r": "Replace", "b": "Keep both"}
+# For each relation, the title and what the three keys do.
+_MEANINGS = {
+    "contradicts": (
+        "Memory says otherwise",
+        (
+            "weigh the two; a later change wins",
+            "this holds, and the other is past",
+            "neither replaces the other",
+        ),
+    ),
+    "predates": (
+        "Memory has something later",
+        ("keep this as the past; the later one holds", "this holds, though it is older", "both hold"),
+    ),
+    "repeats": (
+        "Memory has this already",
+        (
+            "a repeat counts again",
+            "a memory that only repeats this is forgotten",
+            "a repeat does not count again",
+        ),
+    ),
+}
 
 
 class Resolve(ModalScreen[Resolution]):
@@ -31,20 +49,27 @@ class Resolve(ModalScreen[Resolution]):
         Binding("escape", "dismiss"),
     ]
 
-    def __init__(self, text: str, clashes: Sequence[Clash]) -> None:
+    def __init__(self, text: str, said_at: float, clashes: Sequence[Clash]) -> None:
         super().__init__()
         self._text = text
+        self._said_at = said_at
         self._clashes = clashes
 
     def compose(self) -> ComposeResult:
-        is_duplicate = all(clash.is_duplicate for clash in self._clashes)
-        told = [plain((one_line(self._text, 140), "bold")), *map(styled, describe.clashing(self._clashes))]
+        meanings = [_MEANINGS[relation] for relation in dict.fromkeys(one.relation for one in self._clashes)]
+        heading = plain((one_line(self._text, 140), "bold"), (f"  ({date(self._said_at)})", MUTED))
+        told = [heading, *map(styled, describe.clashing(self._clashes))]
         keys = (
-            plain((key, "bold $text-accent"), f"  {name:<14}", (repeated if is_duplicate else opposed, MUTED))
-            for key, name, opposed, repeated in _CHOICES
+            plain(
+                (" " if row else key, "bold $text-accent"),
+                f"  {'' if row else name:<14}",
+                (does[place], MUTED),
+            )
+            for place, (key, name) in enumerate(_KEYS.items())
+            for row, (_, does) in enumerate(meanings)
         )
         with Vertical(classes="dialog") as box:
-            box.border_title = "Memory has this already" if is_duplicate else "Memory says otherwise"
+            box.border_title = meanings[0][0]
             box.border_subtitle = "esc back to the form"
             yield VerticalScroll(Static(lines(*told)))
             yield Static(lines(*keys))

@@ -1,52 +1,81 @@
 """One text in the making. Its state follows from its finished steps alone, which lets a run resume."""
 
-from collections.abc import Iterable
-
-from memtui.store.runs import Kind, Method, Step
+from memtui.store.runs import Method, Step, Task
 from memtui.text import count_words
+from memtui.writer import outline
+from memtui.writer.ledger import Ledger
+from memtui.writer.outline import Part
 from memtui.writer.plan import Plan
-from memtui.writer.seams import sentence_keys, tail_of
+from memtui.writer.seams import Said, tail_of
 
 # The finished text is within this share of the length asked for.
 TOLERANCE = 0.1
-# Words left over, in segments, that the ending takes on rather than leave a stub of a segment.
-_ENDING_SHARE = 1.2
+# Words left over, in segments, that a part's last segment takes on rather than leave a stub.
+_LAST_SHARE = 1.2
+_STUB_SHARE = 0.3
+CLOSING_WORDS = 25
+_SHORTEST_SENTENCE = 5
 
 
 def longest_segment(plan: Plan) -> int:
-    return min(plan.words, int(plan.segment_words * _ENDING_SHARE)) + _room_to_finish(plan)
+    return min(plan.words, int(plan.segment_words * _LAST_SHARE)) + room_to_finish(plan)
 
 
-def _room_to_finish(plan: Plan) -> int:
+def room_to_finish(plan: Plan) -> int:
     return int(min(plan.words * TOLERANCE, plan.segment_words * 0.3))
 
 
 class Draft:
-    def __init__(self, plan: Plan, method: Method, steps: Iterable[Step] = ()) -> None:
+    def __init__(self, plan: Plan, method: Method) -> None:
         self.plan = plan
         self.method: Method = method
+        self.is_full = method == "with-summary" and not plan.is_plain
         self.steps: list[Step] = []
+        # The step that gave each segment, and the length of the text after it.
+        self.written: list[tuple[Step, int]] = []
         self.segments: list[str] = []
         self.summaries: list[str] = []
-        # What a new segment must not say again.
-        self.sentences: set[str] = set()
-        self.words = 0
+        self.parts = outline.budgeted(plan, plan.parts) if plan.parts else []
+        self.pins = list(plan.pins)
+        self.direction = ""
+        self.ledger = Ledger()
+        self.said = Said()
+        self.words = self.tokens = 0
+        self.seconds = 0.0
         self.tail = ""
         self.is_finished = False
-        for step in steps:
-            if step.method == method:
-                self.add(step)
 
     def add(self, step: Step) -> None:
         self.steps.append(step)
-        self.sentences.update(sentence_keys(step.text))
-        if step.kind == "summary":
-            self.summaries.append(step.text)
-        elif step.kind != "rejected":
-            self.segments.append(step.text)
-            self.words += count_words(step.text)
-            self.tail = tail_of(f"{self.tail}\n\n{step.text}".strip(), self.plan.tail_words)
-            self.is_finished = step.kind == "ending" and self.words >= self.plan.words * (1 - TOLERANCE)
+        self.tokens += step.prompt_tokens + step.details.get("reply_tokens", 0)
+        self.seconds += step.details.get("seconds", 0)
+        match step.kind:
+            case "segment" | "ending":
+                self._add_prose(step)
+            case "summary" | "edit":
+                self.summaries[len(self.segments) - 1 :] = [step.text]
+                self.said.add_sentences(step.text)
+            case "outline":
+                self.parts = outline.budgeted(self.plan, step.text.split("\n"))
+            case "pin" | "unpin":
+                self.pins = [pin for pin in self.pins if pin != step.text] + [step.text] * (
+                    step.kind == "pin"
+                )
+            case "direction":
+                self.direction = step.text
+
+    def _add_prose(self, step: Step) -> None:
+        self.segments.append(step.text)
+        self.words += count_words(step.text)
+        self.written.append((step, self.words))
+        self.said.add(step.text)
+        if self.is_full:
+            self.ledger.add(step.text)
+        self.tail = tail_of(f"{self.tail}\n\n{step.text}".strip(), self.plan.tail_words)
+        self.is_finished = step.kind == "ending" and self.words >= self.plan.words * (1 - TOLERANCE)
+        # One that was given while this segment was being written is for the next.
+        if step.details.get("briefing", {}).get("direction") == self.direction:
+            self.direction = ""
 
     @property
     def text(self) -> str:
@@ -57,21 +86,56 @@ class Draft:
         return self.summaries[-1] if self.summaries else ""
 
     @property
-    def next_kind(self) -> Kind:
+    def part(self) -> Part | None:
+        """The one that the next segment belongs to."""
+        stub = self.plan.segment_words * _STUB_SHARE
+        unfinished = (
+            part for part in self.parts if part.end - self.words > min(stub, part.words * _STUB_SHARE)
+        )
+        return next(unfinished, self.parts[-1] if self.parts else None)
+
+    @property
+    def part_text(self) -> str:
+        """A long part says how far it has come, so that each segment does not tell all of it."""
+        if (part := self.part) is None:
+            return ""
+        left, is_begun = part.end - self.words, part.end - self.words < part.words * (1 - _STUB_SHARE)
+        if left > self.plan.segment_words * _LAST_SHARE * 1.5:
+            portion = "the next bit" if is_begun else "its start"
+            return f"{part.text} (It has {left:,} words to go, so tell only {portion}.)"
+        return f"{part.text} (It has begun; finish it.)" if is_begun else part.text
+
+    @property
+    def next_task(self) -> Task:
+        plan = self.plan
+        if self.is_full and not self.parts and not self.segments and outline.part_count(plan) > 1:
+            return "outline"
         if self.method == "with-summary" and len(self.summaries) < len(self.segments):
             return "summary"
+        is_last_part = self.part is None or self.part.end == plan.words
         return (
-            "ending" if self.plan.words - self.words <= self.plan.segment_words * _ENDING_SHARE else "segment"
+            "ending"
+            if is_last_part and plan.words - self.words <= plan.segment_words * _LAST_SHARE
+            else "segment"
         )
+
+    def was_last(self, detail: str) -> bool:
+        """Whether the latest segment has this detail."""
+        return bool(self.written and self.written[-1][0].details.get(detail))
 
     def lengths(self) -> tuple[int, int]:
         """The words to ask for in the next step, and the most to wait for."""
-        plan = self.plan
-        match self.next_kind:
+        plan, left = self.plan, self.plan.words - self.words
+        match self.next_task:
+            case "outline":
+                return plan.words, outline.part_count(plan) * outline.PART_WORDS
             case "summary":
                 # Models overshoot, and a summary cut short would lose the latest events.
                 return plan.summary_words, 2 * plan.summary_words
             case "ending":
-                left = plan.words - self.words
-                return left, left + _room_to_finish(plan)
-        return plan.segment_words, int(plan.segment_words * 1.1)
+                return max(left, min(CLOSING_WORDS, room_to_finish(plan)), _SHORTEST_SENTENCE), max(
+                    left + room_to_finish(plan), 1
+                )
+        left = self.part.end - self.words if self.part else left
+        wanted = left if left <= plan.segment_words * _LAST_SHARE else plan.segment_words
+        return wanted, min(int(wanted * 1.1), longest_segment(plan))

@@ -1,14 +1,22 @@
-"""A run's folder: each text, and a log of its prompts and replies."""
+"""A run's folder: each text, and a log of its prompts and replies. Nothing is ever overwritten."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from memtui.errors import MemtuiError
 from memtui.store.runs import Step
-from memtui.text import clean
+from memtui.text import clean, one_line
 from memtui.writer.plan import Plan
-from memtui.writer.writer import Run
+from memtui.writer.run import Run
+
+_STEERING = {
+    "edit": "EDITED SUMMARY",
+    "pin": "PINNED FACT",
+    "unpin": "UNPINNED FACT",
+    "direction": "DIRECTION",
+}
 
 
 def folder_name(folder: Path) -> str:
@@ -45,12 +53,26 @@ def append_step(folder: Path, step: Step) -> None:
         _append(folder / f"{step.method}.log", _log_entry(step).encode())
 
 
+def export_markdown(run: Run, name: str) -> None:
+    """The text is the model's Markdown already. The prompt is the title, and stays text."""
+    title = re.sub(r"[\\`*_\[\]<>#&!|~]", r"\\\g<0>", one_line(run.plan.prompt))
+    path = Path.home() / name[2:] if name.startswith("~/") else Path(name)
+    with _explained(path):
+        try:
+            with path.open("x", encoding="utf-8") as file:
+                file.write(f"# {title}\n\n{run.drafts[0].text}\n")
+        except FileExistsError:
+            raise MemtuiError(f"{path} exists. Choose another name.") from None
+
+
 def _text_entry(step: Step) -> str:
-    return f"{step.text}\n\n" if step.kind in ("segment", "ending") else ""
+    return f"{step.text}\n\n" if step.is_prose else ""
 
 
 def _log_entry(step: Step) -> str:
     kind = step.kind.upper()
+    if not step.prompt:
+        return f"{_STEERING[step.kind]}\n\n{step.text}\n\n"
     return f"{kind} PROMPT\n\n{step.prompt}\n\n{kind} RESPONSE\n\n{step.reply.strip()}\n\n"
 
 

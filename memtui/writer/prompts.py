@@ -1,5 +1,9 @@
-"""The wording of the writer's prompts. Each ends with its instruction, where small models heed it best."""
+"""The writer's prompts. Each ends with its instruction, where small models heed it best."""
 
+import re
+from dataclasses import dataclass, field
+
+from memtui.store.runs import Task
 from memtui.writer.plan import Plan
 
 # A model that has nothing new to say often echoes its prompt, and may do so whatever the seed.
@@ -9,33 +13,52 @@ _NUDGES = (
     "Turn to something that has not come up yet.",
     "Bring in a new event, person or idea, and tell it in detail.",
 )
+_SUMMARY_NUDGES = ("", "Do not continue the text.", "Tell only what has happened, in the text's own words.")
 MAX_ATTEMPTS = len(_NUDGES)
+_WHOLE_TEXT = "Write all of it, about {words} words."
+_PLACEHOLDER = re.compile(r"\{(prompt|words|parts)\}")
 
 
-def segment_prompt(
-    plan: Plan, summary: str, tail: str, words: int, *, is_first: bool, is_last: bool, attempt: int = 0
-) -> str:
-    if is_first:
-        task = f"Write {'all of it' if is_last else 'its opening paragraphs'}, about {words} words."
-    else:
-        task = f"Write the {'final' if is_last else 'next'} paragraphs, about {words} words."
-        task += " Continue from where it stopped, with new material."
-    is_stuck = summary and attempt == MAX_ATTEMPTS - 1
+@dataclass(frozen=True, slots=True)
+class Briefing:
+    """What one prompt holds. Stored as JSON with its step, so a new field needs a default."""
+
+    words: int = 0
+    summary: str = ""
+    # For a summary, the whole of the latest segment.
+    tail: str = ""
+    part: str = ""
+    direction: str = ""
+    pins: list[str] = field(default_factory=list)
+    facts: list[str] = field(default_factory=list)
+    passages: list[str] = field(default_factory=list)
+    memories: list[str] = field(default_factory=list)
+    parts: int = 0
+    attempt: int = 0
+    is_first: bool = False
+
+
+def prompt_of(plan: Plan, task: Task, briefing: Briefing) -> str:
+    values = {"prompt": plan.prompt, "words": str(briefing.words), "parts": str(briefing.parts)}
+
+    def worded(template: str) -> str:
+        return _PLACEHOLDER.sub(lambda name: values[name[1]], template)
+
+    instruction = worded(_instruction(plan, task, briefing))
+    if task == "summary":
+        return _sections(("", briefing.summary), ("", briefing.tail), ("", instruction))
     return _sections(
-        ("", f"You are writing a long text. This is the request: {plan.prompt}"),
-        ("Facts to keep to", "\n".join(f"- {fact}" for fact in plan.pins)),
-        ("Summary of the text so far", summary),
-        ("The text so far ends with", "" if is_stuck else tail),
-        ("", f"{task} {_NUDGES[attempt]}".strip()),
+        ("", worded(plan.intro_prompt)),
+        ("Facts to keep to", _listed(briefing.pins)),
+        ("What the author knows", _listed(briefing.memories)),
+        ("Facts that the text has already told", _listed(briefing.facts)),
+        ("Earlier passages", _listed(briefing.passages)),
+        ("Summary of the text so far", briefing.summary),
+        ("The text so far ends with", briefing.tail),
+        ("What this part tells", briefing.part),
+        ("The author's direction for this part", briefing.direction),
+        ("", instruction),
     )
-
-
-def summary_prompt(plan: Plan, summary: str, segment: str) -> str:
-    task = (
-        "Give a brief summary of the whole text above, from its start to its end, "
-        f"in at most {plan.summary_words} words. Keep the names and the main facts. Add nothing."
-    )
-    return _sections(("", summary), ("", segment), ("", task))
 
 
 def scaffolding(prompt: str) -> str:
@@ -43,6 +66,22 @@ def scaffolding(prompt: str) -> str:
     *sections, instruction = prompt.split("\n\n")
     first_lines = (section.partition("\n")[0] for section in sections)
     return "\n".join([*(line for line in first_lines if line.endswith(":")), instruction])
+
+
+def _instruction(plan: Plan, task: Task, briefing: Briefing) -> str:
+    if task == "outline":
+        return plan.outline_prompt
+    if task == "summary":
+        return f"{plan.summary_prompt} {_SUMMARY_NUDGES[min(briefing.attempt, 2)]}".strip()
+    if task == "ending":
+        template = _WHOLE_TEXT if briefing.is_first else plan.ending_prompt
+    else:
+        template = plan.opening_prompt if briefing.is_first else plan.segment_prompt
+    return f"{template} {_NUDGES[briefing.attempt]}".strip()
+
+
+def _listed(items: list[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
 
 
 def _sections(*sections: tuple[str, str]) -> str:

@@ -1,172 +1,176 @@
 """The method: write a segment, summarize all so far, and go on from the prompt, the summary and the tail."""
 
+import asyncio
 import time
-from collections.abc import Callable
-from contextlib import aclosing
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import asdict, replace
 
 from memtui.errors import MemtuiError
-from memtui.models.chat import ChatModel, ModelError, Request, estimate_tokens
+from memtui.language.lexicon import load_dictionary
+from memtui.models.chat import ChatModel, ModelError
 from memtui.store import runs
 from memtui.store.database import Store
-from memtui.store.runs import RunRow, Step
+from memtui.store.runs import RunRow, Steering, Step
 from memtui.text import clean, count_words
-from memtui.writer.draft import Draft, longest_segment
+from memtui.writer.briefing import Call, check_fit, next_call
+from memtui.writer.calling import make_call
+from memtui.writer.draft import Draft
 from memtui.writer.plan import Plan
-from memtui.writer.prompts import MAX_ATTEMPTS, scaffolding, segment_prompt, summary_prompt
-from memtui.writer.seams import condensed, prose_of, sentence_keys, tail_of, whole_sentences
+from memtui.writer.prompts import MAX_ATTEMPTS
+from memtui.writer.run import Listener, Run, Stored
 
-_TOKENS_PER_WORD = 1.6
+# Gives the user's memories that bear on a text.
+Recollect = Callable[[str], Awaitable[Sequence[str]]]
 
-
-@dataclass(frozen=True, slots=True)
-class Run:
-    id: int
-    plan: Plan
-    drafts: list[Draft]
-
-    @property
-    def is_finished(self) -> bool:
-        return all(draft.is_finished for draft in self.drafts)
+# Further than the steps of any run move it.
+_SEED_OF_BRANCH = 100_003
+_STEPS_PER_SLICE = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Streaming:
-    """The draft's next step, as far as it has come."""
-
-    draft: Draft
-    text: str
-
-    @property
-    def is_summary(self) -> bool:
-        return self.draft.next_kind == "summary"
-
-    @property
-    def words(self) -> int:
-        """The length of the whole text so far."""
-        return self.draft.words + (0 if self.is_summary else count_words(self.text))
-
-
-@dataclass(frozen=True, slots=True)
-class Stored:
-    """A step is finished, on disk, and part of the draft."""
-
-    draft: Draft
-    step: Step
-
-
-Listener = Callable[[Streaming | Stored], None]
+class TokenCapError(MemtuiError):
+    pass
 
 
 class Writer:
-    def __init__(self, store: Store, model: ChatModel) -> None:
+    def __init__(self, store: Store, model_named: Callable[[str], ChatModel], recollect: Recollect) -> None:
         self._store = store
-        self._model = model
+        self._model_named = model_named
+        self._recollect = recollect
 
     async def start(self, plan: Plan, folder: str | None = None) -> Run:
-        plan = replace(plan, prompt=clean(plan.prompt).strip(), pins=[clean(fact) for fact in plan.pins])
-        _check_fit(plan)
-        async with self._store.write() as db:
-            run_id = await runs.add(db, asdict(plan), self._model.label, folder, time.time())
-        return Run(run_id, plan, [Draft(plan, method) for method in plan.methods])
+        plan = plan.cleaned()
+        check_fit(plan, plan.pins)
+        return await self._stored(Run(0, plan), folder)
 
     async def past_runs(self, limit: int, folder: str | None = None) -> list[RunRow]:
         async with self._store.read() as db:
             return await runs.newest(db, limit, folder)
 
     async def reopen(self, row: RunRow) -> Run:
-        async with self._store.read() as db:
-            steps = await runs.steps(db, row.id)
-        plan = Plan(**row.plan)
-        return Run(row.id, plan, [Draft(plan, method, steps) for method in plan.methods])
+        run = Run(row.id, Plan.from_stored(row.plan))
+        steps, run.last_step_id = await self._new_steps(run)
+        await _replay(run, steps)
+        return run
 
-    async def write(self, run: Run, listener: Listener) -> None:
-        """Carry the run on from its last finished step to its end."""
-        for draft in run.drafts:
-            failures = 0
+    async def write(
+        self, run: Run, listener: Listener, *, one_segment: bool = False, only: Draft | None = None
+    ) -> None:
+        """Carry the run on from its last finished step to its end, or only to the next handoff."""
+        await self._caught_up(run)
+        for draft in [only] if only else run.drafts:
+            failures, segments = 0, len(draft.segments)
             while not draft.is_finished:
-                step = await self._next_step(draft, failures, listener)
-                async with self._store.write() as db:
-                    await runs.add_step(db, run.id, step)
-                draft.add(step)
+                if one_segment and len(draft.segments) > segments and draft.next_task != "summary":
+                    return
+                call = await self.next_call(draft, failures)
+                _check_cap(run, call)
+                step = await make_call(self._model_named(run.plan.model), draft, call, listener)
+                await self._record(run, step)
                 listener(Stored(draft, step))
                 failures = failures + 1 if step.kind == "rejected" else 0
                 if failures == MAX_ATTEMPTS:
-                    raise ModelError(
-                        f"{self._model.label} gave no new text in {MAX_ATTEMPTS} tries in a row."
-                    )
+                    label = self._model_named(run.plan.model).label
+                    raise ModelError(f"{label} gave no new text in {MAX_ATTEMPTS} tries in a row.")
+            if one_segment and len(draft.segments) > segments:
+                return
 
-    async def _next_step(self, draft: Draft, attempt: int, listener: Listener) -> Step:
-        plan, kind = draft.plan, draft.next_kind
-        wanted, most = draft.lengths()
-        listener(Streaming(draft, ""))
-        prompt, prompt_tokens = await self._fitted_prompt(draft, attempt, wanted, _reply_tokens(most))
-        # A retry with the same seed would give the same reply.
-        seed = None if plan.seed is None else plan.seed + len(draft.steps)
-        request = Request(prompt, _reply_tokens(most), plan.temperature, seed)
-        said_before = () if kind == "summary" else draft.sentences
-        echoes = set(sentence_keys(scaffolding(prompt)))
-        reply = text = ""
-        async with aclosing(self._model.stream(request)) as pieces:
-            async for piece in pieces:
-                reply += piece
-                text = prose_of(reply, said_before, echoes)
-                listener(Streaming(draft, text))
-                if count_words(text) > most:
-                    break
-        text = whole_sentences(text, most)
-        if kind == "summary":
-            text = condensed(text, wanted)
-        return Step(
-            draft.method, kind if count_words(text) else "rejected", prompt, clean(reply), text, prompt_tokens
-        )
+    async def next_call(self, draft: Draft, attempt: int = 0) -> Call:
+        plan = draft.plan
+        is_prose = draft.next_task in ("segment", "ending")
+        topic = f"{draft.direction} {draft.part.text if draft.part else ''} {plan.prompt}"
+        memories = await self._recollect(topic) if plan.uses_memory and is_prose else ()
+        return await next_call(draft, attempt, memories, self._model_named(plan.model).count_tokens)
 
-    async def _fitted_prompt(
-        self, draft: Draft, attempt: int, words: int, reply_tokens: int
-    ) -> tuple[str, int]:
-        """Where words take more tokens than was planned for, what is handed over is shortened."""
-        plan, kind = draft.plan, draft.next_kind
-        summary, latest = draft.summary, draft.segments[-1] if kind == "summary" else draft.tail
-        while True:
-            if kind == "summary":
-                prompt = summary_prompt(plan, summary, latest)
-            else:
-                prompt = segment_prompt(
-                    plan,
-                    summary,
-                    latest,
-                    words,
-                    is_first=not draft.segments,
-                    is_last=kind == "ending",
-                    attempt=attempt,
-                )
-            tokens = await self._model.count_tokens(prompt)
-            if tokens + reply_tokens <= plan.context_tokens:
-                return prompt, tokens
-            if not summary and not latest:
-                raise _too_large(plan, tokens + reply_tokens)
-            summary, latest = (
-                tail_of(text, count_words(text) * 3 // 4) if count_words(text) > 1 else ""
-                for text in (summary, latest)
-            )
+    async def steer(self, run: Run, kind: Steering, text: str) -> None:
+        """An edit replaces the latest summary. A direction holds for one segment."""
+        await self._record(run, _steering((await self._caught_up(run)).drafts[0], kind, text))
+
+    async def branch(self, run: Run, handoff: int, steering: tuple[Steering, str] | None = None) -> Run:
+        """A new run that is this one as it stood before the segment after that handoff."""
+        main, *others = (await self._caught_up(run)).drafts
+        if not 0 <= handoff <= len(main.summaries):
+            raise MemtuiError(f"Handoff {handoff} has no summary yet.")
+        cuts = [place for place, step in enumerate(main.steps) if step.is_prose][handoff:]
+        steps = [*main.steps[: cuts[0] if cuts else None], *(step for one in others for step in one.steps)]
+        newest = (await self.past_runs(1))[0].id
+        seed = None if run.plan.seed is None else (run.plan.seed + _SEED_OF_BRANCH * newest) % 2**31
+        branch = Run(0, replace(run.plan, seed=seed, branched_from=[run.id, handoff]))
+        await _replay(branch, steps)
+        for step in [_steering(branch.drafts[0], *steering)] if steering else []:
+            branch.add(step)
+        return await self._stored(branch, None)
+
+    async def amend(self, run: Run, *, token_cap: int | None = None, add_baseline: bool = False) -> None:
+        """These two can change while a run lasts. Any other setting would make its texts differ."""
+        cap = run.plan.token_cap if token_cap is None else token_cap
+        plan = replace(run.plan, token_cap=cap, has_baseline=run.plan.has_baseline or add_baseline)
+        async with self._store.write() as db:
+            await runs.set_plan(db, run.id, asdict(plan))
+        run.adopt(plan)
+
+    async def _record(self, run: Run, step: Step) -> None:
+        async with self._store.write() as db:
+            if not await runs.exists(db, run.id):
+                raise MemtuiError("The run was purged from the store.")
+            if await runs.last_step_id(db, run.id) != run.last_step_id:
+                raise MemtuiError("Another program is writing this run too.")
+            await runs.add_steps(db, run.id, [step])
+            step_id = await runs.last_step_id(db, run.id)
+        run.last_step_id = step_id
+        run.add(step)
+
+    async def _stored(self, run: Run, folder: str | None) -> Run:
+        label = self._model_named(run.plan.model).label
+        async with self._store.write() as db:
+            run.id = await runs.add(db, asdict(run.plan), label, folder, time.time())
+            await runs.add_steps(db, run.id, [step for draft in run.drafts for step in draft.steps])
+            run.last_step_id = await runs.last_step_id(db, run.id)
+        return run
+
+    async def _caught_up(self, run: Run) -> Run:
+        """A pause can come between storing a step and noting it."""
+        known = run.last_step_id
+        steps, last_id = await self._new_steps(run)
+        if known == run.last_step_id:
+            run.last_step_id = last_id
+            for step in steps:
+                run.add(step)
+        return run
+
+    async def _new_steps(self, run: Run) -> tuple[list[Step], int]:
+        known = run.last_step_id
+        await load_dictionary()
+        async with self._store.read() as db:
+            return await runs.steps_after(db, run.id, known), await runs.last_step_id(db, run.id)
 
 
-def _reply_tokens(words: int) -> int:
-    return int(words * _TOKENS_PER_WORD) + 16
+async def _replay(run: Run, steps: Sequence[Step]) -> None:
+    """A long run takes seconds, in which the screen must go on."""
+    for number, step in enumerate(steps):
+        run.add(step)
+        if not number % _STEPS_PER_SLICE:
+            await asyncio.sleep(0)
 
 
-def _check_fit(plan: Plan) -> None:
-    longest = longest_segment(plan)
-    frame = estimate_tokens(segment_prompt(plan, "…", "…", longest, is_first=False, is_last=True))
-    needed = frame + _reply_tokens(
-        plan.summary_words + longest + max(plan.tail_words, 2 * plan.summary_words)
-    )
-    if needed > plan.context_tokens:
-        raise _too_large(plan, needed)
+def _steering(draft: Draft, kind: Steering, text: str) -> Step:
+    plan = draft.plan
+    text = clean(text).strip() if kind == "edit" else " ".join(clean(text).split())
+    if draft.is_finished:
+        raise MemtuiError("The text is finished. Branch from a handoff to change it.")
+    if not text and kind != "direction":
+        raise MemtuiError("The text is empty.")
+    if kind == "edit":
+        if not draft.summaries or draft.next_task == "summary":
+            raise MemtuiError("The latest segment has no summary yet.")
+        check_fit(plan, draft.pins, draft.direction, count_words(text))
+    elif kind == "pin":
+        check_fit(plan, [*draft.pins, text], draft.direction)
+    elif kind == "direction":
+        check_fit(plan, draft.pins, text)
+    return Step(draft.method, kind, "", text, text, 0)
 
 
-def _too_large(plan: Plan, needed: int) -> MemtuiError:
-    return MemtuiError(
-        f"A step needs about {needed:,} tokens and the context budget is {plan.context_tokens:,}. "
-        "Shorten the prompt, the segments, the summary or the tail, or raise the budget."
-    )
+def _check_cap(run: Run, call: Call) -> None:
+    cap = run.plan.token_cap
+    if cap and run.tokens + call.prompt_tokens + call.reply_tokens > cap:
+        raise TokenCapError(f"Stopped at {run.tokens:,} tokens: the next step could pass the cap of {cap:,}.")

@@ -7,6 +7,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, TextStreamer
 
 from memtui.models.chat import ModelError
+from memtui.models.child.narrowing import narrow
 
 
 class Generator:
@@ -14,6 +15,8 @@ class Generator:
         self._tokenizer = AutoTokenizer.from_pretrained(folder)
         device, dtype = _fastest_setup()
         self._model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype).to(device)
+        if device == "cpu" and dtype is torch.float32:
+            narrow(self._model)
 
     def count_tokens(
         self, emit: Callable[[int], None], is_abandoned: Callable[[], bool], prompt: str

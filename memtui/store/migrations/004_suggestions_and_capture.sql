@@ -1,4 +1,4 @@
--- Format 4 adds what the capture form says of a memory, drafts and suggestions.
+-- Format 4 adds what the capture form says of a memory, drafts, suggestions and the details of handoffs.
 
 -- See Details in store/details.py.
 ALTER TABLE memories ADD COLUMN kind TEXT NOT NULL DEFAULT '';
@@ -94,3 +94,6 @@ CREATE INDEX messages_by_shared_id ON messages (external_id) WHERE external_id >
 
 -- Larger segments, merged less often, take two fifths off the time to index a large import.
 INSERT INTO keywords (keywords, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('hashsize', 8000000);
+
+-- JSON: see Step in store/runs.py.
+ALTER TABLE run_steps ADD COLUMN details TEXT NOT NULL DEFAULT '{}';

@@ -15,7 +15,7 @@ from memtui.clipboard import read_clipboard
 from memtui.memory import describe
 from memtui.memory.drafting import draft_of
 from memtui.store.drafts import Draft
-from memtui.text import counted, one_line
+from memtui.text import clean, counted, one_line
 from memtui.tui.dialogs import Confirm
 from memtui.tui.display import MUTED, lines, plain, toast
 from memtui.tui.messages import CaptureClosed, DraftsChanged, SourceWanted, StoreChanged
@@ -91,10 +91,11 @@ class CapturePane(Pane):
         self._came_from = None
         self._bench.fill(draft)
 
-    def take_clipboard(self) -> None:
-        self._reading_clipboard = self._take_clipboard()
+    def take(self, pasted: str = "") -> None:
+        """The pasted text, or else the clipboard's."""
+        self._reading_clipboard = self._take(pasted)
 
-    async def show_proposals(self, drafts: Sequence[Draft]) -> None:
+    async def _show_proposals(self, drafts: Sequence[Draft]) -> None:
         toast(self, f"The reply gave {counted(len(drafts), 'new draft')}.")
         await self._list_drafts(drafts[0].key if drafts else None)
         await self.action_drafts()
@@ -156,7 +157,7 @@ class CapturePane(Pane):
 
     def action_accept(self) -> None:
         if draft := self._take_draft():
-            self._bench.save(draft, asks=False)
+            self._bench.save(draft)
 
     @in_turn
     async def action_reject(self) -> None:
@@ -192,19 +193,19 @@ class CapturePane(Pane):
             self.screen.focused.post_message(events.Paste(text))
 
     @work(group="clipboard", exclusive=True, exit_on_error=False)
-    async def _take_clipboard(self) -> None:
-        text = await read_clipboard()
+    async def _take(self, pasted: str) -> None:
+        text = clean(pasted) or await read_clipboard()
         if (proposed := await self._capturing.from_reply(text)) is None:
             self.fill(await self._capturing.from_copy(text))
         else:
-            await self.show_proposals(proposed)
+            await self._show_proposals(proposed)
 
     @work(group="link", exclusive=True, exit_on_error=False)
     async def _take_paste(self, text: str, key: str) -> None:
         if (proposed := await self._capturing.from_reply(text)) is not None:
             if self._form.draft.key == key:
                 self._bench.clear()
-            await self.show_proposals(proposed)
+            await self._show_proposals(proposed)
         elif (linked := await self._capturing.from_copy(text)).message_id and self._form.draft.key == key:
             self._form.relink(linked)
 

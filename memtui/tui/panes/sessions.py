@@ -1,5 +1,6 @@
 """Sessions: the queue beside the open session."""
 
+import asyncio
 from contextlib import suppress
 
 from textual import events, work
@@ -15,7 +16,7 @@ from memtui.store.sessions import Status
 from memtui.store.suggestions import Suggestion
 from memtui.text import counted
 from memtui.tui.display import MUTED, copy_out, plain, toast
-from memtui.tui.importing import STOPPABLE, Importing
+from memtui.tui.importing import STOPPABLE, Importing, is_for_import
 from memtui.tui.messages import DraftPicked, StoreChanged, TextPasted
 from memtui.tui.panes.pane import SAVING, Pane, in_turn, keys_of
 from memtui.tui.widgets.queue_list import QueueList
@@ -34,7 +35,7 @@ Start with one of these:
 [dim]It reads exports of ChatGPT, Claude.ai, Gemini and Open WebUI, and the
 folders of Claude Code and Codex. No key is needed. Press ? for help.[/]"""
 _PERIODS = {"The last week": "after:1w", "The last month": "after:1m", "The last year": "after:1y"}
-_ALWAYS = ("import", "undo", "back")
+_ALWAYS = ("import", "undo")
 
 _key = keys_of("sessions")
 
@@ -50,14 +51,14 @@ class SessionsPane(Pane):
         _key("d", "mark('done')", "Done", "Finish the session, and open the next"),
         _key("s", "mark('skipped')", "Skip", "Skip the session, and open the next"),
         _key("u", "undo", "Undo", "Undo the last change to a session, suggestion or draft"),
+        _key("enter,right", "read", "Read", "Read: ↑↓ move by sentence, ←→ by message"),
+        _key("v", "select", "Select", "Start or drop a selection; shift and an arrow select too"),
+        _key("escape", "back", "Back", "Drop the selection, the marks or the search"),
         _key("slash,ctrl+f", "search", "Search", "Search all transcripts"),
         _key("f", "filter", "Filter", "Filter by status, source or date"),
         _key("i", "import", "Import", "Import an export or a transcript"),
         _key("S", "sort", "Sort", "Sort by date or by likely yield"),
-        _key("v", "select", "Select", "Start or drop a selection; shift and an arrow select too"),
         _key("C", "capture(True)", "Capture message", "Capture the message under the cursor", show=False),
-        _key("enter,right", "read", "Read", "Read: ↑↓ move by sentence, ←→ by message", show=False),
-        _key("escape", "back", "Back", "Drop the selection, the marks or the search", show=False),
         _key("a", "accept", "Accept", "Keep the suggestion as a memory", show=False),
         _key("e", "edit", "Edit", "Open the suggestion in the form", show=False),
         _key("r", "reject", "Reject", "Reject the suggestion for good", show=False),
@@ -109,8 +110,10 @@ class SessionsPane(Pane):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("search", "filter", "sort"):
             return bool(self._list.counts)
-        if action in ("select", "toggle_mark", "mark_all"):
+        if action in ("select", "read", "toggle_mark", "mark_all"):
             return bool(self._list.ids) and self._transcript.has_focus == (action == "select")
+        if action == "back":
+            return not self._list.rows.has_focus or bool(self._list.marked or self._list.search_line.value)
         return bool(self._jobs()) if action == "stop" else action in _ALWAYS or bool(self._list.ids)
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
@@ -149,9 +152,12 @@ class SessionsPane(Pane):
         self._was_reading = event.widget is self._transcript
         self._list.is_cursor_placed |= self._was_reading
 
-    def on_paste(self, event: events.Paste) -> None:
-        """A web chat's reply becomes drafts. A transcript or a dropped file is offered for import."""
-        self.post_message(TextPasted(event.text, otherwise=self._importing.ask))
+    @in_turn
+    async def on_paste(self, event: events.Paste) -> None:
+        if await asyncio.to_thread(is_for_import, event.text):
+            self._importing.ask(event.text)
+        else:
+            self.post_message(TextPasted(event.text))
 
     def action_import(self) -> None:
         self._importing.ask()
@@ -180,7 +186,8 @@ class SessionsPane(Pane):
             self._list.toggle_all_marks()
         elif self._list.counts:
             self.screen.set_focus(self._list.rows)
-            await self._list.search_for("", self._list.current_id)
+            shown = self._list.rows.current
+            await self._list.search_for("", shown.id if shown and shown.is_open else None)
 
     def action_search(self) -> None:
         self._list.search_line.add_class("-in-use")
@@ -208,15 +215,20 @@ class SessionsPane(Pane):
 
     def action_toggle_mark(self) -> None:
         self._list.toggle_mark()
+        self.refresh_bindings()
 
     def action_mark_all(self) -> None:
         self._list.toggle_all_marks()
+        self.refresh_bindings()
 
     @in_turn
     async def action_mark(self, status: Status) -> None:
         await self._reading.save_positions()
+        left_open = self._reading.box.count * (self._reading.box.session_id == self._list.current_id)
         if len(marked := await self._list.mark(status)) > 1:
             toast(self, f"{counted(len(marked), 'session')} are now {status}. u undoes it.")
+        elif left_open and status == "done":
+            toast(self, f"Done, with {counted(left_open, 'suggestion')} left open. u undoes it.")
         await self._ready()
 
     @in_turn

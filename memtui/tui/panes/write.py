@@ -1,213 +1,260 @@
-"""Write: the growing text beside its handoffs."""
+"""Write: the prompt over a run, and the keys that steer it."""
 
-from itertools import accumulate
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.content import Content
-from textual.widgets import Static
-from textual.worker import Worker
 
 from memtui.errors import MemtuiError
-from memtui.text import count_words, counted, date, one_line
-from memtui.tui.dialogs import Choose
-from memtui.tui.display import MUTED, copy_out, explain, lines, plain, toast
-from memtui.tui.panes.pane import Pane
-from memtui.tui.widgets.feed import Feed
+from memtui.store.runs import RunRow, Steering
+from memtui.text import counted, date, one_line
+from memtui.tui.dialogs import Choose, Confirm
+from memtui.tui.display import MUTED, copy_out, plain, toast
+from memtui.tui.panes.pane import Pane, in_turn, keys_of
+from memtui.tui.plan_dialog import PlanDialog, value_of
+from memtui.tui.text_dialogs import AskText, ShowText
 from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.run_view import RunView
+from memtui.writer.handoffs import change_at
+from memtui.writer.output import export_markdown
 from memtui.writer.plan import DEFAULTS, Plan
-from memtui.writer.writer import Run, Stored, Streaming
+from memtui.writer.run import Run
 
-_REDRAW_SECONDS = 0.05
-_PAST_RUNS = 100
-_TEXT_HINT = (
-    "Type what to write and press enter. "
-    "The text is written in segments, so it can be longer than the model's context."
-)
-_HANDOFF_HINT = (
-    "After each segment the model summarizes all so far. "
-    "The next segment sees only the prompt, that summary and the last lines."
-)
+_PAST_RUNS = 200
+_FACTS_LISTED = 300
+_ALWAYS = ("settings", "open", "switch")
+
+_key = keys_of("write")
 
 
 class WritePane(Pane):
     BINDINGS = [
-        Binding(
-            "ctrl+r",
-            "pause_or_resume",
-            "Pause/resume",
-            id="write.pause",
-            tooltip="Pause the run, or resume it",
-        ),
-        Binding("ctrl+y", "copy", "Copy", id="write.copy", tooltip="Copy the text"),
-        Binding("ctrl+o", "open", "Open", id="write.open", tooltip="Open an earlier run"),
-        Binding(
-            "escape",
-            "switch",
-            "Prompt/text",
-            show=False,
-            id="write.switch",
-            tooltip="Move between the prompt and the text",
-        ),
+        _key("ctrl+r,space", "pause", "Pause/resume", "Pause the run, or resume it"),
+        _key("n", "step", "Step", "Write only as far as the next handoff"),
+        _key("d", "direct", "Direct", "Give a direction for the next segment"),
+        _key("e", "edit", "Edit", "Edit the handoff's summary"),
+        _key("p", "pin", "Pin", "Pin a fact for every prompt"),
+        _key("r", "regenerate", "Redo", "Write the segment after the handoff again, in a branch"),
+        _key("b", "branch", "Branch", "Branch from the handoff; the original stays"),
+        _key("v", "compare", "Compare", "Compare the text with one written from the tail alone"),
+        _key("ctrl+s", "settings", "Settings", "Set the lengths, model, method and wording of the next text"),
+        _key("ctrl+o", "open", "Open", "Open an earlier run"),
+        _key("ctrl+y", "copy", "Copy", "Copy the text"),
+        _key("escape", "switch", "Handoffs", "Move between the prompt and the handoffs"),
+        _key("enter", "show_prompt", "Prompt", "Show the exact prompt that follows the handoff", show=False),
+        _key("l", "ledger", "Ledger", "Show the ledger, to pin or unpin a fact of it", show=False),
+        _key("m", "export", "Export", "Export the text as Markdown", show=False),
+        Binding("left,shift+up", "scroll_detail(-1)", show=False),
+        Binding("right,shift+down", "scroll_detail(1)", show=False),
     ]
 
-    _run: Run | None = None
-    _writing: Worker[None] | None = None
-    _undrawn: Streaming | None = None
+    _plan = DEFAULTS
 
     def compose(self) -> ComposeResult:
+        self._writer = self.workspace.writer
         self._prompt = Line("A story about a lighthouse keeper who finds a map", id="prompt")
         self._words = Line("", id="words", value=str(DEFAULTS.words))
-        self._text, self._handoffs = Feed("prose"), Feed("handoffs")
-        self._problem = Static(id="problem")
-        titles = {
-            self._prompt: "Prompt",
-            self._words: "Words",
-            self._text: "Text",
-            self._handoffs: "Handoffs",
-        }
-        for widget, title in titles.items():
-            widget.border_title = title
-        yield Horizontal(self._prompt, self._words, id="order")
-        yield self._problem
-        yield Horizontal(self._text, self._handoffs)
+        self._prompt.border_title, self._words.border_title = "Prompt", "Words"
+        self._view = RunView(self._writer, self.activity)
+        yield from (Horizontal(self._prompt, self._words, id="order"), self._view)
 
-    def on_mount(self) -> None:
-        self._text.reset([plain((_TEXT_HINT, MUTED))])
-        self._handoffs.reset([plain((_HANDOFF_HINT, MUTED))])
+    @property
+    def _run(self) -> Run:
+        if self._view.run is None:
+            raise MemtuiError("Start a text first, or open one with ctrl+o.")
+        return self._view.run
 
     def enter(self) -> None:
-        self.screen.set_focus(self._prompt)
+        self.screen.set_focus(self._view.timeline.rows if self._view.is_writing else self._prompt)
 
     def reload(self) -> None:
         """A run changes only through this pane."""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "pause_or_resume":
-            return self._run is not None and not self._run.is_finished
-        return action != "copy" or self._run is not None
+        run = self._view.run
+        if action in ("pause", "step"):
+            return run is not None and not run.is_finished
+        return action in _ALWAYS or run is not None
 
-    def on_input_submitted(self) -> None:
-        try:
-            self._require_idle()
-            words = self._words.value.strip().replace(",", "")
-            if not words.isdecimal() or len(words) > 9:
-                raise MemtuiError("Words must be a whole number, such as 600.")
-            self._writing = self._write(Plan(self._prompt.text, int(words)))
-        except MemtuiError as error:
-            toast(self, str(error), "warning")
-
-    def action_pause_or_resume(self) -> None:
-        if self._writing and not self._writing.is_finished:
-            self._writing.cancel()
-        elif self._run:
-            self._writing = self._write(self._run)
+    @in_turn
+    async def on_input_submitted(self) -> None:
+        if self._view.is_writing:
+            raise MemtuiError("A text is being written. Pause it first with ctrl+r.")
+        self._view.show(await self._writer.start(replace(self._next_plan(), prompt=self._prompt.text)))
+        self._view.write()
+        self.screen.set_focus(self._view.timeline.rows)
 
     def action_switch(self) -> None:
-        self.screen.set_focus(self._text if self._prompt.has_focus else self._prompt)
+        self._view.remove_class("-comparing")
+        is_in_order = self._prompt.has_focus or self._words.has_focus
+        self.screen.set_focus(self._view.timeline.rows if is_in_order else self._prompt)
+
+    def action_scroll_detail(self, pages: int) -> None:
+        box = self._view.timeline.detail_box
+        (box.scroll_page_up if pages < 0 else box.scroll_page_down)(animate=False)
+
+    @in_turn
+    async def action_settings(self) -> None:
+        def keep(plan: Plan | None) -> None:
+            if plan:
+                self._plan, self._words.value = plan, str(plan.words)
+
+        self.app.push_screen(PlanDialog(self._next_plan()), keep)
+
+    @in_turn
+    async def action_pause(self) -> None:
+        if self._view.is_writing:
+            await self._view.pause()
+        elif self._view.is_at_cap:
+            self.app.push_screen(AskText("A higher token cap, or 0 for none", "", self._raise_cap))
+        else:
+            self._view.write()
+
+    @in_turn
+    async def action_step(self) -> None:
+        self._view.write(one_segment=True)
+
+    def action_direct(self) -> None:
+        title = self._titled("A direction for the next segment")
+        self._ask(title, self._run.drafts[0].direction, "direction")
+
+    def action_pin(self) -> None:
+        dropped = change_at(self._run.drafts[0], self._view.timeline.handoff).dropped
+        hint = f"; l lists {len(dropped)} that the summary dropped" * bool(dropped)
+        self._ask(self._titled(f"A fact for every prompt{hint}"), "", "pin")
+
+    @in_turn
+    async def action_edit(self) -> None:
+        handoff, draft = self._view.timeline.handoff, self._run.drafts[0]
+        if not 0 < handoff <= len(draft.summaries):
+            raise MemtuiError("Put the cursor on a handoff that has its summary.")
+        await self._view.pause()
+        self._ask(self._titled(f"The summary of handoff {handoff}"), draft.summaries[handoff - 1], "edit")
+
+    @in_turn
+    async def action_branch(self) -> None:
+        await self._branch(self._view.timeline.handoff)
+
+    @in_turn
+    async def action_regenerate(self) -> None:
+        if not (written := len(self._run.drafts[0].segments)):
+            raise MemtuiError("No segment is written yet.")
+        await self._branch(min(self._view.timeline.handoff, written - 1))
+        self._view.write(one_segment=True)
+
+    def action_show_prompt(self) -> None:
+        if call := self._view.timeline.call:
+            title = f"The prompt of segment {self._view.timeline.handoff + 1}, {call.prompt_tokens:,} tokens"
+            self.app.push_screen(ShowText(title, call.prompt))
+        else:
+            toast(self, "The next prompt is not made yet.")
+
+    @work(group="dialog", exclusive=True, exit_on_error=False)
+    async def action_ledger(self) -> None:
+        draft, handoff = self._run.drafts[0], self._view.timeline.handoff
+        notes = dict.fromkeys(draft.pins, "pinned")
+        for fact in change_at(draft, handoff).dropped:
+            notes.setdefault(fact, "dropped")
+        for one in [one for one in draft.ledger.sentences if one.kind][: -_FACTS_LISTED - 1 : -1]:
+            notes.setdefault(str(one), one.kind)
+        if not notes:
+            raise MemtuiError(
+                "The plain method keeps no ledger." if draft.plan.is_plain else "The ledger is empty."
+            )
+        choices = [plain((f"{note:<8}", MUTED), fact) for fact, note in notes.items()]
+        chosen = await self.app.push_screen_wait(Choose(self._titled("Pin or unpin a fact"), choices))
+        if chosen is not None:
+            fact = list(notes)[chosen]
+            await self._steer(self._place(), "unpin" if fact in draft.pins else "pin", fact)
+
+    @work(group="dialog", exclusive=True, exit_on_error=False)
+    async def action_compare(self) -> None:
+        run = self._run
+        if not run.plan.has_baseline:
+            question = Confirm(
+                "Write a second text to compare?", "It has the same settings, and sees only the tail."
+            )
+            if not await self.app.push_screen_wait(question):
+                return
+            await self._writer.amend(run, add_baseline=True)
+            self._view.write()
+        self._view.toggle_class("-comparing")
+        self._view.draw()
+        self.screen.set_focus(
+            self._view.prose if self._view.has_class("-comparing") else self._view.timeline.rows
+        )
 
     @work(group="copy", exit_on_error=False)
     async def action_copy(self) -> None:
-        if self._run:
-            draft = self._run.drafts[0]
-            outcome = await copy_out(self, draft.text)
-            toast(self, f"{outcome} {counted(draft.words, 'word')}.")
+        draft = self._run.drafts[0]
+        toast(self, f"{await copy_out(self, draft.text)} {counted(draft.words, 'word')}.")
 
-    @work(group="open", exclusive=True, exit_on_error=False)
+    def action_export(self) -> None:
+        run = self._run
+
+        async def export(typed: str) -> None:
+            export_markdown(run, typed.strip())
+            toast(self, f"Exported to {typed.strip()}.")
+
+        name = "-".join(re.findall(r"\w+", run.plan.prompt[:200].lower())[:6]) or "text"
+        self.app.push_screen(AskText("Export as Markdown", str(Path.cwd() / f"{name}.md"), export))
+
+    @work(group="dialog", exclusive=True, exit_on_error=False)
     async def action_open(self) -> None:
-        self._require_idle()
-        rows = await self.workspace.writer.past_runs(_PAST_RUNS)
-        if not rows:
+        if not (rows := await self._writer.past_runs(_PAST_RUNS)):
             raise MemtuiError("Nothing has been written yet.")
         choices = [
-            plain((f"{date(row.started_at):>11}  ", MUTED), one_line(row.plan["prompt"])) for row in rows
+            plain(
+                (f"{row.id:>3} {date(row.started_at):>11}  {_origin(row)}", MUTED),
+                one_line(row.plan["prompt"]),
+            )
+            for row in rows
         ]
-        chosen = await self.app.push_screen_wait(Choose("Earlier runs", choices))
-        if chosen is not None:
-            self._show(await self.workspace.writer.reopen(rows[chosen]))
+        if (chosen := await self.app.push_screen_wait(Choose("Earlier runs", choices))) is not None:
+            await self._view.pause()
+            self._view.show(await self._writer.reopen(rows[chosen]))
+            self.screen.set_focus(self._view.timeline.rows)
 
-    def _require_idle(self) -> None:
-        if self._writing and not self._writing.is_finished:
-            raise MemtuiError("A text is being written. Pause it first with ctrl+r.")
+    def _next_plan(self) -> Plan:
+        return replace(self._plan, words=value_of("words", self._words.value))
 
-    @work(group="write", exit_on_error=False)
-    async def _write(self, work_order: Plan | Run) -> None:
-        writer = self.workspace.writer
-        run = await writer.start(work_order) if isinstance(work_order, Plan) else work_order
-        if run is not self._run:
-            self._show(run)
-        self._problem.display = False
-        redrawing = self.set_interval(_REDRAW_SECONDS, self._draw_stream)
-        try:
-            with self.activity.job("Writing"):
-                await writer.write(run, self._follow)
-        except MemtuiError as error:
-            self._problem.update(plain(f"{explain(error)} Press ctrl+r to try again."))
-            self._problem.display = True
-        else:
-            toast(self, f"The text is finished: {counted(run.drafts[0].words, 'word')}.")
-        finally:
-            redrawing.stop()
-            self._undrawn = None
-            if self.is_attached:
-                self._text.drop_unfinished()
-                self._handoffs.drop_unfinished()
-                self._show_state(run)
+    def _place(self) -> int | None:
+        """The handoff to branch from, if the text has gone on from the one under the cursor."""
+        handoff = self._view.timeline.handoff
+        return handoff if handoff < len(self._run.drafts[0].segments) else None
 
-    def _follow(self, event: Streaming | Stored) -> None:
-        draft = event.draft
-        if draft.method != "with-summary":
-            return
-        self._undrawn = event if isinstance(event, Streaming) else None
-        if isinstance(event, Stored) and event.step.kind == "summary":
-            self._handoffs.finish(_handoff(len(draft.summaries), draft.words, draft.summary))
-        elif isinstance(event, Stored) and event.step.kind != "rejected":
-            self._text.finish(_segment(len(draft.segments), event.step.text))
+    def _titled(self, title: str) -> str:
+        return title if self._place() is None else f"{title} (in a branch)"
 
-    def _draw_stream(self) -> None:
-        """A fast server sends more pieces than are worth drawing, so only the latest is."""
-        event, self._undrawn = self._undrawn, None
-        if event is None:
-            return
-        draft, words = event.draft, event.words
-        self._handoffs.border_subtitle = f"{len(draft.summaries)} made"
-        if event.is_summary:
-            self._handoffs.grow(_handoff(len(draft.segments), words, f"{event.text} ▌"))
-        else:
-            self._text.grow(_segment(len(draft.segments) + 1, f"{event.text} ▌"))
-        self._text.border_subtitle = f"{words:,} of {draft.plan.words:,} words"
-
-    def _show(self, run: Run) -> None:
-        self._run, draft = run, run.drafts[0]
-        self._problem.display = False
-        self._text.border_title = plain(one_line(run.plan.prompt))
-        self._text.reset([_segment(number, text) for number, text in enumerate(draft.segments, start=1)])
-        totals = accumulate(map(count_words, draft.segments))
-        self._handoffs.reset(
-            [_handoff(n, *pair) for n, pair in enumerate(zip(totals, draft.summaries, strict=False), start=1)]
+    def _ask(self, title: str, text: str, kind: Steering) -> None:
+        self.app.push_screen(
+            AskText(title, text, partial(self._steer, self._place(), kind), is_long=kind == "edit")
         )
-        self._show_state(run)
 
-    def _show_state(self, run: Run) -> None:
-        words = run.drafts[0].words
-        state = (
-            f"Finished, {counted(words, 'word')}"
-            if run.is_finished
-            else f"Paused at {words:,} of {run.plan.words:,} words"
-        )
-        self._text.border_subtitle = state
-        self._handoffs.border_subtitle = f"{len(run.drafts[0].summaries)} made"
-        self.refresh_bindings()
+    async def _steer(self, branch_at: int | None, kind: Steering, text: str) -> None:
+        if branch_at is None:
+            await self._writer.steer(self._run, kind, text)
+            self._view.draw()
+            toast(self, "Noted for the next segment." + " ctrl+r goes on." * (not self._view.is_writing))
+        else:
+            await self._branch(branch_at, (kind, text))
+
+    async def _branch(self, handoff: int, steering: tuple[Steering, str] | None = None) -> None:
+        await self._view.pause()
+        original = self._run
+        self._view.show(await self._writer.branch(original, handoff, steering))
+        toast(self, f"This is a branch. ctrl+r goes on, and ctrl+o has run {original.id} as it was.")
+
+    async def _raise_cap(self, typed: str) -> None:
+        await self._writer.amend(self._run, token_cap=value_of("token_cap", typed))
+        self._view.write()
 
 
-def _segment(number: int, text: str) -> Content:
-    return lines(plain((f"Segment {number}", MUTED)), plain(text.lstrip()))
-
-
-def _handoff(number: int, words: int, summary: str) -> Content:
-    return lines(
-        plain((f"Handoff {number}", "bold $text-accent"), (f" after {words:,} words", MUTED)),
-        plain(summary.lstrip()),
-    )
+def _origin(row: RunRow) -> str:
+    origin = row.plan.get("branched_from")
+    return f"from {origin[0]} at {origin[1]}  " if origin else ""

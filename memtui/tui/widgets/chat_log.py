@@ -13,7 +13,7 @@ from textual.widgets import Static
 from memtui.store.turns import Line, Turn
 from memtui.text import one_line
 from memtui.tui.display import MUTED, fitted, lines, plain
-from memtui.tui.widgets.feed import Following
+from memtui.tui.widgets.following import Following
 
 MAX_TURNS = 60
 _MAX_SAID = 2000

@@ -46,7 +46,7 @@ class DraftForm(Vertical):
         self._source = Line("typed", id="source")
         self._claims = Page("One claim to a line, in English or Narsese", id="claims")
         self._preview = Static()
-        self._preview_box = VerticalScroll(self._preview, id="preview", classes="box", can_focus=False)
+        self._preview_box = VerticalScroll(self._preview, id="preview", classes="box")
 
     def compose(self) -> ComposeResult:
         yield self.page
@@ -87,10 +87,13 @@ class DraftForm(Vertical):
             self.page.replace(draft.text, (0, 0), self.page.document.end)
         elif self.page.text != draft.text:
             self.page.load_text(draft.text)
+        self.page.move_cursor(self.page.document.end)
         self._kind.offer(details.kind or kind_of(draft.text))
         self._sureness.offer(details.sureness)
         self._tags.value, self._date.value = " ".join(details.tags), draft.date
         self._source.value = details.source_note
+        for line in (self._tags, self._date, self._source):
+            line.cursor_position = len(line.value)
         self._claims.load_text(details.own_claims or "")
         self._claims.display = details.own_claims is not None
         self._source.placeholder, self._date.placeholder = draft.origin, "today"
@@ -149,7 +152,11 @@ class DraftForm(Vertical):
         except MemtuiError as error:
             told = [Told("warning", str(error))]
         width = self._preview.size.width or self.size.width - 4
-        self._preview.update(lines(*(fitted(line, width) for line in told)))
+        shown = lines(*(fitted(line, width) for line in told))
+        # Where the room is short, the Narsese and the sources give way.
+        if len(shown.wrap(max(width, 1))) > self._preview_box.size.height:
+            shown = lines(*(fitted(line._replace(aside=""), width) for line in told))
+        self._preview.update(shown)
         self._preview_box.border_subtitle = "ctrl+o edits" * bool(told and not self._claims.display)
 
     def _described(self, preview: Preview, draft: Draft) -> list[Told]:

@@ -91,7 +91,7 @@ class QueueList(Vertical):
 
     async def mark(self, status: Status) -> list[int]:
         """Mark the marked sessions, or else the one under the cursor, and go on to the next that is open."""
-        targets = [one for one in self.ids if one in self.marked] or list(filter(None, [self.current_id]))
+        targets = sorted(self.marked) or list(filter(None, [self.current_id]))
         following = self.ids[self.rows.cursor :] + self.ids[: self.rows.cursor]
         await self._queue.mark_all(targets, status)
         self.marked = set()
@@ -115,7 +115,6 @@ class QueueList(Vertical):
             while not await self._show(ids, cursor_id, is_new=selection != self.selection):
                 pass
             self.selection = selection
-            self.marked &= set(ids) if self.marked else set()
             note = problem or ("" if ids else "Nothing matches. esc clears the search.")
             self._note.update(plain(note))
             self._note.display = bool(note)

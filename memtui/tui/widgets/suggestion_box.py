@@ -16,7 +16,7 @@ from memtui.tui.display import MUTED, lines, plain
 from memtui.workspace import Workspace
 
 # Moving through the queue should not load the reader for every session passed.
-_LINGER_SECONDS = 0.4
+_LINGER_SECONDS = 0.25
 
 
 class SuggestionBox(Static):
@@ -31,6 +31,10 @@ class SuggestionBox(Static):
     @property
     def current(self) -> Suggestion | None:
         return self._items[self._place] if self._items else None
+
+    @property
+    def count(self) -> int:
+        return len(self._items)
 
     @property
     def spans(self) -> list[Span]:
@@ -69,20 +73,27 @@ class SuggestionBox(Static):
             return
         self.border_title = f"✦ {self._place + 1} of {len(self._items):,} · {one.kind}"
         self.border_subtitle = "a accept · e edit · r reject" + " · ] next" * (len(self._items) > 1)
+        self._fill(one, "")
+        self._compare(one)
+
+    def _fill(self, one: Suggestion, understood: str) -> None:
+        """The line for the claims is there from the start, so that the box does not jump."""
         origin = f"Saved by {one.source}" if one.finder == "saved" else "You said"
         is_reworded = one.finder == "saved" or one.quote.casefold() != one.text.casefold()
         quoted = [plain((f"{origin}: “{one_line(one.quote, 160)}”", MUTED))] * is_reworded
-        self.update(lines(plain(one_line(one.text, 400)), *quoted))
-        self._compare(one)
+        claims = plain((f"→ {understood}", MUTED)).truncate(max(self.size.width, 30), ellipsis=True)
+        self.update(lines(plain(one_line(one.text, 400)), *quoted, claims))
 
     @work(exclusive=True, exit_on_error=False)
     async def _compare(self, suggestion: Suggestion) -> None:
         await asyncio.sleep(_LINGER_SECONDS)
+        from memtui.memory.describe import gist
+
         with suppress(MemtuiError):
             preview = await self._workspace.mind.preview(draft_of(suggestion))
-            if preview.clashes and suggestion == self.current:
-                clash = preview.clashes[0]
-                relation = f"{clash.relation} [{clash.memory.id}]"
-                self.border_title = plain(
-                    f"✦ {self._place + 1} of {len(self._items):,} · ", (relation, "$text-warning")
-                )
+            if suggestion != self.current:
+                return
+            self._fill(suggestion, gist(preview.reading) or "kept as text, with no claim")
+            for clash in preview.clashes[:1]:
+                relation = (f"{clash.relation} [{clash.memory.id}]", "$text-warning")
+                self.border_title = plain(f"✦ {self._place + 1} of {len(self._items):,} · ", relation)

@@ -87,13 +87,13 @@ class Workbench(Vertical):
     def save_form(self) -> None:
         """The form is free at once, and gets the draft back if it is not saved."""
         self.note_form()
-        self.save(self.form.draft, asks=True)
+        self.save(self.form.draft)
         self._cleared = None
         self._show_next()
 
-    def save(self, draft: Draft, *, asks: bool) -> None:
+    def save(self, draft: Draft) -> None:
         self._being_saved[draft.key] = draft
-        self._save(draft, asks)
+        self._save(draft)
 
     def _show_next(self, *, is_undoable: bool = False) -> None:
         self._show(self._set_aside.pop() if self._set_aside else Draft(), is_undoable=is_undoable)
@@ -121,13 +121,13 @@ class Workbench(Vertical):
             self.post_message(DraftsChanged())
 
     @work(group=SAVING, exit_on_error=False)
-    async def _save(self, draft: Draft, asks: bool) -> None:
+    async def _save(self, draft: Draft) -> None:
         kept = None
         try:
             async with self._saving_turn:
                 with suppress(MemtuiError):
                     await self.autosave.flush()
-                if resolution := await self._resolution(draft) if asks else "evidence":
+                if resolution := await self._resolution(draft):
                     with self._activity.job("Saving"):
                         kept = await self._workspace.capturing.save(draft, resolution)
         except Exception as error:
@@ -137,9 +137,11 @@ class Workbench(Vertical):
             self.post_message(DraftPicked(draft))
         else:
             self.autosave.forget(draft)
-            toast(self, describe.saving(kept))
+            toast(self, describe.saving(kept, draft.edit_of))
             self.post_message(StoreChanged())
 
     async def _resolution(self, draft: Draft) -> Resolution | None:
-        clashes = (await self._workspace.mind.preview(draft)).clashes
-        return await self.app.push_screen_wait(Resolve(draft.text, clashes)) if clashes else "evidence"
+        preview = await self._workspace.mind.preview(draft)
+        if not preview.clashes:
+            return "evidence"
+        return await self.app.push_screen_wait(Resolve(draft.text, preview.said_at, preview.clashes))

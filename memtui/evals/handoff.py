@@ -1,0 +1,123 @@
+"""How many of the facts that a part needs are in the model's context when it is written."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from memtui.evals.planting import PARTS, Fact, Planting, Scenario, scenario
+from memtui.language.sentences import sentence_spans
+from memtui.settings import THROWAWAY_STORE
+from memtui.store.database import open_store
+from memtui.text import count_words
+from memtui.workspace import Workspace
+from memtui.writer import output
+from memtui.writer.plan import Plan
+from memtui.writer.run import Event, Stored, Streaming
+from memtui.writer.seams import four_grams
+
+Mode = Literal["tail", "plain", "full"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+
+PROMPTS = (
+    "A story about a river town before a great flood",
+    "A mystery set in a mountain village in winter",
+    "A tale of a travelling fair that comes to an island",
+)
+# Of each part's words, these many are left for the model beside what is planted.
+_OWN_WORDS = 60
+_SUMMARY_WORDS, _TAIL_WORDS = 50, 40
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    prompt: str
+    mode: Mode
+    facts: int
+    # Those of them that are in the finished text.
+    planted: int
+    needed: int
+    carried: int
+    handoffs: int
+    words: int
+    length_error: float
+    repeated_4grams: float
+    largest_call: int
+
+
+async def measure(
+    real: Workspace,
+    prompt: str,
+    mode: Mode,
+    context: int,
+    seed: int,
+    out: Path | None,
+    tell: Callable[[str], None],
+) -> Outcome:
+    """All modes get the same facts and the same outline, which names people and things but tells no fact."""
+    model = Planting(real.chat_model)
+    story = await scenario(model, context, seed)
+    planted = [" ".join(fact.text for fact in story.facts if fact.part == part) for part in range(PARTS)]
+    segment = max(map(count_words, planted)) + _OWN_WORDS
+    plan = Plan(
+        *(prompt, segment * PARTS, segment, _SUMMARY_WORDS, _TAIL_WORDS, context),
+        seed=seed,
+        is_plain=mode != "full",
+        has_baseline=mode == "tail",
+        parts=story.directions,
+    )
+    contexts: dict[int, str] = {}
+    async with open_store(THROWAWAY_STORE) as store:
+        writer = Workspace(store, model, real.embedder, real.settings).writer
+        run = await writer.start(plan)
+        draft = run.drafts[-1]
+        part = 0
+
+        def follow(event: Event) -> None:
+            nonlocal part
+            if isinstance(event, Streaming) and not event.text:
+                part = draft.parts.index(draft.part) if draft.part else 0
+                model.planted = planted[part] if event.is_prose and part not in contexts else ""
+                tell(f"{mode}: {draft.words:,}/{plan.words:,} words")
+            elif isinstance(event, Stored):
+                if out:
+                    output.append_step(out, event.step)
+                if event.step.is_prose:
+                    contexts.setdefault(part, model.last_prompt)
+
+        if out:
+            output.prepare_folder(out, plan)
+        await writer.write(run, follow, only=draft)
+    return _outcome(story, contexts, prompt, mode, plan, draft.segments, model.largest_call)
+
+
+def _outcome(
+    story: Scenario,
+    contexts: dict[int, str],
+    prompt: str,
+    mode: Mode,
+    plan: Plan,
+    segments: list[str],
+    largest: int,
+) -> Outcome:
+    text = own = "\n\n".join(segments)
+    for fact in story.facts:
+        own = own.replace(fact.text, "", 1)
+    needs = [(fact, contexts.get(part, "")) for part, facts in enumerate(story.needs) for fact in facts]
+    runs, words = four_grams(own), count_words(text)
+    return Outcome(
+        *(prompt, mode, len(story.facts), sum(fact.text in text for fact in story.facts), len(needs)),
+        *(sum(is_carried(*need) for need in needs), len(segments) - 1, words),
+        length_error=round(abs(words - plan.words) / plan.words, 4),
+        repeated_4grams=round(1 - len(set(runs)) / len(runs), 4) if runs else 0,
+        largest_call=largest,
+    )
+
+
+def is_carried(fact: Fact, context: str) -> bool:
+    """In any wording, so that a summary's paraphrase counts."""
+    sentences = (
+        set(re.findall(r"\w+", context[start:stop].casefold())) for start, stop in sentence_spans(context)
+    )
+    return any(words.issuperset(map(str.casefold, fact.keys)) for words in sentences)

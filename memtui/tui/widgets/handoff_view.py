@@ -1,0 +1,72 @@
+"""One handoff in full: the budget, the summary and what it changed, and all that went with it."""
+
+from collections.abc import Iterator, Sequence
+
+from textual.content import Content
+
+from memtui.tui.display import MUTED, lines, plain
+from memtui.writer.briefing import Call
+from memtui.writer.draft import Draft
+from memtui.writer.handoffs import change_at, contradictions_in, shares_of
+
+# Each has a pattern too, for terminals without colour.
+_SHARES = {
+    "task": ("▒", "$text-muted"),
+    "summary": ("█", "$text-accent"),
+    "tail": ("▓", "$text-primary"),
+    "facts": ("█", "$text-success"),
+    "recalled": ("▓", "$text-secondary"),
+    "reply": ("░", "$text-warning"),
+}
+
+
+def described(draft: Draft, handoff: int, call: Call | None, width: int) -> Content:
+    """`call` is that of the next segment, if it is known."""
+    return lines(*_described(draft, handoff, call, width))
+
+
+def _described(draft: Draft, handoff: int, call: Call | None, width: int) -> Iterator[Content]:
+    if call:
+        yield from _budget(call, draft.plan.context_tokens, width)
+    against = [f"“{new}” against “{old}”" for new, old in contradictions_in(draft, handoff)]
+    yield from _section(f"Segment {handoff} contradicts the ledger", against, "!", "$text-error")
+    if not handoff:
+        yield from _section("Outline", [f"{part.text} ({part.words:,} words)" for part in draft.parts], "·")
+    elif handoff <= len(draft.summaries):
+        yield from _section("Summary", [draft.summaries[handoff - 1]])
+        change = change_at(draft, handoff)
+        if handoff > 1:
+            yield from _section("Gained", change.gained, "+", "$text-success")
+            yield from _section("Lost", change.lost, "-", "$text-error")
+        yield from _section("Dropped, but in the ledger", change.dropped, "!", "$text-warning")
+    if call:
+        briefing = call.briefing
+        yield from _section("Direction", [briefing.direction])
+        yield from _section("Next part", [briefing.part] if handoff else [])
+        yield from _section("Pinned", briefing.pins, "·")
+        yield from _section("Tail", [briefing.tail])
+        yield from _section("Facts handed over", briefing.facts, "·")
+        yield from _section("Recalled passages", briefing.passages, "·")
+        yield from _section("From your memory", briefing.memories, "·")
+
+
+def _section(title: str, items: Sequence[str], mark: str = "", style: str = "") -> Iterator[Content]:
+    if any(items):
+        yield plain((title, f"bold {style or '$text-accent'}"))
+        yield from (plain((f"{mark} " * bool(mark), style or MUTED), item) for item in items)
+
+
+def _budget(call: Call, context: int, width: int) -> Iterator[Content]:
+    shares = {name: tokens for name, tokens in shares_of(call).items() if tokens}
+    used = call.prompt_tokens + call.reply_tokens
+    label = f" {used:,}/{context:,}"
+    cells, drawn, so_far = max(width - len(label), 10), 0, 0
+    bar = []
+    for name, tokens in shares.items():
+        so_far += tokens
+        count = min(round(so_far * cells / context), cells) - drawn
+        bar.append((_SHARES[name][0] * count, _SHARES[name][1]))
+        drawn += count
+    yield plain(*bar, ("─" * (cells - drawn), MUTED), label)
+    legend = (plain(_SHARES[name], (f"{name}\u00a0{tokens:,}", MUTED)) for name, tokens in shares.items())
+    yield Content(" ").join(legend)

@@ -1,0 +1,73 @@
+"""One call to the model, from its prompt to a finished step."""
+
+import asyncio
+import re
+import time
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import asdict
+
+from memtui.models.chat import ChatModel, PassingError, Request
+from memtui.store.runs import Step
+from memtui.text import clean
+from memtui.writer.briefing import Call
+from memtui.writer.draft import Draft
+from memtui.writer.judging import contradictions
+from memtui.writer.run import Listener, Streaming, Waiting
+from memtui.writer.vetting import Vetting
+
+RETRY_SECONDS = (1.0, 3.0)
+_MAX_WAIT_SECONDS = 60
+# A server that ignores the limit on tokens must not go on for ever.
+_MAX_CHARACTERS_PER_TOKEN = 40
+_SENTENCE_MARK = re.compile(r"[.!?:>\n。！？]")
+_PIECES_BETWEEN_LOOKS = 12
+
+
+async def make_call(model: ChatModel, draft: Draft, call: Call, listener: Listener) -> Step:
+    started, vetting = time.monotonic(), Vetting(draft, call)
+    # A retry with the same seed would give the same reply.
+    seed = None if draft.plan.seed is None else draft.plan.seed + len(draft.steps)
+    request = Request(call.prompt, call.reply_tokens, draft.plan.temperature, seed)
+    reply = None
+    pauses = list(RETRY_SECONDS)
+    while reply is None:
+        try:
+            reply = await _streamed(
+                model, request, vetting, lambda text: listener(Streaming(draft, call, text))
+            )
+        except PassingError as error:
+            if not pauses or error.wait_seconds > _MAX_WAIT_SECONDS:
+                raise
+            pause = max(pauses.pop(0), error.wait_seconds)
+            listener(Waiting(draft, str(error), pause))
+            await asyncio.sleep(pause)
+    verdict = vetting.verdict(reply)
+    reply_tokens = await model.count_tokens(reply) - await model.count_tokens("")
+    details = verdict.details | {"task": call.task, "reply_tokens": min(reply_tokens, call.reply_tokens)}
+    if verdict.kind in ("segment", "ending"):
+        details |= {"briefing": asdict(call.briefing), "reply_budget": call.reply_tokens}
+        if draft.is_full and (found := list(contradictions(draft.ledger, draft.pins, verdict.text))):
+            details["contradictions"] = [list(pair) for pair in found]
+    details["seconds"] = round(time.monotonic() - started, 3)
+    return Step(
+        draft.method, verdict.kind, call.prompt, clean(reply), verdict.text, call.prompt_tokens, details
+    )
+
+
+async def _streamed(model: ChatModel, request: Request, vetting: Vetting, show: Callable[[str], None]) -> str:
+    reply, kept, count = "", "", 0
+    show(kept)
+    async with aclosing(model.stream(request)) as pieces:
+        async for piece in pieces:
+            reply, count = reply + piece, count + 1
+            # What is kept changes only where a sentence ends, so the rest is shown as it comes.
+            if kept and count % _PIECES_BETWEEN_LOOKS and not _SENTENCE_MARK.search(piece):
+                kept += clean(piece)
+            else:
+                kept = vetting.kept_of(reply)
+                if vetting.has_enough(kept) or len(reply) > request.max_tokens * _MAX_CHARACTERS_PER_TOKEN:
+                    break
+                kept += reply[len(reply.rstrip()) :] if kept else ""
+            show(kept)
+    return reply

@@ -1,0 +1,89 @@
+"""A run: its plan, its texts, and what it tells those who follow it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from memtui.store.runs import Step
+from memtui.text import count_words
+from memtui.writer.briefing import Call
+from memtui.writer.draft import Draft
+from memtui.writer.plan import Plan
+
+
+class Run:
+    def __init__(self, run_id: int, plan: Plan) -> None:
+        self.id = run_id
+        self.drafts: list[Draft] = []
+        self.last_step_id = 0
+        self.adopt(plan)
+
+    def adopt(self, plan: Plan) -> None:
+        self.plan = plan
+        self.drafts += [Draft(plan, method) for method in plan.methods[len(self.drafts) :]]
+
+    def add(self, step: Step) -> Draft:
+        draft = self.drafts[self.plan.methods.index(step.method)]
+        draft.add(step)
+        return draft
+
+    @property
+    def is_finished(self) -> bool:
+        return all(draft.is_finished for draft in self.drafts)
+
+    @property
+    def tokens(self) -> int:
+        return sum(draft.tokens for draft in self.drafts)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """At the pace so far. None until there is one."""
+        words, seconds = (sum(getattr(draft, name) for draft in self.drafts) for name in ("words", "seconds"))
+        left = sum(max(self.plan.words - draft.words, 0) for draft in self.drafts if not draft.is_finished)
+        return float(left * seconds / words) if words and seconds else None
+
+
+@dataclass(frozen=True, slots=True)
+class Streaming:
+    """The draft's next step, as far as it has come."""
+
+    draft: Draft
+    call: Call
+    text: str
+
+    @property
+    def is_prose(self) -> bool:
+        return self.call.task in ("segment", "ending")
+
+    @property
+    def words(self) -> int:
+        """The length of the whole text so far."""
+        return self.draft.words + (count_words(self.text) if self.is_prose else 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A step is finished, on disk, and part of the draft."""
+
+    draft: Draft
+    step: Step
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """A call failed for a reason that may pass, and will be made again."""
+
+    draft: Draft
+    reason: str
+    seconds: float
+
+
+Event = Streaming | Stored | Waiting
+Listener = Callable[[Event], None]
+
+
+def time_left(run: Run) -> str:
+    if run.is_finished or (seconds := run.seconds_left) is None:
+        return ""
+    if seconds >= 5400:
+        return f"{seconds / 3600:.1f} h left"
+    return f"{round(seconds / 60)} min left" if seconds >= 90 else f"{round(seconds)} s left"
