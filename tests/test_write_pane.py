@@ -17,7 +17,7 @@ async def opened(user):
     await user.press("f4", "ctrl+o")
     await user.sees("Earlier runs")
     await user.press("enter")
-    await user.sees("0 Start")
+    await user.sees(" made")
 
 
 async def test_a_text_streams_pauses_resumes_and_leaves_the_other_panes_usable(workspace):

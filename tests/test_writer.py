@@ -208,7 +208,7 @@ async def test_a_summary_that_keeps_running_ahead_is_retried_twice_and_marked(wo
     in_turn(workspace, STORY, ONWARD, ONWARD, ONWARD)
     (draft,) = (await written(workspace, is_plain=True)).drafts
     assert kinds(draft)[:4] == ["segment", "rejected", "rejected", "summary"]
-    assert draft.steps[3].details["runs_ahead"]
+    assert draft.doubtful_summaries == {1}
 
 
 async def test_an_ending_that_runs_over_makes_way_for_a_close(workspace):

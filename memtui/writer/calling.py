@@ -47,7 +47,8 @@ async def make_call(model: ChatModel, draft: Draft, call: Call, listener: Listen
     details = verdict.details | {"task": call.task, "reply_tokens": min(reply_tokens, call.reply_tokens)}
     if verdict.kind in ("segment", "ending"):
         details |= {"briefing": asdict(call.briefing), "reply_budget": call.reply_tokens}
-        if draft.is_full and (found := list(contradictions(draft.ledger, draft.pins, verdict.text))):
+        judged = contradictions(draft.ledger, draft.pins, verdict.text)
+        if draft.is_full and (found := await asyncio.to_thread(list, judged)):
             details["contradictions"] = [list(pair) for pair in found]
     details["seconds"] = round(time.monotonic() - started, 3)
     return Step(

@@ -35,6 +35,8 @@ class Draft:
         self.written: list[tuple[Step, int]] = []
         self.segments: list[str] = []
         self.summaries: list[str] = []
+        # The handoffs whose summary went on with the text however it was asked for.
+        self.doubtful_summaries: set[int] = set()
         self.parts = outline.budgeted(plan, plan.parts) if plan.parts else []
         self.pins = list(plan.pins)
         self.direction = ""
@@ -55,6 +57,8 @@ class Draft:
             case "summary" | "edit":
                 self.summaries[len(self.segments) - 1 :] = [step.text]
                 self.said.add_sentences(step.text)
+                self.doubtful_summaries.discard(len(self.segments))
+                self.doubtful_summaries.update([len(self.segments)] * ("runs_ahead" in step.details))
             case "outline":
                 self.parts = outline.budgeted(self.plan, step.text.split("\n"))
             case "pin" | "unpin":

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from memtui.language import lexicon, names
@@ -62,6 +63,7 @@ class Sentence:
         return f"({self.about}) {self.text}" if self.about else self.text
 
 
+@lru_cache(maxsize=512)
 def terms_of(text: str) -> frozenset[str]:
     """Its content words in one form each, and pairs of characters where there are no spaces."""
     pairs = (run[n : n + 2] for run in _UNSPACED_RUN.findall(text) for n in range(max(len(run) - 1, 1)))

@@ -18,7 +18,8 @@ _PREAMBLE = re.compile(
     |\A[*#\ ]*(?:summary|continuation|continued)[*:]+\s+"""
 )
 _SIGN_OFF = re.compile(
-    r"""(?ix)^[\s*_(\[]*(?:(?:please\ )?let\ me\ know\ if|i\ hope\ (?:this|you|that)\ (?:helps?|enjoy|like|meets)
+    r"""(?ix)^[\s*_(\[]*(?:(?:please\ )?let\ me\ know\ if
+    |i\ hope\ (?:this|you|that)\ (?:helps?|enjoy|like|meets)
     |(?:would\ you\ like|do\ you\ want)\ me\ to|word\ count\b|to\ be\ continued\W*$)"""
 )
 _THE_END = re.compile(

@@ -33,7 +33,8 @@ def _described(draft: Draft, handoff: int, call: Call | None, width: int) -> Ite
     if not handoff:
         yield from _section("Outline", [f"{part.text} ({part.words:,} words)" for part in draft.parts], "·")
     elif handoff <= len(draft.summaries):
-        yield from _section("Summary", [draft.summaries[handoff - 1]])
+        doubt = ", which may run ahead of the text" * (handoff in draft.doubtful_summaries)
+        yield from _section(f"Summary{doubt}", [draft.summaries[handoff - 1]])
         change = change_at(draft, handoff)
         if handoff > 1:
             yield from _section("Gained", change.gained, "+", "$text-success")
