@@ -185,7 +185,7 @@ async def test_the_model_is_asked_with_one_key(workspace):
 
 async def test_an_import_shows_its_progress_is_searchable_at_once_and_stops(workspace, tmp_path, monkeypatch):
     export = tmp_path / "export.json"
-    export.write_text(json.dumps([chatgpt_record(f"Word{n} " * 900, identity=n + 1) for n in range(400)]))
+    export.write_text(json.dumps([chatgpt_record(f"Word{n} " * 1800, identity=n + 1) for n in range(400)]))
     in_path, released, loop = files.in_path, asyncio.Event(), asyncio.get_running_loop()
 
     def stalling(path):

@@ -112,7 +112,7 @@ class SessionsPane(Pane):
             return bool(self._list.counts)
         if action in ("select", "read", "toggle_mark", "mark_all"):
             return bool(self._list.ids) and self._transcript.has_focus == (action == "select")
-        if action == "back":
+        if action == "back" and self._list.counts:
             return not self._list.rows.has_focus or bool(self._list.marked or self._list.search_line.value)
         return bool(self._jobs()) if action == "stop" else action in _ALWAYS or bool(self._list.ids)
 
