@@ -92,6 +92,7 @@ class Timeline(Vertical):
         if draft is None:
             return
         self.detail_box.border_title = f"Handoff {self.handoff}" if self.handoff else "Start"
+        self.detail_box.border_subtitle = "←→ page · enter prompt"
         if live and not live.is_prose and self.handoff == self.rows.total - 1:
             title = "Outlining" if live.call.task == "outline" else "Summarizing"
             self._detail.update(lines(plain((title, "bold $text-accent")), plain(f"{live.text} ▌")))
