@@ -13,8 +13,8 @@ import numpy as np
 
 from memtui.models.choice import choose_chat_model
 from memtui.settings import Settings
-from memtui.store.database import Store, open_store
 from memtui.store.connection import Connection
+from memtui.store.database import Store, open_store
 from memtui.workspace import Workspace
 
 SIZES = (1000, 10_000, 100_000)

@@ -3,3 +3,7 @@
 
 class MemtuiError(Exception):
     """A failure whose message names the cause and, where there is one, the remedy."""
+
+
+class StoreError(MemtuiError):
+    """The store cannot be read or written."""

@@ -11,6 +11,7 @@ from typing import Any
 import platformdirs
 
 from memtui.errors import MemtuiError
+from memtui.presets import OPENAI_URL, PRESETS
 from memtui.text import decode
 
 THROWAWAY_STORE = ":memory:"
@@ -50,9 +51,14 @@ class Settings:
     max_memories: int = 0
     import_model_knowledge: bool = False
     answer_from_model: bool = False
+    allow_direct_writes: bool = False
+    preset: str = ""
+    theme: str = "dark"
+    # The keys for each action that the user has moved. It can be set only in the file.
+    keys: Mapping[str, str] = field(default_factory=dict)
 
 
-_TYPES = {setting.name: setting.type for setting in fields(Settings)}
+_TYPES = {setting.name: setting.type for setting in fields(Settings) if setting.name != "keys"}
 
 
 def settings_file() -> Path:
@@ -62,17 +68,35 @@ def settings_file() -> Path:
 def load_settings(flags: Mapping[str, object], *, embedded: bool = False) -> Settings:
     """With `embedded`, a server and its model that were set elsewhere are ignored."""
     values: dict[str, Any] = {"db": str(platformdirs.user_data_path("memtui", appauthor=False) / "memtui.db")}
-    values |= _read_file(settings_file())
+    environment = {}
     for key in _TYPES:
         name = _VARIABLES.get(key, f"MEMTUI_{key.upper()}")
         if text := os.environ.get(name, "").strip():
-            values[key] = _checked(key, text, f"{name}: ")
-    if embedded and flags.get("base_url"):
-        raise MemtuiError("--embedded and --base-url exclude each other")
+            environment[key] = _checked(key, text, f"{name}: ")
+    if embedded and (flags.get("base_url") or flags.get("preset")):
+        raise MemtuiError(
+            f"--embedded and --{'preset' if flags.get('preset') else 'base-url'} exclude each other"
+        )
+    values = _overlaid(values, _read_file(settings_file()))
+    # OPENAI_API_KEY is not for another service that the file names.
+    if values.get("preset", "openai") != "openai" and "base_url" not in environment:
+        environment.pop("api_key", None)
+    if "preset" in environment and "base_url" not in environment:
+        environment.pop("api_key", None)
+    values = _overlaid(values, environment)
     if embedded and (values.get("base_url") or values.get("api_key")):
-        values |= {"base_url": "", "api_key": "", "model": ""}
-    values |= {key: _checked(key, value, "") for key, value in flags.items()}
-    return Settings(**values)
+        values |= {"base_url": "", "api_key": "", "model": "", "preset": ""}
+    return Settings(**_overlaid(values, {key: _checked(key, value, "") for key, value in flags.items()}))
+
+
+def _overlaid(below: dict[str, Any], level: dict[str, Any]) -> dict[str, Any]:
+    """A preset brings its own address and key. The model and key that were set for another server go."""
+    if not (preset := PRESETS.get(level.get("preset", ""))):
+        leaves_preset = below.get("preset") and level.get("base_url") not in (None, below["base_url"])
+        return below | ({"preset": "", "api_key": ""} if leaves_preset else {}) | level
+    is_same = (below.get("base_url") or OPENAI_URL * bool(below.get("api_key"))) == preset.url
+    own = {"base_url": preset.url} | ({} if is_same else {"model": "", "api_key": ""})
+    return below | own | level | ({"api_key": preset.key} if preset.key and "base_url" not in level else {})
 
 
 def _read_file(path: Path) -> dict[str, object]:
@@ -82,8 +106,22 @@ def _read_file(path: Path) -> dict[str, object]:
         return {}
     except (OSError, tomllib.TOMLDecodeError, RecursionError, MemtuiError) as error:
         raise MemtuiError(f"Cannot read {path}: {error}") from error
-    checked = {key: _checked(key, value, f"{path}: ") for key, value in values.items()}
+    checked: dict[str, object] = {"keys": _keymap({"keys": values.pop("keys", {})}, "", path)}
+    checked |= {key: _checked(key, value, f"{path}: ") for key, value in values.items()}
     return {key: value for key, value in checked.items() if value != ""}
+
+
+def _keymap(table: Mapping[str, object], prefix: str, path: Path) -> dict[str, str]:
+    """TOML reads sessions.done as a table within a table."""
+    keys: dict[str, str] = {}
+    for name, value in table.items():
+        if isinstance(value, dict):
+            keys |= _keymap(value, f"{prefix}{name}.", path)
+        elif isinstance(value, str) and prefix and value.strip():
+            keys[f"{prefix}{name}".removeprefix("keys.")] = value.replace(" ", "")
+        else:
+            raise MemtuiError(f"{path}: {prefix}{name} must be {'keys in quotes' if prefix else 'a table'}")
+    return keys
 
 
 def _checked(key: str, value: object, place: str) -> object:
@@ -94,7 +132,7 @@ def _checked(key: str, value: object, place: str) -> object:
     if kind is str:
         if not isinstance(value, str):
             raise MemtuiError(f"{place}{key} must be text in quotes")
-        return text
+        return _preset_named(text, place) if key == "preset" and text else text
     if kind is bool:
         if text.lower() not in _SWITCH:
             raise MemtuiError(f"{place}{key} must be true or false")
@@ -104,3 +142,9 @@ def _checked(key: str, value: object, place: str) -> object:
         if low <= (number := int(text) if kind is int else float(text)) <= high:
             return number
     raise MemtuiError(f"{place}{key} must be a {'whole ' * (kind is int)}number from {low} to {high:,}")
+
+
+def _preset_named(text: str, place: str) -> str:
+    if (name := "".join(filter(str.isalpha, text.lower()))) not in PRESETS:
+        raise MemtuiError(f"{place}preset must be one of {', '.join(PRESETS)}")
+    return name

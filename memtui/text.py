@@ -41,6 +41,12 @@ def one_line(text: str, limit: int = 200) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def escaped(line: str) -> str:
+    """As Markdown that shows exactly this text."""
+    line = re.sub(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+=@-]|(?<=\s)[#@]", r"\\\g<0>", line)
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", line)
+
+
 def count_words(text: str) -> int:
     return len(WORD.findall(text))
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
+from memtui.models.current import CurrentModel
 from memtui.models.embedded import Embedder
 from memtui.models.process import Progress
 from memtui.sessions.history import History
@@ -65,6 +66,14 @@ class Workspace:
 
         return Writer(self.store, self._model_named, self._recollect)
 
+    async def change_model(self, settings: Settings) -> None:
+        """To the one that these settings name, until the program ends."""
+        assert isinstance(self.chat_model, CurrentModel)
+        await self.chat_model.change_to(choose_chat_model(settings, self.progress))
+        self.settings = settings
+        while self.other_models:
+            await self.other_models.popitem()[1].close()
+
     def _model_named(self, name: str) -> ChatModel:
         """From the same place as the configured one, which has the empty name."""
         if name and name not in self.other_models:
@@ -90,7 +99,7 @@ class Workspace:
 @asynccontextmanager
 async def open_workspace(settings: Settings, progress: Progress) -> AsyncIterator[Workspace]:
     """Models start when first used, and end with the block."""
-    chat_model = choose_chat_model(settings, progress)
+    chat_model = CurrentModel(choose_chat_model(settings, progress))
     embedder = Embedder(settings.embedding_model, progress)
     async with open_store(settings.db) as store:
         workspace = Workspace(store, chat_model, embedder, settings)

@@ -26,9 +26,9 @@ MODEL_CACHE = os.environ.get("HF_HOME") or str(_CACHE / "huggingface")
 def home(request, tmp_path, monkeypatch):
     """A temporary home with no settings. Only tests marked real_model can reach a model."""
     for name in list(os.environ):
-        if name.startswith(("MEMTUI_", "OPENAI_", "XDG_", "TEXTUAL", "TMUX", "SSH_")) or name.endswith(
-            "DISPLAY"
-        ):
+        if name.startswith(
+            ("MEMTUI_", "OPENAI_", "OPENROUTER_", "NO_COLOR", "XDG_", "TEXTUAL", "TMUX", "SSH_")
+        ) or name.endswith("DISPLAY"):
             monkeypatch.delenv(name)
     folder = tmp_path / "home"
     folder.mkdir()

@@ -85,6 +85,10 @@ class ScriptedServer(ThreadingHTTPServer):
         # Given a request's body, returns (status, error) to refuse it.
         self.refusal = lambda body: None
         self.ending = "stop"
+        self.headers = {}
+        # The field of a chunk that the reply comes in.
+        self.field = "content"
+        self.usage = {"prompt_tokens": 1}
         self.requests = []
         self.released = threading.Event()
 
@@ -115,17 +119,19 @@ class _Handler(BaseHTTPRequestHandler):
             return
         self._begin(200, "text/event-stream")
         for piece in pieces(self.server.reply(body["messages"][-1]["content"])):
-            self._event({"choices": [{"index": 0, "delta": {"content": piece}}]})
+            self._event({"choices": [{"index": 0, "delta": {self.server.field: piece}}]})
         if self.server.ending == "hang":
             self.server.released.wait(60)
-        elif self.server.ending == "stop":
-            self._event({"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]})
-            self._event({"choices": [], "usage": {"prompt_tokens": 1}})
+        elif self.server.ending in ("stop", "length"):
+            self._event({"choices": [{"index": 0, "delta": {}, "finish_reason": self.server.ending}]})
+            self._event({"choices": [], "usage": self.server.usage})
             self.wfile.write(b"data: [DONE]\n\n")
 
     def _begin(self, status, content_type):
         self.send_response(status)
         self.send_header("Content-Type", content_type)
+        for header in self.server.headers.items():
+            self.send_header(*header)
         self.end_headers()
 
     def _event(self, chunk):

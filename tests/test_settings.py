@@ -2,7 +2,12 @@ import pytest
 
 from memtui.errors import MemtuiError
 from memtui.models.choice import choose_chat_model
-from memtui.settings import load_settings, settings_file
+from memtui.settings import Settings, load_settings, settings_file
+from memtui.tui.activity import Activity
+from memtui.tui.app import MemtuiApp
+from memtui.workspace import open_workspace
+from tests.pilot import using
+from tests.support import eventually, queue_up, workspace_over
 
 
 def save(text, encoding="utf-8"):
@@ -35,6 +40,8 @@ def test_numbers_and_switches_come_from_the_file_the_environment_or_a_flag(monke
         ('modle = "x"', "unknown setting 'modle'"),
         ("model = 3", "model must be text"),
         ("a\nb", "line 1"),
+        ('preset = "x"', "preset must be one of openai"),
+        ("keys.quit = 3", "keys.quit must be keys in quotes"),
     ],
 )
 def test_a_bad_file_is_explained(text, message):
@@ -63,3 +70,80 @@ def test_embedded_overrides_a_server_and_its_model(monkeypatch):
     assert (
         choose_chat_model(load_settings({}, embedded=True), print).label == "SmolLM2-360M-Instruct (embedded)"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "url", "key", "model"),
+    [
+        ('preset = "LM Studio"', {}, "http://localhost:1234/v1", "", ""),
+        ('preset = "openrouter"\nmodel = "a/b"', {}, "https://openrouter.ai/api/v1", "for-router", "a/b"),
+        ('preset = "openai"', {}, "https://api.openai.com/v1", "for-openai", ""),
+        ('model = "gpt"', {"preset": "ollama"}, "http://localhost:11434/v1", "", ""),
+        ('preset = "openrouter"', {"base_url": "http://localhost:1/v1"}, "http://localhost:1/v1", "", ""),
+    ],
+)
+def test_a_preset_brings_its_address_and_only_its_own_key(monkeypatch, text, flags, url, key, model):
+    monkeypatch.setenv("OPENAI_API_KEY", "for-openai")
+    monkeypatch.setenv("OPENROUTER_API_KEY", "for-router")
+    save(text)
+    settings = load_settings(flags)
+    assert (settings.base_url, settings.api_key, settings.model) == (url, key, model)
+
+
+async def test_keys_are_remapped_and_the_theme_is_set(store):
+    save('theme = "light"\n[keys]\nsessions.done = "z, ctrl+d"\nbeliefs = { undo = "U" }\nhelp = "f12"')
+    settings = load_settings({})
+    workspace = workspace_over(store, theme=settings.theme, keys=settings.keys)
+    await queue_up(workspace, ["first"], ["second"])
+    async with using(workspace, (100, 60)) as user:
+        await user.sees("z Done")
+        await user.press("d", "z", "f12")
+        await user.sees("z, ctrl+d", "sessions.done")
+        assert not user.app.current_theme.dark
+    assert await workspace.queue.counts() == {"pending": 1, "done": 1}
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"keys": {"sessions.don": "z"}}, "keys.sessions.don is no action. Did you mean sessions.done"),
+        ({"keys": {"quit": "control-q"}}, "keys.quit has 'control-q'"),
+        ({"theme": "pink"}, "theme must be dark, light"),
+    ],
+)
+def test_a_bad_key_or_theme_is_named(store, settings, message):
+    with pytest.raises(MemtuiError, match=message):
+        MemtuiApp(workspace_over(store, **settings), Activity())
+
+
+async def test_the_model_is_changed_within_the_app(server):
+    server.models = ["big", "small"]
+    async with (
+        open_workspace(Settings(":memory:", "small", server.url), print) as workspace,
+        using(workspace) as user,
+    ):
+        await user.press("f9")
+        await user.sees("Embedded", "Ollama", "OpenRouter")
+        await user.press("down", "enter")
+        await user.sees("Which model")
+        await user.press("down", "enter", "f3")
+        await user.enter("Hello")
+        await user.sees("tells of waves", "big at 127.0.0.1")
+        await user.press("f9", "enter")
+        await user.sees("(embedded)")
+    assert [request["model"] for request in server.requests] == ["big"]
+
+
+async def test_a_crash_report_has_no_key_and_has_what_was_typed(workspace, capsys):
+    def crash():
+        secret = "sk-" + "hidden"
+        raise RuntimeError(f"Broken at {len(secret)}")
+
+    with pytest.raises(RuntimeError):
+        async with using(workspace) as user:
+            await user.press("f2")
+            user.app.focused.insert("precious")
+            user.app.call_later(crash)
+            await eventually(lambda: user.app.return_code)
+    report = capsys.readouterr().err
+    assert "Broken at 9" in report and "precious" in report and "sk-hidden" not in report

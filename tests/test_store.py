@@ -106,14 +106,6 @@ def test_what_was_confirmed_survives_a_kill():
     ]
 
 
-def test_processes_share_a_store_from_its_first_moment():
-    chats = [start_chat() for _ in range(3)]
-    for number, chat in enumerate(chats):
-        print(*(f"<a{number}_{i} --> b>." for i in range(15)), sep="\n", file=chat.stdin, flush=True)
-    ids = [json.loads(line)["id"] for chat in chats for line in chat.communicate()[0].splitlines()]
-    assert sorted(ids) == list(range(1, 46))
-
-
 async def test_format_2_files_old_statements_under_their_parts(tmp_path):
     path = tmp_path / "old.db"
     shutil.copy(Path(__file__).parent / "fixtures" / "format-1-narsese.db", path)

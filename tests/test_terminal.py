@@ -1,6 +1,7 @@
 """The real app in a real terminal."""
 
 import json
+import re
 import shlex
 import sqlite3
 import subprocess
@@ -199,3 +200,13 @@ def test_a_model_does_not_outlive_a_killed_app(terminal):
     app, model = terminal.processes()
     app.kill()
     wait_for(lambda: not model.is_running() or model.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_no_color_leaves_no_hue(terminal, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    terminal.start()
+    terminal.press("x")
+    terminal.sees("SAMPLE")
+    codes = re.findall(r"[34]8;2;(\d+);(\d+);(\d+)", terminal.tmux("capture-pane", "-p", "-e"))
+    assert codes and all(len(set(rgb)) == 1 for rgb in codes)

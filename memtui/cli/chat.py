@@ -4,7 +4,7 @@ import click
 
 from memtui.cli import replies
 from memtui.cli.common import json_option, piped_text, show, with_workspace
-from memtui.errors import MemtuiError
+from memtui.errors import MemtuiError, StoreError
 from memtui.memory.chat import Chat
 from memtui.memory.replies import Piece, Remark, Reply
 from memtui.workspace import Workspace
@@ -30,7 +30,8 @@ async def chat(workspace: Workspace, as_json: bool) -> None:
         except MemtuiError as error:
             # What the line did before it failed stays done, so it is reported too.
             done = {"parts": [replies.line_json([part]) for part in parts]} if parts else {}
-            show(as_json, {"error": str(error)} | done, [f"Error: {error}"])
+            told = f"{error} Not saved: {line.strip()}" if isinstance(error, StoreError) else str(error)
+            show(as_json, {"error": told} | done, [f"Error: {told}"])
         else:
             show(as_json, replies.line_json(parts) if parts else {"output": ""}, [])
 

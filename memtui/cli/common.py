@@ -12,6 +12,7 @@ from typing import Any, TextIO, cast
 
 import click
 
+from memtui.presets import PRESETS
 from memtui.settings import Settings, load_settings
 from memtui.text import MAX_CHARACTERS, clean, decoded
 from memtui.workspace import open_workspace
@@ -44,6 +45,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
             "--set", metavar="KEY=VALUE", multiple=True, callback=_note_settings, help="Any other setting."
         ),
         option("--embedded", is_flag=True, help="Use the embedded model even though a server is set."),
+        option("--preset", metavar="NAME", help=f"A server by name: {', '.join(PRESETS)}."),
         option("--base-url", metavar="URL", help="An OpenAI-compatible server [OPENAI_BASE_URL]."),
         option("--model", metavar="NAME", help="The server's model, or a hub name or folder [MEMTUI_MODEL]."),
         option("--db", metavar="FILE", help="The store; :memory: is a throwaway one [MEMTUI_DB]."),

@@ -29,11 +29,23 @@ class _Commands(click.Group):
 
 def _all_commands() -> dict[str, click.Command]:
     # Imported here, because the app needs none of them and would start later.
-    from memtui.cli import amending, chat, evals, importing, memory, sessions, suggestions, write
+    from memtui.cli import (
+        amending,
+        chat,
+        evals,
+        importing,
+        mcp,
+        memory,
+        sessions,
+        suggestions,
+        transfer,
+        upkeep,
+        write,
+    )
 
     commands = (
         *(importing.import_, *sessions.COMMANDS, suggestions.suggestions, *memory.COMMANDS, chat.chat),
-        *(*amending.COMMANDS, write.write, evals.evaluate),
+        *(*amending.COMMANDS, write.write, *transfer.COMMANDS, mcp.mcp, *upkeep.COMMANDS, evals.evaluate),
     )
     return {str(command.name): command for command in commands}
 
@@ -48,7 +60,9 @@ def _all_commands() -> dict[str, click.Command]:
 def main() -> None:
     """A long-term memory for people who work with language models.
 
-    With no command, opens the app.
+    With no command, opens the app. For shell completion, add this to .bashrc, or its like for zsh or fish:
+
+    eval "$(_MEMTUI_COMPLETE=bash_source memtui)"
     """
     if click.get_current_context().invoked_subcommand is None:
         if not sys.stdin.isatty():

@@ -1,5 +1,7 @@
 """Commands for memories and beliefs."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from typing import get_args
@@ -18,6 +20,7 @@ from memtui.cli.common import (
     with_workspace,
 )
 from memtui.clipboard import read_clipboard
+from memtui.errors import StoreError
 from memtui.memory import describe
 from memtui.memory.drafting import tags_in
 from memtui.memory.replies import Kept
@@ -30,6 +33,20 @@ from memtui.workspace import Workspace
 
 # About a minute's work. A search must not wait for a whole year of history to be embedded.
 _EMBEDDED_PER_SEARCH = 2000
+
+
+def _keeping_text(command: Callable[..., None]) -> Callable[..., None]:
+    """The text is read before the store is opened, and given back if the store fails."""
+
+    @functools.wraps(command)
+    def callback(text: str | None, **arguments: object) -> None:
+        text = text and text_argument(text)
+        try:
+            command(text=text, **arguments)
+        except StoreError as error:
+            raise StoreError(f"{error}\nNot saved:\n{text}" if text else str(error)) from error
+
+    return callback
 
 
 @click.command(short_help="Keep a memory.")
@@ -47,6 +64,7 @@ _EMBEDDED_PER_SEARCH = 2000
     "--sure", type=click.Choice(get_args(Sureness)), default="sure", help="How sure you are (sure)."
 )
 @json_option
+@_keeping_text
 @with_workspace
 async def remember(
     workspace: Workspace,
@@ -62,7 +80,7 @@ async def remember(
     """Keep TEXT, in English or Narsese, as a memory. A TEXT of - reads standard input."""
     if clipboard == (text is not None):
         raise click.UsageError("Give either TEXT or --clipboard.")
-    text = await read_clipboard() if text is None else text_argument(text)
+    text = await read_clipboard() if text is None else text
     origin: Origin = "message" if message_id else "clipboard" if clipboard else "typed"
     draft = (
         await workspace.capturing.from_copy(text)

@@ -73,7 +73,7 @@ async def clear_copies(store: Store, purged: Purged) -> bool:
     """Returns False if another program kept the write-ahead log from being emptied."""
     for copy in purged.copies:
         if copy.kind == "backup":
-            async with open_store(copy.name) as backup:
+            async with open_store(copy.name, is_backup=True) as backup:
                 await _clear(backup, await _copies_in(backup, purged.passages, None), purged.passages)
     return await _clear(store, purged.clearable, purged.passages)
 
@@ -139,7 +139,7 @@ async def _telltales(db: Connection, ids: Sequence[int], passages: Sequence[str]
 
 async def _is_in_backup(path: Path, passages: Sequence[str]) -> bool:
     try:
-        async with open_store(str(path)) as backup:
+        async with open_store(str(path), is_backup=True) as backup:
             return bool(await _copies_in(backup, passages, None))
     except MemtuiError:
         # One that cannot be opened may hold anything.

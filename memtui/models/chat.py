@@ -1,6 +1,7 @@
 """What every chat model offers."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -56,3 +57,11 @@ def estimate_tokens(prompt: str) -> int:
     other = size - len(prompt.encode("ascii", errors="ignore"))
     digits = sum(map(prompt.count, "0123456789"))
     return (size - other - digits) // 3 + other // 2 + digits + 40
+
+
+@asynccontextmanager
+async def closing_model(model: ChatModel) -> AsyncIterator[None]:
+    try:
+        yield
+    finally:
+        await model.close()

@@ -2,11 +2,14 @@
 
 import asyncio
 import importlib
+import re
 from collections.abc import AsyncGenerator
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from memtui.models.chat import ModelError, PassingError, Request, estimate_tokens
+from memtui.models.streamed_reply import StreamedReply
+from memtui.presets import PRESETS
 from memtui.text import one_line
 
 if TYPE_CHECKING:
@@ -17,6 +20,7 @@ _CONNECT_SECONDS = 10.0
 _REPLY_SECONDS = 300.0
 # Small models fall into loops without it.
 _FREQUENCY_PENALTY = 0.15
+_NO_SUCH_MODEL = re.compile(r"(?i)(?:invalid|unknown|valid|no such) model|model.{0,80}not (?:found|exist)")
 
 
 class ServerChat:
@@ -27,6 +31,10 @@ class ServerChat:
         self._api_key = api_key
         self._model = model
         self._host = _host_of(base_url)
+        if not (api_key.isascii() and api_key.isprintable()):
+            raise ModelError(
+                "The key has a character that no key can have. Check OPENAI_API_KEY, or api_key."
+            )
         self._client: AsyncOpenAI | None = None
         self._refused_options: set[str] = set()
 
@@ -43,19 +51,28 @@ class ServerChat:
         import httpx2
         import openai
 
+        self._model = self._model or await self._only_model()
+        reply = StreamedReply(request)
         try:
-            self._model = self._model or await self._only_model(client)
-            is_finished = False
             async with await self._start(client, request) as chunks:
+                # The usage comes after the last choice, so the stream is read to its end.
                 async for chunk in chunks:
-                    for choice in chunk.choices or ():
-                        is_finished |= bool(choice.finish_reason)
-                        if choice.delta and choice.delta.content:
-                            yield choice.delta.content
+                    if text := reply.take(chunk):
+                        yield text
         except (openai.OpenAIError, httpx2.HTTPError, ValueError) as error:
             raise self._as_our_error(error) from None
-        if not is_finished:
-            raise PassingError(f"{self._host} ended its reply before it was finished.")
+        if rest := reply.conclude(self._host):
+            yield rest
+
+    async def offered(self) -> list[str]:
+        client = await self._connect()
+        import httpx2
+        import openai
+
+        try:
+            return [model.id for model in (await client.models.list()).data or ()]
+        except (openai.OpenAIError, httpx2.HTTPError, ValueError, AttributeError) as error:
+            raise self._as_our_error(error) from None
 
     async def close(self) -> None:
         if self._client is not None:
@@ -75,8 +92,8 @@ class ServerChat:
             )
         return self._client
 
-    async def _only_model(self, client: "AsyncOpenAI") -> str:
-        names = [model.id for model in (await client.models.list()).data or ()]
+    async def _only_model(self) -> str:
+        names = await self.offered()
         if len(names) != 1:
             offer = one_line(", ".join(names)) or "none"
             raise ModelError(f"Name a model with MEMTUI_MODEL or --model. {self._host} offers: {offer}")
@@ -89,7 +106,7 @@ class ServerChat:
             # Some local servers silently ignore the newer name, so the older one is tried first.
             limit = "max_completion_tokens" if "max_tokens" in self._refused_options else "max_tokens"
             wanted: dict[str, object] = {limit: request.max_tokens, "temperature": request.temperature}
-            wanted["seed"] = request.seed
+            wanted |= {"seed": request.seed, "stream_options": {"include_usage": True}}
             if request.schema:
                 described = {"name": "reply", "strict": True, "schema": request.schema}
                 wanted["response_format"] = {"type": "json_schema", "json_schema": described}
@@ -110,6 +127,7 @@ class ServerChat:
                 )
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 complaint = f"{error.message} {error.body}".lower().replace("schema", "response_format")
+                complaint = complaint.replace("include_usage", "stream_options")
                 refused = {name for name in options if name in complaint}
                 # A complaint that the limit is too high is no reason to go without one.
                 if not refused or (limit in refused and "support" not in complaint):
@@ -137,12 +155,15 @@ class ServerChat:
             if isinstance(body, dict)
             else str(body or error)
         )
-        detail = one_line(detail.replace(self._api_key, "[key]") if self._api_key else detail, 300)
+        detail = one_line(detail.replace(self._api_key, "[key]") if len(self._api_key) > 3 else detail, 300)
         match error:
             case openai.AuthenticationError():
-                return f"{self._host} refused the key. Check OPENAI_API_KEY."
+                own = (one.key_variable for one in PRESETS.values() if one.url == self._base_url)
+                return f"{self._host} refused the key. Check {next(own, '') or 'OPENAI_API_KEY'}, or api_key."
             case openai.NotFoundError():
                 return f"{self._host} answered 404: {detail} Check the model's name and the URL's /v1."
+            case openai.APIStatusError() if _NO_SUCH_MODEL.search(detail):
+                return f"{self._host} answered {error.status_code}: {detail} Check the model's name."
             case openai.APIStatusError():
                 return f"{self._host} answered {error.status_code}: {detail}"
             case openai.APITimeoutError():

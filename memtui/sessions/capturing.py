@@ -4,10 +4,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from memtui.language.likely import kind_of
 from memtui.memory.clashes import Resolution
 from memtui.memory.mind import Mind
+from memtui.memory.parts import checked
 from memtui.memory.replies import Amended, Remembered
 from memtui.sessions import extracting, linking
 from memtui.sessions.history import History, Step
@@ -17,6 +19,7 @@ from memtui.store.connection import Connection
 from memtui.store.details import Details, Span
 from memtui.store.drafts import Draft
 from memtui.store.sessions import Message
+from memtui.store.suggestions import Saved
 from memtui.text import one_line
 
 _MAX_COPIES = 200
@@ -87,6 +90,19 @@ class Capturing:
         twins = (clash.memory for clash in preview.clashes if clash.is_duplicate)
         return bool(preview.kept_as) or any(
             m.text == draft.text or m.message_id == (draft.message_id or 0) for m in twins
+        )
+
+    async def propose(
+        self, text: str, proposer: str, *, is_direct: bool
+    ) -> Remembered | Literal["waiting", "known"]:
+        """From another assistant. Words that were proposed before are known, even if they were rejected."""
+        saved = Saved(proposer, checked(text), time.time())
+        async with self._store.write() as db:
+            suggestion_id = await suggestions.add_saved(db, saved, None)
+        if not suggestion_id:
+            return "known"
+        return (
+            await self.save(draft_of(await self._suggesting.find(suggestion_id))) if is_direct else "waiting"
         )
 
     async def put(self, draft: Draft) -> None:

@@ -133,7 +133,7 @@ class _Import:
         for saved in facts:
             if saved.text not in self._saved_met:
                 self._saved_met.add(saved.text)
-                self.report.suggestions += await suggestions.add_saved(db, saved, session_id)
+                self.report.suggestions += bool(await suggestions.add_saved(db, saved, session_id))
 
     def _count(self, addition: Addition) -> None:
         if addition.session_id not in self._sessions_met:

@@ -4,7 +4,7 @@ import asyncio
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,6 +13,7 @@ import aiosqlite
 # SQLite's own wait for a lock cannot be cancelled, so it is kept short and repeated.
 LOCK_WAIT_SECONDS = 0.1
 LOCK_PATIENCE_SECONDS = 60
+_BATCH_ROWS = 500
 
 
 class Connection:
@@ -30,6 +31,11 @@ class Connection:
         """The first value of the first row, or 0 when there is none."""
         values = await self.column(sql, *parameters)
         return int(values[0] or 0) if values else 0
+
+    async def batches(self, sql: str) -> AsyncIterator[list[Any]]:
+        async with self._raw.execute(sql) as cursor:
+            while rows := await cursor.fetchmany(_BATCH_ROWS):
+                yield list(rows)
 
     async def run(self, sql: str, *parameters: object) -> None:
         await self.rows(sql, *parameters)

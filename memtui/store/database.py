@@ -1,5 +1,6 @@
 """Opening the store, and its transactions."""
 
+import errno
 import glob
 import os
 import sqlite3
@@ -10,13 +11,25 @@ from pathlib import Path
 
 import aiosqlite
 
-from memtui.errors import MemtuiError
+from memtui.errors import StoreError
 from memtui.settings import THROWAWAY_STORE
 from memtui.store import schema
 from memtui.store.connection import LOCK_WAIT_SECONDS, Connection
 
 _READER_WAIT_SECONDS = 5.0
 _CHECKPOINT_TRIES = 50
+_NEEDS_WRITING = (
+    "memtui must be able to write to the file and its folder. Allow that, or name another with --db."
+)
+_ADVICE = {
+    sqlite3.SQLITE_FULL: "Free some space. All that was confirmed is safe.",
+    sqlite3.SQLITE_IOERR: "The disk may be full. All that was confirmed is safe.",
+    sqlite3.SQLITE_READONLY: _NEEDS_WRITING,
+    sqlite3.SQLITE_CANTOPEN: _NEEDS_WRITING,
+    sqlite3.SQLITE_CORRUPT: "It is damaged. Copy it, and see what `memtui doctor` says.",
+    sqlite3.SQLITE_NOTADB: "It was left alone. Name another file with --db.",
+    sqlite3.SQLITE_BUSY: "Another program has been writing to it for a minute. Try again when that is done.",
+}
 
 
 class Store:
@@ -33,6 +46,12 @@ class Store:
     def write(self) -> AbstractAsyncContextManager[Connection]:
         """All or nothing, and on disk when the block ends."""
         return _transaction(self._writer, "BEGIN IMMEDIATE", self.name)
+
+    async def outside_changes(self) -> int:
+        """A number that changes when another program has written."""
+        async with self._writer.turn:
+            with _explained(self.name):
+                return await self._writer.number("PRAGMA data_version")
 
     async def scrub(self) -> bool:
         """Leave nothing that was deleted in the file. False if another program's reading prevents that."""
@@ -68,19 +87,22 @@ class Store:
 
 
 @asynccontextmanager
-async def open_store(location: str) -> AsyncIterator[Store]:
+async def open_store(location: str, *, is_backup: bool = False) -> AsyncIterator[Store]:
+    """A store of an earlier format is backed up and migrated. A backup is only migrated."""
     async with AsyncExitStack() as connections:
         with _explained(location):
             is_file = location != THROWAWAY_STORE
             name = _create_privately(location) if is_file else location
             reader = writer = await _connect(name, _READER_WAIT_SECONDS, connections)
-            is_outdated = await schema.pending_migrations(reader, name)
+            pending = await schema.pending_migrations(reader, name)
             if is_file:
                 writer = await _connect(name, LOCK_WAIT_SECONDS, connections)
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
                 await writer.run_when_free(f"PRAGMA {pragma}")
         store = Store(name, writer, reader)
-        if is_outdated:
+        if pending:
+            if len(pending) < len(schema.MIGRATIONS) and not is_backup:
+                await store.back_up()
             async with store.write() as db:
                 await schema.migrate(db, name)
         yield store
@@ -90,7 +112,7 @@ def _create_privately(location: str) -> str:
     path = Path(location).expanduser().absolute()
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if path.is_dir():
-        raise MemtuiError(f"{path} is a folder. Name a file for the store.")
+        raise StoreError(f"{path} is a folder. Name a file for the store.")
     # SQLite gives its side files the mode of this one.
     if not path.exists():
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
@@ -136,4 +158,11 @@ def _explained(name: str) -> Iterator[None]:
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
         raise
     except (sqlite3.DatabaseError, OSError) as error:
-        raise MemtuiError(f"Cannot use the store {name}: {error}") from error
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise StoreError(f"Cannot use the store {name}: {cause}. {_advice(error)}".strip()) from error
+
+
+def _advice(error: sqlite3.DatabaseError | OSError) -> str:
+    if isinstance(error, OSError):
+        return _ADVICE[sqlite3.SQLITE_FULL if error.errno == errno.ENOSPC else sqlite3.SQLITE_READONLY]
+    return _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "")

@@ -100,6 +100,12 @@ async def newest(db: Connection, limit: int, tags: Sequence[str] = (), kind: str
     return [_as_memory(*row) for row in await db.rows(sql, *tags, kind, limit)]
 
 
+async def ids_tagged(db: Connection, tags: Sequence[str]) -> list[int]:
+    """Of those in force that have all the tags."""
+    tagged = " AND id IN (SELECT memory_id FROM tags WHERE tag = ?)" * len(tags)
+    return await db.column(f"SELECT id FROM memories WHERE forgotten_at IS NULL{tagged} ORDER BY id", *tags)
+
+
 async def typed_before(db: Connection, moment: float, seconds: float, limit: int) -> list[Memory]:
     """Newest first."""
     rows = await db.rows(

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtui.errors import MemtuiError
+from memtui.errors import StoreError
 from memtui.store.connection import Connection
 
 APPLICATION_ID = 0x4D54_5549  # "MTUI"
@@ -18,9 +18,9 @@ async def pending_migrations(db: Connection, name: str) -> list[Path]:
         FROM pragma_application_id, pragma_user_version"""
     )
     if application != APPLICATION_ID and (application or version or tables):
-        raise MemtuiError(f"{name} is another program's database, not a memtui store. It was left alone.")
+        raise StoreError(f"{name} is another program's database, not a memtui store. It was left alone.")
     if version > len(MIGRATIONS):
-        raise MemtuiError(
+        raise StoreError(
             f"{name} has format {version}, and this memtui reads up to {len(MIGRATIONS)}. Upgrade memtui."
         )
     return MIGRATIONS[version:]

@@ -58,16 +58,14 @@ class Unscanned:
     own: list[tuple[int, str]]
 
 
-async def add_saved(db: Connection, saved: Saved, session_id: int | None) -> bool:
-    """False if the same words were offered before."""
-    return bool(
-        await db.number(
-            """INSERT INTO suggestions (session_id, text, quote, kind, finder, source, time, fingerprint)
-            SELECT ?1, ?2, ?2, '', 'saved', ?3, ?4, ?5 WHERE NOT EXISTS (
-                SELECT 1 FROM suggestions WHERE fingerprint = ?5 AND (finder = 'saved' OR state != 'open'))
-            RETURNING id""",
-            *(session_id, saved.text, saved.source, saved.time, _fingerprint(saved.text)),
-        )
+async def add_saved(db: Connection, saved: Saved, session_id: int | None) -> int:
+    """Its id, or 0 if the same words were offered before."""
+    return await db.number(
+        """INSERT INTO suggestions (session_id, text, quote, kind, finder, source, time, fingerprint)
+        SELECT ?1, ?2, ?2, '', 'saved', ?3, ?4, ?5 WHERE NOT EXISTS (
+            SELECT 1 FROM suggestions WHERE fingerprint = ?5 AND (finder = 'saved' OR state != 'open'))
+        RETURNING id""",
+        *(session_id, saved.text, saved.source, saved.time, _fingerprint(saved.text)),
     )
 
 

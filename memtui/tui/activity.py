@@ -11,16 +11,19 @@ class Activity:
         self._jobs: dict[object, str] = {}
         self._models: dict[str, str] = {}
         self.lacks_embedder = False
+        self.uses_chat_model = 0
 
     @contextmanager
-    def job(self, label: str) -> Iterator[Callable[[str], None]]:
+    def job(self, label: str, *, uses_chat_model: bool = False) -> Iterator[Callable[[str], None]]:
         """List a job for the length of the block. Yields a function that relabels it."""
         key = object()
         self._jobs[key] = label
+        self.uses_chat_model += uses_chat_model
         try:
             yield lambda new_label: self._jobs.update({key: new_label})
         finally:
             del self._jobs[key]
+            self.uses_chat_model -= uses_chat_model
 
     def note_model(self, role: str, status: str) -> None:
         self._models[role] = status

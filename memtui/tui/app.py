@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import sys
+import traceback
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, NoReturn
@@ -15,11 +16,13 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.worker import Worker
 
+from memtui.errors import MemtuiError
 from memtui.settings import Settings
 from memtui.text import clean
 from memtui.tui.activity import Activity
 from memtui.tui.desk import Desk
 from memtui.tui.display import report_failure
+from memtui.tui.keymap import check_keymap
 from memtui.tui.ordered_keys import OrderedKeysApp
 from memtui.tui.panes.catalogue import PANES, documented, pane_class
 from memtui.tui.panes.pane import SAVING, Pane
@@ -27,6 +30,7 @@ from memtui.workspace import Workspace, open_workspace
 
 _STARTUP_SECONDS = 1
 _GRACE_SECONDS = 0.5
+_THEMES = {"dark": "textual-dark", "light": "textual-light"}
 
 
 class MemtuiApp(OrderedKeysApp):
@@ -38,6 +42,30 @@ class MemtuiApp(OrderedKeysApp):
         super().__init__()
         self._workspace = workspace
         self._activity = activity
+        settings = workspace.settings
+        check_keymap(settings.keys, Desk, type(self))
+        if (theme := _THEMES.get(settings.theme, settings.theme)) not in self.available_themes:
+            raise MemtuiError(f"theme must be dark, light or one of {', '.join(self.available_themes)}")
+        self.theme = theme
+
+    def on_mount(self) -> None:
+        if keymap := self._workspace.settings.keys:
+            self.set_keymap(keymap)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's own report prints local variables, which may hold a key."""
+        self._return_code, self._exception = 1, self._exception or error
+        self._exception_event.set()
+        self.panic(
+            Text(clean("\n".join(["".join(traceback.format_exception(error)), *self._unsaved_notice()])))
+        )
+
+    def _unsaved_notice(self) -> list[str]:
+        unsaved = [text for pane in self._panes() for text in pane.unsaved()]
+        return ["Not saved:", *unsaved] if unsaved else []
+
+    def _panes(self) -> list[Pane]:
+        return [pane for screen in self.screen_stack for pane in screen.query(Pane)]
 
     def get_default_screen(self) -> Desk:
         return Desk(self._workspace, self._activity)
@@ -57,12 +85,13 @@ class MemtuiApp(OrderedKeysApp):
 
     async def action_quit(self) -> None:
         """Short writes get a moment to finish. Text that is still unsaved is left on the terminal."""
-        panes = [pane for screen in self.screen_stack for pane in screen.query(Pane)]
         saves = [worker.wait() for worker in self.workers if worker.group == SAVING]
-        writes = asyncio.gather(*saves, *(pane.before_quitting() for pane in panes), return_exceptions=True)
+        writes = asyncio.gather(
+            *saves, *(pane.before_quitting() for pane in self._panes()), return_exceptions=True
+        )
         await asyncio.wait([writes], timeout=_GRACE_SECONDS)
-        unsaved = [text for pane in panes for text in pane.unsaved()]
-        self.exit(message=Text(clean("\n\n".join(["Not saved:", *unsaved]))) if unsaved else None)
+        notice = self._unsaved_notice()
+        self.exit(message=Text(clean("\n\n".join(notice))) if notice else None)
 
     def on_desk_sample_wanted(self) -> None:
         if not any(worker.group == "sample" for worker in self.workers):

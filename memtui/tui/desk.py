@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, cast
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import Screen
 from textual.worker import Worker
 
-from memtui.models.chat import ModelError
+from memtui.errors import MemtuiError
 from memtui.text import one_line
 from memtui.tui.activity import Activity
-from memtui.tui.display import report_failure, report_missing_embedder, toast
-from memtui.tui.messages import DraftPicked, DraftsChanged, News, SourceWanted, StoreChanged, TextPasted
+from memtui.tui.chores import Chores
+from memtui.tui.display import report_failure, toast
+from memtui.tui.messages import DraftPicked, DraftsChanged, News, SourceWanted, TextPasted
 from memtui.tui.panes.catalogue import PANES, pane_class
-from memtui.tui.panes.pane import Pane
+from memtui.tui.panes.pane import Pane, keys_of
 from memtui.tui.widgets.bars import KeysBar, StatusBar, TopBar
 from memtui.workspace import Workspace
 
@@ -25,44 +25,23 @@ if TYPE_CHECKING:
     from memtui.tui.panes.capture import CapturePane
     from memtui.tui.panes.sessions import SessionsPane
 
+_key = keys_of("")
+
 
 class Desk(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
         *(
-            Binding(
-                f"f{n},{n}",
-                f"show('{name}')",
-                name.title(),
-                show=False,
-                id=name,
-                tooltip=f"Go to {name.title()}",
-            )
+            _key(f"f{n},{n}", f"show('{name}')", name.title(), f"Go to {name.title()}", show=False)
             for n, name in enumerate(PANES, start=1)
         ),
-        Binding(
-            "ctrl+t", "take_clipboard", "Clipboard", id="clipboard", tooltip="Capture the system clipboard"
-        ),
-        Binding(
-            "f5", "watch", "Watch", show=False, id="watch", tooltip="Turn each copy into a draft, or stop"
-        ),
-        Binding(
-            "x",
-            "sample",
-            "Sample",
-            show=False,
-            id="sample",
-            tooltip="Explore a sample, apart from your memory",
-        ),
-        Binding(
-            "ctrl+l",
-            "leave_sample",
-            "Leave sample",
-            show=False,
-            id="leave",
-            tooltip="Go back to your own memory",
-        ),
-        Binding("ctrl+g,question_mark", "help", "Help", id="help", tooltip="Show the keys"),
+        _key("ctrl+t", "take_clipboard", "Clipboard", "Capture the system clipboard"),
+        _key("f5", "watch", "Watch", "Turn each copy into a draft, or stop", show=False),
+        _key("f8", "context", "Context", "Copy the memories on a topic, to paste into a chat", show=False),
+        _key("f9", "model", "Model", "Change the chat model", show=False),
+        _key("x", "sample", "Sample", "Explore a sample, apart from your memory", show=False),
+        _key("ctrl+l", "leave_sample", "Leave sample", "Go back to your own memory", show=False),
+        _key("ctrl+g,question_mark", "help", "Help", "Show the keys"),
     ]
 
     class SampleWanted(Message):
@@ -74,22 +53,18 @@ class Desk(Screen[None]):
         self._activity = activity
         self._is_sample = is_sample
         self._panes: dict[str, Pane] = {}
-        self._is_indexing = False
+        self._chores = Chores(workspace, activity, is_sample=is_sample)
+        self._configured = workspace.settings
 
     def compose(self) -> ComposeResult:
         yield TopBar(self._is_sample)
         with Horizontal(id="panes"):
             yield self._new_pane("sessions")
         yield StatusBar(self.workspace.chat_model, self._activity)
-        yield KeysBar()
+        yield from (KeysBar(), self._chores)
 
     async def on_mount(self) -> None:
         await self.action_show("sessions")
-        # Loading the reasoner, the dictionary or a model would compete with the first frames.
-        self.set_timer(0.3, self._count)
-        self.set_timer(0.5, self._find_suggestions)
-        self.set_timer(1, self._load_dictionary)
-        self.set_timer(1, self._index)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {"sample": not self._is_sample, "leave_sample": self._is_sample}.get(action, True)
@@ -117,6 +92,21 @@ class Desk(Screen[None]):
     def action_watch(self) -> None:
         if not self.workers.cancel_group(self, "watch"):
             self._watch_clipboard()
+
+    def action_context(self) -> None:
+        from memtui.tui.context_dialog import ContextDialog
+
+        self.app.push_screen(ContextDialog(self.workspace))
+
+    @work(group="model", exclusive=True, exit_on_error=False)
+    async def action_model(self) -> None:
+        from memtui.tui.model_choice import choose_model
+
+        if settings := await choose_model(self, self._configured):
+            if self._activity.uses_chat_model:
+                raise MemtuiError("The model is at work. Pause or stop that first.")
+            await self.workspace.change_model(settings)
+            toast(self, "The model is changed until you quit.")
 
     def action_sample(self) -> None:
         self.post_message(self.SampleWanted())
@@ -155,7 +145,14 @@ class Desk(Screen[None]):
         self.query_one(StatusBar).announce(event.text)
 
     def on_drafts_changed(self) -> None:
-        self._count()
+        self._chores.count()
+
+    def on_chores_counted(self, event: Chores.Counted) -> None:
+        bar = self.query_one(TopBar)
+        bar.belief_count, bar.draft_count = event.beliefs, event.drafts
+
+    def on_chores_suggested(self) -> None:
+        self._panes["sessions"].reload()
 
     async def on_capture_closed(self) -> None:
         if self.has_class("-beside"):
@@ -165,9 +162,7 @@ class Desk(Screen[None]):
         for pane in self._panes.values():
             if pane.display:
                 pane.reload()
-        self._count()
-        self._find_suggestions()
-        self._index()
+        self._chores.catch_up()
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
         report_failure(self, event)
@@ -198,53 +193,3 @@ class Desk(Screen[None]):
                             self._panes.get("capture", self).post_message(DraftsChanged())
         finally:
             bar.is_watching = False
-
-    @work(group="dictionary", exit_on_error=False)
-    async def _load_dictionary(self) -> None:
-        """Ahead of need, so that the first save does not wait for it."""
-        from memtui.language.lexicon import load_dictionary
-
-        await load_dictionary()
-
-    @work(group="count", exclusive=True, exit_on_error=False)
-    async def _count(self) -> None:
-        bar = self.query_one(TopBar)
-        bar.belief_count = await self.workspace.mind.listing.belief_count()
-        bar.draft_count = await self.workspace.capturing.waiting_count()
-
-    @work(group="suggest", exclusive=True, exit_on_error=False)
-    async def _find_suggestions(self) -> None:
-        while await self.workspace.suggesting.has_backlog():
-            with self._activity.job("Finding suggestions"):
-                await self.workspace.suggesting.catch_up(seconds=2)
-            self._panes["sessions"].reload()
-
-    @work(group="index", exit_on_error=False)
-    async def _index(self) -> None:
-        """Embed what is new. The sample goes without, so that exploring it downloads nothing."""
-        if self._is_sample or self._is_indexing:
-            return
-        self._is_indexing = True
-        try:
-            while backlog := await self.workspace.search.backlog():
-                with self._activity.job("Indexing") as relabel:
-                    await self.workspace.search.catch_up(
-                        lambda done: relabel(f"Indexing {done:,}/{backlog:,}"), backlog
-                    )
-                self._activity.lacks_embedder = False
-            await self._merge_words()
-        except ModelError as error:
-            report_missing_embedder(self, self._activity, error)
-        finally:
-            self._is_indexing = False
-
-    async def _merge_words(self) -> None:
-        from memtui.memory.describe import merging
-
-        merger = self.workspace.mind.merger
-        if await merger.has_backlog():
-            with self._activity.job("Comparing words"):
-                merges = await merger.catch_up()
-            if merges:
-                toast(self, "\n".join(map(merging, merges[:3])))
-                self.post_message(StoreChanged())

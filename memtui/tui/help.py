@@ -43,12 +43,12 @@ class Help(ModalScreen[None]):
     def _lines(self) -> Iterator[Content]:
         yield plain(_INTRODUCTION)
         yield _heading("Everywhere")
-        yield from _keys(self._desk)
+        yield from self._keys(self._desk)
         yield _row("ctrl+p", "Find any action in the command palette")
-        yield from _keys(type(self.app))
+        yield from self._keys(type(self.app))
         for name in PANES:
             yield _heading(name.title())
-            yield from _keys(pane_class(name))
+            yield from self._keys(pane_class(name))
         yield _heading("Commands in the chat")
         yield from (plain((form, "bold"), "  ", (summary, MUTED)) for form, summary in usage())
         yield _heading("Truth values")
@@ -59,18 +59,17 @@ class Help(ModalScreen[None]):
         yield _row("Store", self._workspace.store.name)
         yield _row("Settings", str(settings_file()))
 
+    def _keys(self, owner: type[DOMNode]) -> Iterator[Content]:
+        """Each ends with the action's name, by which the settings can give it other keys."""
+        for binding in documented(owner):
+            keys = self._workspace.settings.keys.get(binding.id or "", binding.key).split(",")
+            shown = ", ".join(key if key == "enter" else format_key(key) for key in keys)
+            yield _row(shown, binding.tooltip) + plain((f"  {binding.id}", "dim italic"))
+
 
 def _heading(text: str) -> Content:
     return plain((f"\n{text}", "bold $text-accent"))
 
 
 def _row(name: str, meaning: str) -> Content:
-    return plain((f"{name:<12}", "bold"), (meaning, MUTED))
-
-
-def _keys(owner: type[DOMNode]) -> Iterator[Content]:
-    for binding in documented(owner):
-        yield _row(
-            ", ".join(key if key == "enter" else format_key(key) for key in binding.key.split(",")),
-            binding.tooltip,
-        )
+    return plain((f"{name:<11} ", "bold"), (meaning, MUTED))

@@ -1,13 +1,12 @@
 """A run's folder: each text, and a log of its prompts and replies. Nothing is ever overwritten."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from memtui.errors import MemtuiError
 from memtui.store.runs import Step
-from memtui.text import clean, one_line
+from memtui.text import clean, escaped, one_line
 from memtui.writer.plan import Plan
 from memtui.writer.run import Run
 
@@ -55,7 +54,7 @@ def append_step(folder: Path, step: Step) -> None:
 
 def export_markdown(run: Run, name: str) -> None:
     """The text is the model's Markdown already. The prompt is the title, and stays text."""
-    title = re.sub(r"[\\`*_\[\]<>#&!|~]", r"\\\g<0>", one_line(run.plan.prompt))
+    title = escaped(one_line(run.plan.prompt))
     path = Path.home() / name[2:] if name.startswith("~/") else Path(name)
     with _explained(path):
         try:

@@ -1,5 +1,6 @@
 """Finding a model's files, and downloading them on first need."""
 
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -86,3 +87,8 @@ def _meter(show: Callable[[float, float], None]) -> Any:
                 show(furthest, max(furthest, self.total or 0))
 
     return Meter
+
+
+if __name__ == "__main__":
+    # For `memtui doctor`: the status says whether the model is on this machine.
+    sys.exit(not (Path(sys.argv[1]).expanduser().is_dir() or _cached(sys.argv[1])))

@@ -157,7 +157,7 @@ class BeliefsPane(Pane):
             self.refresh_bindings()
             try:
                 await self._log.add_said(line)
-                with self.activity.job("Reasoning"):
+                with self.activity.job("Reasoning", uses_chat_model=True):
                     await self._show_replies(line)
             except (Exception, asyncio.CancelledError) as error:
                 if not self.app.is_running or not self._log.is_attached:

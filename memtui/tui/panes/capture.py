@@ -85,6 +85,7 @@ class CapturePane(Pane):
         await self._bench.autosave.flush()
 
     def unsaved(self) -> list[str]:
+        self._bench.note_form()
         return self._bench.autosave.unwritten()
 
     def fill(self, draft: Draft) -> None:

@@ -1,6 +1,7 @@
 """What the four panes have in common."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import wraps
@@ -54,7 +55,7 @@ def keys_of(pane: str) -> Callable[..., Binding]:
     """Makes the bindings that the help screen and the palette list."""
 
     def key(keys: str, action: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
-        name = f"{pane}.{label.lower().replace(' ', '_')}"
+        name = f"{pane}.{re.sub('[^a-z]+', '_', label.lower())}".lstrip(".")
         return Binding(keys, action, label, show=show, id=name, tooltip=tooltip)
 
     return key

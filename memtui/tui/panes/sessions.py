@@ -337,7 +337,7 @@ class SessionsPane(Pane):
 
         try:
             if is_accepted:
-                with self.activity.job("Saving"):
+                with self.activity.job("Saving", uses_chat_model=True):
                     toast(self, describe.saving(await self.workspace.capturing.save(draft_of(suggestion))))
             else:
                 await self.workspace.suggesting.reject(suggestion)
@@ -348,7 +348,7 @@ class SessionsPane(Pane):
     @work(group=STOPPABLE, exit_on_error=False)
     async def _ask_model(self, session_id: int) -> None:
         try:
-            with self.activity.job("Asking the model") as relabel:
+            with self.activity.job("Asking the model", uses_chat_model=True) as relabel:
                 toast(self, str(await self.workspace.ask_model(session_id, relabel)))
         finally:
             self.post_message(StoreChanged())

@@ -60,10 +60,6 @@ class DraftForm(Vertical):
             yield Horizontal(Label(name), field, classes="field")
         self._claims.border_title, self._claims.border_subtitle = "Your claims", "ctrl+o drops them"
         self._claims.display = False
-        is_server = self._workspace.chat_model.is_server
-        self._preview_box.border_title = (
-            "By rule; the model reads it on saving" if is_server else "Understood as"
-        )
         yield from (self._claims, self._preview_box)
 
     @property
@@ -157,6 +153,10 @@ class DraftForm(Vertical):
         if len(shown.wrap(max(width, 1))) > self._preview_box.size.height:
             shown = lines(*(fitted(line._replace(aside=""), width) for line in told))
         self._preview.update(shown)
+        is_server = self._workspace.chat_model.is_server and draft.details.own_claims is None
+        self._preview_box.border_title = (
+            "By rule; the model reads it on saving" if is_server else "Understood as"
+        )
         self._preview_box.border_subtitle = "ctrl+o edits" * bool(told and not self._claims.display)
 
     def _described(self, preview: Preview, draft: Draft) -> list[Told]:

@@ -112,7 +112,9 @@ class RunView(Vertical):
         self._problem.display = self.is_at_cap = False
         redrawing = self.set_interval(_REDRAW_SECONDS, lambda: self.draw() if self._is_stale else None)
         try:
-            with self._activity.job(f"Writing with {run.plan.model}" if run.plan.model else "Writing"):
+            with self._activity.job(
+                f"Writing with {run.plan.model}" if run.plan.model else "Writing", uses_chat_model=True
+            ):
                 await self._writer.write(run, self._follow, one_segment=one_segment)
         except MemtuiError as error:
             self.is_at_cap = isinstance(error, TokenCapError)

@@ -128,7 +128,7 @@ class Workbench(Vertical):
                 with suppress(MemtuiError):
                     await self.autosave.flush()
                 if resolution := await self._resolution(draft):
-                    with self._activity.job("Saving"):
+                    with self._activity.job("Saving", uses_chat_model=True):
                         kept = await self._workspace.capturing.save(draft, resolution)
         except Exception as error:
             toast(self, f"{explain(error)} The text is back in the Capture form.", "error")

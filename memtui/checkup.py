@@ -1,0 +1,117 @@
+"""Checks of the set-up, each with the way to mend it."""
+
+import asyncio
+import importlib.util
+import shlex
+import sys
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import DEVNULL
+from typing import Literal
+
+from memtui.clipboard import tools
+from memtui.errors import MemtuiError
+from memtui.models.chat import Request, closing_model
+from memtui.models.choice import DEFAULT_EMBEDDED_MODEL, choose_chat_model
+from memtui.settings import THROWAWAY_STORE, Settings
+from memtui.store import indexes
+from memtui.store.database import open_store
+from ona import is_compiled
+
+_SERVER_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """With a warning, memtui works without that part."""
+
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    detail: str
+    advice: str = ""
+
+
+async def findings(settings: Settings) -> AsyncIterator[Finding]:
+    """Nothing is downloaded. A server is sent one request of a few tokens."""
+    yield await _store(settings.db)
+    yield await _model("embedder", settings.embedding_model, "search by meaning")
+    if settings.base_url or settings.api_key:
+        yield await _server(settings)
+    else:
+        yield await _model("chat model", settings.model or DEFAULT_EMBEDDED_MODEL, "writing")
+    yield _clipboard()
+    yield _engine()
+
+
+async def _store(location: str) -> Finding:
+    if location != THROWAWAY_STORE and not await asyncio.to_thread(_exists, location):
+        location, note = THROWAWAY_STORE, f"{location} will be made at first use"
+    else:
+        note = location
+    try:
+        async with open_store(location) as store, store.write() as db:
+            damage, backups = await indexes.damage(db), store.backups()
+            faults = [] if damage else await indexes.faults(db)
+    except MemtuiError as error:
+        return Finding("store", "failed", str(error))
+    if damage:
+        fallback = f"go back to {backups[-1]}" if backups else "restore an export"
+        advice = f"Copy the file, and run `memtui reindex`. If that fails, {fallback}."
+        return Finding("store", "failed", f"{location} is damaged: {damage[0]}", advice)
+    if faults:
+        return Finding("store", "failed", f"In {location}, {' and '.join(faults)}", "Run `memtui reindex`.")
+    return Finding("store", "ok", note)
+
+
+def _exists(location: str) -> bool:
+    return Path(location).expanduser().exists()
+
+
+async def _model(role: str, name: str, purpose: str) -> Finding:
+    if not all(map(importlib.util.find_spec, ("torch", "sentence_transformers"))):
+        return Finding(role, "failed", "Its libraries are missing", "Install memtui again.")
+    command = (sys.executable, "-P", "-m", "memtui.models.child.download", name)
+    child = await asyncio.create_subprocess_exec(*command, stdout=DEVNULL, stderr=DEVNULL)
+    if await child.wait():
+        advice = f"It downloads when first needed, for {purpose}. Offline, set it to a model's folder."
+        return Finding(role, "warning", f"{name} is not on this machine", advice)
+    return Finding(role, "ok", name)
+
+
+async def _server(settings: Settings) -> Finding:
+    try:
+        model = choose_chat_model(settings, lambda role, status: None)
+        request = Request("Reply with the word OK.", 300, 0)
+        async with (
+            closing_model(model),
+            asyncio.timeout(_SERVER_SECONDS),
+            aclosing(model.stream(request)) as pieces,
+        ):
+            reply = await anext(pieces, "")
+    except MemtuiError as error:
+        return Finding("server", "failed", str(error))
+    except TimeoutError:
+        return Finding(
+            "server", "failed", f"No reply in {_SERVER_SECONDS} s", "See that its model is loaded."
+        )
+    if not reply:
+        return Finding("server", "failed", f"{model.label} gave an empty reply", "Choose a chat model.")
+    return Finding("server", "ok", model.label)
+
+
+def _clipboard() -> Finding:
+    try:
+        return Finding("clipboard", "ok", tools.available()[0].read[0])
+    except MemtuiError as error:
+        return Finding("clipboard", "warning", *str(error).split(". ", 1))
+
+
+def _engine() -> Finding:
+    if is_compiled():
+        return Finding("reasoner", "ok", "compiled")
+    python = shlex.quote(sys.executable)
+    tooling = "" if importlib.util.find_spec("mypyc") else "install memtui[compile], "
+    advice = f"It works, but slower. With a C compiler, {tooling}run `{python} -m ona._compile`."
+    return Finding("reasoner", "warning", "interpreted", advice)

@@ -1,0 +1,126 @@
+"""Memory as text for other places: a block for a chat, a Markdown file, and Narsese."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from memtui.errors import MemtuiError
+from memtui.language.lexicon import load_dictionary
+from memtui.language.persons import from_reply
+from memtui.memory import attention
+from memtui.memory.parts import Parts, checked
+from memtui.models.chat import ModelError, estimate_tokens
+from memtui.store import belief_pages, claims, memories
+from memtui.store.belief_pages import Selection
+from memtui.store.connection import Connection
+from memtui.store.details import KINDS
+from memtui.store.memories import Memory
+from memtui.text import date, escaped, one_line
+
+DEFAULT_TOKENS = 500
+
+_CANDIDATES, _PAGE = 100, 2000
+_EMBEDDED_AT_ONCE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What still holds of a memory, on one line."""
+
+    memory: Memory
+    text: str
+    is_disputed: bool
+
+    @property
+    def remarks(self) -> str:
+        memory = self.memory
+        said_by = "said by an assistant" * (memory.speaker == "assistant")
+        doubt = memory.details.sureness.removeprefix("sure")
+        return ", ".join(filter(None, [date(memory.said_at), said_by, doubt, "disputed" * self.is_disputed]))
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    text: str
+    memory_ids: list[int]
+    tokens: int
+
+
+async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
+    """In the order given. One that was corrected in part has only the rest, in memtui's words."""
+    held = await claims.of_memories(db, ids)
+    changed = {claim.memory_id for claim in held if claim.superseded_by}
+    items = {item.memory.id: item for item in await attention.items_of(db, ids, [])}
+    standing = {claim.memory_id for claim in held if not claim.superseded_by}
+    found = {memory.id: memory for memory in await memories.with_ids(db, ids) if not memory.is_archived}
+    notes = []
+    for memory in (found[one] for one in ids if one in found):
+        rows = [row for row in items[memory.id].beliefs if not row.is_derived] if memory.id in items else []
+        text = memory.text
+        if memory.id in changed or memory.origin == "verdict":
+            rest = [f"{_in_my_words(row.text)}." for row in rows if memory.id in standing]
+            text = " ".join([*rest, items[memory.id].text if memory.id in items else ""])
+        if text.strip() and memory.origin != "operation":
+            notes.append(Note(memory, " ".join(text.split()), any(row.is_conflict for row in rows)))
+    return notes
+
+
+async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) -> Block:
+    """The memories that bear on the topic, best first, as many as fit. With no embedder, by keyword."""
+    topic = checked(topic)
+    await load_dictionary()
+    hits = None
+    with suppress(ModelError):
+        await parts.search.catch_up(lambda done: None, _EMBEDDED_AT_ONCE, memories_only=True)
+        hits = await parts.search.find(topic, _CANDIDATES, by_meaning=True, memories_only=True)
+    if hits is None:
+        hits = await parts.search.find(topic, _CANDIDATES, by_meaning=False, memories_only=True)
+    async with parts.store.read() as db:
+        notes = await notes_of(db, [hit.id for hit in hits])
+    if not notes:
+        raise MemtuiError(f"No memory bears on “{one_line(topic, 60)}”.")
+    text = f"My own notes on “{one_line(topic, 60)}”, each with its date. They are background, not a request."
+    ids: list[int] = []
+    for note in notes:
+        line = f"\n- {one_line(note.text, 1000)} ("
+        if line not in text and _tokens_in(longer := f"{text}{line}{note.remarks})") <= tokens:
+            text, ids = longer, [*ids, note.memory.id]
+    if not ids:
+        raise MemtuiError(f"No memory on that fits in {tokens:,} tokens. Raise the budget.")
+    return Block(text, ids, _tokens_in(text))
+
+
+async def as_markdown(parts: Parts, tags: Sequence[str]) -> AsyncIterator[str]:
+    """What holds now, by kind and oldest first."""
+    await load_dictionary()
+    notes: list[Note] = []
+    async with parts.store.read() as db:
+        ids = await memories.ids_tagged(db, tags)
+        for start in range(0, len(ids), _PAGE):
+            notes += await notes_of(db, ids[start : start + _PAGE])
+    yield "# About me\n"
+    for kind in (*KINDS, ""):
+        own = {note.text: note for note in notes if note.memory.details.kind == kind}.values()
+        if own:
+            yield f"\n## {kind.capitalize() or 'Note'}s\n\n"
+        for note in sorted(own, key=lambda one: one.memory.said_at):
+            labels = "".join(f" #{escaped(tag)}" for tag in note.memory.details.tags)
+            yield f"- {escaped(note.text)} ({note.remarks}){labels}\n"
+
+
+async def as_narsese(parts: Parts) -> AsyncIterator[str]:
+    """What is derived is a comment, because a reasoner that read it would count its evidence twice."""
+    async with parts.store.read() as db:
+        for row in reversed(await belief_pages.page(db, Selection(), 0, -1)):
+            tense = " :|:" * (row.basis == "event")
+            truth = f"{{{row.frequency:.6f} {min(row.confidence, 0.999999):.6f}}}"
+            yield f"{'//' * row.is_derived}{row.narsese}.{tense} {truth}\n"
+
+
+def _in_my_words(belief: str) -> str:
+    own = from_reply(belief)
+    return own[0].upper() + own[1:]
+
+
+def _tokens_in(text: str) -> int:
+    return estimate_tokens(text) - estimate_tokens("")

@@ -1,0 +1,38 @@
+"""The user's own keys, from the settings."""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.keys import Keys
+
+from memtui.errors import MemtuiError
+from memtui.settings import settings_file
+from memtui.tui.panes.catalogue import PANES, documented, pane_class
+
+_MODIFIERS = re.compile(r"^(?:(?:ctrl|shift|alt|super|meta)\+)+")
+
+
+def check_keymap(keymap: Mapping[str, str], *owners: type[DOMNode]) -> None:
+    if not keymap:
+        return
+    bindings = [binding for owner in (*owners, *map(pane_class, PANES)) for binding in documented(owner)]
+    actions = [binding.id or "" for binding in bindings]
+    named = {key.value for key in Keys} | set(_keys_of(bindings))
+    for action, keys in keymap.items():
+        if action not in actions:
+            near = "".join(f" Did you mean {one}?" for one in get_close_matches(action, actions, 1))
+            raise MemtuiError(
+                f"{settings_file()}: keys.{action} is no action.{near} The help screen names them."
+            )
+        for key in map(str.strip, keys.split(",")):
+            if len(bare := _MODIFIERS.sub("", key)) != 1 and bare not in named:
+                raise MemtuiError(
+                    f"{settings_file()}: keys.{action} has {key!r}. Write keys as x, ctrl+k or f6."
+                )
+
+
+def _keys_of(bindings: Iterable[Binding]) -> Iterable[str]:
+    return (key for binding in bindings for key in binding.key.split(","))

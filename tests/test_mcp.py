@@ -1,0 +1,58 @@
+"""`memtui mcp` through the SDK's own client."""
+
+import json
+import os
+from contextlib import asynccontextmanager
+
+from mcp import Client, StdioServerParameters
+
+from tests.support import MEMTUI, chatgpt_record, run, run_json
+
+
+@asynccontextmanager
+async def connected(*flags):
+    parameters = StdioServerParameters(
+        command=MEMTUI[0], args=[*MEMTUI[1:], "mcp", *flags], env=dict(os.environ)
+    )
+    async with Client(parameters) as client:
+
+        async def call(tool, **arguments):
+            result = await client.call_tool(tool, arguments)
+            return result.content[0].text if result.is_error else result.structured_content
+
+        yield client, call
+
+
+async def test_an_assistant_searches_asks_and_proposes():
+    run("chat", stdin="Cats like fish.\nI live in Ghent.\nI moved to Oslo.")
+    run("import", "-", stdin=json.dumps(chatgpt_record("Ghent has canals.")))
+    async with connected() as (client, call):
+        tools = {tool.name: tool.annotations.read_only_hint for tool in (await client.list_tools()).tools}
+        assert tools == {"search": True, "ask": True, "why": True, "propose": False}
+        found = (await call("search", query="Ghent Oslo"))["results"]
+        assert {(one["text"], one.get("outdated")) for one in found} == {
+            *(("I live in Ghent.", True), ("I moved to Oslo.", False), ("Ghent has canals.", None))
+        }
+        # Another program writes while the server runs.
+        run("remember", "Tom is a cat.")
+        answer = await call("ask", question="Does Tom like fish?")
+        assert (answer["answer"], answer["confidence"]) == ("yes", 0.81)
+        tree = await call("why", belief_id=answer["belief_ids"][0])
+        assert [one["text"] for one in tree["support"]] == ["Cats like fish.", "Tom is a cat."]
+        assert "There is no belief 999" in await call("why", belief_id=999)
+        assert "empty" in await call("propose", text=" ")
+        assert [await call("propose", text="User is vegan.") for _ in range(2)] == [
+            *({"status": "waiting"}, {"status": "known"})
+        ]
+        for sly in ("*forget=1", "Rex is a dog. Is it?"):
+            await call("ask", question=sly)
+        assert (await call("ask", question="Am I vegan?"))["basis"] == "unknown"
+    assert [one["text"] for one in run_json("suggestions")] == ["I am vegan."]
+    assert run_json("beliefs", "rex") == [] != run_json("beliefs", "cats like")
+
+
+async def test_with_direct_writes_a_proposal_is_kept_and_can_be_undone():
+    async with connected("--set", "allow_direct_writes=true") as (_, call):
+        kept = await call("propose", text="I keep bees.")
+    assert (kept["status"], run_json("ask", "Do I keep bees?")["answer"]) == ("kept", "yes")
+    assert run_json("undo")["id"] == kept["id"]
