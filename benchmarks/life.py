@@ -87,6 +87,7 @@ def workspace_of(store):
 
 def build(folder):
     """Every memory goes in as a user's does. Returns the store of each size, which is made only once."""
+    folder.mkdir(exist_ok=True)
     paths = {size: folder / f"{size}.db" for size in SIZES}
     if not all(path.exists() for path in paths.values()):
         for path in paths.values():

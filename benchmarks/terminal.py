@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -49,9 +50,9 @@ def report_ratios(rounds):
 
 
 class Terminal:
-    def __init__(self, command, env):
+    def __init__(self, command, env, columns=80):
         self._ours, theirs = pty.openpty()
-        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, columns, 0, 0))
         self._output = b""
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
@@ -83,6 +84,13 @@ class Terminal:
         pressed = time.perf_counter() - self.started
         self.send(keys)
         return self.wait_for(text) - pressed
+
+    def whole_screen(self):
+        """Told that the terminal was resized, the program draws all of it again."""
+        self._output = b""
+        self.process.send_signal(signal.SIGWINCH)
+        self.settle(1)
+        return self._output.decode(errors="replace")
 
     def quit(self):
         """Seconds from the key to the end of the process."""

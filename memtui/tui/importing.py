@@ -56,7 +56,7 @@ class Importing:
             relabel(f"Importing {so_far.share or 0:.0%}, {counted(so_far.messages, 'message')}")
             if so_far.messages and time.monotonic() > reloaded + _RELOAD_SECONDS:
                 reloaded = time.monotonic()
-                pane.reload()
+                pane.post_message(StoreChanged())
 
         found = in_path(source) if isinstance(source, Path) else in_pasted(source)
         try:
