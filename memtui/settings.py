@@ -14,6 +14,8 @@ from memtui.errors import MemtuiError
 from memtui.text import decode
 
 THROWAWAY_STORE = ":memory:"
+# As the reading model, it turns that off.
+NO_MODEL = "none"
 
 _VARIABLES = {"base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}
 _RANGES = {
@@ -42,6 +44,7 @@ class Settings:
     base_url: str = ""
     api_key: str = field(default="", repr=False)
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    reading_model: str = "google/flan-t5-base"
     relevant_view: int = 30
     recent_view: int = 10
     merge_threshold: float = 0.85

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
-from memtui.models.embedded import Embedder
+from memtui.models.embedded import Embedder, Reader
 from memtui.models.process import Progress
 from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
 from memtui.sessions.suggesting import Suggesting
-from memtui.settings import Settings
+from memtui.settings import NO_MODEL, Settings
 from memtui.store.database import Store, open_store
 
 if TYPE_CHECKING:
@@ -26,14 +26,26 @@ if TYPE_CHECKING:
 class Workspace:
     """The first frame needs only the queue, so the other services are imported on first use."""
 
-    def __init__(self, store: Store, chat_model: ChatModel, embedder: Embedder, settings: Settings) -> None:
+    def __init__(
+        self,
+        store: Store,
+        chat_model: ChatModel,
+        embedder: Embedder,
+        settings: Settings,
+        reader: Reader | None = None,
+    ) -> None:
         self.settings = settings
         self.store = store
         self.chat_model = chat_model
         self.embedder = embedder
+        self.reader = reader
         self.history = History()
         self.queue = Queue(store, self.history)
         self.suggesting = Suggesting(store, self.history)
+
+    def over(self, store: Store) -> "Workspace":
+        """Another store, with the same models and settings."""
+        return Workspace(store, self.chat_model, self.embedder, self.settings, self.reader)
 
     @cached_property
     def capturing(self) -> "Capturing":
@@ -46,7 +58,9 @@ class Workspace:
         from memtui.memory.mind import Mind
         from memtui.memory.parts import Parts
 
-        return Mind(Parts(self.store, self.settings, self.chat_model, self.embedder, self.search))
+        return Mind(
+            Parts(self.store, self.settings, self.chat_model, self.embedder, self.search, self.reader)
+        )
 
     @cached_property
     def search(self) -> "Search":
@@ -71,9 +85,12 @@ async def open_workspace(settings: Settings, progress: Progress) -> AsyncIterato
     """Models start when first used, and end with the block."""
     chat_model = choose_chat_model(settings, progress)
     embedder = Embedder(settings.embedding_model, progress)
+    reader = None if settings.reading_model.lower() == NO_MODEL else Reader(settings.reading_model, progress)
     async with open_store(settings.db) as store:
         try:
-            yield Workspace(store, chat_model, embedder, settings)
+            yield Workspace(store, chat_model, embedder, settings, reader)
         finally:
             await embedder.close()
             await chat_model.close()
+            if reader:
+                await reader.close()

@@ -2,6 +2,7 @@
 
 import click
 
+from memtui.cli import eval_quality
 from memtui.cli.common import settings_options
 
 
@@ -9,3 +10,7 @@ from memtui.cli.common import settings_options
 @settings_options
 def evaluate() -> None:
     """Run an evaluation. It uses a throwaway store, and never your own."""
+
+
+for command in eval_quality.COMMANDS:
+    evaluate.add_command(command)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from memtui.errors import MemtuiError
 from memtui.language.claims import Reading
 from memtui.language.lexicon import load_dictionary
-from memtui.language.questions import read_question
+from memtui.language.questions import Question, read_question
 from memtui.language.referents import Discourse, Mention, Noun
 from memtui.memory import clashes, drafting, keeping
 from memtui.memory.acting import Agent
@@ -103,6 +103,10 @@ class Mind:
 
     async def ask(self, text: str) -> Answer:
         text = checked(text)
+        return await Asking(self.parts, self.agent, self.merger, text, await self.take_up(text)).answer()
+
+    async def take_up(self, text: str) -> Question:
+        """Read a question, and make its subject what the next "she" or "it" means."""
         await load_dictionary()
         discourse = await self._thread.discourse()
         try:
@@ -110,7 +114,7 @@ class Mind:
         except NarseseError as error:
             raise MemtuiError(f"Not read as Narsese: {error}.") from error
         self._thread.go_on(discourse.after(question.mention))
-        return await Asking(self.parts, self.agent, self.merger, text, question).answer()
+        return question
 
     async def turn_to(self, subject: Noun) -> None:
         """Make the subject what the next "she" or "it" means."""

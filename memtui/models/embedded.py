@@ -5,13 +5,14 @@ import time
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import asdict
 from pathlib import PurePath
+from typing import Any
 
 from memtui.models.chat import ModelError, Request
 from memtui.models.process import ModelProcess, Progress
 
 # An embedder reads a few hundred tokens at most, so there is no use in sending more.
 _MAX_EMBEDDED_CHARACTERS = 4000
-# Many things try the embedder and can do without, so a missing one must not cost each of them a start.
+# Many things try a model and can do without, so a missing one must not cost each of them a start.
 _RETRY_SECONDS = 60
 
 
@@ -34,25 +35,40 @@ class EmbeddedChat:
         await self._process.close()
 
 
-class Embedder:
-    def __init__(self, model: str, progress: Progress) -> None:
+class _Dispensable:
+    """A model that its callers can do without."""
+
+    def __init__(self, role: str, model: str, progress: Progress) -> None:
         self.name = model
-        self._process = ModelProcess("embedder", model, progress)
+        self._process = ModelProcess(role, model, progress)
         self._failure = ""
         self._retry_at = 0.0
 
-    async def embed(self, texts: Sequence[str], *, as_query: bool = False) -> list[bytes]:
-        """A unit vector of little-endian float32 for each text."""
+    async def close(self) -> None:
+        await self._process.close()
+
+    async def _values(self, method: str, **arguments: object) -> list[Any]:
         if time.monotonic() < self._retry_at:
             raise ModelError(self._failure)
-        heads = [text[:_MAX_EMBEDDED_CHARACTERS] for text in texts]
         try:
-            return [
-                base64.b64decode(v) async for v in self._process.ask("embed", texts=heads, as_query=as_query)
-            ]
+            return [value async for value in self._process.ask(method, **arguments)]
         except ModelError as error:
             self._failure, self._retry_at = str(error), time.monotonic() + _RETRY_SECONDS
             raise
 
-    async def close(self) -> None:
-        await self._process.close()
+
+class Embedder(_Dispensable):
+    def __init__(self, model: str, progress: Progress) -> None:
+        super().__init__("embedder", model, progress)
+
+    async def embed(self, texts: Sequence[str], *, as_query: bool = False) -> list[bytes]:
+        """A unit vector of little-endian float32 for each text."""
+        heads = [text[:_MAX_EMBEDDED_CHARACTERS] for text in texts]
+        return [base64.b64decode(v) for v in await self._values("embed", texts=heads, as_query=as_query)]
+
+
+class Reader(_Dispensable):
+    """Finds the answer to a question in a short passage."""
+
+    def __init__(self, model: str, progress: Progress) -> None:
+        super().__init__("reader", model, progress)

@@ -24,7 +24,7 @@ _FACTS = (
 async def open_sample(real: Workspace) -> AsyncIterator[Workspace]:
     """The sample borrows the real workspace's models, and nothing else."""
     async with open_store(THROWAWAY_STORE) as store:
-        sample = Workspace(store, real.chat_model, real.embedder, real.settings)
+        sample = real.over(store)
         await import_all(store, in_path(Path(__file__).parent))
         for fact in _FACTS:
             await sample.mind.remember(fact)

@@ -92,3 +92,8 @@ async def vectors_after(db: Connection, model: str, row: int, limit: int) -> lis
         model,
         limit,
     )
+
+
+async def message_ids(db: Connection) -> list[int]:
+    """In the order of their import."""
+    return await db.column("SELECT id FROM messages ORDER BY id")

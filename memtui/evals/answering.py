@@ -1,0 +1,88 @@
+"""memtui's answers to an episode, got through the doors that `chat`, `import` and `search` use."""
+
+import json
+from collections.abc import AsyncGenerator, Callable, Container, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from memtui.errors import MemtuiError
+from memtui.evals.cases import Asked, Episode, Said
+from memtui.memory.chat import Chat
+from memtui.memory.replies import Answer, Kept
+from memtui.sessions.files import in_pasted
+from memtui.sessions.importer import import_all
+from memtui.settings import THROWAWAY_STORE
+from memtui.store import documents
+from memtui.store.database import open_store
+from memtui.workspace import Workspace
+
+TURNS_RECALLED = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    asked: Asked
+    output: str | list[str] | None
+    basis: str
+    text: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+
+# Answers the questions of an episode, but for those whose ids are given.
+Answerer = Callable[[Workspace, Episode, Container[str]], AsyncGenerator[Given, None]]
+
+
+async def in_chat(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
+    async with open_store(THROWAWAY_STORE) as store:
+        mind = models.over(store).mind
+        chat, warnings = Chat(mind), []
+        for line in episode:
+            if isinstance(line, Asked) and line.id in done:
+                # The next "she" may mean whom this question was about.
+                await mind.take_up(line.text)
+                continue
+            answer, problems = await _reply(chat, line.text)
+            warnings += problems
+            if isinstance(line, Asked):
+                yield Given(line, answer.short, answer.basis, answer.text, list(dict.fromkeys(warnings)))
+                warnings = []
+
+
+async def _reply(chat: Chat, line: str) -> tuple[Answer, list[str]]:
+    """What is not taken for a question has no answer. A refused line does not end a chat."""
+    try:
+        replies = [reply async for reply in chat.respond(line)]
+    except MemtuiError as error:
+        return Answer(None, "", "unknown"), [str(error)]
+    last = replies[-1]
+    if isinstance(last, Answer):
+        return last, last.problems
+    kept = last.memories if isinstance(last, Kept) else []
+    return Answer(None, "", "unknown"), [problem for one in kept for problem in one.reading.problems]
+
+
+async def by_search(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
+    turns = [line for line in episode if isinstance(line, Said)]
+    async with open_store(THROWAWAY_STORE) as store:
+        search = models.over(store).search
+        await import_all(store, in_pasted(as_export(turns)))
+        async with store.read() as db:
+            stored = await documents.message_ids(db)
+        if len(stored) != len(turns):
+            raise MemtuiError(f"Of a conversation's {len(turns):,} turns, {len(stored):,} were imported.")
+        names = dict(zip(stored, (turn.id for turn in turns), strict=True))
+        await search.catch_up(lambda count: None)
+        for line in episode:
+            if isinstance(line, Asked) and line.id not in done:
+                hits = await search.find(line.text, TURNS_RECALLED, by_meaning=True)
+                yield Given(line, [names[hit.id] for hit in hits], "search")
+
+
+def as_export(turns: Sequence[Said]) -> str:
+    """The turns as `memtui import` reads them, with a conversation for each session."""
+    return json.dumps(
+        [
+            {"id": name, "messages": [{"role": "user", "content": t.text, "time": t.time} for t in group]}
+            for name, group in groupby(turns, key=lambda turn: turn.session)
+        ]
+    )
