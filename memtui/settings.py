@@ -43,7 +43,7 @@ class Settings:
     model: str = ""
     base_url: str = ""
     api_key: str = field(default="", repr=False)
-    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    embedding_model: str = "intfloat/e5-small-v2"
     reading_model: str = "google/flan-t5-base"
     relevant_view: int = 30
     recent_view: int = 10

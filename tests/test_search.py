@@ -1,5 +1,6 @@
 import pytest
 
+from memtui.memory.calibration import UNRELATED_TEXTS
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 
@@ -38,7 +39,8 @@ async def test_meaning_finds_what_keywords_miss_and_each_text_is_embedded_once(w
         await workspace.search.catch_up(lambda done: None)
         assert await found(workspace, "sofa", by_meaning=True) == [("memory", 1)]
     assert await found(workspace, "sofa") == []
-    assert workspace.embedder.embedded == ["Sell the couch.", "one", "two", "Water the fern."]
+    stored = [text for text in workspace.embedder.embedded if text not in UNRELATED_TEXTS]
+    assert stored == ["Sell the couch.", "one", "two", "Water the fern."]
 
 
 async def test_another_embedder_starts_its_own_index(workspace):

@@ -95,6 +95,9 @@ def _clause(
     is_joint = len(subjects) > 1 and verb.is_event and set(verb.rest) <= vocabulary.PARTICLES | {"together"}
     if is_joint or (len(subjects) > 1 and verb.is_negative and verb.is_passive):
         return []
+    if len(subjects) > 1 and verb.lemma == "be" and verb.rest[0] in lexicon.ARTICLES:
+        # Two who are a team are not each a team.
+        subjects = [Noun(atom_of(before), " ".join(lexicon.addressed_back(before)), is_plural=True)]
     retimed = replace(verb, tense=tense, used_to=False) if tense else verb
     return _facts(subjects, retimed, discourse)
 

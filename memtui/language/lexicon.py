@@ -146,6 +146,13 @@ def verb_lemmas(word: str, tag: str) -> tuple[str, ...]:
     return tuple(lemma for lemma, found in forms.items() if any(word in found.get(one, ()) for one in tags))
 
 
+def irregular_forms(word: str) -> list[str]:
+    """The word, and those forms of it as a verb that a stemmer would not take for the same."""
+    verbs = lemmas(word).get("VERB", ())[:1]
+    forms = [form for verb in verbs for form in (verb, inflect(verb, "VBD"), inflect(verb, "VBN"))]
+    return list(dict.fromkeys([word, *(form for form in forms if not form.endswith("ed"))]))
+
+
 def is_quality(word: str) -> bool:
     return "ADJ" in lemmas(word)
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from memtui.language import lexicon, times
+from memtui.language import lexicon, times, vocabulary
 from memtui.language.referents import GAP
 
 _OPENING = re.compile(
@@ -97,8 +97,9 @@ def form_of(words: list[str]) -> Form:
         return Form([list(_uninverted(first, rest))])
     if first not in lexicon.QUESTION_WORDS:
         return Form([[words]])
-    if first == "how":
-        return _how(rest)
+    if first in ("how", "whose"):
+        # An owner is a part of a term, which no pattern can ask for.
+        return _how(rest) if first == "how" else Form([], first)
     if first in ("where", "when", "why"):
         return _adverbial(first, rest)
     return _nominal(first, rest)
@@ -117,6 +118,9 @@ def _nominal(first: str, rest: list[str]) -> Form:
         plain = [*rest[:-2], rest[-2].removesuffix("'s")]
         return Form([_with_ending(rest, [GAP]), _with_ending(plain, [GAP])], "what", "name")
     as_subject, as_object = [[GAP, *rest]], _with_ending(rest, [GAP]) + _with_gap_inside(rest, [GAP])
+    if first in ("who", "whom") and not vocabulary.GIVING_VERBS.isdisjoint(rest[2:]):
+        # "Who did Bo give the book?" leaves out its "to".
+        as_object += _with_ending(rest, ["to", GAP])
     if category and len(rest) > 1 and rest[0] == "is":
         # "What colour is my car?" is also answered by "My car's colour is red."
         as_object += [[*rest[1:-1], f"{rest[-1]}'s", category, "is", GAP]]

@@ -43,6 +43,17 @@ def scale_of(name: str) -> Scale | None:
     return _comparison(name, adjectives[0]) if adjectives and adjectives[0] != words[0] else None
 
 
+def likenesses_of(name: str) -> list[str]:
+    """For "bigger_than" and "as_big_as": the relations that say two things are level on that scale."""
+    words = name.split("_")
+    if len(words) == 3 and (words[0], words[2]) in (("as", "as"), ("more", "than"), ("less", "than")):
+        adjectives: tuple[str, ...] = (words[1],)
+    else:
+        adjectives = lexicon.lemmas(words[0]).get("ADJ", ())[:1] if words[1:] == ["than"] else ()
+    ends = [end for one in adjectives for end in (one, *sorted(vocabulary.CONTRARIES.get(one, ())))]
+    return list(dict.fromkeys(f"as_{word}_as" for end in ends for word in sorted(_on_one_scale(end))))
+
+
 def _comparison(name: str, adjective: str) -> Scale:
     same = _on_one_scale(adjective)
     opposite = {

@@ -8,7 +8,11 @@ from memtui.language.vocabulary import NUMBERS, words
 from memtui.text import date
 
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday weekend weekday")
-MONTHS = words("january february march april may june july august september october november december")
+MONTHS_IN_ORDER = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+MONTHS = frozenset(MONTHS_IN_ORDER)
 DAYS_FROM_NOW = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 REGULARLY = words("daily weekly monthly yearly nightly")
 # A time that starts with one of these needs no preposition.

@@ -50,6 +50,15 @@ MEN = words(
     """man boy gentleman father dad brother son husband uncle nephew grandfather grandpa grandson boyfriend
     waiter king mr"""
 )
+SEXES = {
+    "female": "female",
+    "woman": "female",
+    "girl": "female",
+    "male": "male",
+    "man": "male",
+    "boy": "male",
+}
+SEX_OF = dict.fromkeys(WOMEN, "female") | dict.fromkeys(MEN, "male") | SEXES
 JOBS = words(
     """nurse doctor dentist vet surgeon teacher student professor engineer developer programmer designer
     manager director analyst scientist researcher lawyer accountant consultant architect pilot driver chef

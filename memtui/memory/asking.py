@@ -14,7 +14,9 @@ from memtui.memory.happenings import about_events, is_about_events
 from memtui.memory.implied import is_implied
 from memtui.memory.merging import Merger
 from memtui.memory.parts import Parts
-from memtui.memory.quoting import is_quotable, quoted
+from memtui.memory.passages import is_quotable
+from memtui.memory.quoting import Quotations
+from memtui.memory.reckoning import reckoned
 from memtui.memory.replies import Answer
 from memtui.models.chat import ModelError
 from memtui.store import beliefs, documents, usage, words
@@ -36,6 +38,7 @@ class Asking:
         self._question = question
         self._words = frozenset(word for query in question.queries for word in query.words)
         self._is_complete = True
+        self._problems: list[str] = []
         # The beliefs that belong in the table.
         self._general: list[Belief] = []
 
@@ -51,7 +54,9 @@ class Asking:
         await self._note(found)
         asked = {word.partition(" ")[2] for word in self._words}
         merges = [merge for merge in merges if not asked.isdisjoint((merge.word, merge.into))]
-        return replace(found, is_complete=self._is_complete, merges=merges)
+        return replace(
+            found, is_complete=self._is_complete, merges=merges, problems=[*self._problems, *found.problems]
+        )
 
     async def _from_memory(self) -> Answer | None:
         if is_about_events(self._question):
@@ -61,9 +66,21 @@ class Asking:
         found = await self._by_reason(guess=False)
         # A quotation is what somebody said, so it goes before a guess, and before "I don't know why".
         if found is None or (found.short is None and self._question.asks == "why"):
-            async with self._parts.store.read() as db:
-                return await quoted(db, self._text, self._question) or found
+            return await self._quoted() or found
         return found
+
+    async def _quoted(self) -> Answer | None:
+        async with self._parts.store.read() as db:
+            if counted := await reckoned(db, self._text):
+                return counted
+            quotations = await Quotations.on(db, self._text, self._question)
+        # A server's model reads better, and nobody who has one should have to download another.
+        reader = None if self._parts.model.is_server else self._parts.reader
+        try:
+            return (await quotations.read_by(reader) if reader else None) or quotations.whole()
+        except ModelError as error:
+            self._problems = [str(error)]
+            return quotations.whole()
 
     async def _by_reason(self, *, guess: bool) -> Answer | None:
         if self._question.narsese and is_about_events(self._question):

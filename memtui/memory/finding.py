@@ -58,11 +58,13 @@ class Finder:
         return []
 
     async def guessed(self) -> list[Found]:
+        asked = [query.fact for query in self._question.queries[:1] if query.fact]
+        is_about_now = any(_is_ongoing(fact.statement, fact.wording) for fact in asked)
         for query in (query for stage in self._stages() for query in stage):
             fact = None if query.conditions else query.fact
             if query.view == "happened" and fact and not query.pattern.is_open:
                 beliefs = await self._implications(query.view).guessed(query.pattern, fact)
-            elif self._may_guess(query, fact):
+            elif not is_about_now and self._may_guess(query, fact):
                 beliefs = await self._ask(self._narrowed(query.pattern), "now", guess=True)
             else:
                 continue
@@ -133,6 +135,12 @@ class Finder:
         wording = fact.wording | renamed_wording(fact.wording, self._names) if fact else {}
         is_implied = is_implied or (query.pattern.is_open and "_than" in query.pattern.text)
         beliefs = await self._in_view(await self._beliefs(query, wording, is_implied), query.view)
+        if fact and query.view == "happened" and _is_ongoing(fact.statement, fact.wording):
+            # Who was eating may have finished.
+            evidence = await evidence_for(self._db, beliefs)
+            beliefs = [
+                one for one in beliefs if _is_ongoing(one.statement, evidence.wording(one)) is not False
+            ]
         if not query.conditions:
             return [Found(belief, query) for belief in beliefs]
         if not query.pattern.is_open:
@@ -221,6 +229,8 @@ class Finder:
             fitting = [one for one in fitting if one.belief.truth.confidence > PROBABLY] or fitting
         if question.asks == "why" and question.is_negative:
             fitting = [one for one in listed if evidence.lean(one.belief) < 0.5]
+        if not question.category and question.asks != "who":
+            fitting = _without_instances(fitting)
         distinct = {one.belief.statement: one for one in fitting[::-1]}
         return list(distinct.values())[::-1] or closed[:1]
 
@@ -258,6 +268,27 @@ class Finder:
             return True
         kinds = await self._ask(inheritance(value.atoms()[0], UNKNOWN), "now")
         return any(kind.statement.parts[1].text == category and kind.truth.frequency > 0.5 for kind in kinds)
+
+
+def _without_instances(found: list[Found]) -> list[Found]:
+    """Who fears wolves fears each wolf, which need not be listed as well."""
+    kinds = {one.value for one in found}
+
+    def follows_from_a_kind(belief: Belief, value: Term) -> bool:
+        is_membership = belief.statement.parts[:1] == (value,) and belief.statement.parts[-1] in kinds
+        return is_membership or any(follows_from_a_kind(premise, value) for premise in belief.premises)
+
+    def is_instance(one: Found) -> bool:
+        is_object = one.query.pattern.parts[0].parts[1:] == (UNKNOWN,)
+        return is_object and not one.belief.is_stated and follows_from_a_kind(one.belief, one.value)
+
+    return [one for one in found if not is_instance(one)] or found
+
+
+def _is_ongoing(statement: Term, wording: Wording) -> bool | None:
+    """None for an event that has no tense, as in Narsese."""
+    forms = wording.get(f"did {statement.parts[-1]}") if statement.parts else None
+    return forms[0].startswith("is ") if forms else None
 
 
 def _sort_of(found: Found, evidence: Evidence) -> str:

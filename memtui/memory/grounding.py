@@ -10,6 +10,7 @@ from memtui.language.lexicon import load_dictionary
 from memtui.language.mixed import looks_like_narsese
 from memtui.language.reader import read
 from memtui.language.synonyms import may_merge
+from memtui.memory.calibration import stretch_of
 from memtui.memory.parts import Parts
 from memtui.models.chat import ModelError
 from memtui.store import events
@@ -86,8 +87,9 @@ async def _synonyms(parts: Parts, wish: Wish, known: Sequence[Term]) -> dict[str
     ours = [word for word in wish.words if all(word not in words for words in related)]
     if not theirs or not ours:
         return {}
-    vectors = await parts.embedder.embed([*ours, *theirs])
-    near = neighbours(vectors[: len(ours)], vectors[len(ours) :], parts.settings.merge_threshold)
+    vectors = await parts.embedder.embed([*ours, *theirs], as_query=True)
+    stretch = await stretch_of(parts.embedder)
+    near = neighbours(vectors[: len(ours)], vectors[len(ours) :], parts.settings.merge_threshold, stretch)
     return {
         word: theirs[place]
         for word, found in zip(ours, near, strict=True)

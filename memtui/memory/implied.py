@@ -6,7 +6,7 @@ These are rules for the reasoner's own `derive`, so their truth values and evide
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 
-from memtui.language import rivals, scales
+from memtui.language import rivals, scales, vocabulary
 from memtui.language.asides import owned
 from memtui.language.facts import Fact
 from memtui.language.referents import UNKNOWN, Discourse, Noun
@@ -18,7 +18,7 @@ from memtui.store.connection import Connection
 from ona import truth
 from ona.beliefs import Belief, derive
 from ona.rules import CHAIN, WEAK, Rule
-from ona.terms import INSTANCES, Term, atom, compound, inheritance, relation
+from ona.terms import INSTANCES, PROPERTIES, Term, atom, compound, inheritance, relation
 from ona.variables import replace as substituted
 
 EXCLUSION = Rule("exclusion", "A |- B", truth.exclusion, CHAIN)
@@ -46,7 +46,7 @@ class Implications:
         """Answers to a pattern that no claim answers as it stands."""
         if (parts := rivals.split(pattern)) is None:
             return []
-        found = await self._chained(*parts)
+        found = await self._chained(*parts) or await self._by_likeness(*parts) or await self._by_sex(pattern)
         if fact and fact.predicate.is_identity and not pattern.is_open:
             turned = await self._ask(inheritance(parts[2], parts[0]))
             found = [one for belief in turned[:1] for one in _derived(_CONVERSE, pattern, belief)]
@@ -85,6 +85,32 @@ class Implications:
             return [b for end, step in found for b in _restated(step, relation(subject, link, end))]
         against = [step async for end, step in self._walk(value, scale) if end == subject]
         return _derived(EXCLUSION, relation(subject, link, value), against[0]) if against else []
+
+    async def _by_likeness(self, subject: Term, link: Term | None, value: Term) -> list[Belief]:
+        """What is as big as a raven is no bigger, and the raven is as big as it."""
+        if link is None or subject.is_open or value.is_open:
+            return []
+        for name in scales.likenesses_of(link.text):
+            for one, other in ((subject, value), (value, subject)):
+                for belief in await self._affirmed(relation(one, atom(name), other)):
+                    rule = _CONVERSE if link.text.startswith("as_") else EXCLUSION
+                    return _derived(rule, relation(subject, link, value), belief)
+        return []
+
+    async def _by_sex(self, pattern: Term) -> list[Belief]:
+        """A waiter is male, and someone's wife is a woman. A first name settles nothing."""
+        subject, asked = pattern.parts
+        if pattern.is_open or (sex := vocabulary.SEXES.get(asked.text.strip("[]"))) is None:
+            return []
+        for side, question in ((1, inheritance(subject, UNKNOWN)), (0, inheritance(UNKNOWN, subject))):
+            for belief in await self._affirmed(question):
+                noun = belief.statement.parts[side].text.strip("[]{}")
+                # Only a role such as "Bo's wife" is filed before the name of who has it.
+                is_role = "'s_" in noun or noun.startswith(("my_", "our_"))
+                known = vocabulary.SEX_OF.get(noun.rpartition("_")[2]) if side or is_role else None
+                if known and (known != sex or asked.operator == PROPERTIES):
+                    return _derived(_ENTAILMENT if known == sex else EXCLUSION, pattern, belief)
+        return []
 
     async def _walk(self, start: Term, scale: scales.Scale) -> AsyncIterator[tuple[Term, Belief]]:
         """Each thing that the relation leads to from `start`, nearest first, and why."""

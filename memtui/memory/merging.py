@@ -7,6 +7,7 @@ from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.language.synonyms import may_merge, renamed, renamed_wording
 from memtui.memory import keeping
+from memtui.memory.calibration import stretch_of
 from memtui.memory.parts import Parts
 from memtui.memory.replies import Amended
 from memtui.store import actions, claims, words
@@ -21,6 +22,7 @@ class Merger:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._turn = asyncio.Lock()
+        self._stretch = 0.0
 
     async def has_backlog(self) -> bool:
         async with self._parts.store.read() as db:
@@ -37,7 +39,10 @@ class Merger:
             while await self.has_backlog():
                 async with store.read() as db:
                     batch = await words.unembedded(db, embedder.name, _BATCH)
-                vectors = await embedder.embed([word.entry.partition(" ")[2] for word in batch])
+                vectors = await embedder.embed(
+                    [word.entry.partition(" ")[2] for word in batch], as_query=True
+                )
+                self._stretch = self._stretch or await stretch_of(embedder)
                 await load_dictionary()
                 async with store.write() as db:
                     embedded = [
@@ -79,7 +84,10 @@ class Merger:
         await words.set_vectors(db, model, [(word.id, word.vector) for word in batch])
         known = await words.unmerged(db, model)
         near = neighbours(
-            [w.vector for w in batch], [w.vector for w in known], self._parts.settings.merge_threshold
+            [w.vector for w in batch],
+            [w.vector for w in known],
+            self._parts.settings.merge_threshold,
+            self._stretch,
         )
         made: dict[int, Merge] = {}
         for word, candidates in zip(batch, near, strict=True):

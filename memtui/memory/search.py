@@ -1,24 +1,26 @@
 """Search over memories and messages, by keyword and by meaning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from memtui.language.lexicon import without_function_words
+from memtui.language import cues
+from memtui.language.lexicon import load_dictionary, without_function_words
+from memtui.memory.calibration import UNRELATED_TEXTS
 from memtui.models.embedded import Embedder
 from memtui.store import documents, usage
 from memtui.store.database import Store
 from memtui.text import clean
 
 if TYPE_CHECKING:
-    from memtui.memory.vectors import VectorTable
+    from memtui.memory.vectors import Likeness, VectorTable
 
 _EMBEDDING_BATCH = 32
 _VECTOR_PAGE = 4096
-_MIN_CANDIDATES = 50
-# Below this, two texts are about different things. Without a floor, any query would find something.
-_MIN_SIMILARITY = 0.25
-# The usual constant of reciprocal rank fusion.
+_MIN_CANDIDATES = 40
+# What was said on a day that the query names may match it less well than much else.
+_CANDIDATES_FOR_A_DATE = 300
+# A match by keyword alone is scored by its rank.
 _RANK_OFFSET = 60
 
 
@@ -35,6 +37,7 @@ class Search:
         self._store = store
         self._embedder = embedder
         self._vectors: VectorTable | None = None
+        self._unrelated: list[bytes] = []
 
     async def find(
         self, query: str, limit: int, *, by_meaning: bool, memories_only: bool = False
@@ -42,18 +45,17 @@ class Search:
         """Keywords need no model. `by_meaning` also ranks what is embedded, and may raise ModelError."""
         if not (query := clean(query).strip()):
             return []
-        depth = max(2 * limit, _MIN_CANDIDATES)
-        rankings = [await self._nearest(query, depth, memories_only)] if by_meaning else []
+        if by_meaning:
+            scores = await self._ranked(query, limit, memories_only)
+        else:
+            scores = await self._by_keyword(query, limit, memories_only)
         async with self._store.read() as db:
-            words = without_function_words(query) or query
-            rankings.insert(0, await documents.matching(db, words, depth, memories_only=memories_only))
-            scores: dict[int, float] = {}
-            for ranking in rankings:
-                for rank, document in enumerate(ranking, start=1):
-                    scores[document] = scores.get(document, 0) + 1 / (_RANK_OFFSET + rank)
-            texts = await documents.texts(db, list(scores))
-        best = sorted(texts, key=lambda document: (-scores[document], -document))[:limit]
-        return [Hit("memory" if d > 0 else "message", abs(d), texts[d], scores[d]) for d in best]
+            texts = await documents.texts(db, [document for document, _ in scores])
+        return [
+            Hit("memory" if d > 0 else "message", abs(d), texts[d], score)
+            for d, score in scores
+            if d in texts
+        ]
 
     async def backlog(self) -> int:
         """How many texts are not embedded yet."""
@@ -64,7 +66,7 @@ class Search:
         """The memories in mind that are nearest in meaning, however far that is."""
         async with self._store.read() as db:
             excluded = await usage.out_of_mind(db)
-        return await self._nearest(query, limit, True, floor=-1, excluded=excluded)
+        return (await self._likeness(query)).nearest(limit, memories_only=True, excluded=excluded)
 
     async def catch_up(
         self, progress: Callable[[int], None], limit: int | None = None, *, memories_only: bool = False
@@ -85,17 +87,37 @@ class Search:
             done += len(batch)
             progress(done)
 
-    async def _nearest(
-        self,
-        query: str,
-        limit: int,
-        memories_only: bool,
-        *,
-        floor: float = _MIN_SIMILARITY,
-        excluded: Sequence[int] = (),
-    ) -> list[int]:
+    async def _by_keyword(self, query: str, limit: int, memories_only: bool) -> list[tuple[int, float]]:
+        words = without_function_words(query) or query
+        async with self._store.read() as db:
+            found = await documents.matching(db, words, limit, memories_only=memories_only)
+        return [(document, 1 / (_RANK_OFFSET + rank)) for rank, document in enumerate(found, start=1)]
+
+    async def _ranked(self, query: str, limit: int, memories_only: bool) -> list[tuple[int, float]]:
         # Imported here, because numpy would slow every start.
-        from memtui.memory.vectors import VectorTable
+        from memtui.memory.ranking import Matches, Ranking, with_neighbours
+
+        likeness = await self._likeness(query)
+        await load_dictionary()
+        depth, period = max(2 * limit, _MIN_CANDIDATES), cues.period_in(query)
+        async with self._store.read() as db:
+            postings = await documents.postings(
+                db, cues.terms_in(query), memories_only=memories_only, is_unfinished=query[-1].isalnum()
+            )
+            matches = Matches(postings, await documents.total(db))
+            reach = depth + _CANDIDATES_FOR_A_DATE * bool(period)
+            lists = matches.best(likeness, reach), likeness.nearest(reach, memories_only=memories_only)
+            seeds = [document for found in lists for document in found[:depth]]
+            if period:
+                further = await documents.glimpses(db, [*lists[0], *lists[1]])
+                dated = {one.document for one in further if one.time and period.is_told_at(one.time)}
+                seeds += [one for found in lists for one in [d for d in found if d in dated][: depth // 2]]
+            pool = await documents.glimpses(db, with_neighbours(seeds))
+        return Ranking(query, pool, matches, likeness).best(limit) if pool else []
+
+    async def _likeness(self, query: str) -> "Likeness":
+        # Imported here, because numpy would slow every start.
+        from memtui.memory.vectors import Likeness, VectorTable
 
         async with self._store.read() as db:
             table = self._vectors = self._vectors or VectorTable()
@@ -104,6 +126,7 @@ class Search:
             ):
                 table.extend(page)
         if not table.last_row:
-            return []
+            return Likeness(table)
         (vector,) = await self._embedder.embed([query], as_query=True)
-        return table.nearest(vector, limit, floor, excluded, memories_only=memories_only)
+        self._unrelated = self._unrelated or await self._embedder.embed(UNRELATED_TEXTS)
+        return Likeness(table, vector, self._unrelated)

@@ -2,9 +2,11 @@
 
 import base64
 import time
+import zlib
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from memtui.models.chat import ModelError, Request
@@ -60,6 +62,8 @@ class _Dispensable:
 class Embedder(_Dispensable):
     def __init__(self, model: str, progress: Progress) -> None:
         super().__init__("embedder", model, progress)
+        # Vectors are filed under the name, and a folder may come to hold another model.
+        self.name += _edition_of(model)
 
     async def embed(self, texts: Sequence[str], *, as_query: bool = False) -> list[bytes]:
         """A unit vector of little-endian float32 for each text."""
@@ -72,3 +76,19 @@ class Reader(_Dispensable):
 
     def __init__(self, model: str, progress: Progress) -> None:
         super().__init__("reader", model, progress)
+
+    async def answer(self, passage: str, question: str, *, is_closed: bool) -> str:
+        """Empty if the passage does not say. A question that `is_closed` gets yes or no."""
+        (reply,) = await self._values("answer", passage=passage, question=question, is_closed=is_closed)
+        return str(reply)
+
+
+def _edition_of(model: str) -> str:
+    """Empty unless the model is a folder."""
+    with suppress(OSError, RuntimeError):
+        weights = sorted(
+            p for p in Path(model).expanduser().iterdir() if p.suffix in (".safetensors", ".bin")
+        )
+        stamps = [(path.stat().st_size, int(path.stat().st_mtime)) for path in weights]
+        return f" ({zlib.crc32(repr(stamps).encode()):08x})"
+    return ""

@@ -51,6 +51,10 @@ def _load(role: str, name: str, report: Callable[[str], None]) -> object:
         from memtui.models.child.generation import Generator
 
         return Generator(folder)
+    if role == "reader":
+        from memtui.models.child.reading import load_reader
+
+        return load_reader(folder)
     from memtui.models.child.embedding import Encoder
 
     return Encoder(folder)

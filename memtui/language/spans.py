@@ -1,0 +1,122 @@
+"""Checks on a passage before a model reads it, and on the words that the model takes from it."""
+
+import re
+
+from memtui.language import lexicon, times, vocabulary
+from memtui.language.referents import PRONOUNS
+
+_REASON = re.compile(r"(?i)\b(?:because|since|so|due to|thanks to|in order|for|to|as)\b")
+_PLACE_LINKS = lexicon.PLACE_PREPOSITIONS | {"to", "from", "into", "around", "where", "home", "down", "over"}
+_SUPPOSITION = re.compile(r"(?i)\W*(?:if|suppose|supposing|imagine|what if)\b")
+_FEWEST_WORDS_TO_DENY = 3
+_ATTACHED = re.compile(r" (?P<link>of|about|with|for|from) (?:(?:the|an?) )?(?P<word>\w+)(?=[.,;!]|$)")
+_OWNED = re.compile(r"(?i)(?:his|her|their|its) ")
+
+
+def is_closed(question: str) -> bool:
+    """Whether yes or no could answer it."""
+    return lexicon.QUESTION_WORDS.isdisjoint(lexicon.tokens_of(question.lower())[:4])
+
+
+def is_supposition(sentence: str) -> bool:
+    return _SUPPOSITION.match(sentence) is not None
+
+
+def has_pronoun(question: str) -> bool:
+    return not PRONOUNS.isdisjoint(_words(question))
+
+
+def defines(sentence: str, question: str) -> bool:
+    """True of "It is a ferry line" for "What is Fjordex?"."""
+    asks_what = re.match(r"(?i)(?:what|who|which \w+) (?:is|are) ", question)
+    return bool(asks_what and re.match(r"(?i)(?:it|he|she|they) (?:is|are) (?:an? |(?-i:[A-Z]))", sentence))
+
+
+def restates(passage: str, question: str) -> bool:
+    return lexicon.content_lemmas(passage) == lexicon.content_lemmas(question)
+
+
+def rules_out(passage: str, question: str, missing: frozenset[str]) -> bool:
+    """Whether the passage has all of the question but one word, and leaves no room for that one."""
+    if len(missing) != 1 or len(set(lexicon.content_lemmas(question))) < _FEWEST_WORDS_TO_DENY:
+        return False
+    (word,), said = missing, _words(passage)
+    others = (
+        vocabulary.COLOURS if word in vocabulary.COLOURS else vocabulary.CONTRARIES.get(word, frozenset())
+    )
+    # Who has a blue car may have a red one too, but a car is of one colour.
+    asked = lexicon.tokens_of(question.lower().rstrip("? "))
+    is_of_one_thing = asked[0] in lexicon.BE and word in asked[-2:]
+    return "only" in said or (is_of_one_thing and not others.isdisjoint(said))
+
+
+def has_names_of(question: str, passage: str) -> bool:
+    """Even those that look like function words, as in "plan A"."""
+    names = [word for word in lexicon.tokens_of(question)[1:] if len(word) == 1 and word.isupper()]
+    return set(names) - {"I"} <= set(lexicon.tokens_of(passage))
+
+
+def could_tell(passage: str, question: str, asks: str) -> bool:
+    """Whether the passage has more than the question's own words, and the kind of thing that is asked for."""
+    news = _words(passage) - _words(question)
+    if asks == "when":
+        return any(times.grain([word]) for word in _words(passage) - _words(question))
+    if asks == "where" and _PLACE_LINKS.isdisjoint(_words(passage)):
+        return False
+    if asks == "why" and not _REASON.search(passage):
+        return False
+    has_degree = question.lower().lstrip().startswith("how") and not news.isdisjoint(lexicon.EMPHASIS)
+    return has_degree or bool(set(lexicon.content_lemmas(passage)) - set(lexicon.content_lemmas(question)))
+
+
+def borne_out(reply: str, passage: str, question: str) -> str:
+    """The reply as the passage has it. Empty if it is made up, or only repeats the question."""
+    reply = reply.strip(" .")
+    lemmas = set(lexicon.content_lemmas(reply))
+    is_new = bool(lemmas - set(lexicon.content_lemmas(question))) or reply.lower() in lexicon.EMPHASIS
+    if not is_new or not lemmas <= set(lexicon.content_lemmas(passage)):
+        return ""
+    found = re.search(rf"(?<!\w){re.escape(reply)}(?!\w)", passage, re.IGNORECASE)
+    if found is None:
+        return reply
+    return _with_owner(_whole_phrase(passage, found.start(), found.end(), question), passage)
+
+
+def _whole_phrase(passage: str, start: int, end: int, question: str) -> str:
+    """A model gives the fewest words it can: "cabinet" where the passage has "the red cabinet"."""
+    before = passage[:start].split(" ")[:-1]
+    taken = 0
+    for word in reversed(before):
+        is_modifier = (
+            word.isalpha() and word.islower() and lexicon.is_quality(word) and lexicon.is_content_word(word)
+        )
+        if not is_modifier:
+            taken += word.lower() in ("his", "her", "their", "its") or word.endswith("'s")
+            break
+        taken += 1
+    asked = set(lexicon.content_lemmas(question))
+    following = re.match(r" ([a-z]+)\b", passage[end:])
+    # "Which tie?" is answered by "the white tie".
+    has_head = (
+        following and "NOUN" in lexicon.lemmas(following[1]) and lexicon.singular(following[1]) in asked
+    )
+    ending = (
+        following[0] if following and has_head and lexicon.is_adjective(passage[start:end].lower()) else ""
+    )
+    attached = _ATTACHED.match(passage, end)
+    if attached and (attached["link"] in ("of", "about") or lexicon.singular(attached["word"]) in asked):
+        ending = attached[0]
+    return " ".join([*before[len(before) - taken :], passage[start:end] + ending])
+
+
+def _with_owner(phrase: str, passage: str) -> str:
+    """ "Her boss" means little out of its sentence, unless that names only one who could be meant."""
+    owned = _OWNED.match(phrase)
+    earlier = passage[: passage.find(phrase)]
+    names = re.findall(r"\b[A-Z]\w+(?: [A-Z]\w+)*", earlier)
+    names = [name for name in dict.fromkeys(names) if lexicon.is_content_word(name.split()[0])]
+    return f"{names[0]}'s {phrase[owned.end() :]}" if owned and len(names) == 1 else phrase
+
+
+def _words(text: str) -> set[str]:
+    return set(lexicon.tokens_of(text.lower()))
