@@ -252,7 +252,10 @@ def _description(words: Sequence[str], verb: Verb, subject: Noun, discourse: Dis
     is_kind = subject.is_plural and len(words) == 1 and lexicon.singular(words[0]) != words[0]
     # A name is a label: what holds of Sam does not hold of my name.
     is_label = subject.head == "name" and len(words) <= 3 and all(map(lexicon.is_content_word, words))
-    if is_label or _is_measure(words) or (len(words) == 1 and not is_kind and lexicon.is_adjective(words[0])):
+    # The dictionary has many colours as nouns only. "My favourite fish is salmon" names no colour.
+    is_colour = words[0] in vocabulary.COLOURS and {"favourite", "favorite"}.isdisjoint(subject.spoken)
+    is_quality = len(words) == 1 and not is_kind and (lexicon.is_adjective(words[0]) or is_colour)
+    if is_label or _is_measure(words) or is_quality:
         quality = verb_predicate(Verb("be", ()), list(words), None)
         noun = Noun(quality.term, " ".join(words), words=quality.words)
         return [quality if is_plain else verb_predicate(verb, [], noun)]

@@ -174,7 +174,9 @@ def _noun(
 ) -> Noun | None:
     determiner = words[0].lower() if len(words) > 1 and words[0].lower() in lexicon.DETERMINERS else ""
     core = list(words[bool(determiner) :])
-    if not _is_noun_phrase(core) or not _is_speakable(determiner, discourse):
+    # The dictionary lacks some nouns that are also adjectives, such as "the stable".
+    is_marked = determiner == "the" and len(core) == 1 and lexicon.is_content_word(core[0]) and _is_plain_adjective(core[0])
+    if not (is_marked or _is_noun_phrase(core)) or not _is_speakable(determiner, discourse):
         return None
     if not determiner and (counted := _counted(core)):
         return counted
@@ -268,6 +270,11 @@ def _is_noun_phrase(core: Sequence[str]) -> bool:
     if not all(lexicon.is_content_word(word) for word in core):
         return False
     return all(map(_can_modify, core[:-1])) and _can_be_head(core[-1], is_alone=len(core) == 1)
+
+
+def _is_plain_adjective(word: str) -> bool:
+    """Not "best" or "older", which pick one of several things."""
+    return lexicon.lemmas(word) == {"ADJ": (word,)}
 
 
 def _can_modify(word: str) -> bool:

@@ -177,7 +177,8 @@ def _of_relation(link: str, value: Term, wording: Wording) -> Aspect | None:
         # What is "on Mondays" may be on Fridays too.
         is_once = not text.endswith("days") and not text.startswith(("every", "each"))
         return Aspect("time", grain) if link in _POSITIONS and is_once else None
-    grain = _place_grain(value, text, wording)
+    is_for_sale = (link, text) == ("on", "the market")
+    grain = "" if is_for_sale else _place_grain(value, text, wording)
     if link in _HOMES:
         return Aspect(HOME, grain or "dwelling")
     if link in _JOBS:

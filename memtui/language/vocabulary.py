@@ -33,7 +33,10 @@ PARTICLES = words("up down out off away back")
 
 COLOURS = words(
     """red orange yellow green blue purple violet pink brown black white grey gray silver gold golden beige
-    turquoise teal navy maroon crimson cyan magenta indigo"""
+    turquoise teal navy maroon crimson cyan magenta indigo amber aqua aquamarine auburn azure blond blonde
+    bronze burgundy cerise cerulean charcoal chartreuse cobalt copper coral cream ebony emerald fuchsia
+    hazel ivory jade khaki lavender lemon lilac lime mauve mint mustard ochre olive peach plum ruby russet
+    rust saffron salmon sapphire scarlet sepia slate tan taupe tawny umber vermilion"""
 )
 NUMBERS = {
     word: number
@@ -80,7 +83,7 @@ OCCASIONS = words(
 # Being in or on one of these does not keep one from being somewhere else.
 NOT_PLACES = words(
     """team list board committee band club group phone way mood news process habit middle budget plan agenda
-    army choir family project market schedule dark right wrong love trouble debt pain charge control danger
+    army choir family project schedule dark right wrong love trouble debt pain charge control danger
     holiday vacation leave duty call time risk fire sale"""
 )
 # What holds in one of these does not hold.

@@ -246,9 +246,12 @@ class Finder:
             if _is_attribute(one, category)
             or await self._is_of_category(one.value, category, evidence.wording(one.belief))
         ]
-        if sure or category in ("age", "measure", "name"):
+        # Among guesses the strongest counts, and not the one with the most familiar word.
+        if any(not one.belief.is_guess for one in sure) or category in ("age", "measure", "name"):
             return sure
-        return [one for one in found if _may_be_of_category(one, category, evidence.wording(one.belief))]
+        return [
+            one for one in found if one in sure or _may_be_of_category(one, category, evidence.wording(one.belief))
+        ]
 
     async def _is_of_category(self, value: Term, category: str, wording: Wording) -> bool:
         name = value.atoms()[0].text
