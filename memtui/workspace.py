@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
+from memtui.models.current import CurrentModel
 from memtui.models.embedded import Embedder, Reader
 from memtui.models.process import Progress
 from memtui.sessions.history import History
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from memtui.sessions.capturing import Capturing
     from memtui.sessions.model_finder import Finding
     from memtui.writer.writer import Writer
+
+_MEMORIES_PER_PART = 8
 
 
 class Workspace:
@@ -39,6 +43,8 @@ class Workspace:
         self.chat_model = chat_model
         self.embedder = embedder
         self.reader = reader
+        self.other_models: dict[str, ChatModel] = {}
+        self.progress: Progress = lambda role, status: None
         self.history = History()
         self.queue = Queue(store, self.history)
         self.suggesting = Suggesting(store, self.history)
@@ -72,7 +78,31 @@ class Workspace:
     def writer(self) -> "Writer":
         from memtui.writer.writer import Writer
 
-        return Writer(self.store, self.chat_model)
+        return Writer(self.store, self._model_named, self._recollect)
+
+    async def change_model(self, settings: Settings) -> None:
+        """To the one that these settings name, until the program ends."""
+        assert isinstance(self.chat_model, CurrentModel)
+        await self.chat_model.change_to(choose_chat_model(settings, self.progress))
+        self.settings = settings
+        while self.other_models:
+            await self.other_models.popitem()[1].close()
+
+    def _model_named(self, name: str) -> ChatModel:
+        """From the same place as the configured one, which has the empty name."""
+        if name and name not in self.other_models:
+            self.other_models[name] = choose_chat_model(replace(self.settings, model=name), self.progress)
+        return self.other_models[name] if name else self.chat_model
+
+    async def _recollect(self, topic: str) -> list[str]:
+        """Beliefs and not the words that were said, since those may have been corrected."""
+        from memtui.memory.attention import items_of
+
+        hits = await self.search.find(topic, _MEMORIES_PER_PART, by_meaning=False, memories_only=True)
+        async with self.store.read() as db:
+            items = await items_of(db, [hit.id for hit in hits], [])
+        texts = (text for item in items for text in (*(row.text for row in item.beliefs), item.text))
+        return list(filter(None, texts))
 
     async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
         from memtui.sessions.model_finder import ask_model
@@ -83,14 +113,15 @@ class Workspace:
 @asynccontextmanager
 async def open_workspace(settings: Settings, progress: Progress) -> AsyncIterator[Workspace]:
     """Models start when first used, and end with the block."""
-    chat_model = choose_chat_model(settings, progress)
+    chat_model = CurrentModel(choose_chat_model(settings, progress))
     embedder = Embedder(settings.embedding_model, progress)
     reader = None if settings.reading_model.lower() == NO_MODEL else Reader(settings.reading_model, progress)
     async with open_store(settings.db) as store:
+        workspace = Workspace(store, chat_model, embedder, settings, reader)
+        workspace.progress = progress
         try:
-            yield Workspace(store, chat_model, embedder, settings, reader)
+            yield workspace
         finally:
-            await embedder.close()
-            await chat_model.close()
-            if reader:
-                await reader.close()
+            for model in (embedder, reader, chat_model, *workspace.other_models.values()):
+                if model:
+                    await model.close()

@@ -1,6 +1,7 @@
 """The real app in a real terminal."""
 
 import json
+import re
 import shlex
 import sqlite3
 import subprocess
@@ -164,7 +165,7 @@ def test_quitting_while_a_server_stalls(terminal, server):
     server.ending = "hang"
     terminal.start("--base-url", server.url, "--model", "m")
     terminal.press("F4", "The sea", "Enter")
-    terminal.sees("● Writing", "Wave")
+    terminal.sees("● Writing", "Stage 1")
     terminal.quit()
 
 
@@ -185,8 +186,8 @@ def test_quitting_during_an_import_from_the_sample(terminal, tmp_path):
 def test_quitting_while_the_embedded_model_writes(terminal):
     terminal.start("--model", SMALL_MODEL)
     terminal.press("F4", "A story about a ferry", "Enter")
-    terminal.sees("SmolLM2-135M-Instruct (embedded)", "● Writing", "Segment 1")
-    wait_for(lambda: " 0 of 600" not in terminal.screen(), 200, terminal.screen)
+    terminal.sees("SmolLM2-135M-Instruct (embedded)", "● Writing")
+    terminal.sees("Outlining", seconds=200)
     assert len(terminal.processes()) == 2
     terminal.quit()
 
@@ -199,3 +200,13 @@ def test_a_model_does_not_outlive_a_killed_app(terminal):
     app, model = terminal.processes()
     app.kill()
     wait_for(lambda: not model.is_running() or model.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_no_color_leaves_no_hue(terminal, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    terminal.start()
+    terminal.press("x")
+    terminal.sees("SAMPLE")
+    codes = re.findall(r"[34]8;2;(\d+);(\d+);(\d+)", terminal.tmux("capture-pane", "-p", "-e"))
+    assert codes and all(len(set(rgb)) == 1 for rgb in codes)

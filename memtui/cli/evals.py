@@ -4,6 +4,7 @@ import click
 
 from memtui.cli import eval_quality
 from memtui.cli.common import settings_options
+from memtui.cli.eval_handoff import handoff
 
 
 @click.group("eval", short_help="Run an evaluation.")
@@ -12,5 +13,5 @@ def evaluate() -> None:
     """Run an evaluation. It uses a throwaway store, and never your own."""
 
 
-for command in eval_quality.COMMANDS:
+for command in (*eval_quality.COMMANDS, handoff):
     evaluate.add_command(command)
