@@ -15,7 +15,7 @@ from memtui.clipboard import tools
 from memtui.errors import MemtuiError
 from memtui.models.chat import Request, closing_model
 from memtui.models.choice import DEFAULT_EMBEDDED_MODEL, choose_chat_model
-from memtui.settings import THROWAWAY_STORE, Settings
+from memtui.settings import NO_MODEL, THROWAWAY_STORE, Settings
 from memtui.store import indexes
 from memtui.store.database import open_store
 from ona import is_compiled
@@ -41,6 +41,8 @@ async def findings(settings: Settings) -> AsyncIterator[Finding]:
         yield await _server(settings)
     else:
         yield await _model("chat model", settings.model or DEFAULT_EMBEDDED_MODEL, "writing")
+        if settings.reading_model.lower() != NO_MODEL:
+            yield await _model("reading model", settings.reading_model, "short answers from stored text")
     yield _clipboard()
     yield _engine()
 

@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from memtui import __version__
@@ -17,7 +17,10 @@ from memtui.memory.understanding import reader_name
 from memtui.workspace import Workspace
 
 _SECONDS_BETWEEN_SAVES = 1.0
-_NOT_RECORDED = ("db", "api_key", "base_url", "model", "embedding_model", "reading_model")
+_SETTINGS_THAT_MATTER = (
+    *("relevant_view", "recent_view", "merge_threshold", "eternalization_distance", "time_handling"),
+    *("max_memories", "import_model_knowledge", "answer_from_model"),
+)
 _NONE = "none"
 
 
@@ -127,6 +130,6 @@ def _described(models: Workspace, name: Name, exam: Exam, is_baseline: bool) -> 
         reader=reader,
         model=model,
         embedder=_NONE if is_baseline else models.embedder.name,
-        settings={key: value for key, value in asdict(models.settings).items() if key not in _NOT_RECORDED},
+        settings={key: getattr(models.settings, key) for key in _SETTINGS_THAT_MATTER},
         version=__version__,
     )

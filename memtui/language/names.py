@@ -8,9 +8,9 @@ OF_MEN = words(
     bruce carl carlos charles chuck daniel dave david dennis diego donald douglas edward eric erik ethan frank
     fred gary george greg hans harry henry ian ivan jack jacob jake james jason jeff jim joe john jonathan
     jose joseph josh juan karl keith ken kevin lars larry leo liam louis luca lucas luis luke marco marcus
-    mario mark martin matt matthew michael mike mohammed nathan nick noah oliver omar oscar patrick paul pedro
-    peter philip pierre raj ralph richard rob robert roger ryan samuel scott sean simon stephen steve steven
-    thomas tim tom tony victor walter will william"""
+    mario mark martin matt matthew michael mike miles mohammed nathan nick noah oliver omar oscar patrick paul
+    pedro peter philip pierre raj ralph richard rob robert roger ryan samuel scott sean simon stephen steve
+    steven thomas tim tom tony victor walter will william"""
 )
 OF_WOMEN = words(
     """ada alice amanda amelia amy ana angela ann anna anne ava barbara beth betty carla carol caroline

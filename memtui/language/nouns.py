@@ -7,7 +7,7 @@ so that what is said of it does not pass to every cat.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memtui.language import lexicon, times
+from memtui.language import lexicon, names, times
 from memtui.language.referents import GAP, PRONOUNS, SELF, UNKNOWN, USER, WE, Discourse, Noun
 from memtui.language.vocabulary import NUMBERS, PEOPLE, PETS, UNITS
 from ona.terms import INSTANCES, Term, atom, compound
@@ -115,6 +115,8 @@ def _has_capitals_of_its_own(words: Sequence[str]) -> bool:
     first = words[0]
     if first.lower() in lexicon.DETERMINERS | PRONOUNS or first.lower() in NUMBERS:
         return False
+    if first.lower() in names.OF_MEN and lexicon.is_known_plural(first):
+        return True
     classes = lexicon.lemmas(first)
     is_followed = len(words) > 1 and words[1] not in ("and", ",")
     if is_followed and classes and classes.keys() <= {"VERB", "ADV"}:
@@ -175,7 +177,12 @@ def _noun(
     determiner = words[0].lower() if len(words) > 1 and words[0].lower() in lexicon.DETERMINERS else ""
     core = list(words[bool(determiner) :])
     # The dictionary lacks some nouns that are also adjectives, such as "the stable".
-    is_marked = determiner == "the" and len(core) == 1 and lexicon.is_content_word(core[0]) and _is_plain_adjective(core[0])
+    is_marked = (
+        determiner == "the"
+        and len(core) == 1
+        and lexicon.is_content_word(core[0])
+        and _is_plain_adjective(core[0])
+    )
     if not (is_marked or _is_noun_phrase(core)) or not _is_speakable(determiner, discourse):
         return None
     if not determiner and (counted := _counted(core)):

@@ -1,6 +1,7 @@
 """Checks on a passage before a model reads it, and on the words that the model takes from it."""
 
 import re
+from itertools import pairwise
 
 from memtui.language import lexicon, times, vocabulary
 from memtui.language.referents import PRONOUNS
@@ -10,6 +11,10 @@ _PLACE_LINKS = lexicon.PLACE_PREPOSITIONS | {"to", "from", "into", "around", "wh
 _SUPPOSITION = re.compile(r"(?i)\W*(?:if|suppose|supposing|imagine|what if)\b")
 _FEWEST_WORDS_TO_DENY = 3
 _ATTACHED = re.compile(r" (?P<link>of|about|with|for|from) (?:(?:the|an?) )?(?P<word>\w+)(?=[.,;!]|$)")
+_DOUBT = re.compile(
+    r"\b(?:[Ww]hether|if|might|may|[Mm]aybe|[Pp]erhaps|allegedly|denie[sd]|claim(?:s|ed) that|doubt(?:s|ed)?"
+    r"|pretend(?:s|ed)?|dream(?:s|t|ed) that|wish(?:es|ed)?)\b"
+)
 _OWNED = re.compile(r"(?i)(?:his|her|their|its) ")
 
 
@@ -20,6 +25,36 @@ def is_closed(question: str) -> bool:
 
 def is_supposition(sentence: str) -> bool:
     return _SUPPOSITION.match(sentence) is not None
+
+
+def is_doubted(passage: str, question: str, *, is_closed: bool) -> bool:
+    """Whether what is asked about is only wondered or claimed. A small model would take it for a fact."""
+    doubt = _DOUBT.search(passage)
+    if doubt is None or doubt[0].lower() in _words(question):
+        return False
+    asked = set(lexicon.content_lemmas(question))
+    return is_closed or asked <= set(lexicon.content_lemmas(passage[doubt.end() :]))
+
+
+def swaps_roles(passage: str, question: str) -> bool:
+    """True of "Ada phoned Bo" for "Who did Bo phone?"."""
+    asked, said = _names_by_verbs(question), _names_by_verbs(passage)
+    return any((name, verb, not is_before) in said for name, verb, is_before in asked - said)
+
+
+def _names_by_verbs(text: str) -> set[tuple[str, str, bool]]:
+    """Each name that stands next to a verb, and whether it comes before it."""
+    pairs = list(pairwise(lexicon.tokens_of(text)))
+    return {
+        (name, verb, is_before)
+        for name, word, is_before in [*((a, b, True) for a, b in pairs), *((b, a, False) for a, b in pairs)]
+        if name.istitle()
+        and lexicon.is_content_word(name)
+        and word.islower()
+        and lexicon.is_content_word(word)
+        for verb in lexicon.lemmas(word).get("VERB", ())[:1]
+        if verb not in vocabulary.REPORTING_VERBS
+    }
 
 
 def has_pronoun(question: str) -> bool:

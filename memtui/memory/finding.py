@@ -250,7 +250,9 @@ class Finder:
         if any(not one.belief.is_guess for one in sure) or category in ("age", "measure", "name"):
             return sure
         return [
-            one for one in found if one in sure or _may_be_of_category(one, category, evidence.wording(one.belief))
+            one
+            for one in found
+            if one in sure or _may_be_of_category(one, category, evidence.wording(one.belief))
         ]
 
     async def _is_of_category(self, value: Term, category: str, wording: Wording) -> bool:

@@ -81,7 +81,9 @@ class Quotations:
         is_news = (
             len(self._wanted) > 1 or has_category or not passage.sentence.claims or self._defines(passage)
         )
-        is_stated = not spans.is_supposition(passage.sentence.text)
+        is_stated = not spans.is_supposition(passage.sentence.text) and not spans.swaps_roles(
+            passage.text, self._text
+        )
         return is_news and is_stated and spans.has_names_of(self._text, passage.text)
 
     def _defines(self, passage: Passage) -> bool:
@@ -92,6 +94,8 @@ class Quotations:
         missing = self._wanted - passage.words
         is_covered = not missing or (missing <= _LIGHT_VERBS and len(passage.words) > 1)
         if not is_covered or not (passage.own_words or self._defines(passage)):
+            return False
+        if spans.is_doubted(passage.text, self._text, is_closed=question.asks == ""):
             return False
         if question.asks == "":
             # The rules may have missed what a pronoun means, or read the same words in two ways.
