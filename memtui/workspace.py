@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
 from memtui.models.current import CurrentModel
-from memtui.models.embedded import Embedder
+from memtui.models.embedded import Embedder, Reader
 from memtui.models.process import Progress
 from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
 from memtui.sessions.suggesting import Suggesting
-from memtui.settings import Settings
+from memtui.settings import NO_MODEL, Settings
 from memtui.store.database import Store, open_store
 
 if TYPE_CHECKING:
@@ -30,16 +30,28 @@ _MEMORIES_PER_PART = 8
 class Workspace:
     """The first frame needs only the queue, so the other services are imported on first use."""
 
-    def __init__(self, store: Store, chat_model: ChatModel, embedder: Embedder, settings: Settings) -> None:
+    def __init__(
+        self,
+        store: Store,
+        chat_model: ChatModel,
+        embedder: Embedder,
+        settings: Settings,
+        reader: Reader | None = None,
+    ) -> None:
         self.settings = settings
         self.store = store
         self.chat_model = chat_model
         self.embedder = embedder
+        self.reader = reader
         self.other_models: dict[str, ChatModel] = {}
         self.progress: Progress = lambda role, status: None
         self.history = History()
         self.queue = Queue(store, self.history)
         self.suggesting = Suggesting(store, self.history)
+
+    def over(self, store: Store) -> "Workspace":
+        """Another store, with the same models and settings."""
+        return Workspace(store, self.chat_model, self.embedder, self.settings, self.reader)
 
     @cached_property
     def capturing(self) -> "Capturing":
@@ -52,7 +64,9 @@ class Workspace:
         from memtui.memory.mind import Mind
         from memtui.memory.parts import Parts
 
-        return Mind(Parts(self.store, self.settings, self.chat_model, self.embedder, self.search))
+        return Mind(
+            Parts(self.store, self.settings, self.chat_model, self.embedder, self.search, self.reader)
+        )
 
     @cached_property
     def search(self) -> "Search":
@@ -101,12 +115,13 @@ async def open_workspace(settings: Settings, progress: Progress) -> AsyncIterato
     """Models start when first used, and end with the block."""
     chat_model = CurrentModel(choose_chat_model(settings, progress))
     embedder = Embedder(settings.embedding_model, progress)
+    reader = None if settings.reading_model.lower() == NO_MODEL else Reader(settings.reading_model, progress)
     async with open_store(settings.db) as store:
-        workspace = Workspace(store, chat_model, embedder, settings)
+        workspace = Workspace(store, chat_model, embedder, settings, reader)
         workspace.progress = progress
         try:
             yield workspace
         finally:
-            await embedder.close()
-            for model in (chat_model, *workspace.other_models.values()):
-                await model.close()
+            for model in (embedder, reader, chat_model, *workspace.other_models.values()):
+                if model:
+                    await model.close()

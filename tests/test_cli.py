@@ -125,7 +125,7 @@ def test_with_no_network_and_no_model_search_works_and_says_what_is_missing(tmp_
     (hit,), blank, nothing = map(json.loads, done.stdout.splitlines())
     assert (hit["kind"], hit["id"], hit["text"], hit["score"] > 0) == ("memory", 1, "Oolong is a tea.", True)
     assert blank == nothing == []
-    assert done.stderr.count("all-MiniLM-L6-v2 is not on this machine") == 1
+    assert done.stderr.count("e5-small-v2 is not on this machine") == 1
     assert (
         "SmolLM2-360M-Instruct is not on this machine"
         in run("write", "Tea", "--out", tmp_path, status=1).stderr

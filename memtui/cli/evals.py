@@ -2,6 +2,7 @@
 
 import click
 
+from memtui.cli import eval_quality
 from memtui.cli.common import settings_options
 from memtui.cli.eval_handoff import handoff
 
@@ -12,4 +13,5 @@ def evaluate() -> None:
     """Run an evaluation. It uses a throwaway store, and never your own."""
 
 
-evaluate.add_command(handoff)
+for command in (*eval_quality.COMMANDS, handoff):
+    evaluate.add_command(command)

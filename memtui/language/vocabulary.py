@@ -33,7 +33,10 @@ PARTICLES = words("up down out off away back")
 
 COLOURS = words(
     """red orange yellow green blue purple violet pink brown black white grey gray silver gold golden beige
-    turquoise teal navy maroon crimson cyan magenta indigo"""
+    turquoise teal navy maroon crimson cyan magenta indigo amber aqua aquamarine auburn azure blond blonde
+    bronze burgundy cerise cerulean charcoal chartreuse cobalt copper coral cream ebony emerald fuchsia
+    hazel ivory jade khaki lavender lemon lilac lime mauve mint mustard ochre olive peach plum ruby russet
+    rust saffron salmon sapphire scarlet sepia slate tan taupe tawny umber vermilion"""
 )
 NUMBERS = {
     word: number
@@ -50,6 +53,15 @@ MEN = words(
     """man boy gentleman father dad brother son husband uncle nephew grandfather grandpa grandson boyfriend
     waiter king mr"""
 )
+SEXES = {
+    "female": "female",
+    "woman": "female",
+    "girl": "female",
+    "male": "male",
+    "man": "male",
+    "boy": "male",
+}
+SEX_OF = dict.fromkeys(WOMEN, "female") | dict.fromkeys(MEN, "male") | SEXES
 JOBS = words(
     """nurse doctor dentist vet surgeon teacher student professor engineer developer programmer designer
     manager director analyst scientist researcher lawyer accountant consultant architect pilot driver chef
@@ -71,7 +83,7 @@ OCCASIONS = words(
 # Being in or on one of these does not keep one from being somewhere else.
 NOT_PLACES = words(
     """team list board committee band club group phone way mood news process habit middle budget plan agenda
-    army choir family project market schedule dark right wrong love trouble debt pain charge control danger
+    army choir family project schedule dark right wrong love trouble debt pain charge control danger
     holiday vacation leave duty call time risk fire sale"""
 )
 # What holds in one of these does not hold.
