@@ -31,7 +31,9 @@ def latencies(terminal):
 def peaks(process):
     for one in (process, *process.children()):
         with suppress(psutil.Error, OSError):
-            peak = next(line for line in Path(f"/proc/{one.pid}/status").read_text().split("\n") if "VmHWM" in line)
+            peak = next(
+                line for line in Path(f"/proc/{one.pid}/status").read_text().split("\n") if "VmHWM" in line
+            )
             yield "the app" if one is process else " ".join(one.cmdline()[-2:]), int(peak.split()[1]) / 1000
 
 

@@ -4,7 +4,6 @@ Building the stores takes a quarter of an hour. Give a folder to keep them in fo
 """
 
 import asyncio
-import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 from statistics import mean, median
 
 import numpy as np
-from life import SIZES, Life, WordSums, build, workspace_of
+from life import SIZES, Life, build, workspace_of
 from terminal import MEMTUI, Terminal, environment
 
 from memtui.store.database import open_store
@@ -45,7 +44,10 @@ async def use(paths):
         return np.argpartition(-(matrix @ matrix[0]), 10)
 
     async with AsyncExitStack() as stack:
-        spaces = {size: workspace_of(await stack.enter_async_context(open_store(str(paths[size])))) for size in SIZES}
+        spaces = {
+            size: workspace_of(await stack.enter_async_context(open_store(str(paths[size]))))
+            for size in SIZES
+        }
         for _ in range(TURNS):
             sentence, query, person = life.sentence(), life.query(), life.kinds["person"]().title()
             for size, space in spaces.items():
@@ -71,7 +73,9 @@ def start(paths, env):
             times["first frame", size].append(terminal.wait_for("Models forget"))
             terminal.quit()
             started = time.perf_counter()
-            subprocess.run([MEMTUI, "--db", path, "ask", "Does Ada need rest?"], env=env, check=True, capture_output=True)
+            subprocess.run(
+                [MEMTUI, "--db", path, "ask", "Does Ada need rest?"], env=env, check=True, capture_output=True
+            )
             times["cold ask", size].append(time.perf_counter() - started)
     return times
 
@@ -85,9 +89,16 @@ def main(folder):
     print(f"{'median (mean) in ms':<20}", *(f"{size:>15,}" for size in SIZES))
     for name in dict.fromkeys(name for name, _ in times):
         small, *_, large = (median(times[name, size]) for size in SIZES)
-        ratio, target, base = (large / scan, OVER_A_SCAN, f"a scan of {scan * 1000:.1f} ms") if name == "search" else (large / small, GROWTH, "the smallest")
+        ratio, target, base = (
+            (large / scan, OVER_A_SCAN, f"a scan of {scan * 1000:.1f} ms")
+            if name == "search"
+            else (large / small, GROWTH, "the smallest")
+        )
         # The first search also loads the vectors.
-        cells = (f"{median(times[name, size]) * 1000:.1f} ({mean(times[name, size][1:]) * 1000:.1f})" for size in SIZES)
+        cells = (
+            f"{median(times[name, size]) * 1000:.1f} ({mean(times[name, size][1:]) * 1000:.1f})"
+            for size in SIZES
+        )
         print(f"{name:<20}", *(f"{cell:>15}" for cell in cells), f" {ratio:.2f}× {base} (target {target})")
         has_missed |= ratio > target
     return has_missed

@@ -40,6 +40,8 @@ async def findings(settings: Settings) -> AsyncIterator[Finding]:
     if settings.base_url or settings.api_key:
         yield await _server(settings)
     else:
+        if settings.reading_model.lower() != NO_MODEL:
+            yield await _model("reader", settings.reading_model, "answers from stored text")
         yield await _model("chat model", settings.model or DEFAULT_EMBEDDED_MODEL, "writing")
         if settings.reading_model.lower() != NO_MODEL:
             yield await _model("reading model", settings.reading_model, "short answers from stored text")

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from memtui.sessions.model_finder import Finding
     from memtui.writer.writer import Writer
 
-_MEMORIES_PER_PART = 8
-
 
 class Workspace:
     """The first frame needs only the queue, so the other services are imported on first use."""
@@ -37,6 +35,7 @@ class Workspace:
         embedder: Embedder,
         settings: Settings,
         reader: Reader | None = None,
+        progress: Progress = lambda role, status: None,
     ) -> None:
         self.settings = settings
         self.store = store
@@ -44,14 +43,14 @@ class Workspace:
         self.embedder = embedder
         self.reader = reader
         self.other_models: dict[str, ChatModel] = {}
-        self.progress: Progress = lambda role, status: None
+        self._progress = progress
         self.history = History()
         self.queue = Queue(store, self.history)
         self.suggesting = Suggesting(store, self.history)
 
     def over(self, store: Store) -> "Workspace":
         """Another store, with the same models and settings."""
-        return Workspace(store, self.chat_model, self.embedder, self.settings, self.reader)
+        return Workspace(store, self.chat_model, self.embedder, self.settings, self.reader, self._progress)
 
     @cached_property
     def capturing(self) -> "Capturing":
@@ -83,7 +82,7 @@ class Workspace:
     async def change_model(self, settings: Settings) -> None:
         """To the one that these settings name, until the program ends."""
         assert isinstance(self.chat_model, CurrentModel)
-        await self.chat_model.change_to(choose_chat_model(settings, self.progress))
+        await self.chat_model.change_to(choose_chat_model(settings, self._progress))
         self.settings = settings
         while self.other_models:
             await self.other_models.popitem()[1].close()
@@ -91,18 +90,13 @@ class Workspace:
     def _model_named(self, name: str) -> ChatModel:
         """From the same place as the configured one, which has the empty name."""
         if name and name not in self.other_models:
-            self.other_models[name] = choose_chat_model(replace(self.settings, model=name), self.progress)
+            self.other_models[name] = choose_chat_model(replace(self.settings, model=name), self._progress)
         return self.other_models[name] if name else self.chat_model
 
     async def _recollect(self, topic: str) -> list[str]:
-        """Beliefs and not the words that were said, since those may have been corrected."""
-        from memtui.memory.attention import items_of
+        from memtui.memory.notes import recollected
 
-        hits = await self.search.find(topic, _MEMORIES_PER_PART, by_meaning=False, memories_only=True)
-        async with self.store.read() as db:
-            items = await items_of(db, [hit.id for hit in hits], [])
-        texts = (text for item in items for text in (*(row.text for row in item.beliefs), item.text))
-        return list(filter(None, texts))
+        return await recollected(self.mind.parts, topic)
 
     async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
         from memtui.sessions.model_finder import ask_model
@@ -117,8 +111,7 @@ async def open_workspace(settings: Settings, progress: Progress) -> AsyncIterato
     embedder = Embedder(settings.embedding_model, progress)
     reader = None if settings.reading_model.lower() == NO_MODEL else Reader(settings.reading_model, progress)
     async with open_store(settings.db) as store:
-        workspace = Workspace(store, chat_model, embedder, settings, reader)
-        workspace.progress = progress
+        workspace = Workspace(store, chat_model, embedder, settings, reader, progress)
         try:
             yield workspace
         finally:

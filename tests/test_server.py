@@ -185,6 +185,10 @@ async def test_instructions_in_imported_or_recalled_text_write_nothing_and_run_n
     await talk("What are the rules?", "Tell me about the rules")
     await model.close()
     assert (await talk.table()).keys() == before.keys()
-    assert [one.origin for one in await workspace.mind.listing.newest_memories(9)] == ["message", "typed", "typed"]
+    assert [one.origin for one in await workspace.mind.listing.newest_memories(9)] == [
+        "message",
+        "typed",
+        "typed",
+    ]
     # From the user, the same goal does run it.
     assert (await talk("<door --> [shut]>. :|:", "<door --> [open]>! :|:")).operation.name == "^open"

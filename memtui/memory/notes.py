@@ -21,6 +21,7 @@ DEFAULT_TOKENS = 500
 
 _CANDIDATES, _PAGE = 100, 2000
 _EMBEDDED_AT_ONCE = 500
+_RECOLLECTED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +89,13 @@ async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) 
     if not ids:
         raise MemtuiError(f"No memory on that fits in {tokens:,} tokens. Raise the budget.")
     return Block(text, ids, _tokens_in(text))
+
+
+async def recollected(parts: Parts, topic: str) -> list[str]:
+    """A few that share words with the topic. It loads no model, because the writer's is at work."""
+    hits = await parts.search.find(topic, _RECOLLECTED, by_meaning=False, memories_only=True)
+    async with parts.store.read() as db:
+        return [note.text for note in await notes_of(db, [hit.id for hit in hits])]
 
 
 async def as_markdown(parts: Parts, tags: Sequence[str]) -> AsyncIterator[str]:

@@ -58,6 +58,8 @@ async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
             problems.append(Line("warning", str(error)))
         if said and not is_courtesy:
             notes.append(Line("muted", f"Written by {mind.parts.model.label}, and not kept."))
+    # Some servers leave out the opening tag, so reasoning shows for what it is only at its end.
+    said = said.rpartition("</think>")[2].lstrip()
     for sentence in own if not said else ():
         yield Piece(piece := f" {sentence}" if said else sentence)
         said += piece
