@@ -12,6 +12,7 @@ import pytest
 
 from memtui.models.chat import ModelError, Request
 from memtui.models.embedded import EmbeddedChat
+from tests.scripted import ScriptedServer
 from tests.support import SMALL_MODEL, run, run_json, wait_for
 
 pytestmark = pytest.mark.real_model
@@ -26,6 +27,14 @@ def test_the_embedder_downloads_with_progress_finds_by_meaning_and_then_needs_no
     first = run("search", "sofa")
     assert first.stdout == "memory 1: The couch needs new cushions.\n"
     assert "Downloading" in first.stderr and " MB" in first.stderr
+    # As after a download that broke off: the weights are there, and a small file is not.
+    (config,) = (home / "fresh-cache").glob("hub/*/snapshots/*/modules.json")
+    config.unlink()
+    with ScriptedServer() as broken, monkeypatch.context() as patch:
+        broken.RequestHandlerClass = lambda connection, *_: connection.close()
+        patch.setenv("HF_ENDPOINT", broken.url)
+        assert "did not download" in run("search", "sofa").stderr
+    assert "Downloading" in run("search", "sofa").stderr
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     assert [hit["id"] for hit in run_json("search", "billing")] == [2]
 

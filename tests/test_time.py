@@ -188,3 +188,8 @@ async def test_beliefs_depend_only_on_what_was_said_when_and_not_forgotten(said,
         for _ in unwanted:
             await shuffled.mind.amend.undo()
         assert await shuffled.table() == whole
+
+
+async def test_a_nickname_does_not_replace_a_name(talk):
+    await talk("My name is Dana.", "Call me Dee.")
+    assert {"Your name is Dana", "Your name is Dee"} == set(await talk.table())

@@ -51,7 +51,7 @@ _CUES: list[tuple[re.Pattern[str], str, Frame]] = [
     ),
     (_opening("(?:i was wrong|my mistake|my bad) [,:]"), "", Frame("corrects")),
     (re.compile(r"^((?i:my|our)|\w+'s) new (?=[\w ]+? (?:is|are) )"), r"\1 ", Frame("changes")),
-    (re.compile(r"^(?i:(?:you can |please )?call me) (?=\w+$)"), "my name is ", Frame()),
+    (re.compile(r"^(?i:(?:you can |please )?call me) (?=\w+$)"), "my name is ", Frame("adds")),
     (_opening("update :|from now on"), "", Frame("changes")),
     (
         _opening("i (?:think|believe|guess|suspect|suppose|heard|hear)|it seems"),

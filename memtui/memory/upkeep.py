@@ -13,7 +13,7 @@ from memtui.store.connection import Connection
 from memtui.store.inputs import StoredInputs
 from ona.beliefs import ETERNALIZATION, INPUT, REVISION, Belief, revised
 from ona.reasoner import Reasoner, is_rewording
-from ona.terms import Term
+from ona.terms import INHERITANCE, Term
 
 # What one change may add to the table. A question finds the rest when it is asked.
 MAX_PROPOSALS = 200
@@ -41,7 +41,8 @@ async def settle(db: Connection, statements: Iterable[Term]) -> list[Change]:
         if belief and (change or belief.rule == ETERNALIZATION):
             proposals = [guess for guess, atoms in guesses.items() if not atoms.isdisjoint(statement.atoms())]
             if len(seen) < room and not belief.is_guess:
-                proposals += [found.statement for found in await reasoner.consequences(belief)]
+                following = (found.statement for found in await reasoner.consequences(belief))
+                proposals += [one for one in following if not _is_truism(one)]
             fresh = [proposal for proposal in dict.fromkeys(proposals) if proposal not in seen][
                 : room - len(seen)
             ]
@@ -56,6 +57,12 @@ async def record(db: Connection, answer: Belief) -> None:
     for statement in dict.fromkeys(_conclusions(answer)):
         if belief := await _evaluate(reasoner, statement, guess=True):
             await _list(db, statement, belief)
+
+
+def _is_truism(statement: Term) -> bool:
+    """As "your dog is a dog"."""
+    subject, *rest = (part.text for part in statement.parts or [statement])
+    return statement.operator == INHERITANCE and subject.endswith(f"_{rest[0]}")
 
 
 async def _list(db: Connection, statement: Term, belief: Belief | None) -> Change | None:
