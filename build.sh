@@ -90,7 +90,7 @@ test)
     "$venv/bin/ruff" format --check .
     "$venv/bin/mypy"
     "$venv/bin/lint-imports"
-    exec "$venv/bin/pytest" "${@:2}"
+    exec "$venv/bin/pytest" --numprocesses auto --maxprocesses 4 --dist worksteal "${@:2}"
     ;;
 -h | --help | help) usage ;;
 *)

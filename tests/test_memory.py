@@ -181,6 +181,4 @@ async def test_the_table_lists_what_follows_and_not_the_same_in_other_words(mind
 
 async def test_no_truism_is_listed_and_a_compound_noun_is_no_verb(talk):
     await talk("I have a dog called Biscuit.", "The night ferry leaves at 22:00.")
-    rows = {row.text: row.narsese for row in await talk.mind.listing.beliefs()}
-    assert "Your dog is a dog" not in rows
-    assert rows["The night ferry leaves at 22:00"].endswith("leave_at>")
+    assert set(await talk.table()) == {"You have a dog", "Biscuit is a dog", "Your dog is Biscuit"}

@@ -35,19 +35,29 @@ def readings(words: Sequence[str], discourse: Discourse, tense: Tense | None = N
             clauses = (_clause(words[:place], words[place], verb, discourse, tense) for verb in verbs)
             found[place] = next(filter(None, clauses), [])
     found = {place: facts for place, facts in found.items() if facts}
-    if len(found) > 1:
-        found = {place: facts for place, facts in found.items() if not _ends_a_compound(words, place)} or found
     # In "stray cats like fish", a word that only a verb explains goes before a plural that could be one.
-    plain = [facts for place, facts in found.items() if not _is_likely_a_plural(words[place])]
+    plain = [
+        facts
+        for place, facts in found.items()
+        if not _is_likely_a_plural(words[place]) and not _ends_a_compound(words, place)
+    ]
     return plain if len(plain) == 1 else list(found.values())
 
 
 def _ends_a_compound(words: Sequence[str], place: int) -> bool:
-    """In "the night ferry leaves", "ferry" would need a plural before it to be the verb."""
+    """In "the night ferry leaves", "ferry" is no likelier a verb than "leaves"."""
     word, before = words[place], words[place - 1]
-    is_bare = lexicon.verb_lemmas(word, "VB") and not lexicon.verb_lemmas(word, "VBD")
-    is_singular = before.islower() and "NOUN" in lexicon.lemmas(before) and not lexicon.may_be_plural(before)
-    return bool(is_bare and is_singular and before not in lexicon.FUNCTION_WORDS and "NOUN" in lexicon.lemmas(word))
+    is_bare = (
+        lexicon.verb_lemmas(word, "VB")
+        and not lexicon.verb_lemmas(word, "VBD")
+        and word not in vocabulary.SELDOM_NOUNS
+    )
+    is_singular = (
+        before.islower() and "NOUN" in lexicon.lemmas(before) and not lexicon.is_known_plural(before)
+    )
+    return bool(
+        is_bare and is_singular and before not in lexicon.FUNCTION_WORDS and "NOUN" in lexicon.lemmas(word)
+    )
 
 
 def _is_likely_a_plural(word: str) -> bool:
