@@ -109,3 +109,14 @@ def test_writing_through_a_real_server(tmp_path):
             assert [belief["narsese"] for belief in run_json("beliefs")] == ["<tom --> cat>"]
         finally:
             server.kill()
+
+
+def test_the_reading_model_takes_short_answers_from_text_that_gave_no_claim():
+    lines = [
+        "The wifi password, which Bo changed last week, is hunter2.",
+        "Well, the thing about Priya is that she never really finished the report.",
+        *("What is the wifi password?", "Did Priya finish the report?"),
+    ]
+    replies = run("chat", "--json", "--set", "merge_threshold=1", stdin="\n".join(lines)).stdout.splitlines()
+    answers = [json.loads(reply) for reply in replies[2:]]
+    assert [(one["answer"], one["basis"]) for one in answers] == [("hunter2", "quoted"), ("no", "quoted")]

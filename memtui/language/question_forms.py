@@ -121,11 +121,18 @@ def _nominal(first: str, rest: list[str]) -> Form:
     if first in ("who", "whom") and not vocabulary.GIVING_VERBS.isdisjoint(rest[2:]):
         # "Who did Bo give the book?" leaves out its "to".
         as_object += _with_ending(rest, ["to", GAP])
-    if category and len(rest) > 1 and rest[0] == "is":
+    if category and len(rest) > 1 and rest[0] == "is" and not _is_a_description(rest[1:]):
         # "What colour is my car?" is also answered by "My car's colour is red."
         as_object += [[*rest[1:-1], f"{rest[-1]}'s", category, "is", GAP]]
     # "What is a cat?" asks what cats are, sooner than which things are cats.
     return Form([as_object, as_subject], "who" if first in ("who", "whom") else "what", category)
+
+
+def _is_a_description(words: Sequence[str]) -> bool:
+    """As in "Which car is fast?" and "Which car is the fastest?"."""
+    last = words[-1]
+    is_superlative = last.endswith("est") and "NOUN" not in lexicon.lemmas(last)
+    return last.islower() and lexicon.is_quality(last) and (len(words) == 1 or is_superlative)
 
 
 def _length_of_category(rest: Sequence[str]) -> int:

@@ -15,7 +15,7 @@ _DOUBT = re.compile(
     r"\b(?:[Ww]hether|if|might|may|[Mm]aybe|[Pp]erhaps|allegedly|denie[sd]|claim(?:s|ed) that|doubt(?:s|ed)?"
     r"|pretend(?:s|ed)?|dream(?:s|t|ed) that|wish(?:es|ed)?)\b"
 )
-_OWNED = re.compile(r"(?i)(?:his|her|their|its) ")
+_OWNED = re.compile(r"\b(?:his|her) (?!(?:the|an?|to|some) )")
 
 
 def is_closed(question: str) -> bool:
@@ -58,7 +58,7 @@ def _names_by_verbs(text: str) -> set[tuple[str, str, bool]]:
 
 
 def has_pronoun(question: str) -> bool:
-    return not PRONOUNS.isdisjoint(_words(question))
+    return not _words(question).isdisjoint({"you", *PRONOUNS})
 
 
 def defines(sentence: str, question: str) -> bool:
@@ -75,14 +75,16 @@ def rules_out(passage: str, question: str, missing: frozenset[str]) -> bool:
     """Whether the passage has all of the question but one word, and leaves no room for that one."""
     if len(missing) != 1 or len(set(lexicon.content_lemmas(question))) < _FEWEST_WORDS_TO_DENY:
         return False
-    (word,), said = missing, _words(passage)
-    others = (
-        vocabulary.COLOURS if word in vocabulary.COLOURS else vocabulary.CONTRARIES.get(word, frozenset())
-    )
+    said, asked = _words(passage), lexicon.tokens_of(question.lower().rstrip("? "))
     # Who has a blue car may have a red one too, but a car is of one colour.
-    asked = lexicon.tokens_of(question.lower().rstrip("? "))
-    is_of_one_thing = asked[0] in lexicon.BE and word in asked[-2:]
-    return "only" in said or (is_of_one_thing and not others.isdisjoint(said))
+    described = [
+        word for word in asked[-2:] if asked[0] in lexicon.BE and missing == set(lexicon.content_lemmas(word))
+    ]
+    others = [
+        vocabulary.COLOURS if word in vocabulary.COLOURS else vocabulary.CONTRARIES.get(word, ())
+        for word in described
+    ]
+    return "only" in said or any(not said.isdisjoint(words) for words in others)
 
 
 def has_names_of(question: str, passage: str) -> bool:
@@ -135,9 +137,7 @@ def _whole_phrase(passage: str, start: int, end: int, question: str) -> str:
     has_head = (
         following and "NOUN" in lexicon.lemmas(following[1]) and lexicon.singular(following[1]) in asked
     )
-    ending = (
-        following[0] if following and has_head and lexicon.is_adjective(passage[start:end].lower()) else ""
-    )
+    ending = following[0] if following and has_head and passage[start:end].islower() else ""
     attached = _ATTACHED.match(passage, end)
     if attached and (attached["link"] in ("of", "about") or lexicon.singular(attached["word"]) in asked):
         ending = attached[0]
@@ -146,11 +146,13 @@ def _whole_phrase(passage: str, start: int, end: int, question: str) -> str:
 
 def _with_owner(phrase: str, passage: str) -> str:
     """ "Her boss" means little out of its sentence, unless that names only one who could be meant."""
-    owned = _OWNED.match(phrase)
     earlier = passage[: passage.find(phrase)]
     names = re.findall(r"\b[A-Z]\w+(?: [A-Z]\w+)*", earlier)
     names = [name for name in dict.fromkeys(names) if lexicon.is_content_word(name.split()[0])]
-    return f"{names[0]}'s {phrase[owned.end() :]}" if owned and len(names) == 1 else phrase
+    owned = _OWNED.search(phrase)
+    if not owned or len(names) != 1 or not phrase[: owned.end()].islower():
+        return phrase
+    return f"{phrase[: owned.start()]}{names[0]}'s {phrase[owned.end() :]}"
 
 
 def _words(text: str) -> set[str]:

@@ -18,8 +18,9 @@ _MAX_PASSAGE_LENGTH = 1500
 _LOOK_BACK = 2
 _SECONDS_IN_MIND = 3600
 _PRONOUNS = frozenset({"he", "she", "it", "they", "him", "her", "them", "his", "its", "their"})
-# A pronoun that comes later than this most likely means something in its own sentence.
+# A pronoun that comes later than this likely means something in its own sentence, unless that is short.
 _OPENING_WORDS = 2
+_SHORT_SENTENCE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,5 +104,6 @@ def _goes_on_from(earlier: Sentence, later: Sentence) -> bool:
         and first.origin == second.origin == "typed"
         and 0 <= second.said_at - first.said_at < _SECONDS_IN_MIND
     )
-    opening = {word.lower() for word in lexicon.tokens_of(later.text)[:_OPENING_WORDS]}
+    words = lexicon.tokens_of(later.text.lower().rstrip(".! "))
+    opening = words if len(words) <= _SHORT_SENTENCE else words[:_OPENING_WORDS]
     return (first.id == second.id or is_next_line) and earlier.holds and not _PRONOUNS.isdisjoint(opening)

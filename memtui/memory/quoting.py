@@ -15,7 +15,7 @@ from ona.variables import unify
 
 # These shape the question, and the answer need not repeat them.
 _ASKING_WORDS = frozenset(
-    {"kind", "type", "sort", "time", "tell", "remind", "remember", "happen", "old", "long", "example"}
+    {"kind", "type", "sort", "time", "tell", "remind", "remember", "happen", "old", "long", "example", "do"}
 )
 # One of these in a question stands for a more exact verb, as "make" does for "draw".
 _LIGHT_VERBS = frozenset({"get", "make", "go", "visit", "take", "use"})

@@ -96,11 +96,9 @@ class Likeness:
 
 def best_of(scores: NDArray[np.floating], limit: int) -> NDArray[np.intp]:
     """The places of the highest scores, highest first."""
-    places = (
-        np.sort(np.argpartition(-scores, limit)[:limit]) if limit < len(scores) else np.arange(len(scores))
-    )
-    best: NDArray[np.intp] = places[np.argsort(-scores[places], kind="stable")]
-    return best
+    places = np.argpartition(-scores, limit)[:limit] if limit < len(scores) else np.arange(len(scores))
+    places = np.sort(places)
+    return places[np.argsort(-scores[places], kind="stable")]
 
 
 def neighbours(
@@ -128,4 +126,4 @@ def _as_matrix(vectors: Sequence[bytes]) -> NDArray[np.float32]:
 
 
 def _slots(documents: NDArray[np.int64]) -> NDArray[np.int64]:
-    return 2 * np.abs(documents) + (documents < 0)
+    return np.where(documents < 0, 1 - 2 * documents, 2 * documents)

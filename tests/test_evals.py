@@ -1,0 +1,176 @@
+"""The harness for bAbI, INT and LoCoMo, on small sets of our own in their formats."""
+
+import json
+import signal
+import subprocess
+
+import pytest
+
+from memtui.errors import MemtuiError
+from memtui.evals import babi, int_questions, judging, renaming, running
+from memtui.evals.results import Folder
+from tests.support import MEMTUI, run, run_json, wait_for
+
+STORIES = """\
+1 Ada went to the attic.
+2 Where is Ada? \tattic\t1
+3 Ada moved to the shed.
+4 Is Ada in the attic?\tno\t3
+1 Geese are afraid of foxes.
+2 Bo is a goose.
+3 Cy is a fox.
+4 What is bo afraid of?\tfox\t2 1
+5 Where is Ada?\tshed\t1
+"""
+TABLE = '1,Ada is a pilot.,,\n1,"Who, then, is a baker?",,I don\'t know\n1,Is she a pilot?,,"Yes, she is"\n'
+CONVERSATION = {
+    "session_2_date_time": "9:05 am on 2 June, 2023",
+    "session_2": [{"speaker": "Bo", "dia_id": "D2:1", "text": "Look!", "blip_caption": "a red kayak"}],
+    "session_1_date_time": "1:56 pm on 8 May, 2023",
+    "session_1": [{"speaker": "Ada", "dia_id": "D1:1", "text": "I keep bees."}],
+    "session_1_summary": "Nobody has a kayak.",
+}
+QUESTIONS = [
+    {"question": "Who has a kayak?", "evidence": ["D2:1; D1:1"], "category": 1},
+    {"question": "Who keeps bees?", "evidence": ["D1:1"], "category": 4},
+    {"question": "Who keeps wasps?", "evidence": ["D1:1"], "category": 5},
+    {"question": "Who sings?", "evidence": ["D9:9"], "category": 4},
+]
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text, name="set.txt"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def generate(workspace, tmp_path):
+    async def go(name, path, limit=None):
+        folder = Folder(tmp_path / "out")
+        generation = running.Generation(workspace, name, running.read_exam(name, path), folder, False)
+        generation.open(restart=False)
+        await generation.generate(limit, lambda done, total: None)
+        return folder
+
+    return go
+
+
+def loaded(folder, name):
+    return json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def test_a_run_is_scored_resumed_and_leaves_the_users_store_alone(written, tmp_path):
+    command = ["eval", "babi", written(STORIES), "--out", tmp_path / "out", "--db", tmp_path / "own.db"]
+    assert run_json(*command, "--limit", 1)["Correct"] == 1
+    scores = run_json(*command)
+    assert [scores[name] for name in ("Correct", "Incorrect", "Ratio", "Judge")] == [3, 1, 0.75, "string"]
+    assert scores == loaded(tmp_path / "out", "Scores") | {"Folder": str(tmp_path / "out")}
+    outputs = [(one["actualOutput"], one["expectedOutput"]) for one in loaded(tmp_path / "out", "TestOutput")]
+    assert outputs == [("the attic", "attic"), ("no", "no"), ("foxes", "fox"), (None, "shed")]
+    (wrong,) = loaded(tmp_path / "out", "Incorrect")
+    assert (wrong["input"], wrong["reader"], wrong["judge"]) == ("Where is Ada?", scores["Reader"], "string")
+    assert not (tmp_path / "own.db").exists()
+    assert "differs in its reader" in run(*command, "--baseline", status=1).stderr
+
+
+def test_an_interrupted_run_leaves_valid_files(written, tmp_path):
+    out = tmp_path / "out"
+    command = [*MEMTUI, "eval", "babi", written(STORIES * 500), "--out", out]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
+        wait_for(lambda: (out / "Run.json").exists() and loaded(out, "TestOutput"))
+        child.send_signal(signal.SIGINT)
+        assert "resumes" in child.communicate()[1]
+    scores = loaded(out, "Scores")
+    assert child.returncode == 130
+    assert scores["Correct"] + scores["Incorrect"] == len(loaded(out, "TestOutput")) < 2000
+
+
+def test_the_baseline_sees_no_answer_and_a_model_can_judge_and_runs_compare(written, tmp_path, server):
+    path, ours, alone = written(TABLE), tmp_path / "ours", tmp_path / "alone"
+    run("eval", "int", path, "--out", ours)
+    server.reply = lambda prompt: "Yes, surely."
+    scores = run_json("eval", "int", path, "--out", alone, "--baseline", "--base-url", server.url)
+    prompts = [request["messages"][-1]["content"] for request in server.requests]
+    assert all("Ada is a pilot." in prompt and "she is" not in prompt for prompt in prompts)
+    assert (len(prompts), scores["Ratio"], scores["Groups"]["I don't know"]["Ratio"]) == (2, 0.5, 0)
+    compared = run_json("eval", "compare", ours, alone)
+    assert [one["input"] for one in compared["Worse"]] == ["Who, then, is a baker?"]
+    scores = run_json("eval", "judge", alone, "--judge", "model", "--base-url", server.url)
+    assert scores["Ratio"] == 1 and "only-model" in scores["Judge"]
+
+
+async def test_a_model_is_not_asked_twice_and_must_give_a_verdict(generate, written, workspace):
+    folder, model = await generate("int", written(TABLE)), workspace.chat_model
+    model.reply = lambda prompt: "Hard to say"
+    with pytest.raises(MemtuiError, match="neither yes nor no"):
+        await judging.judge(folder, model, lambda done, total: None)
+    model.reply = lambda prompt: "No."
+    for _ in range(2):
+        await judging.judge(folder, model, lambda done, total: None)
+    assert (len(model.requests), [one.score for one in folder.verdicts()]) == (3, [0, 0])
+
+
+async def test_a_resumed_chat_knows_whom_the_last_question_was_about(generate, written):
+    path = written("1,Eve is a pilot.,\n1,Ada is a baker.,\n1,Is Eve a pilot?,yes\n1,Is she a pilot?,yes\n")
+    await generate("int", path, limit=1)
+    assert [one.actual_output for one in (await generate("int", path)).results()] == ["yes", "yes"]
+
+
+async def test_recall_is_the_share_of_evidence_turns_found(generate, written):
+    folder = await generate("locomo", written(json.dumps([{"conversation": CONVERSATION, "qa": QUESTIONS}])))
+    assert [one.actual_output for one in folder.results()] == [["D2:1"], ["D1:1"]]
+    assert loaded(folder.path, "Scores")["Ratio"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "fault"),
+    [
+        ("babi", "Ada went home.", "line 1: a line of bAbI"),
+        ("babi", "1 Ada left.\n2 Where is Ada?", "line 2: a question"),
+        ("babi", "", "no question"),
+        ("int", "1,Ada left.,,\n1,Who left?,Ada\n", "line 2: the row has 3 of 4"),
+        ("locomo", "[", "Invalid JSON"),
+        ("locomo", '[{"conversation": {}}]', "at 0.qa"),
+        ("locomo", '[{"conversation": {"session_1": []}, "qa": []}]', "date of session_1"),
+    ],
+)
+def test_a_bad_file_names_its_fault(written, name, text, fault):
+    with pytest.raises(MemtuiError, match=fault):
+        running.read_exam(name, written(text))
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "is_right"),
+    [
+        ("I don't know", None, True),
+        ("I don't know", "no", False),
+        ("No, a baker", "no", True),
+        ("Yes", "yes, indeed", False),
+        ("Nobody", "no", False),
+        ("Ada's two red boats", "red boat of Ada", True),
+        ("Ada's two red boats", "red boats", False),
+        ("Ada", "Ada saw one big old boat", False),
+    ],
+)
+def test_the_rule_for_int(expected, answer, is_right):
+    assert int_questions.is_right(expected, answer) == is_right
+
+
+def test_the_rule_for_babi_ignores_case_and_number_and_nothing_else():
+    answers = ["Wolves", "a wolf", "wolves and Ada", "grey wolf", None]
+    assert [babi.is_right("wolf", answer) for answer in answers] == [True, True, False, False, False]
+
+
+async def test_renaming_changes_the_words_and_keeps_the_logic(workspace, written):
+    story = "1 Sheep are afraid of mice.\n2 Emily is a sheep.\n3 What is emily afraid of?\tmouse\t1 2\n"
+    exam = renaming.renamed(babi.read(written(story * 5)), seed=3)
+    assert not {"sheep", "mice", "mouse", "emily"} & set(repr(exam).lower().replace(".", " ").split())
+    folder = Folder(written("", "unused").with_name("renamed"))
+    generation = running.Generation(workspace, "babi", exam, folder, False)
+    generation.open(restart=False)
+    await generation.generate(None, lambda done, total: None)
+    assert [one.score for one in folder.verdicts()] == [1] * 5
