@@ -125,6 +125,8 @@ async def test_dates_are_counted_from_one_that_is_remembered(talk, today, questi
         ("Elms are as tall as oaks.", "Are oaks shorter than elms?", "no"),
         ("Bo's wife is Kit.", "Is Kit male?", "no"),
         ("Cars are red.", "Which car is the fastest?", None),
+        ("Bo is a newt. Bo is blue. Cy is a newt. Cy is red. Di is a newt.", "What colour is Di?", "red"),
+        ("Bo is a newt. Bo is red. Cy is a newt. Cy is blue. Di is a newt.", "What colour is Di?", "blue"),
         ("Kit is a pilot.", "Is Kit male?", None),
     ],
 )

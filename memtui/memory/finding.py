@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import isclose
 
 from memtui.language import lexicon, names, rivals, vocabulary
 from memtui.language.facts import WHEN, Fact, detail_statement
@@ -69,8 +70,20 @@ class Finder:
             else:
                 continue
             if chosen := await self._chosen([Found(belief, query) for belief in beliefs]):
-                return chosen[:1]
+                return [await self._likeliest(chosen)]
         return []
+
+    async def _likeliest(self, ranked: list[Found]) -> Found:
+        """Between guesses of equal evidence the more recent counts, as it does in a conflict."""
+        best = ranked[0].belief.truth
+        level = [
+            one
+            for one in ranked
+            if isclose(one.belief.truth.frequency, best.frequency)
+            and isclose(one.belief.truth.confidence, best.confidence)
+        ]
+        evidence = await evidence_for(self._db, [one.belief for one in level])
+        return max(level, key=lambda one: sorted((c.order for c in evidence.of(one.belief)), reverse=True))
 
     def _narrowed(self, pattern: Term) -> Term:
         """Nothing is guessed while there is a firm answer, and "a cat" is no answer to "what colour"."""

@@ -16,6 +16,8 @@ from memtui.models.process import ModelProcess, Progress
 _MAX_EMBEDDED_CHARACTERS = 4000
 # Many things try a model and can do without, so a missing one must not cost each of them a start.
 _RETRY_SECONDS = 60
+# The same words and queries come up again and again.
+_QUERIES_KEPT = 2000
 
 
 class EmbeddedChat:
@@ -64,11 +66,20 @@ class Embedder(_Dispensable):
         super().__init__("embedder", model, progress)
         # Vectors are filed under the name, and a folder may come to hold another model.
         self.name += _edition_of(model)
+        self._queries: dict[str, bytes] = {}
 
     async def embed(self, texts: Sequence[str], *, as_query: bool = False) -> list[bytes]:
         """A unit vector of little-endian float32 for each text."""
         heads = [text[:_MAX_EMBEDDED_CHARACTERS] for text in texts]
-        return [base64.b64decode(v) for v in await self._values("embed", texts=heads, as_query=as_query)]
+        if not as_query:
+            return await self._vectors(heads, as_query)
+        known = self._queries = self._queries if len(self._queries) < _QUERIES_KEPT else {}
+        if new := [head for head in dict.fromkeys(heads) if head not in known]:
+            known.update(zip(new, await self._vectors(new, as_query), strict=True))
+        return [known[head] for head in heads]
+
+    async def _vectors(self, texts: list[str], as_query: bool) -> list[bytes]:
+        return [base64.b64decode(v) for v in await self._values("embed", texts=texts, as_query=as_query)]
 
 
 class Reader(_Dispensable):
