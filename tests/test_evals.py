@@ -160,6 +160,12 @@ def test_the_rule_for_int(expected, answer, is_right):
     assert int_questions.is_right(expected, answer) == is_right
 
 
+def test_a_table_may_have_semicolons_and_empty_columns_at_its_end(written):
+    exam = int_questions.read(written("1;Ada left, sadly.;;;\r\n1;Who left?;;Ada;\r\n"))
+    assert [line.text for line in exam.episodes[0]] == ["Ada left, sadly.", "Who left?"]
+    assert exam.key["1"].output == "Ada"
+
+
 def test_the_rule_for_babi_ignores_case_and_number_and_nothing_else():
     answers = ["Wolves", "a wolf", "wolves and Ada", "grey wolf", None]
     assert [babi.is_right("wolf", answer) for answer in answers] == [True, True, False, False, False]

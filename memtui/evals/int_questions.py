@@ -47,7 +47,9 @@ def _rows(path: Path) -> list[tuple[int, list[str]]]:
                 f"{path}, line {place}: the row has {len(row)} of {max(_FEWEST_COLUMNS, len(rows[0][1]))} "
                 "columns. In the INT table, the second is the input and the last is the expected answer."
             )
-    return rows
+    # A spreadsheet may add empty columns.
+    width = max((place + 1 for _, row in rows for place, cell in enumerate(row) if cell.strip()), default=0)
+    return [(place, row[: max(width, _FEWEST_COLUMNS)]) for place, row in rows]
 
 
 def _group_of(expected: str) -> str:

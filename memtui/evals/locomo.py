@@ -36,6 +36,9 @@ class _Sample(BaseModel):
     qa: list[_Question]
 
 
+_SESSIONS = TypeAdapter(dict[str, list[_Turn]])
+
+
 def read(path: Path) -> Exam:
     """A question whose evidence names no turn of its conversation cannot be scored, and is left out."""
     episodes, key = [], {}
@@ -68,7 +71,7 @@ def _turns(conversation: dict[str, Any], place: str) -> Iterator[Said]:
             raise MemtuiError(
                 f"{place}: the date of {session} is {when!r}, and not like '1:56 pm on 8 May, 2023'."
             ) from None
-        for turn in TypeAdapter(list[_Turn]).validate_python(conversation[session]):
+        for turn in _SESSIONS.validate_python({session: conversation[session]})[session]:
             caption = f" [image: {turn.blip_caption}]" if turn.blip_caption else ""
             text = f"{turn.speaker.strip()}: {turn.text.strip()}{caption}"
             yield Said(text, turn.dia_id.strip(), session, time.timestamp())

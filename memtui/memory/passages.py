@@ -66,6 +66,8 @@ async def passages_with(db: Connection, wanted: frozenset[str], question: str) -
     hits = await documents.matching(db, query, _CANDIDATES, memories_only=True)
     near = {hit + step for hit in hits for step in range(-_LOOK_BACK, _LOOK_BACK + 1)}
     found = [memory for memory in await memories.with_ids(db, near) if is_quotable(memory)]
+    # A neighbour is only there for a pronoun's sake, so a long one is not worth reading.
+    found = [memory for memory in found if memory.id in hits or len(memory.text) <= _MAX_PASSAGE_LENGTH]
     held: dict[tuple[int, int], list[Held]] = {}
     for claim in await claims.of_memories(db, [memory.id for memory in found]):
         held.setdefault((claim.memory_id, claim.sentence), []).append(claim)
