@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -80,7 +81,9 @@ def test_a_run_is_scored_resumed_and_leaves_the_users_store_alone(written, tmp_p
 def test_an_interrupted_run_leaves_valid_files(written, tmp_path):
     out = tmp_path / "out"
     command = [*MEMTUI, "eval", "babi", written(STORIES * 500), "--out", out]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
+    # Tests that run in the background inherit an ignored Ctrl+C.
+    heed = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as child:
         wait_for(lambda: (out / "Run.json").exists() and loaded(out, "TestOutput"))
         child.send_signal(signal.SIGINT)
         assert "resumes" in child.communicate()[1]

@@ -11,7 +11,7 @@ from memtui.language.referents import Discourse
 from memtui.language.wording import in_english
 from memtui.memory import clashes, drafting, keeping, merging
 from memtui.memory.evidence import Evidence
-from memtui.memory.parts import Parts
+from memtui.memory.parts import Parts, checked
 from memtui.memory.replies import Amended, Remembered
 from memtui.memory.understanding import discourse_after, reader_name, typed_before, understand
 from memtui.store import actions, beliefs, claims, drafts, events, memories, suggestions, usage
@@ -50,6 +50,7 @@ class Amendments:
 
     async def edit(self, memory_id: int, text: str) -> Amended:
         """The new text is read anew, and has the old one's source, time, kind and tags."""
+        text = checked(text)
         async with self._store.read() as db:
             old = drafting.draft_of(await existing(db, memory_id))
         kept = await self.rewrite(replace(old, text=text, details=replace(old.details, own_claims=None)))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 # Below this, two texts are about different things. Without a floor, any query would find something.
 _MIN_SIMILARITY = 0.2
 # How far a text must be along the way from unrelated to identical, where that is more.
-_MIN_LEAD = 0.12
+_MIN_LEAD = 0.17
 # So many texts are needed before their mean says more about the store than about them.
 _TEXTS_FOR_A_MEAN = 10
 
