@@ -127,6 +127,7 @@ async def test_dates_are_counted_from_one_that_is_remembered(talk, today, questi
         ("Cars are red.", "Which car is the fastest?", None),
         ("Bo is a newt. Bo is blue. Cy is a newt. Cy is red. Di is a newt.", "What colour is Di?", "red"),
         ("Bo is a newt. Bo is red. Cy is a newt. Cy is blue. Di is a newt.", "What colour is Di?", "blue"),
+        ("The can fits inside the crate.", "Is the crate bigger than the can?", "yes"),
         ("Kit is a pilot.", "Is Kit male?", None),
     ],
 )

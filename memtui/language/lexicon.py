@@ -59,6 +59,8 @@ _CONTRACTIONS = [
         (r"\b(what|who|where|when|how|he|she|that|there)s\b", r"\1's"),
         (r"\b(my \w+?)(?<![s'])s(?= (?:name|birthday)\b)", r"\1's"),
         (r"\b(?:can't|cannot)\b", "can not"),
+        # After an article it is a noun, and the capital is what marks it as one.
+        (r"\b(the|(?-i:a)) (?-i:can)\b(?! not)", r"\1 Can"),
         (r"\bwon't\b", "will not"),
         (r"n't\b", " not"),
         (r"'m\b", " am"),
