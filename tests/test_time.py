@@ -193,3 +193,10 @@ async def test_beliefs_depend_only_on_what_was_said_when_and_not_forgotten(said,
 async def test_a_nickname_does_not_replace_a_name(talk):
     await talk("My name is Dana.", "Call me Dee.")
     assert {"Your name is Dana", "Your name is Dee"} == set(await talk.table())
+
+
+async def test_forgetting_one_of_many_tastes_reviews_only_what_bears_on_it(talk):
+    await talk("I like tea.", "I like jam.", "I hate tea.", "*forget=3")
+    assert set(await talk.table()) == {"You like tea", "You like jam"}
+    await talk("I only like rice.", "*forget=1", "*recover=1")
+    assert set(await talk.table()) == {"You like rice"}

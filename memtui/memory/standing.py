@@ -38,8 +38,7 @@ async def review(db: Connection, touched: Sequence[Held]) -> list[Held]:
 
 
 async def _replay(db: Connection, member: Held) -> list[Held]:
-    found = await claims.matching(db, rivals.family_of(member.statement), in_force_only=False)
-    family = sorted(_kin(member, found), key=lambda claim: claim.order)
+    family = sorted(await _affected_with(db, member), key=lambda claim: claim.order)
     timeline = Timeline([], await _nesting(db, family))
     successors = {old.id: claim.id for claim in family for old in timeline.add(claim)}
     leaders = await claims.with_ids(db, [claim.leader for claim in family if claim.leader])
@@ -48,6 +47,25 @@ async def _replay(db: Connection, member: Held) -> list[Held]:
         leader = leaders.get(claim.leader or 0)
         moved += await _set(db, claim, successors.get(claim.id) or (leader.superseded_by if leader else None))
     return moved
+
+
+async def _affected_with(db: Connection, member: Held) -> list[Held]:
+    """Its whole family, unless nothing but its own denial and its contraries can bear on it.
+
+    A family can be large: all that one person likes or uses.
+    """
+    patterns = rivals.family_of(member.statement)
+    near = [member.statement]
+    for statement in near:
+        near += [contrary for contrary in rivals.contraries_of(statement) if contrary not in near]
+    close = [one for one in await claims.matching(db, near, in_force_only=False) if one.statement in near]
+    is_apart = not any(
+        one.force not in ("adds", "states") or rivals.aspect_of(one.statement, one.wording)
+        for one in (member, *close)
+    )
+    if is_apart and not await claims.any_forceful(db, patterns, min(one.since for one in (member, *close))):
+        return _kin(member, close)
+    return _kin(member, await claims.matching(db, patterns, in_force_only=False))
 
 
 async def _set(db: Connection, claim: Held, by: int | None) -> list[Held]:

@@ -190,6 +190,16 @@ async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: b
     )
 
 
+async def any_forceful(db: Connection, patterns: Sequence[Term], since: float) -> bool:
+    """Whether a claim under these patterns, from this time on, does more than add or state."""
+    keys = json.dumps([key for pattern in patterns for key in lookup_keys(pattern)])
+    filed = "EXISTS (SELECT 1 FROM {} WHERE key IN (SELECT value FROM json_each(?1)) AND statement_id = own)"
+    sql = f"""SELECT EXISTS (SELECT 1 FROM (
+            SELECT statement_id AS own FROM claims WHERE since >= ?2 AND force NOT IN ('adds', 'states'))
+        WHERE {filed.format("statement_keys")} OR {filed.format("retired_keys")})"""
+    return bool(await db.number(sql, keys, since))
+
+
 async def any_later(db: Connection, claim: Held) -> bool:
     sql = "SELECT EXISTS (SELECT 1 FROM claims WHERE since >= ?1 AND (since > ?1 OR id > ?2))"
     return bool(await db.number(sql, claim.since, claim.id))

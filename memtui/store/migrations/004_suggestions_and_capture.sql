@@ -97,3 +97,6 @@ INSERT INTO keywords (keywords, rank) VALUES ('automerge', 16), ('crisismerge', 
 
 -- JSON: see Step in store/runs.py.
 ALTER TABLE run_steps ADD COLUMN details TEXT NOT NULL DEFAULT '{}';
+
+-- Few claims end or correct others. See any_forceful in store/claims.py.
+CREATE INDEX forceful_claims ON claims (since) WHERE force NOT IN ('adds', 'states');
