@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from memtui import __version__
 from memtui.cli.common import current_settings, json_option, settings_options, show, show_progress, warn
 from memtui.settings import THROWAWAY_STORE
 from memtui.text import counted
@@ -141,7 +142,7 @@ async def _evaluate(
     if rename is not None:
         exam, label = renaming.renamed(exam, rename), f"{label}-renamed-{rename}"
     folder = Folder(out or Path("eval-results", label))
-    generation = running.Generation(models, name, exam, folder, baseline)
+    generation = running.Generation(models, name, exam, folder, baseline, __version__)
     if answered := generation.open(restart=restart):
         warn(f"Resuming {folder.path}, which has {counted(answered, 'answer')}.")
     await generation.generate(limit, _meter("Answered"))

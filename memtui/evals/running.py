@@ -7,7 +7,6 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtui import __version__
 from memtui.errors import MemtuiError
 from memtui.evals import answering, babi, baseline, int_questions, judging, locomo
 from memtui.evals.answering import Answerer, Given
@@ -46,12 +45,14 @@ def read_exam(name: Name, path: Path) -> Exam:
 
 
 class Generation:
-    def __init__(self, models: Workspace, name: Name, exam: Exam, folder: Folder, is_baseline: bool) -> None:
+    def __init__(
+        self, models: Workspace, name: Name, exam: Exam, folder: Folder, is_baseline: bool, version: str = ""
+    ) -> None:
         self._models = models
         self._exam = exam
         self._folder = folder
         self._answer = _KINDS[name].by_model if is_baseline else _KINDS[name].by_memtui
-        self._run = _described(models, name, exam, is_baseline)
+        self._run = _described(models, name, exam, is_baseline, version)
         self._results: dict[str, Result] = {}
         self._verdicts: list[Judged] = []
 
@@ -116,7 +117,7 @@ class Generation:
         self._folder.save_verdicts(self._run, judging.BY_STRING, self._verdicts)
 
 
-def _described(models: Workspace, name: Name, exam: Exam, is_baseline: bool) -> Run:
+def _described(models: Workspace, name: Name, exam: Exam, is_baseline: bool, version: str) -> Run:
     reader, model = reader_name(models.mind.parts), models.chat_model.label
     if is_baseline:
         reader = "none (baseline)"
@@ -131,5 +132,5 @@ def _described(models: Workspace, name: Name, exam: Exam, is_baseline: bool) -> 
         model=model,
         embedder=_NONE if is_baseline else models.embedder.name,
         settings={key: getattr(models.settings, key) for key in _SETTINGS_THAT_MATTER},
-        version=__version__,
+        version=version,
     )
