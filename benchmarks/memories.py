@@ -20,7 +20,7 @@ from terminal import MEMTUI, Terminal, environment
 
 from memtui.store.database import open_store
 
-TURNS, STARTS = 150, 7
+TURNS, STARTS = 150, 5
 GROWTH, OVER_A_SCAN = 2, 10
 
 
