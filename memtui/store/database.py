@@ -18,6 +18,8 @@ from memtui.store.connection import LOCK_WAIT_SECONDS, Connection
 
 _READER_WAIT_SECONDS = 5.0
 _CHECKPOINT_TRIES = 50
+# A large store's indexes do not fit in SQLite's default of 2 MB.
+_CACHE_KIB = 32_000
 _NEEDS_WRITING = (
     "memtui must be able to write to the file and its folder. Allow that, or name another with --db."
 )
@@ -125,6 +127,7 @@ async def _connect(name: str, lock_wait: float, connections: AsyncExitStack) -> 
     raw = await aiosqlite.connect(name, timeout=lock_wait, isolation_level=None)
     connection = Connection(raw)
     connections.push_async_callback(connection.close)
+    await connection.run_when_free(f"PRAGMA cache_size = -{_CACHE_KIB}")
     # SQLite's own lower() knows ASCII only.
     await raw.create_function("casefold", 1, str.casefold, deterministic=True)
     await raw.create_function("filing_keys", 1, _filing_keys, deterministic=True)
