@@ -94,7 +94,9 @@ def test_writing_with_the_embedded_model(tmp_path):
     check_short_run(tmp_path, "--model", SMALL_MODEL)
 
 
-def test_writing_through_a_real_server(tmp_path):
+def test_writing_through_a_real_server(tmp_path, monkeypatch):
+    # Torch's threads spin while they wait, which is very slow beside other tests.
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
