@@ -53,7 +53,7 @@ class Terminal:
     def __init__(self, command, env, columns=80):
         self._ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, columns, 0, 0))
-        self._output = b""
+        self._output, self._columns = b"", columns
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
             command, stdin=theirs, stdout=theirs, stderr=theirs, env=env, start_new_session=True
@@ -86,8 +86,10 @@ class Terminal:
         return self.wait_for(text) - pressed
 
     def whole_screen(self):
-        """Told that the terminal was resized, the program draws all of it again."""
+        """When the terminal is resized, the program draws all of it again."""
         self._output = b""
+        self._columns += 1
+        fcntl.ioctl(self._ours, termios.TIOCSWINSZ, struct.pack("HHHH", 24, self._columns, 0, 0))
         self.process.send_signal(signal.SIGWINCH)
         self.settle(1)
         return self._output.decode(errors="replace")
