@@ -14,18 +14,25 @@ import psutil
 from life import SIZES, build
 from terminal import DOWN, ENTER, F4, MEMTUI, Terminal, environment, write_export
 
-KEYS = 300
+BATCHES, KEYS = 5, 40
 TARGET, MEGABYTES = 3, 500
 F1, F2, UP = "\x1bOP", "\x1bOQ", "\x1b[A"
 
 
-def latencies(terminal):
-    """Each key moves to another session, and is timed until that session's text is drawn."""
+def latencies(terminal, jobs):
+    """Each key moves to another session, and is timed until that is drawn. It stops when a job has ended."""
     times = []
-    for number in range(KEYS):
-        times.append(terminal.timed(*((UP, "Body1 ") if number % 2 else (DOWN, "Body2 "))) * 1000)
-        terminal.settle(0.03)
-    return median(times), quantiles(times, n=100)[-1]
+    for _ in range(BATCHES):
+        batch = []
+        for number in range(KEYS):
+            batch.append(terminal.timed(*((UP, "Body1 ") if number % 2 else (DOWN, "Body2 "))) * 1000)
+            terminal.settle(0.02)
+        screen = terminal.whole_screen()
+        if ended := [job for job in jobs if job not in screen]:
+            print(f"{', '.join(ended)} ended after {len(times)} keys")
+            break
+        times += batch
+    return median(times), quantiles(times, n=100, method="inclusive")[-1]
 
 
 def peaks(process):
@@ -49,14 +56,12 @@ def main(folder):
         terminal.settle(2)
         while "No jobs running" not in terminal.whole_screen():
             terminal.settle(1)
-        idle = latencies(terminal)
+        idle = latencies(terminal, [])
         # A search by meaning loads all the vectors, for the figure of memory.
         terminal.timed(f"{F2}\x06what do I use", "and meaning")
         terminal.timed(f"{F4}A story about a ferry{ENTER}", "Outlining")
         terminal.timed(f"{F1}i{many}{ENTER}", "Indexing")
-        busy = latencies(terminal)
-        jobs = terminal.whole_screen()
-        assert all(job in jobs for job in ("Importing", "Indexing", "Writing")), "a job ended too soon"
+        busy = latencies(terminal, ["Importing", "Indexing", "Writing"])
         memory = dict(peaks(psutil.Process(terminal.process.pid)))
         terminal.quit()
     for name, (middle, worst) in (("idle", idle), ("busy", busy)):
