@@ -13,7 +13,7 @@ from memtui.store.suggestions import Saved
 # Only ids that begin with this are in the index messages_by_shared_id.
 _SHARED = "~"
 # SQLite takes 32,766 parameters.
-_ROWS_PER_STATEMENT = 2500
+_ROWS_PER_STATEMENT, _ROWS_PER_SHAPE = 2560, 256
 
 
 class Identity(Enum):
@@ -130,7 +130,9 @@ async def add_messages(db: Connection, rows: Sequence[tuple[int, NewMessage]]) -
     last_id = await db.number("SELECT seq FROM sqlite_sequence WHERE name = 'messages'")
     numbered = [(last_id + n, at, m.external_id, m.role, m.text, m.time) for n, (at, m) in enumerate(rows, 1)]
     for start in range(0, len(numbered), _ROWS_PER_STATEMENT):
-        portion = numbered[start : start + _ROWS_PER_STATEMENT]
+        portion: list[tuple[object, ...]] = [*numbered[start : start + _ROWS_PER_STATEMENT]]
+        # A cached statement holds on to its values, so rows that are ignored keep the shapes few.
+        portion += [(last_id + 1, *[None] * 5)] * (-len(portion) % _ROWS_PER_SHAPE)
         await db.run(
             f"""INSERT OR IGNORE INTO messages (id, session_id, external_id, role, text, time)
             VALUES {", ".join(["(?, ?, ?, ?, ?, ?)"] * len(portion))}""",
