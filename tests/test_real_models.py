@@ -94,6 +94,7 @@ def test_writing_with_the_embedded_model(tmp_path):
     check_short_run(tmp_path, "--model", SMALL_MODEL)
 
 
+@pytest.mark.timeout(480)
 def test_writing_through_a_real_server(tmp_path, monkeypatch):
     # Torch's threads spin while they wait, which is very slow beside other tests.
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
@@ -113,9 +114,9 @@ def test_writing_through_a_real_server(tmp_path, monkeypatch):
     ):
         try:
             wait_for(is_listening, seconds=180, otherwise=log.read_text)
-            check_short_run(tmp_path, "--base-url", f"http://127.0.0.1:{port}/v1", "--model", SMALL_MODEL)
-            # So small a model may give any reply, but the fact must be kept and nothing else.
             served = ["--base-url", f"http://127.0.0.1:{port}/v1", "--model", SMALL_MODEL]
+            check_short_run(tmp_path, "--plain", *served)
+            # So small a model may give any reply, but the fact must be kept and nothing else.
             run("remember", "Tom is a cat.", *served)
             assert [belief["narsese"] for belief in run_json("beliefs")] == ["<tom --> cat>"]
         finally:
