@@ -16,7 +16,6 @@ from memtui.language.lexicon import load_dictionary
 from memtui.memory import describe
 from memtui.memory.notes import notes_of
 from memtui.memory.replies import Kept
-from memtui.models.chat import ModelError
 from memtui.store import beliefs
 from memtui.text import one_line
 from memtui.workspace import Workspace
@@ -62,13 +61,8 @@ class _Tools:
         limit: Annotated[int, Field(ge=1, le=50)] = 10,
     ) -> dict[str, Any]:
         """Find the user's memories and past messages. One marked outdated no longer holds."""
-        search = self._workspace.search
         with _explained():
-            try:
-                await search.catch_up(lambda done: None, _EMBEDDED_PER_SEARCH)
-                hits = await search.find(query, limit, by_meaning=True)
-            except ModelError:
-                hits = await search.find(query, limit, by_meaning=False)
+            hits = await self._workspace.search.find_as_able(query, limit, _EMBEDDED_PER_SEARCH)
             await load_dictionary()
             ids = [hit.id for hit in hits if hit.kind == "memory"]
             sources = {memory.id: memory for memory in await self._mind.listing.memories(ids)}

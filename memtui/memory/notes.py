@@ -1,7 +1,6 @@
 """Memory as text for other places: a block for a chat, a Markdown file, and Narsese."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from memtui.errors import MemtuiError
@@ -9,7 +8,7 @@ from memtui.language.lexicon import load_dictionary
 from memtui.language.persons import from_reply
 from memtui.memory import attention
 from memtui.memory.parts import Parts, checked
-from memtui.models.chat import ModelError, estimate_tokens
+from memtui.models.chat import estimate_tokens
 from memtui.store import belief_pages, claims, memories
 from memtui.store.belief_pages import Selection
 from memtui.store.connection import Connection
@@ -70,12 +69,7 @@ async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) 
     """The memories that bear on the topic, best first, as many as fit. With no embedder, by keyword."""
     topic = checked(topic)
     await load_dictionary()
-    hits = None
-    with suppress(ModelError):
-        await parts.search.catch_up(lambda done: None, _EMBEDDED_AT_ONCE, memories_only=True)
-        hits = await parts.search.find(topic, _CANDIDATES, by_meaning=True, memories_only=True)
-    if hits is None:
-        hits = await parts.search.find(topic, _CANDIDATES, by_meaning=False, memories_only=True)
+    hits = await parts.search.find_as_able(topic, _CANDIDATES, _EMBEDDED_AT_ONCE, memories_only=True)
     async with parts.store.read() as db:
         notes = await notes_of(db, [hit.id for hit in hits])
     if not notes:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from memtui.language import cues
 from memtui.language.lexicon import load_dictionary, without_function_words
 from memtui.memory.calibration import UNRELATED_TEXTS
+from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
 from memtui.store import documents, usage
 from memtui.store.database import Store
@@ -56,6 +57,16 @@ class Search:
             for d, score in scores
             if d in texts
         ]
+
+    async def find_as_able(
+        self, query: str, limit: int, embedding_first: int, *, memories_only: bool = False
+    ) -> list[Hit]:
+        """By meaning, after embedding about so many texts of the backlog. With no embedder, by keyword."""
+        try:
+            await self.catch_up(lambda done: None, embedding_first, memories_only=memories_only)
+            return await self.find(query, limit, by_meaning=True, memories_only=memories_only)
+        except ModelError:
+            return await self.find(query, limit, by_meaning=False, memories_only=memories_only)
 
     async def backlog(self) -> int:
         """How many texts are not embedded yet."""

@@ -12,7 +12,6 @@ _OPEN = '{passage}\n\nAnswer from the text. If the question is unanswerable, say
 _CLOSED = (
     "{passage}\n\nBased on the text above: {question}\n\nOPTIONS:\n- yes\n- it is not possible to tell\n- no"
 )
-_VERDICTS = ("yes", "it is not possible to tell", "no")
 
 
 def load_reader(folder: str) -> "_Writing | _Pointing":
