@@ -88,6 +88,25 @@ async def test_a_search_opens_a_session_at_its_match_and_moves_between_matches(w
     assert await kept(workspace) == ["A ferry waits."]
 
 
+async def test_a_match_is_reached_though_the_queue_reloads_on_the_way(workspace):
+    await queue_up(workspace, [*["Filler."] * 120, "The ferry."])
+    fetch, is_stalled = workspace.queue.messages, asyncio.Event()
+
+    async def stall_at_the_match(ids):
+        if len(ids) == 1 and not is_stalled.is_set():
+            is_stalled.set()
+            await asyncio.Future()
+        return await fetch(ids)
+
+    workspace.queue.messages = stall_at_the_match
+    async with using(workspace) as user:
+        await user.press("slash")
+        await user.paste("ferry")
+        await eventually(is_stalled.is_set)
+        await user.press("enter")
+        await user.sees("121/121")
+
+
 async def test_a_long_queue_is_paged(workspace):
     await queue_up(workspace, *[[f"Body {n}."] for n in range(1, 501)])
     async with using(workspace) as user:

@@ -14,14 +14,14 @@ from textual import work
 from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
-from textual.worker import Worker
+from textual.worker import WorkerFailed
 
 from memtui.errors import MemtuiError
 from memtui.settings import Settings
 from memtui.text import clean
 from memtui.tui.activity import Activity
 from memtui.tui.desk import Desk
-from memtui.tui.display import report_failure
+from memtui.tui.display import explain, toast
 from memtui.tui.keymap import check_keymap
 from memtui.tui.ordered_keys import OrderedKeysApp
 from memtui.tui.panes.catalogue import PANES, documented, pane_class
@@ -53,7 +53,11 @@ class MemtuiApp(OrderedKeysApp):
             self.set_keymap(keymap)
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual's own report prints local variables, which may hold a key."""
+        """A failed worker is shown and the app carries on, so that nothing typed is lost."""
+        if isinstance(error, WorkerFailed):
+            toast(self, explain(error.error), "error")
+            return
+        # Textual's own report prints local variables, which may hold a key.
         self._return_code, self._exception = 1, self._exception or error
         self._exception_event.set()
         self.panic(
@@ -97,10 +101,7 @@ class MemtuiApp(OrderedKeysApp):
         if not any(worker.group == "sample" for worker in self.workers):
             self._explore_sample()
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
-    @work(group="sample", exit_on_error=False)
+    @work(group="sample")
     async def _explore_sample(self) -> None:
         from memtui.sample import open_sample
 

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from textual import work
 from textual.message import Message
 from textual.widget import Widget
-from textual.worker import Worker
 
 from memtui.errors import StoreError
 from memtui.models.chat import ModelError
 from memtui.tui.activity import Activity
-from memtui.tui.display import report_failure, report_missing_embedder, toast
+from memtui.tui.display import report_missing_embedder, toast
 from memtui.tui.messages import StoreChanged
 from memtui.workspace import Workspace
 
@@ -46,20 +45,17 @@ class Chores(Widget):
         self.set_timer(1, self._index)
         self._look_for_outside_changes()
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
     def catch_up(self) -> None:
         self.count()
         self._find_suggestions()
         self._index()
 
-    @work(group="count", exclusive=True, exit_on_error=False)
+    @work(group="count", exclusive=True)
     async def count(self) -> None:
         beliefs = await self._workspace.mind.listing.belief_count()
         self.post_message(self.Counted(beliefs, await self._workspace.capturing.waiting_count()))
 
-    @work(group="outside", exit_on_error=False)
+    @work(group="outside")
     async def _look_for_outside_changes(self) -> None:
         seen = await self._workspace.store.outside_changes()
         while True:
@@ -69,21 +65,21 @@ class Chores(Widget):
                 if seen != earlier:
                     self.post_message(StoreChanged())
 
-    @work(group="dictionary", exit_on_error=False)
+    @work(group="dictionary")
     async def _load_dictionary(self) -> None:
         """Ahead of need, so that the first save does not wait for it."""
         from memtui.language.lexicon import load_dictionary
 
         await load_dictionary()
 
-    @work(group="suggest", exclusive=True, exit_on_error=False)
+    @work(group="suggest", exclusive=True)
     async def _find_suggestions(self) -> None:
         while await self._workspace.suggesting.has_backlog():
             with self._activity.job("Finding suggestions"):
                 await self._workspace.suggesting.catch_up(_SUGGESTING_SECONDS)
             self.post_message(self.Suggested())
 
-    @work(group="index", exit_on_error=False)
+    @work(group="index")
     async def _index(self) -> None:
         """Embed what is new. The sample goes without, so that exploring it downloads nothing."""
         if self._is_sample or self._is_indexing:

@@ -8,13 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import Screen
-from textual.worker import Worker
 
 from memtui.errors import MemtuiError
 from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.chores import Chores
-from memtui.tui.display import report_failure, toast
+from memtui.tui.display import toast
 from memtui.tui.messages import DraftPicked, DraftsChanged, News, SourceWanted, TextPasted
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane, keys_of
@@ -98,7 +97,7 @@ class Desk(Screen[None]):
 
         self.app.push_screen(ContextDialog(self.workspace))
 
-    @work(group="model", exclusive=True, exit_on_error=False)
+    @work(group="model", exclusive=True)
     async def action_model(self) -> None:
         from memtui.tui.model_choice import choose_model
 
@@ -128,7 +127,7 @@ class Desk(Screen[None]):
         await self.action_show("capture")
         self._capture_pane().take(event.text)
 
-    @work(group="source", exclusive=True, exit_on_error=False)
+    @work(group="source", exclusive=True)
     async def on_source_wanted(self, event: SourceWanted) -> None:
         memory = event.memory
         if memory.message_id is None:
@@ -164,9 +163,6 @@ class Desk(Screen[None]):
                 pane.reload()
         self._chores.catch_up()
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
     def _new_pane(self, name: str) -> Pane:
         self._panes[name] = pane_class(name)(name, self.workspace, self._activity)
         return self._panes[name]
@@ -174,7 +170,7 @@ class Desk(Screen[None]):
     def _capture_pane(self) -> "CapturePane":
         return cast("CapturePane", self._panes["capture"])
 
-    @work(group="watch", exit_on_error=False)
+    @work(group="watch")
     async def _watch_clipboard(self) -> None:
         from memtui.clipboard.watching import Watch
 

@@ -4,7 +4,6 @@ from textual.content import Content
 from textual.dom import DOMNode
 from textual.notifications import SeverityLevel
 from textual.style import Style
-from textual.worker import Worker, WorkerState
 
 from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError
@@ -84,9 +83,3 @@ def report_missing_embedder(node: DOMNode, activity: Activity, error: MemtuiErro
     if not activity.lacks_embedder:
         toast(node, f"{error} Search is by keyword only.", "warning")
     activity.lacks_embedder = True
-
-
-def report_failure(node: DOMNode, event: Worker.StateChanged) -> None:
-    """A failed worker is shown and the app carries on, so that nothing typed is lost."""
-    if event.state is WorkerState.ERROR:
-        toast(node, explain(event.worker.error), "error")

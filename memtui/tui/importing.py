@@ -43,7 +43,7 @@ class Importing:
     def _start(self, source: Path | str | None) -> None:
         self._unimported = source or ""
         if source:
-            self._pane.run_worker(self._import(source), group=STOPPABLE, exit_on_error=False)
+            self._pane.run_worker(self._import(source), group=STOPPABLE)
 
     async def _import(self, source: Path | str) -> None:
         from memtui.sessions.files import in_pasted, in_path

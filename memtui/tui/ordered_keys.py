@@ -33,7 +33,11 @@ class OrderedKeysApp(App[None]):
         while True:
             event = await self._typed.get()
             path = (self.focused or self.screen).ancestors_with_self
-            await super().on_event(event)
+            try:
+                await super().on_event(event)
+            except Exception as error:
+                # As a failure of this worker, it would leave an app that takes no keys.
+                self._handle_exception(error)
             # Once for the key to bubble up to its binding, and once for the messages that the binding posts.
             for node in path * 2:
                 await _caught_up(node)

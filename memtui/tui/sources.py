@@ -8,14 +8,13 @@ from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
-from textual.worker import Worker
 
 from memtui.memory import describe
 from memtui.memory.listing import Listing
 from memtui.store.memories import Memory
 from memtui.store.turns import Line
 from memtui.text import one_line
-from memtui.tui.display import MUTED, lines, plain, report_failure, styled
+from memtui.tui.display import MUTED, lines, plain, styled
 
 # Of the message round a quotation, this many characters on either side.
 _CONTEXT = 400
@@ -59,13 +58,10 @@ class Sources(ModalScreen[tuple[str, Memory]]):
     def on_option_list_option_selected(self) -> None:
         self.action_act(self._wanted)
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
     def action_act(self, act: str) -> None:
         self.dismiss((act, self._memories[self._list.highlighted or 0]))
 
-    @work(exclusive=True, exit_on_error=False)
+    @work(exclusive=True)
     async def _describe(self, memory: Memory) -> None:
         heading, text = plain((describe.source(memory), "$text-accent")), plain(memory.text)
         if memory.message_id:

@@ -137,7 +137,7 @@ class BeliefsPane(Pane):
             self._converse(self._line.text)
             self._line.clear()
 
-    @work(group="history", exit_on_error=False)
+    @work(group="history")
     async def _open(self) -> None:
         async with self.turn:
             if not self._has_history:
@@ -149,7 +149,7 @@ class BeliefsPane(Pane):
         self._cited = _cited_in(history[-1].reply) if history else []
         await self._log.show_history(history)
 
-    @work(group=SAVING, exit_on_error=False)
+    @work(group=SAVING)
     async def _converse(self, line: str) -> None:
         async with self.turn:
             self._replying = get_current_worker()
@@ -190,16 +190,16 @@ class BeliefsPane(Pane):
         if line.startswith("*purge") and self._chat.has_copies_to_clear:
             self._offer_to_clear("\n".join(one.text for one in shown[1:-1]))
 
-    @work(group="act", exit_on_error=False)
+    @work(group="act")
     async def _offer_to_clear(self, places: str) -> None:
         if await self.app.push_screen_wait(Confirm("Clear it there too?", places)):
             self._converse("*clear")
 
-    @work(group="act", exit_on_error=False)
+    @work(group="act")
     async def _act_on_belief(self, act: str, belief_id: int) -> None:
         self._act(act, sorted((await self._listing.why(belief_id)).memories))
 
-    @work(group="act", exit_on_error=False)
+    @work(group="act")
     async def _act(self, act: str, memory_ids: Sequence[int]) -> None:
         memories = await self._listing.memories(memory_ids)
         if not memories:

@@ -177,7 +177,7 @@ class CapturePane(Pane):
         if memory := self._memories.rows.current:
             self.post_message(SourceWanted(memory))
 
-    @work(group="forget", exit_on_error=False)
+    @work(group="forget")
     async def action_forget(self) -> None:
         if (memory := self._memories.rows.current) is None:
             return
@@ -187,13 +187,13 @@ class CapturePane(Pane):
             toast(self, "\n".join([*(line.text for line in told), "u brings it back."]))
             self.post_message(StoreChanged())
 
-    @work(group="paste", exclusive=True, exit_on_error=False)
+    @work(group="paste", exclusive=True)
     async def action_paste(self) -> None:
         text = await read_clipboard()
         if self.screen.focused:
             self.screen.focused.post_message(events.Paste(text))
 
-    @work(group="clipboard", exclusive=True, exit_on_error=False)
+    @work(group="clipboard", exclusive=True)
     async def _take(self, pasted: str) -> None:
         text = clean(pasted) or await read_clipboard()
         if (proposed := await self._capturing.from_reply(text)) is None:
@@ -201,7 +201,7 @@ class CapturePane(Pane):
         else:
             await self._show_proposals(proposed)
 
-    @work(group="link", exclusive=True, exit_on_error=False)
+    @work(group="link", exclusive=True)
     async def _take_paste(self, text: str, key: str) -> None:
         if (proposed := await self._capturing.from_reply(text)) is not None:
             if self._form.draft.key == key:
@@ -217,7 +217,7 @@ class CapturePane(Pane):
             self._show_drafts([one for one in self._drafts.items if one is not draft], None)
         return draft
 
-    @work(group="drafts", exclusive=True, exit_on_error=False)
+    @work(group="drafts", exclusive=True)
     async def _reload_drafts(self) -> None:
         await self._list_drafts()
 

@@ -9,10 +9,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from textual.binding import Binding
 from textual.widget import Widget
-from textual.worker import Worker
 
 from memtui.tui.activity import Activity
-from memtui.tui.display import report_failure
 from memtui.workspace import Workspace
 
 # The group of workers that write what the user has just done.
@@ -47,9 +45,6 @@ class Pane(Widget):
         """The user's text that would be lost if the app ended now."""
         return []
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
 
 def keys_of(pane: str) -> Callable[..., Binding]:
     """Makes the bindings that the help screen and the palette list."""
@@ -77,7 +72,7 @@ def in_turn(
             finally:
                 finished.set()
 
-        pane.run_worker(run(), group=SAVING, exit_on_error=False)
+        pane.run_worker(run(), group=SAVING)
         with suppress(TimeoutError):
             await asyncio.wait_for(finished.wait(), _PATIENCE_SECONDS)
 

@@ -263,12 +263,12 @@ class SessionsPane(SuggestionKeys):
             await self._list.search_for("", session_id)
         await self._ready()
 
-    @work(group="open", exclusive=True, exit_on_error=False)
+    @work(group="open", exclusive=True)
     async def _open(self) -> None:
         await self._load_session(again=False)
 
     # In a group of its own, so that a move in the queue does not cancel it.
-    @work(group="reopen", exclusive=True, exit_on_error=False)
+    @work(group="reopen", exclusive=True)
     async def _reopen(self) -> None:
         await self._load_session(again=True)
 

@@ -44,7 +44,7 @@ class SuggestionKeys(Pane):
     def action_ask_model(self) -> None:
         self._ask_model(self._list.current_id or 0)
 
-    @work(group="prompt", exclusive=True, exit_on_error=False)
+    @work(group="prompt", exclusive=True)
     async def action_copy_prompt(self) -> None:
         from memtui.sessions import extracting
 
@@ -70,7 +70,7 @@ class SuggestionKeys(Pane):
             toast(self, "No suggestions are left here. m asks the model, and p a web chat.")
         return self._reading.box.current
 
-    @work(group=SAVING, exit_on_error=False)
+    @work(group=SAVING)
     async def _settle(self, suggestion: Suggestion, *, is_accepted: bool) -> None:
         from memtui.memory import describe
 
@@ -84,7 +84,7 @@ class SuggestionKeys(Pane):
             self._reading.passed.discard(suggestion.id)
             self.post_message(StoreChanged())
 
-    @work(group=STOPPABLE, exit_on_error=False)
+    @work(group=STOPPABLE)
     async def _ask_model(self, session_id: int) -> None:
         try:
             with self.activity.job("Asking the model", uses_chat_model=True) as relabel:

@@ -154,7 +154,7 @@ class WritePane(Pane):
         else:
             toast(self, "The next prompt is not made yet.")
 
-    @work(group="dialog", exclusive=True, exit_on_error=False)
+    @work(group="dialog", exclusive=True)
     async def action_ledger(self) -> None:
         draft, handoff = self._run.drafts[0], self._view.timeline.handoff
         notes = dict.fromkeys(draft.pins, "pinned")
@@ -172,7 +172,7 @@ class WritePane(Pane):
             fact = list(notes)[chosen]
             await self._steer(self._place(), "unpin" if fact in draft.pins else "pin", fact)
 
-    @work(group="dialog", exclusive=True, exit_on_error=False)
+    @work(group="dialog", exclusive=True)
     async def action_compare(self) -> None:
         run = self._run
         if not run.plan.has_baseline:
@@ -189,7 +189,7 @@ class WritePane(Pane):
             self._view.prose if self._view.has_class("-comparing") else self._view.timeline.rows
         )
 
-    @work(group="copy", exit_on_error=False)
+    @work(group="copy")
     async def action_copy(self) -> None:
         draft = self._run.drafts[0]
         toast(self, f"{await copy_out(self, draft.text)} {counted(draft.words, 'word')}.")
@@ -204,7 +204,7 @@ class WritePane(Pane):
         name = "-".join(re.findall(r"\w+", run.plan.prompt[:200].lower())[:6]) or "text"
         self.app.push_screen(AskText("Export as Markdown", str(Path.cwd() / f"{name}.md"), export))
 
-    @work(group="dialog", exclusive=True, exit_on_error=False)
+    @work(group="dialog", exclusive=True)
     async def action_open(self) -> None:
         if not (rows := await self._writer.past_runs(_PAST_RUNS)):
             raise MemtuiError("Nothing has been written yet.")

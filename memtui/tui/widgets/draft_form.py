@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.message import Message
 from textual.widgets import Label, Static
-from textual.worker import Worker
 
 from memtui.errors import MemtuiError
 from memtui.language.likely import kind_of
@@ -20,7 +19,7 @@ from memtui.store.details import KINDS, Kind, Sureness
 from memtui.store.drafts import Draft
 from memtui.store.turns import Line as Told
 from memtui.text import date, one_line
-from memtui.tui.display import fitted, lines, report_failure
+from memtui.tui.display import fitted, lines
 from memtui.tui.widgets.choice import Choice
 from memtui.tui.widgets.fields import Line, TagLine
 from memtui.tui.widgets.page import Page
@@ -119,9 +118,6 @@ class DraftForm(Vertical):
     def on_choice_changed(self) -> None:
         self._changed()
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
     async def toggle_own_claims(self) -> None:
         if not self._claims.display:
             preview = await self._workspace.mind.preview(self.draft)
@@ -134,7 +130,7 @@ class DraftForm(Vertical):
         self.compare(_TYPING_PAUSE_SECONDS)
         self.post_message(self.Changed())
 
-    @work(group="preview", exclusive=True, exit_on_error=False)
+    @work(group="preview", exclusive=True)
     async def compare(self, after: float) -> None:
         await asyncio.sleep(after)
         draft = self.draft

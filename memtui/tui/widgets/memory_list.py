@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
-from textual.worker import Worker
 
 from memtui.memory import describe
 from memtui.models.chat import ModelError
@@ -16,7 +15,7 @@ from memtui.store.details import KINDS
 from memtui.store.memories import Memory
 from memtui.text import one_line
 from memtui.tui.activity import Activity
-from memtui.tui.display import MUTED, lines, plain, report_failure, report_missing_embedder
+from memtui.tui.display import MUTED, lines, plain, report_missing_embedder
 from memtui.tui.widgets.fields import Line
 from memtui.tui.widgets.rows import Rows
 from memtui.workspace import Workspace
@@ -54,10 +53,7 @@ class MemoryList(Vertical):
             about = " · ".join(filter(None, (describe.labelling(memory), describe.source(memory))))
             self._detail.update(lines(plain((about, MUTED)), plain(memory.text)))
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
-    @work(group="load", exclusive=True, exit_on_error=False)
+    @work(group="load", exclusive=True)
     async def reload(self) -> None:
         query, tags, kind = _parted(self.query_line.value)
         if not query:

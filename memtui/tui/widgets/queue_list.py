@@ -9,7 +9,6 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
-from textual.worker import Worker
 
 from memtui.errors import MemtuiError
 from memtui.sessions.query import selection_of
@@ -17,7 +16,7 @@ from memtui.sessions.queue import Queue
 from memtui.store.finding_sessions import Order, Selection
 from memtui.store.sessions import Session, Status
 from memtui.text import date, one_line
-from memtui.tui.display import MUTED, lines, plain, report_failure
+from memtui.tui.display import MUTED, lines, plain
 from memtui.tui.widgets.fields import Line
 from memtui.tui.widgets.paged_rows import MARGIN, PagedRows
 
@@ -67,9 +66,6 @@ class QueueList(Vertical):
     def on_paged_rows_rows_wanted(self) -> None:
         self._page()
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
     async def search_for(self, query: str, cursor_id: int | None = None) -> None:
         self.search_line.value = query
         self.search_line.cursor_position = len(query)
@@ -98,7 +94,7 @@ class QueueList(Vertical):
         await self.load(await self._queue.first_open(following))
         return targets
 
-    @work(group="load", exclusive=True, exit_on_error=False)
+    @work(group="load", exclusive=True)
     async def reload(self, after: float = 0) -> None:
         await asyncio.sleep(after)
         await self.load()
@@ -143,7 +139,7 @@ class QueueList(Vertical):
         start = max(0, top - MARGIN // 2)
         return start, await self._queue.with_ids(ids[start : top + self.app.size.height + MARGIN // 2])
 
-    @work(group="page", exclusive=True, exit_on_error=False)
+    @work(group="page", exclusive=True)
     async def _page(self) -> None:
         async with self._turn:
             self.rows.hold(*await self._page_at(self.ids, self.rows.top))

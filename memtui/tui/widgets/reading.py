@@ -6,9 +6,8 @@ from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.message import Message
-from textual.worker import Worker
 
-from memtui.tui.display import plain, report_failure
+from memtui.tui.display import plain
 from memtui.tui.panes.pane import SAVING
 from memtui.tui.widgets.suggestion_box import SuggestionBox
 from memtui.tui.widgets.transcript import Transcript
@@ -29,7 +28,8 @@ class Reading(Vertical):
         self._workspace = workspace
         self.transcript = Transcript(workspace.queue.messages)
         self.box = SuggestionBox(workspace)
-        self._terms: tuple[str, ...] = ()
+        # The session and the search terms. None while they change, so that a cancelled change is made again.
+        self._opened: tuple[int | None, tuple[str, ...]] | None = None
         self._matches: list[int] = []
         self._positions: dict[int, tuple[int, int]] = {}
         # The suggestions whose fate is on its way to the store.
@@ -39,9 +39,6 @@ class Reading(Vertical):
 
     def compose(self) -> ComposeResult:
         yield from (self.transcript, self.box)
-
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
 
     def on_transcript_moved(self, event: Transcript.Moved) -> None:
         self.box.follow(event.sentence)
@@ -54,28 +51,31 @@ class Reading(Vertical):
     async def open(self, session_id: int | None, terms: tuple[str, ...], *, again: bool = False) -> None:
         """With `again`, a session that is open already is read anew from the store."""
         async with self._turn:
-            transcript = self.transcript
-            is_other = (session_id or 0, terms) != (transcript.session_id, self._terms)
-            if not is_other and not again:
-                return
-            if session_id is None:
-                self.box.clear()
-                transcript.border_title = ""
-                await transcript.show(0, (), 0, 0)
-                return
-            await self.save_positions()
-            session, ids = await self._workspace.queue.outline(session_id)
-            self._matches = sorted(await self._workspace.queue.matches(session_id, terms)) if terms else []
-            await transcript.show(session_id, ids, session.reading_position, session.reading_offset)
-            # Otherwise it is refilled in a moment, and hiding it meanwhile would make the screen jump.
-            self._has_suggestions = bool(session.suggestion_count)
-            if not self._has_suggestions:
-                self.box.clear()
-            transcript.border_title = plain(session.title)
-            transcript.mark_matches(terms)
-            self._terms = terms
-            if is_other:
+            if (session_id, terms) != self._opened:
+                self._opened = None
+                await self._load(session_id, terms)
                 await self.go_to_match(0)
+                self._opened = (session_id, terms)
+            elif again:
+                await self._load(session_id, terms)
+
+    async def _load(self, session_id: int | None, terms: tuple[str, ...]) -> None:
+        transcript = self.transcript
+        if session_id is None:
+            self.box.clear()
+            transcript.border_title, self._matches = "", []
+            await transcript.show(0, (), 0, 0)
+            return
+        await self.save_positions()
+        session, ids = await self._workspace.queue.outline(session_id)
+        self._matches = sorted(await self._workspace.queue.matches(session_id, terms)) if terms else []
+        await transcript.show(session_id, ids, session.reading_position, session.reading_offset)
+        # Otherwise it is refilled in a moment, and hiding it meanwhile would make the screen jump.
+        self._has_suggestions = bool(session.suggestion_count)
+        if not self._has_suggestions:
+            self.box.clear()
+        transcript.border_title = plain(session.title)
+        transcript.mark_matches(terms)
 
     async def load_suggestions(
         self, wanted: int | None = None, *, again: bool = False, at_leisure: bool = False
@@ -114,12 +114,15 @@ class Reading(Vertical):
 
     async def save_positions(self) -> None:
         positions, self._positions = self._positions, {}
-        for session_id, position in positions.items():
-            await asyncio.shield(self._workspace.queue.note_position(session_id, *position))
         if positions:
-            self.post_message(self.Changed())
+            await asyncio.shield(self._write_positions(positions))
 
-    @work(group=SAVING, exit_on_error=False)
+    async def _write_positions(self, positions: dict[int, tuple[int, int]]) -> None:
+        for session_id, position in positions.items():
+            await self._workspace.queue.note_position(session_id, *position)
+        self.post_message(self.Changed())
+
+    @work(group=SAVING)
     async def _save_positions_soon(self) -> None:
         await asyncio.sleep(_POSITION_PAUSE_SECONDS)
         await self.save_positions()

@@ -11,7 +11,7 @@ from textual.worker import Worker, WorkerError
 from memtui.errors import MemtuiError
 from memtui.text import counted, one_line
 from memtui.tui.activity import Activity
-from memtui.tui.display import MUTED, plain, report_failure, toast
+from memtui.tui.display import MUTED, plain, toast
 from memtui.tui.widgets.prose import Prose
 from memtui.tui.widgets.timeline import Timeline
 from memtui.writer.run import Event, Run, Streaming, Waiting, time_left
@@ -47,8 +47,7 @@ class RunView(Vertical):
         self.prose.border_title, self._baseline.border_title = "Text", "From the tail alone"
         yield from (self._problem, Horizontal(self.prose, self._baseline, self.timeline), self._state)
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
+    def on_worker_state_changed(self) -> None:
         self.refresh_bindings()
 
     def on_paged_rows_moved(self) -> None:
@@ -107,7 +106,7 @@ class RunView(Vertical):
             )
         )
 
-    @work(group="write", exit_on_error=False)
+    @work(group="write")
     async def _write(self, run: Run, one_segment: bool) -> None:
         self._problem.display = self.is_at_cap = False
         redrawing = self.set_interval(_REDRAW_SECONDS, lambda: self.draw() if self._is_stale else None)

@@ -84,7 +84,7 @@ class SuggestionBox(Static):
         claims = plain((f"→ {understood}", MUTED)).truncate(max(self.size.width, 30), ellipsis=True)
         self.update(lines(plain(one_line(one.text, 400)), *quoted, claims))
 
-    @work(exclusive=True, exit_on_error=False)
+    @work(exclusive=True)
     async def _compare(self, suggestion: Suggestion) -> None:
         await asyncio.sleep(_LINGER_SECONDS)
         from memtui.memory.describe import gist

@@ -69,7 +69,7 @@ class Timeline(Vertical):
         if not is_same or not upcoming:
             self._describe()
 
-    @work(group="preview", exclusive=True, exit_on_error=False)
+    @work(group="preview", exclusive=True)
     async def preview(self, draft: Draft) -> None:
         """While a run rests, show what its next segment would be told."""
         if not draft.is_finished and draft.next_task in ("segment", "ending"):

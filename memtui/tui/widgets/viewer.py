@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
-from textual.worker import Worker
 
 from memtui.errors import MemtuiError
 from memtui.memory.chat import Chat
@@ -18,7 +17,7 @@ from memtui.memory.replies import Answer
 from memtui.store.belief_pages import Order, Selection
 from memtui.store.beliefs import BeliefRow
 from memtui.text import clean, one_line
-from memtui.tui.display import MUTED, plain, report_failure
+from memtui.tui.display import MUTED, plain
 from memtui.tui.widgets.fields import Line
 from memtui.tui.widgets.grounds import Grounds
 from memtui.tui.widgets.paged_rows import MARGIN, PagedRows
@@ -107,10 +106,7 @@ class Viewer(Vertical):
         if self.view in _PAGED:
             self._page()
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
-
-    @work(group="load", exclusive=True, exit_on_error=False)
+    @work(group="load", exclusive=True)
     async def reload(self, after: float = 0) -> None:
         await asyncio.sleep(after)
         self._latest = await self._listing.latest_change()
@@ -156,7 +152,7 @@ class Viewer(Vertical):
         self.rows.hold(0, found)
         self.rows.show(len(found), place, min(top, len(found) - self.rows.size.height))
 
-    @work(group="page", exclusive=True, exit_on_error=False)
+    @work(group="page", exclusive=True)
     async def _page(self) -> None:
         selection, start, was_blank = (
             self._selection,
@@ -169,7 +165,7 @@ class Viewer(Vertical):
             if was_blank:
                 self._explain()
 
-    @work(group="why", exclusive=True, exit_on_error=False)
+    @work(group="why", exclusive=True)
     async def _explain(self) -> None:
         row = self.rows.current
         if self._answer:

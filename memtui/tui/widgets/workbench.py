@@ -7,7 +7,6 @@ from dataclasses import replace
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.worker import Worker
 
 from memtui.errors import MemtuiError
 from memtui.memory import describe
@@ -15,7 +14,7 @@ from memtui.memory.clashes import Resolution
 from memtui.store.drafts import Draft
 from memtui.tui.activity import Activity
 from memtui.tui.autosave import Autosave
-from memtui.tui.display import explain, report_failure, toast
+from memtui.tui.display import explain, toast
 from memtui.tui.messages import DraftPicked, DraftsChanged, StoreChanged
 from memtui.tui.panes.pane import SAVING
 from memtui.tui.resolve_dialog import Resolve
@@ -49,9 +48,6 @@ class Workbench(Vertical):
 
     def on_mount(self) -> None:
         self._show(Draft())
-
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report_failure(self, event)
 
     def on_draft_form_changed(self) -> None:
         if self._cleared and self.form.page.text == self._cleared[0].text != self._cleared[1].text:
@@ -108,7 +104,7 @@ class Workbench(Vertical):
             self._is_write_due = True
             self._write_soon()
 
-    @work(group="autosave", exit_on_error=False)
+    @work(group="autosave")
     async def _write_soon(self) -> None:
         await asyncio.sleep(_AUTOSAVE_SECONDS)
         self._is_write_due = False
@@ -120,7 +116,7 @@ class Workbench(Vertical):
             self.form.page.border_subtitle = ""
             self.post_message(DraftsChanged())
 
-    @work(group=SAVING, exit_on_error=False)
+    @work(group=SAVING)
     async def _save(self, draft: Draft) -> None:
         kept = None
         try:
