@@ -163,6 +163,19 @@ async def test_a_reply_leaves_out_what_is_kept_and_a_watched_one_stays_off_the_d
         assert await drafts.waiting(db) == []
 
 
+async def test_a_discarded_watched_proposal_comes_back_as_it_was(workspace):
+    await queue_up(workspace, SAID)
+    caught = await workspace.capturing.catch(reply(("My home is Ghent.", "I live in Ghent.")))
+    await workspace.capturing.discard(caught[0])
+    await workspace.history.undo()
+    (draft,) = await workspace.capturing.waiting()
+    assert (draft.text, draft.details.kind, draft.details.spans) == (
+        "My home is Ghent.",
+        "fact",
+        ((1, 7, 23),),
+    )
+
+
 def test_the_command_line_lists_accepts_and_rejects():
     run("import", "-", stdin=json.dumps(chatgpt_record("I keep bees. I like tea.")))
     bees, tea = run_json("suggestions")

@@ -52,15 +52,19 @@ class Capturing:
         """Linked to its place in a session, if it has one."""
         if caught := next((draft for draft in self._copies if draft.text == text), None):
             return caught
+        return await self._linked(Draft(text, "clipboard"))
+
+    async def _linked(self, copy: Draft) -> Draft:
         async with self._store.read() as db:
-            span = await linking.locate(db, text)
-        return _at(span, Draft(text, "clipboard"))
+            return _at(await linking.locate(db, copy.text), copy)
 
     async def catch(self, text: str) -> list[Draft]:
         """Hold a watched copy, or what it proposes if it is a web chat's reply. Returns what is new."""
         proposed = await self._proposed_in(text)
+        return await self._hold([await self.from_copy(text)] if proposed is None else proposed)
+
+    async def _hold(self, found: Sequence[Draft]) -> list[Draft]:
         held = {draft.text for draft in self._copies}
-        found = [await self.from_copy(text)] if proposed is None else proposed
         fresh = [draft for draft in found if draft.text not in held]
         self._copies = [*fresh, *self._copies][:_MAX_COPIES]
         return fresh
@@ -101,9 +105,9 @@ class Capturing:
             suggestion_id = await suggestions.add_saved(db, saved, None)
         if not suggestion_id:
             return "known"
-        return (
-            await self.save(draft_of(await self._suggesting.find(suggestion_id))) if is_direct else "waiting"
-        )
+        if not is_direct:
+            return "waiting"
+        return await self.save(draft_of(await self._suggesting.find(suggestion_id)))
 
     async def put(self, draft: Draft) -> None:
         async with self._store.write() as db:
@@ -118,7 +122,7 @@ class Capturing:
         """A suggestion is rejected with it."""
         outcome = f"“{one_line(draft.text, 40)}” is back among the drafts."
         if self._drop_copy(draft):
-            self._history.push(Step(outcome, partial(self.catch, draft.text)))
+            self._history.push(Step(outcome, partial(self._hold, [draft])))
             return
         async with self._history.turn, self._store.write() as db:
             await drafts.remove(db, draft.key)
@@ -132,9 +136,10 @@ class Capturing:
             return await (self._rewrite if draft.edit_of else self._keep)(draft, resolution)
 
     async def _keep(self, draft: Draft, resolution: Resolution) -> Remembered:
+        if draft.origin == "clipboard" and not draft.message_id and not draft.details.source_note:
+            # Its session may have been imported since it was copied.
+            draft = await self._linked(draft)
         async with self._store.read() as db:
-            if draft.origin == "clipboard" and not draft.message_id and not draft.details.source_note:
-                draft = _at(await linking.locate(db, draft.text), draft)
             setting = await sessions.setting_of(db, draft.message_id or 0)
         kept = await self._mind.capture(draft, resolution)
         self._drop_copy(draft)
