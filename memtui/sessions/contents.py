@@ -8,7 +8,7 @@ from typing import IO
 
 from memtui.errors import MemtuiError
 from memtui.sessions.formats import gemini_page, transcript
-from memtui.sessions.found import ForeignFile, Found
+from memtui.sessions.found import NO_MESSAGE, ForeignFile, Found
 from memtui.sessions.json_stream import json_records
 from memtui.sessions.records import Router
 from memtui.text import decoded
@@ -53,7 +53,7 @@ def in_text(
     elif len(whole := text.read(MAX_TRANSCRIPT_CHARACTERS + 1)) > MAX_TRANSCRIPT_CHARACTERS:
         raise ForeignFile(f"a transcript is limited to {MAX_TRANSCRIPT_CHARACTERS >> 20} MB")
     elif not (conversation := transcript.convert(whole)).messages:
-        raise ForeignFile("it has no visible message")
+        raise ForeignFile(NO_MESSAGE)
     elif is_incidental and all(message.role == "unknown" for message in conversation.messages):
         raise ForeignFile("it names no speakers")
     else:

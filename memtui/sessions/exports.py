@@ -41,7 +41,6 @@ _ATTACHMENT = _ending(
     r"|file[-_][a-z0-9]{6}.*|projects/[^/]+\.json"
 )
 _SUB_AGENT = _ending(r"subagents/.*|agent-[0-9a-f]+\.jsonl")
-_GEMINI_FOLDER = re.compile(r"Gemini|\bBard\b")
 _LOG_FOLDERS = ("projects", "sessions", "archived_sessions")
 
 
@@ -72,11 +71,13 @@ def worth_reading(files: Sequence[File]) -> Iterator[File | Skipped | Note]:
     for shard in sorted(shards.keys() - paths):
         yield Skipped(shards[shard].place, f"it lists {shard.name}, which is missing")
     chats = {file.path for file in files if file.matches(_CHATS) or file.path in shards}
+    # The files of an export that hold what was said or saved.
     own = chats | {file.path for file in files if file.matches(_PARTS) or file.matches(_SESSION_LOG)}
     accounts = {file.path.parent for file in files if file.matches(_ACCOUNT)}
+    # The folders that are an export and nothing else. Only its own files are read there.
     closed = {root for root in map(_root_of, own) if root in accounts} | _portals(own)
     activity = {f.path for f in files if closed.isdisjoint(f.path.parents) and _is_activity(f)}
-    own |= {path for path in activity if _GEMINI_FOLDER.search(str(path))} or activity
+    own |= {path for path in activity if gemini.PRODUCT.search(str(path))} or activity
     closed |= _takeouts(paths, activity, accounts)
     roots = set(map(_root_of, own))
     for file in sorted(files, key=_reading_order):
@@ -85,7 +86,8 @@ def worth_reading(files: Sequence[File]) -> Iterator[File | Skipped | Note]:
         elif not closed.isdisjoint(file.path.parents) or file.path in activity:
             continue
         elif roots.isdisjoint(file.path.parents):
-            yield from [file] if file.matches(_READABLE) else []
+            if file.matches(_READABLE):
+                yield file
         elif file.matches(_CLAUDE_MANIFEST) and (parts := _listed_parts(file)):
             yield from _missing_parts(parts, paths)
         elif file.matches(_READABLE) and not file.matches(_ACCOUNT) and not _is_attachment(file):
@@ -117,7 +119,7 @@ def _takeouts(paths: set[PurePath], activity: set[PurePath], accounts: set[PureP
     """The folders below Takeout have translated names, in which only the product's stays."""
     named = {above for path in paths for above in path.parents if above.name == "Takeout"}
     folders = {path.parent for path in activity}
-    return named | {f for f in folders if f in accounts or _GEMINI_FOLDER.search(f.name)}
+    return named | {f for f in folders if f in accounts or gemini.PRODUCT.search(f.name)}
 
 
 def _is_attachment(file: File) -> bool:

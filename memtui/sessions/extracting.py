@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from memtui.language.likely import kind_of
@@ -65,13 +66,10 @@ def prompts(messages: Sequence[Message], size: int) -> list[str]:
     ]
 
 
-def is_prompt(text: str) -> bool:
-    return text.lstrip().startswith(_TASK[:80])
-
-
 def proposals_in(reply: str, *, is_expected: bool) -> list[Proposal] | None:
     """None if it is no such reply. One that `is_expected` may be a plain list, or lack its quotes."""
-    if len(reply) > _MAX_REPLY or is_prompt(reply):
+    is_our_prompt = reply.lstrip().startswith(_TASK[:80])
+    if len(reply) > _MAX_REPLY or is_our_prompt:
         return None
     answer = reply.rpartition("</think>")[2]
     # Some pages curl the quotation marks.
@@ -105,6 +103,6 @@ def span_of(quote: str, messages: Sequence[Message]) -> tuple[Span, str] | None:
 def _objects(answer: str) -> Iterator[dict[str, object]]:
     """Each is read by itself, so a reply that was cut off still gives those before the cut."""
     decoder = json.JSONDecoder(strict=False)
-    for _, start in zip(range(_MAX_PROPOSALS), _OBJECT.finditer(answer), strict=False):
+    for start in islice(_OBJECT.finditer(answer), _MAX_PROPOSALS):
         with suppress(ValueError, RecursionError):
             yield decoder.raw_decode(answer, start.start())[0]

@@ -57,7 +57,8 @@ def _listing(path: Path) -> list[_Listed]:
         inner_folders[:] = [name for name in inner_folders if not is_hidden(name)]
         for file in (Path(folder, name) for name in names):
             try:
-                files += [_on_disk(file, top / file.relative_to(path))] if file.is_file() else []
+                if file.is_file():
+                    files.append(_on_disk(file, top / file.relative_to(path)))
             except OSError as error:
                 problems.append(error)
     unreadable = [Skipped(str(error.filename), reason_for(error)) for error in problems]

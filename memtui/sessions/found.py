@@ -6,6 +6,8 @@ from memtui.errors import MemtuiError
 from memtui.store.importing import Conversation
 from memtui.store.suggestions import Saved
 
+NO_MESSAGE = "it has no visible message"
+
 
 @dataclass(frozen=True, slots=True)
 class Skipped:

@@ -13,6 +13,7 @@ from typing import Any, TextIO
 from memtui.errors import MemtuiError
 
 MAX_RECORD_CHARACTERS = 64 * 2**20
+RECORD_TOO_LARGE = f"one record is over the limit of {MAX_RECORD_CHARACTERS >> 20} MB"
 MAX_FAILURES_IN_A_ROW = 1000
 # Of the lists around the records. Within a record, the limit is Python's own for recursion.
 MAX_LIST_DEPTH = 100
@@ -110,7 +111,7 @@ class _Scanner:
         held = len(self._buffer) - self._position
         is_cut = error.pos >= len(self._buffer) - _LONGEST_TOKEN or error.msg.startswith("Unterminated")
         if is_cut and held >= MAX_RECORD_CHARACTERS:
-            raise _Unreadable(f"one record is over the limit of {MAX_RECORD_CHARACTERS >> 20} MB")
+            raise _Unreadable(RECORD_TOO_LARGE)
         # Doubling keeps the repeated attempts on a large record linear in total.
         if is_cut and self._read_more(min(max(_CHUNK, held), MAX_RECORD_CHARACTERS - held)):
             return

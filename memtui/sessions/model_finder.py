@@ -39,7 +39,7 @@ class Finding(NamedTuple):
     unfounded: int
 
     def __str__(self) -> str:
-        dropped = f" Dropped {self.unfounded:,} that quoted nothing you said." * bool(self.unfounded)
+        dropped = f" Dropped {self.unfounded:,} that quoted nothing you said." if self.unfounded else ""
         return f"The model found {counted(self.added, 'new suggestion')}.{dropped}"
 
 

@@ -16,7 +16,7 @@ from memtui.sessions.formats import (
     sharegpt,
 )
 from memtui.sessions.formats.reader import Malformed, Reader
-from memtui.sessions.found import ForeignFile, Found, Progress, Skipped
+from memtui.sessions.found import NO_MESSAGE, ForeignFile, Found, Progress, Skipped
 from memtui.sessions.json_stream import Bracket, Damage
 from memtui.store.importing import Conversation
 
@@ -122,7 +122,7 @@ class Router:
                 elif item.messages:
                     yield replace(item, origin=self._name)
                 else:
-                    yield Skipped(place, "it has no visible message")
+                    yield Skipped(place, NO_MESSAGE)
         except Malformed as error:
             yield Skipped(place, str(error))
         except (AttributeError, LookupError, TypeError, ValueError, RecursionError):

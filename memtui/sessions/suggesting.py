@@ -101,7 +101,7 @@ def draft_of(suggestion: Suggestion) -> Draft:
         suggestion.time,
         Details(
             suggestion.kind,
-            source_note=f"saved by {suggestion.source}" * (not span),
+            source_note="" if span else f"saved by {suggestion.source}",
             spans=(span,) if span else (),
         ),
         suggestion_id=suggestion.id,

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
 from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import Found, Skipped
+from memtui.sessions.found import NO_MESSAGE, Found, Skipped
 from memtui.store.importing import Conversation, Identity, NewMessage
 from memtui.text import clean
 
@@ -77,9 +77,7 @@ class Transcript(Reader):
     def finish(self) -> Iterator[Found]:
         session, self._session = self._session, _Session()
         if not (messages := session.messages):
-            reason = (
-                "it is a sub-agent's transcript" if session.has_sub_agent else "it has no visible message"
-            )
+            reason = "it is a sub-agent's transcript" if session.has_sub_agent else NO_MESSAGE
             yield Skipped("", reason, is_foreign=True)
             return
         given = next(filter(None, map(session.titles.get, _TITLE_FIELDS)), None)
@@ -98,7 +96,8 @@ class Transcript(Reader):
 
     def _follow(self, line: Record) -> None:
         session = self._session
-        session.lines_met.update(filter(None, [line.get("uuid")]))
+        if line_id := line.get("uuid"):
+            session.lines_met.add(line_id)
         if line["type"] in ("user", "assistant"):
             session.id = clean(str(line.get("sessionId") or line.get("session_id") or session.id))
         # This kind of path takes both kinds of slash.

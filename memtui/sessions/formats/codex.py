@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
 from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import Found, Skipped
+from memtui.sessions.found import NO_MESSAGE, Found, Skipped
 from memtui.store.importing import Conversation, Identity, NewMessage
 from memtui.store.sessions import Role
 from memtui.text import clean
@@ -94,7 +94,7 @@ class Rollout(Reader):
         if isinstance(meta.get("source"), dict) and "subagent" in meta["source"]:
             yield Skipped("", "it is a sub-agent's thread", is_foreign=True)
         elif not messages:
-            yield Skipped("", "it has no visible message", is_foreign=True)
+            yield Skipped("", NO_MESSAGE, is_foreign=True)
         else:
             identity = Identity.GIVEN if thread else Identity.OPENING
             name = thread or messages[0].external_id
@@ -112,8 +112,9 @@ class Rollout(Reader):
         """Rollouts may have been joined, as on standard input."""
         related = {m.get(key) for m in self._metas for key in ("id", "forked_from_id")} - {None}
         is_related = not related.isdisjoint((meta.get("id"), meta.get("forked_from_id")))
-        is_named = any(str(m.get("id")) in PurePath(self.name).name for m in (*self._metas, meta))
-        return bool(self._entries) and not (is_related or is_named or thread_of(PurePath(self.name).name))
+        name = PurePath(self.name).name
+        is_named = any(str(m.get("id")) in name for m in (*self._metas, meta))
+        return bool(self._entries) and not (is_related or is_named or thread_of(name))
 
     def _add_event(self, event: Record, time: float | None) -> None:
         kind = event.get("type")

@@ -15,8 +15,8 @@ SOURCE = "gemini"
 GAP_MINUTES = 30
 ADVICE = "in Takeout, choose My Activity and then Gemini Apps"
 CHAT_LINK = re.compile(r"https://(?:gemini|bard)\.google\.com/(?:u/\d+/)?(?:app|chat|gem/[\w-]+)/(\w+)")
+PRODUCT = re.compile(r"Gemini|\bBard\b")
 
-_PRODUCT = re.compile(r"Gemini|\bBard\b")
 _VERBS = (
     "Prompted",
     "Asked",
@@ -61,9 +61,10 @@ class Activity(Reader):
         return "header" in record and "title" in record and ("time" in record or "products" in record)
 
     def read(self, record: Record) -> list[Found]:
-        if _PRODUCT.search(f"{record['header']} {record.get('products')}") and (found := _exchange(record)):
+        if PRODUCT.search(f"{record['header']} {record.get('products')}") and (found := _exchange(record)):
             self._exchanges.append(found)
-            self._doubts |= dict.fromkeys(filter(None, [record.get("doubt")]))
+            if doubt := record.get("doubt"):
+                self._doubts[doubt] = None
         else:
             self._others += 1
         return []

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from memtui.errors import MemtuiError
 from memtui.sessions.formats.local_dates import LocalDates, looks_like_date
 from memtui.sessions.formats.reader import Record
-from memtui.sessions.json_stream import MAX_RECORD_CHARACTERS, Damage
+from memtui.sessions.json_stream import MAX_RECORD_CHARACTERS, RECORD_TOO_LARGE, Damage
 
 _DIV_OF_CLASS = r"""<div\s[^<>]*?class=["']?[^"'<>]*?\b{}\b[^<>]*>"""
 CARD = re.compile(_DIV_OF_CLASS.format("outer-cell"))
@@ -38,7 +38,7 @@ def _cards(pieces: Iterable[str]) -> Iterator[str]:
         yield from whole if has_begun else whole[1:]
         has_begun = has_begun or bool(whole)
         if len(rest) > MAX_RECORD_CHARACTERS:
-            raise MemtuiError(f"one record is over the limit of {MAX_RECORD_CHARACTERS >> 20} MB")
+            raise MemtuiError(RECORD_TOO_LARGE)
     yield rest
 
 
