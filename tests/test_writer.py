@@ -75,6 +75,8 @@ async def test_no_request_exceeds_the_budget_even_with_costly_words(workspace):
         ({"pins": ["A long fact. " * 600]}, "the pins"),
         ({"parts": ["500: Start", "300: End"]}, "add up to 600 words"),
         ({"intro_prompt": "Write."}, "needs {prompt}"),
+        ({"ending_prompt": "\x1b[0m"}, "The ending prompt is empty"),
+        ({"ending_prompt": "x" * 100_001}, "The ending prompt has over 100,000 characters"),
     ],
 )
 async def test_impossible_settings_are_refused_before_any_call(workspace, wishes, message):
@@ -135,6 +137,7 @@ async def test_a_model_that_gives_no_list_gets_a_plain_arc(workspace):
     in_turn(workspace, "No.", "Still no.")
     (draft,) = (await written(workspace)).drafts
     assert kinds(draft)[:3] == ["rejected", "outline", "segment"]
+    assert draft.steps[1].prompt == f"{draft.steps[0].prompt} Give only the list, one part to a line."
     assert "The ending" in draft.steps[-1].prompt
 
 

@@ -11,7 +11,7 @@ from memtui.models.chat import ChatModel, PassingError, Request
 from memtui.store.runs import Step
 from memtui.text import clean
 from memtui.writer.briefing import Call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import PROSE_TASKS, Draft
 from memtui.writer.judging import contradictions
 from memtui.writer.run import Listener, Streaming, Waiting
 from memtui.writer.vetting import Vetting
@@ -26,26 +26,11 @@ _PIECES_BETWEEN_LOOKS = 12
 
 async def make_call(model: ChatModel, draft: Draft, call: Call, listener: Listener) -> Step:
     started, vetting = time.monotonic(), Vetting(draft, call)
-    # A retry with the same seed would give the same reply.
-    seed = None if draft.plan.seed is None else draft.plan.seed + len(draft.steps)
-    request = Request(call.prompt, call.reply_tokens, draft.plan.temperature, seed)
-    reply = None
-    pauses = list(RETRY_SECONDS)
-    while reply is None:
-        try:
-            reply = await _streamed(
-                model, request, vetting, lambda text: listener(Streaming(draft, call, text))
-            )
-        except PassingError as error:
-            if not pauses or error.wait_seconds > _MAX_WAIT_SECONDS:
-                raise
-            pause = max(pauses.pop(0), error.wait_seconds)
-            listener(Waiting(draft, str(error), pause))
-            await asyncio.sleep(pause)
+    reply = await _reply(model, draft, call, vetting, listener)
     verdict = vetting.verdict(reply)
     reply_tokens = await model.count_tokens(reply) - await model.count_tokens("")
     details = verdict.details | {"task": call.task, "reply_tokens": min(reply_tokens, call.reply_tokens)}
-    if verdict.kind in ("segment", "ending"):
+    if verdict.kind in PROSE_TASKS:
         details |= {"briefing": asdict(call.briefing), "reply_budget": call.reply_tokens}
         judged = contradictions(draft.ledger, draft.pins, verdict.text)
         if draft.is_full and (found := await asyncio.to_thread(list, judged)):
@@ -54,6 +39,24 @@ async def make_call(model: ChatModel, draft: Draft, call: Call, listener: Listen
     return Step(
         draft.method, verdict.kind, call.prompt, clean(reply), verdict.text, call.prompt_tokens, details
     )
+
+
+async def _reply(model: ChatModel, draft: Draft, call: Call, vetting: Vetting, listener: Listener) -> str:
+    # After a rejected step, the same seed would give the same reply.
+    seed = None if draft.plan.seed is None else draft.plan.seed + len(draft.steps)
+    request = Request(call.prompt, call.reply_tokens, draft.plan.temperature, seed)
+    pauses = list(RETRY_SECONDS)
+    while True:
+        try:
+            return await _streamed(
+                model, request, vetting, lambda text: listener(Streaming(draft, call, text))
+            )
+        except PassingError as error:
+            if not pauses or error.wait_seconds > _MAX_WAIT_SECONDS:
+                raise
+            pause = max(pauses.pop(0), error.wait_seconds)
+            listener(Waiting(draft, str(error), pause))
+            await asyncio.sleep(pause)
 
 
 async def _streamed(model: ChatModel, request: Request, vetting: Vetting, show: Callable[[str], None]) -> str:

@@ -1,5 +1,7 @@
 """One text in the making. Its state follows from its finished steps alone, which lets a run resume."""
 
+from typing import NamedTuple
+
 from memtui.store.runs import Method, Step, Task
 from memtui.text import count_words
 from memtui.writer import outline
@@ -8,6 +10,7 @@ from memtui.writer.outline import Part
 from memtui.writer.plan import Plan
 from memtui.writer.seams import Said, tail_of
 
+PROSE_TASKS: tuple[Task, ...] = ("segment", "ending")
 # The finished text is within this share of the length asked for.
 TOLERANCE = 0.1
 # Words left over, in segments, that a part's last segment takes on rather than leave a stub.
@@ -15,6 +18,13 @@ _LAST_SHARE = 1.2
 _STUB_SHARE = 0.3
 CLOSING_WORDS = 25
 _SHORTEST_SENTENCE = 5
+
+
+class Lengths(NamedTuple):
+    """The words to ask for in a step, and the most to wait for."""
+
+    wanted: int
+    most: int
 
 
 def longest_segment(plan: Plan) -> int:
@@ -37,7 +47,7 @@ class Draft:
         self.summaries: list[str] = []
         # The handoffs whose summary went on with the text however it was asked for.
         self.doubtful_summaries: set[int] = set()
-        self.parts = outline.budgeted(plan, plan.parts) if plan.parts else []
+        self.parts = outline.budgeted(plan, plan.parts)
         self.pins = list(plan.pins)
         self.direction = ""
         self.ledger = Ledger()
@@ -55,16 +65,12 @@ class Draft:
             case "segment" | "ending":
                 self._add_prose(step)
             case "summary" | "edit":
-                self.summaries[len(self.segments) - 1 :] = [step.text]
-                self.said.add_sentences(step.text)
-                self.doubtful_summaries.discard(len(self.segments))
-                self.doubtful_summaries.update([len(self.segments)] * ("runs_ahead" in step.details))
+                self._set_summary(step)
             case "outline":
                 self.parts = outline.budgeted(self.plan, step.text.split("\n"))
             case "pin" | "unpin":
-                self.pins = [pin for pin in self.pins if pin != step.text] + [step.text] * (
-                    step.kind == "pin"
-                )
+                others = [pin for pin in self.pins if pin != step.text]
+                self.pins = [*others, step.text] if step.kind == "pin" else others
             case "direction":
                 self.direction = step.text
 
@@ -80,6 +86,15 @@ class Draft:
         # One that was given while this segment was being written is for the next.
         if step.details.get("briefing", {}).get("direction") == self.direction:
             self.direction = ""
+
+    def _set_summary(self, step: Step) -> None:
+        handoff = len(self.segments)
+        self.summaries[handoff - 1 :] = [step.text]
+        self.said.add_sentences(step.text)
+        if "runs_ahead" in step.details:
+            self.doubtful_summaries.add(handoff)
+        else:
+            self.doubtful_summaries.discard(handoff)
 
     @property
     def text(self) -> str:
@@ -103,11 +118,17 @@ class Draft:
         """A long part says how far it has come, so that each segment does not tell all of it."""
         if (part := self.part) is None:
             return ""
-        left, is_begun = part.end - self.words, part.end - self.words < part.words * (1 - _STUB_SHARE)
+        left = part.end - self.words
+        is_begun = left < part.words * (1 - _STUB_SHARE)
         if left > self.plan.segment_words * _LAST_SHARE * 1.5:
             portion = "the next bit" if is_begun else "its start"
             return f"{part.text} (It has {left:,} words to go, so tell only {portion}.)"
         return f"{part.text} (It has begun; finish it.)" if is_begun else part.text
+
+    @property
+    def focus(self) -> str:
+        """What the next segment is to be about."""
+        return f"{self.direction} {self.part.text if self.part else ''}"
 
     @property
     def next_task(self) -> Task:
@@ -117,29 +138,25 @@ class Draft:
         if self.method == "with-summary" and len(self.summaries) < len(self.segments):
             return "summary"
         is_last_part = self.part is None or self.part.end == plan.words
-        return (
-            "ending"
-            if is_last_part and plan.words - self.words <= plan.segment_words * _LAST_SHARE
-            else "segment"
-        )
+        is_near_end = plan.words - self.words <= plan.segment_words * _LAST_SHARE
+        return "ending" if is_last_part and is_near_end else "segment"
 
     def was_last(self, detail: str) -> bool:
         """Whether the latest segment has this detail."""
         return bool(self.written and self.written[-1][0].details.get(detail))
 
-    def lengths(self) -> tuple[int, int]:
-        """The words to ask for in the next step, and the most to wait for."""
+    def lengths(self) -> Lengths:
+        """Of the next step."""
         plan, left = self.plan, self.plan.words - self.words
         match self.next_task:
             case "outline":
-                return plan.words, outline.part_count(plan) * outline.PART_WORDS
+                return Lengths(plan.words, outline.part_count(plan) * outline.PART_WORDS)
             case "summary":
                 # Models overshoot, and a summary cut short would lose the latest events.
-                return plan.summary_words, 2 * plan.summary_words
+                return Lengths(plan.summary_words, 2 * plan.summary_words)
             case "ending":
-                return max(left, min(CLOSING_WORDS, room_to_finish(plan)), _SHORTEST_SENTENCE), max(
-                    left + room_to_finish(plan), 1
-                )
+                room = room_to_finish(plan)
+                return Lengths(max(left, min(CLOSING_WORDS, room), _SHORTEST_SENTENCE), max(left + room, 1))
         left = self.part.end - self.words if self.part else left
         wanted = left if left <= plan.segment_words * _LAST_SHARE else plan.segment_words
-        return wanted, min(int(wanted * 1.1), longest_segment(plan))
+        return Lengths(wanted, min(int(wanted * 1.1), longest_segment(plan)))

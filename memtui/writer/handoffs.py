@@ -28,9 +28,8 @@ def change_at(draft: Draft, handoff: int) -> Change:
     facts = []
     if draft.is_full:
         earlier = (one for one in draft.ledger.bearing_on(old)[:_CANDIDATES] if one.segment < handoff)
-        facts = [one for one in earlier if is_told_in(old_terms, one.terms)] + draft.ledger.of_segment(
-            handoff
-        )
+        facts = [one for one in earlier if is_told_in(old_terms, one.terms)]
+        facts += draft.ledger.of_segment(handoff)
     return Change(
         [one for one in _sentences(new) if not is_told_in(old_terms, terms_of(one))],
         [one for one in _sentences(old) if not is_told_in(new_terms, terms_of(one))],

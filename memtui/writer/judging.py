@@ -33,12 +33,9 @@ _CHANGE = re.compile(
 def contradictions(ledger: Ledger, pins: Sequence[str], segment: str) -> Iterator[tuple[str, str]]:
     """Each is a sentence of the segment, and the earlier ones that it goes against."""
     for sentence in ledger.read(segment):
-        claims = (
-            ()
-            if _CHANGE.search(sentence.text)
-            else tuple(filter(_is_lasting, _claims_of(_resolved(sentence))))
-        )
-        if not claims:
+        if _CHANGE.search(sentence.text):
+            continue
+        if not (claims := list(filter(_is_lasting, _claims_of(_resolved(sentence))))):
             continue
         related = ledger.bearing_on(str(sentence))[:_RELATED]
         related += [

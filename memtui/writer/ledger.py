@@ -41,6 +41,8 @@ _STARTS_ANEW = re.compile(r"(?:^|[.!?:\"“‘(])[\s*#_-]*$")
 _PRONOUN = re.compile(r"(?:He|She|His|Her)\b")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _MAX_LENGTH = 400
+# Added to the rarity of a word that is a name.
+_NAME_BONUS = 3
 # Of the sentences with a word, only the earliest and the latest are looked at, so recall takes constant time.
 _ENDS_OF_POSTINGS = 25
 
@@ -73,41 +75,42 @@ def terms_of(text: str) -> frozenset[str]:
 class Ledger:
     def __init__(self) -> None:
         self.sentences: list[Sentence] = []
-        self.segment_starts: list[int] = []
         self.loose_ends: list[Sentence] = []
+        self._segment_starts: list[int] = []
         self._postings: dict[str, list[int]] = defaultdict(list)
         self._names: set[str] = set()
 
     def add(self, segment: str) -> None:
-        self.segment_starts.append(len(self.sentences))
+        self._segment_starts.append(len(self.sentences))
         for sentence in self.read(segment):
             self.sentences.append(sentence)
             self._names |= sentence.names
-            self.loose_ends += [sentence] * (sentence.kind in ("promise", "thread"))
+            if sentence.kind in ("promise", "thread"):
+                self.loose_ends.append(sentence)
             for term in sentence.terms:
                 self._postings[term].append(sentence.id)
 
     def of_segment(self, number: int) -> list[Sentence]:
-        starts = [*self.segment_starts[number - 1 : number + 1], len(self.sentences)]
+        starts = [*self._segment_starts[number - 1 : number + 1], len(self.sentences)]
         return self.sentences[starts[0] : starts[1]]
 
     def read(self, segment: str) -> Iterator[Sentence]:
         """Its sentences as they would be entered."""
         texts = [one_line(segment[start:stop], _MAX_LENGTH) for start, stop in sentence_spans(segment)]
-        known = {name for text in texts for name in _names_in(text, ())}
+        known = self._names | {name for text in texts for name in _names_in(text, ())}
         last_named, first_id = "", len(self.sentences)
         for number, text in enumerate(texts):
-            own = _names_in(text, _Either(self._names, known))
+            own = _names_in(text, known)
             about = last_named if _PRONOUN.match(text) else ""
             last_named = about or (own[0] if own and all(name in text[:40] for name in own) else "")
             named = frozenset(filter(None, [*own, about]))
             terms = terms_of(f"{about} {text}")
-            kind = self._kind_of(text, named, terms)
+            kind = _kind_of(text, named, terms)
             # A sentence that brings in new words establishes something. One that has none only goes over it.
             novelty = sum(term not in self._postings for term in terms) / max(len(terms), 1)
             weight = _WEIGHTS[kind] * (1 + novelty / 2) / math.sqrt(max(len(terms) / 8, 1))
             yield Sentence(
-                first_id + number, len(self.segment_starts), text, kind, about, named, terms, weight
+                first_id + number, len(self._segment_starts), text, kind, about, named, terms, weight
             )
 
     def bearing_on(self, text: str) -> list[Sentence]:
@@ -118,21 +121,12 @@ class Ledger:
             if found := self._postings.get(term):
                 rarity = math.log(1 + len(self.sentences) / len(found))
                 for sentence_id in {*found[:_ENDS_OF_POSTINGS], *found[-_ENDS_OF_POSTINGS:]}:
-                    rarities[sentence_id].append(rarity + 3 if term in named else rarity)
+                    rarities[sentence_id].append(rarity + _NAME_BONUS if term in named else rarity)
         scores = {
             one: (0.5 * max(shared) + 0.5 * sum(sorted(shared)[-2:])) * self.sentences[one].weight
             for one, shared in rarities.items()
         }
         return [self.sentences[one] for one in sorted(scores, key=lambda one: (-scores[one], one))]
-
-    def _kind_of(self, text: str, named: frozenset[str], terms: frozenset[str]) -> Kind:
-        if len(terms) < 2 or text.rstrip("\"'”’").endswith("?"):
-            return ""
-        cue: Kind = next((kind for kind, pattern in _CUES.items() if pattern.search(text)), "")
-        is_exact = any(map(lexicon.is_number, terms))
-        if named:
-            return cue or "name"
-        return cue if cue != "trait" or is_exact or len(terms) <= 4 else ""
 
 
 def is_told_in(terms: frozenset[str], fact_terms: Iterable[str]) -> bool:
@@ -141,12 +135,14 @@ def is_told_in(terms: frozenset[str], fact_terms: Iterable[str]) -> bool:
     return sum(shared) >= 0.6 * len(shared)
 
 
-class _Either:
-    def __init__(self, *sets: Container[str]) -> None:
-        self._sets = sets
-
-    def __contains__(self, item: object) -> bool:
-        return any(item in one for one in self._sets)
+def _kind_of(text: str, named: frozenset[str], terms: frozenset[str]) -> Kind:
+    if len(terms) < 2 or text.rstrip("\"'”’").endswith("?"):
+        return ""
+    cue: Kind = next((kind for kind, pattern in _CUES.items() if pattern.search(text)), "")
+    is_exact = any(map(lexicon.is_number, terms))
+    if named:
+        return cue or "name"
+    return cue if cue != "trait" or is_exact or len(terms) <= 4 else ""
 
 
 def _names_in(text: str, known: Container[str]) -> list[str]:

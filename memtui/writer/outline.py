@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from memtui.errors import MemtuiError
 from memtui.text import count_words
@@ -30,17 +30,14 @@ class Part:
     end: int
 
 
-def segment_count(plan: Plan) -> int:
-    return max(round(plan.words / plan.segment_words), 1)
-
-
 def part_count(plan: Plan) -> int:
     """How many to ask for. The reply must fit in half the context."""
-    return min(segment_count(plan), _MAX_PARTS, max(plan.context_tokens // (4 * PART_WORDS), 2))
+    segments = max(round(plan.words / plan.segment_words), 1)
+    return min(segments, _MAX_PARTS, max(plan.context_tokens // (4 * PART_WORDS), 2))
 
 
 def parts_in(reply: str, wanted: int) -> list[str]:
-    """The items of a list, each with the lines under it. Of too many, the last is kept as the ending."""
+    """The items of a list, each with the lines under it."""
     lines = [line for line in without_reasoning(reply).split("\n") if line.strip()]
     marker = _NUMBERED if any(map(_NUMBERED.match, lines)) else _BULLET
     items: list[str] = []
@@ -51,7 +48,12 @@ def parts_in(reply: str, wanted: int) -> list[str]:
             items[-1] += f" {_BULLET.sub('', line.strip())}"
     texts = (" ".join(re.sub(r"[*#]|\(\d+ words\)", "", item).split()) for item in items)
     parts = list(dict.fromkeys(whole_sentences(text, PART_WORDS) for text in texts if count_words(text)))
-    return parts if len(parts) <= wanted else [*parts[: wanted - 1], parts[-1]]
+    return shortened(parts, wanted)
+
+
+def shortened(parts: Sequence[str], wanted: int) -> list[str]:
+    """Of too many, the last is kept as the ending."""
+    return list(parts) if len(parts) <= wanted else [*parts[: wanted - 1], parts[-1]]
 
 
 def budgeted(plan: Plan, texts: Sequence[str]) -> list[Part]:
@@ -60,7 +62,7 @@ def budgeted(plan: Plan, texts: Sequence[str]) -> list[Part]:
     free, left = given.count(None), plan.words - sum(int(found[1]) for found in given if found)
     units = max(round(left / plan.segment_words), free, 1)
     ends = [round(left * round(units * n / max(free, 1)) / units) for n in range(free + 1)]
-    shares = iter([ends[n + 1] - ends[n] for n in range(free)])
+    shares = (end - start for start, end in pairwise(ends))
     budgets = [int(found[1]) if found else next(shares) for found in given]
     if plan.parts and (sum(budgets) != plan.words or min(budgets) < MIN_WORDS):
         raise MemtuiError(f"The parts must add up to {plan.words:,} words, with {MIN_WORDS} or more in each.")

@@ -83,9 +83,11 @@ class Plan:
 
     def __post_init__(self) -> None:
         for name in ("prompt", *WORDINGS):
-            if len(text := getattr(self, name)) > MAX_CHARACTERS or not clean(text).strip():
-                fault = f"has over {MAX_CHARACTERS:,} characters" if text.strip() else "is empty"
-                raise MemtuiError(f"The {name.replace('_', ' ')} {fault}. Say what to write.")
+            text, label = getattr(self, name), name.replace("_", " ")
+            if len(text) > MAX_CHARACTERS:
+                raise MemtuiError(f"The {label} has over {MAX_CHARACTERS:,} characters. Shorten it.")
+            if not clean(text).strip():
+                raise MemtuiError(f"The {label} is empty. Say what to write.")
         if "{prompt}" not in self.intro_prompt:
             raise MemtuiError("The intro prompt needs {prompt}, where the request goes.")
         for name, about in SETTINGS.items():

@@ -14,7 +14,8 @@ _NUDGES = (
     "Bring in a new event, person or idea, and tell it in detail.",
 )
 _SUMMARY_NUDGES = ("", "Do not continue the text.", "Tell only what has happened, in the text's own words.")
-MAX_ATTEMPTS = len(_NUDGES)
+_OUTLINE_NUDGES = ("", "Give only the list, one part to a line.")
+MAX_ATTEMPTS, SUMMARY_ATTEMPTS, OUTLINE_ATTEMPTS = map(len, (_NUDGES, _SUMMARY_NUDGES, _OUTLINE_NUDGES))
 _WHOLE_TEXT = "Write all of it, about {words} words."
 _PLACEHOLDER = re.compile(r"\{(prompt|words|parts)\}")
 
@@ -69,15 +70,17 @@ def scaffolding(prompt: str) -> str:
 
 
 def _instruction(plan: Plan, task: Task, briefing: Briefing) -> str:
+    nudges: tuple[str, ...]
     if task == "outline":
-        return plan.outline_prompt
-    if task == "summary":
-        return f"{plan.summary_prompt} {_SUMMARY_NUDGES[min(briefing.attempt, 2)]}".strip()
-    if task == "ending":
-        template = _WHOLE_TEXT if briefing.is_first else plan.ending_prompt
+        template, nudges = plan.outline_prompt, _OUTLINE_NUDGES
+    elif task == "summary":
+        template, nudges = plan.summary_prompt, _SUMMARY_NUDGES
+    elif task == "ending":
+        template, nudges = _WHOLE_TEXT if briefing.is_first else plan.ending_prompt, _NUDGES
     else:
-        template = plan.opening_prompt if briefing.is_first else plan.segment_prompt
-    return f"{template} {_NUDGES[briefing.attempt]}".strip()
+        template, nudges = plan.opening_prompt if briefing.is_first else plan.segment_prompt, _NUDGES
+    # An empty summary is asked for more often than there are nudges.
+    return f"{template} {nudges[min(briefing.attempt, len(nudges) - 1)]}".strip()
 
 
 def _listed(items: list[str]) -> str:

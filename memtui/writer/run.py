@@ -37,9 +37,10 @@ class Run:
     @property
     def seconds_left(self) -> float | None:
         """At the pace so far. None until there is one."""
-        words, seconds = (sum(getattr(draft, name) for draft in self.drafts) for name in ("words", "seconds"))
+        words = sum(draft.words for draft in self.drafts)
+        seconds = sum(draft.seconds for draft in self.drafts)
         left = sum(max(self.plan.words - draft.words, 0) for draft in self.drafts if not draft.is_finished)
-        return float(left * seconds / words) if words and seconds else None
+        return left * seconds / words if words and seconds else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ class Streaming:
 
     @property
     def is_prose(self) -> bool:
-        return self.call.task in ("segment", "ending")
+        return self.call.is_prose
 
     @property
     def words(self) -> int:

@@ -53,7 +53,12 @@ def without_reasoning(reply: str) -> str:
 
 
 def prose_of(
-    reply: str, before: Said | None, echoes: Container[str] = (), tail: str = "", *, is_exact: bool = True
+    reply: str,
+    before: Said | None = None,
+    echoes: Container[str] = (),
+    tail: str = "",
+    *,
+    is_exact: bool = True,
 ) -> str:
     """The reply without reasoning, chatter, `echoes` of the prompt, or what was said before."""
     before, here = before or Said(), Said()
@@ -63,9 +68,8 @@ def prose_of(
         kept = ""
         for sentence in split_sentences("" if _SIGN_OFF.match(line) else line):
             key, runs = _key(sentence), four_grams(sentence)
-            is_repeat = len(runs) + 3 >= _SHORTEST_REPEAT and (
-                key in before.sentences or key in here.sentences
-            )
+            is_long = len(runs) + 3 >= _SHORTEST_REPEAT
+            is_repeat = is_long and (key in before.sentences or key in here.sentences)
             seen = [] if is_exact else [run in before.runs or run in here.runs for run in runs]
             is_tail = not kept and not any(lines) and key and f" {key} " in ending
             if not (is_repeat or is_tail or key in echoes or _is_said_again(sentence, seen)):

@@ -9,10 +9,16 @@ from memtui.writer import outline
 from memtui.writer.briefing import Call
 from memtui.writer.draft import CLOSING_WORDS, TOLERANCE, Draft, room_to_finish
 from memtui.writer.ledger import terms_of
-from memtui.writer.prompts import MAX_ATTEMPTS, scaffolding
-from memtui.writer.seams import condensed, prose_of, sentence_keys, whole_sentences, without_ending
+from memtui.writer.prompts import MAX_ATTEMPTS, OUTLINE_ATTEMPTS, SUMMARY_ATTEMPTS, scaffolding
+from memtui.writer.seams import (
+    condensed,
+    prose_of,
+    sentence_keys,
+    whole_sentences,
+    without_ending,
+    without_reasoning,
+)
 
-_OUTLINE_ATTEMPTS, _SUMMARY_ATTEMPTS = 2, 3
 # A reply is a loop if less than this share of it is new.
 _NEW_SHARE = 0.3
 # A summary of this many terms or more goes on with the story if this share of them is not in its prompt.
@@ -35,16 +41,16 @@ class Vetting:
 
     def __init__(self, draft: Draft, call: Call) -> None:
         self._draft, self._call = draft, call
-        self._most = draft.lengths()[1]
+        self._most = draft.lengths().most
         self._echoes = set(sentence_keys(scaffolding(call.prompt)))
         self._is_last_try = call.briefing.attempt == MAX_ATTEMPTS - 1
         # Some texts are formulaic by nature. Once that shows, only exact repeats are taken out.
         self._is_lenient = self._is_last_try or draft.was_last("is_repetitive")
 
     def kept_of(self, reply: str) -> str:
-        if self._call.task in ("outline", "summary"):
-            return prose_of(reply, None, self._echoes)
-        return self._prose(reply, is_exact=self._is_lenient)
+        if self._call.is_prose:
+            return self._prose(reply, is_exact=self._is_lenient)
+        return prose_of(reply, echoes=self._echoes)
 
     def has_enough(self, kept: str) -> bool:
         return count_words(kept) > self._most
@@ -52,7 +58,7 @@ class Vetting:
     def verdict(self, reply: str) -> Verdict:
         if self._call.task == "outline":
             return self._of_outline(reply)
-        if not count_words(prose_of(reply, None, self._echoes)):
+        if not count_words(prose_of(reply, echoes=self._echoes)):
             return _rejected("it was empty")
         return self._of_summary(reply) if self._call.task == "summary" else self._of_prose(reply)
 
@@ -63,9 +69,9 @@ class Vetting:
         wanted = self._call.briefing.parts
         if len(parts := outline.parts_in(reply, wanted)) >= 2:
             return Verdict("outline", "\n".join(parts))
-        if self._call.briefing.attempt + 1 < _OUTLINE_ATTEMPTS:
+        if self._call.briefing.attempt + 1 < OUTLINE_ATTEMPTS:
             return _rejected("it was no list")
-        return Verdict("outline", "\n".join(outline.FALLBACK[:: 1 if wanted > 2 else 2]))
+        return Verdict("outline", "\n".join(outline.shortened(outline.FALLBACK, wanted)))
 
     def _of_summary(self, reply: str) -> Verdict:
         briefing = self._call.briefing
@@ -74,26 +80,21 @@ class Vetting:
         invented = terms - terms_of(f"{briefing.summary} {briefing.tail} {self._draft.plan.prompt}")
         if len(terms) < _TELLING_TERMS or len(invented) < _INVENTED_SHARE * len(terms):
             return Verdict("summary", text)
-        if briefing.attempt + 1 < _SUMMARY_ATTEMPTS:
+        if briefing.attempt + 1 < SUMMARY_ATTEMPTS:
             return _rejected("it went on with the text")
         return Verdict("summary", text, {"runs_ahead": True})
 
     def _of_prose(self, reply: str) -> Verdict:
         draft, plan = self._draft, self._draft.plan
-        is_loop = count_words(self._prose(reply, is_exact=False)) < _NEW_SHARE * count_words(
-            reply.rpartition("</think>")[2]
-        )
+        new_words = count_words(self._prose(reply, is_exact=False))
+        is_loop = new_words < _NEW_SHARE * count_words(without_reasoning(reply))
         kept = self.kept_of(reply)
         if not count_words(kept) or (is_loop and not self._is_lenient):
             return _rejected("it repeated the text")
         text, kind = whole_sentences(kept, self._most), self._call.task
         details: dict[str, object] = {"is_repetitive": True} if is_loop else {}
-        if (
-            not self._is_last_try
-            and _has_sentence(draft.tail)
-            and not _has_sentence(text)
-            and "\n" not in text
-        ):
+        is_fragment = _has_sentence(draft.tail) and not _has_sentence(text) and "\n" not in text
+        if is_fragment and not self._is_last_try:
             return _rejected("it had no whole sentence")
         shorter = plan.words - draft.words - CLOSING_WORDS // 2
         can_close = min(shorter, room_to_finish(plan)) >= CLOSING_WORDS and not draft.was_last("ran_over")

@@ -14,7 +14,7 @@ from memtui.store.runs import RunRow, Steering, Step
 from memtui.text import clean, count_words
 from memtui.writer.briefing import Call, check_fit, next_call
 from memtui.writer.calling import make_call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import PROSE_TASKS, Draft
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import MAX_ATTEMPTS
 from memtui.writer.run import Listener, Run, Stored
@@ -76,9 +76,8 @@ class Writer:
 
     async def next_call(self, draft: Draft, attempt: int = 0) -> Call:
         plan = draft.plan
-        is_prose = draft.next_task in ("segment", "ending")
-        topic = f"{draft.direction} {draft.part.text if draft.part else ''} {plan.prompt}"
-        memories = await self._recollect(topic) if plan.uses_memory and is_prose else ()
+        needs_memories = plan.uses_memory and draft.next_task in PROSE_TASKS
+        memories = await self._recollect(f"{draft.focus} {plan.prompt}") if needs_memories else ()
         return await next_call(draft, attempt, memories, self._model_named(plan.model).count_tokens)
 
     async def steer(self, run: Run, kind: Steering, text: str) -> None:
@@ -96,8 +95,8 @@ class Writer:
         seed = None if run.plan.seed is None else (run.plan.seed + _SEED_OF_BRANCH * newest) % 2**31
         branch = Run(0, replace(run.plan, seed=seed, branched_from=[run.id, handoff]))
         await _replay(branch, steps)
-        for step in [_steering(branch.drafts[0], *steering)] if steering else []:
-            branch.add(step)
+        if steering:
+            branch.add(_steering(branch.drafts[0], *steering))
         return await self._stored(branch, None)
 
     async def amend(self, run: Run, *, token_cap: int | None = None, add_baseline: bool = False) -> None:
@@ -172,5 +171,5 @@ def _steering(draft: Draft, kind: Steering, text: str) -> Step:
 
 def _check_cap(run: Run, call: Call) -> None:
     cap = run.plan.token_cap
-    if cap and run.tokens + call.prompt_tokens + call.reply_tokens > cap:
+    if cap and run.tokens + call.tokens > cap:
         raise TokenCapError(f"Stopped at {run.tokens:,} tokens: the next step could pass the cap of {cap:,}.")

@@ -1,0 +1,72 @@
+"""Choosing the memories, facts and earlier passages that fill the room left in a prompt."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from memtui.text import one_line
+from memtui.writer.draft import Draft
+from memtui.writer.ledger import Sentence
+from memtui.writer.prompts import Briefing
+
+_FOCUS_SHARE, _PASSAGE_SHARE = 0.7, 0.18
+_LOOSE_ENDS, _MAX_PASSAGES, _CANDIDATES = 3, 8, 80
+
+
+@dataclass
+class _Room:
+    # In bytes.
+    size: float
+    taken: set[int] = field(default_factory=set)
+
+    def take(self, sentences: Iterable[Sentence], share: float) -> list[Sentence]:
+        """As many as fit in this share of what is left."""
+        allowed, found = self.size * share, []
+        for sentence in sentences:
+            cost = len(str(sentence).encode()) + 3
+            if sentence.id not in self.taken and cost <= allowed:
+                found.append(sentence)
+                self.taken.add(sentence.id)
+                allowed, self.size = allowed - cost, self.size - cost
+        return found
+
+
+def noted(draft: Draft, bare: Briefing, memories: Sequence[str], size: float) -> Briefing:
+    """First what the coming part is about, then loose ends and what the tail is about, then the latest."""
+    own: list[str] = []
+    for memory in map(one_line, memories):
+        if len("".join([*own, memory]).encode()) <= size / 3:
+            own.append(memory)
+    room = _Room(size - len("".join(own).encode()))
+    if not draft.is_full:
+        return replace(bare, memories=own)
+    ledger, in_view = draft.ledger, re.sub(r"\s+", " ", f"{bare.summary} {bare.tail}")
+    focus, near = (
+        [one for one in ledger.bearing_on(text)[:_CANDIDATES] if one.text not in in_view]
+        for text in (draft.focus, bare.tail)
+    )
+    facts = room.take((one for one in focus if one.kind), _FOCUS_SHARE)
+    plain = [one for one in (*focus, *near) if not one.kind and one.segment < len(draft.segments)]
+    recalled = room.take(plain[:_MAX_PASSAGES], _PASSAGE_SHARE / (1 - _FOCUS_SHARE))
+    loose = [*ledger.loose_ends[:_LOOSE_ENDS], *ledger.loose_ends[-_LOOSE_ENDS:]]
+    latest = ledger.sentences[: -_CANDIDATES - 1 : -1]
+    for sentences, share in (
+        (loose, 0.4 if draft.next_task == "segment" else 1),
+        ([*near, *focus, *latest], 1),
+    ):
+        facts += room.take((one for one in sentences if one.kind and one.text not in in_view), share)
+    facts.sort(key=lambda one: one.id)
+    return replace(bare, facts=list(map(str, facts)), passages=_passages(recalled), memories=own)
+
+
+def _passages(sentences: list[Sentence]) -> list[str]:
+    """Sentences that stood together are joined again."""
+    passages: list[str] = []
+    last_id = -2
+    for sentence in sorted(sentences, key=lambda one: one.id):
+        if sentence.id == last_id + 1:
+            passages[-1] += f" {sentence.text}"
+        else:
+            passages.append(str(sentence))
+        last_id = sentence.id
+    return passages
