@@ -40,8 +40,6 @@ async def findings(settings: Settings) -> AsyncIterator[Finding]:
     if settings.base_url or settings.api_key:
         yield await _server(settings)
     else:
-        if settings.reading_model.lower() != NO_MODEL:
-            yield await _model("reader", settings.reading_model, "answers from stored text")
         yield await _model("chat model", settings.model or DEFAULT_EMBEDDED_MODEL, "writing")
         if settings.reading_model.lower() != NO_MODEL:
             yield await _model("reading model", settings.reading_model, "short answers from stored text")
@@ -86,7 +84,7 @@ async def _model(role: str, name: str, purpose: str) -> Finding:
 
 async def _server(settings: Settings) -> Finding:
     try:
-        model = choose_chat_model(settings, lambda role, status: None)
+        model = choose_chat_model(settings)
         request = Request("Reply with the word OK.", 300, 0)
         async with (
             closing_model(model),

@@ -10,7 +10,7 @@ from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
 from memtui.models.current import CurrentModel
 from memtui.models.embedded import Embedder, Reader
-from memtui.models.process import Progress
+from memtui.models.process import Progress, unreported
 from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
 from memtui.sessions.suggesting import Suggesting
@@ -35,7 +35,7 @@ class Workspace:
         embedder: Embedder,
         settings: Settings,
         reader: Reader | None = None,
-        progress: Progress = lambda role, status: None,
+        progress: Progress = unreported,
     ) -> None:
         self.settings = settings
         self.store = store
@@ -105,7 +105,7 @@ class Workspace:
 
 
 @asynccontextmanager
-async def open_workspace(settings: Settings, progress: Progress) -> AsyncIterator[Workspace]:
+async def open_workspace(settings: Settings, progress: Progress = unreported) -> AsyncIterator[Workspace]:
     """Models start when first used, and end with the block."""
     chat_model = CurrentModel(choose_chat_model(settings, progress))
     embedder = Embedder(settings.embedding_model, progress)

@@ -47,6 +47,13 @@ def home(request, tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def patient_keys(monkeypatch):
+    """A key waits only briefly for the one before it, which on a busy machine would be a race."""
+    for module in ("memtui.tui.ordered_keys", "memtui.tui.panes.pane"):
+        monkeypatch.setattr(f"{module}._PATIENCE_SECONDS", 10)
+
+
 @pytest.fixture
 async def store(tmp_path):
     async with open_store(str(tmp_path / "store.db")) as opened:

@@ -6,6 +6,7 @@ from textual import events
 
 from memtui.tui.activity import Activity
 from memtui.tui.app import MemtuiApp
+from memtui.tui.panes.pane import SAVING
 from tests.support import eventually
 
 
@@ -28,6 +29,12 @@ class User:
 
     async def no_longer_sees(self, text):
         await eventually(lambda: text not in self.screen(), self.screen)
+
+    async def waits_for_the_lists(self):
+        """Until what was saved is in them."""
+        for _ in range(2):
+            await eventually(lambda: not any(one.group in (SAVING, "load") for one in self.app.workers))
+            await self._pilot.pause()
 
     async def paste(self, text):
         self.app.post_message(events.Paste(text))

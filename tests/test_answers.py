@@ -95,6 +95,14 @@ async def test_a_hedged_fact_gives_a_hedged_answer(talk):
     assert (answer.text, answer.confidence) == ("Possibly: Tom is a cat.", 0.4)
 
 
+async def test_a_store_that_cannot_be_written_still_answers(talk, store):
+    await talk("Tom is a cat.")
+    async with store.write() as db:
+        await db.run("CREATE TEMP TRIGGER full BEFORE UPDATE ON memories BEGIN SELECT abs(-1 << 63); END")
+    answer = await talk.mind.ask("Is Tom a cat?")
+    assert answer.short == "yes" and "Cannot use the store" in answer.problems[0]
+
+
 async def test_a_pronoun_in_a_question_and_after_a_restart(store):
     await talk_over(store)("Ada is a nurse.")
     await talk_over(store)("She lives in Oslo.")

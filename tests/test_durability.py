@@ -28,6 +28,7 @@ def path(tmp_path, monkeypatch):
 def statuses():
     done = subprocess.run([*MEMTUI, "doctor", "--json"], capture_output=True, text=True)
     found = {one["name"]: one for one in json.loads(done.stdout)}
+    assert len({one["detail"] for one in found.values()}) == len(found)
     assert done.returncode == any(one["status"] == "failed" for one in found.values())
     return found
 

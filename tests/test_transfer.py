@@ -190,6 +190,16 @@ async def test_markdown_has_what_holds_now_and_text_stays_text(workspace, talk):
     assert "Oslo" not in "".join([line async for line in notes.as_markdown(workspace.mind.parts, ["home"])])
 
 
+async def test_markdown_has_all_the_rest_of_a_long_memory_that_was_corrected(workspace, talk):
+    liked = " ".join(f"I like Band{letter}." for letter in "abcdefghijklmnop")
+    await workspace.mind.remember(
+        f"I live in Ghent. {liked} {'Oh, what a day, eh, and so on. ' * 30}Hm, zebra."
+    )
+    await talk("I moved to Oslo.")
+    text = "".join([line async for line in notes.as_markdown(workspace.mind.parts, [])])
+    assert "Ghent" not in text and liked in text and "Hm, zebra." in text
+
+
 async def test_narsese_gives_another_reasoner_the_same_answer(workspace, talk):
     await talk("Cats like fish.", "Tom is a cat.", "Tom is a cat.")
     nar = Nar()

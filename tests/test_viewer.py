@@ -22,7 +22,7 @@ def rows(user):
 
 async def point_at(user, text):
     await user.sees(text)
-    await eventually(lambda: not user.app.screen._activity.labels)
+    await user.waits_for_the_lists()
     user.app.screen.set_focus(rows(user))
     await user.press("home")
     for _ in range(rows(user).total):

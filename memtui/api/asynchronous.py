@@ -32,9 +32,7 @@ class AsyncMemory:
 
     async def __aenter__(self) -> Self:
         if self._opened is None:
-            workspace = await self._closing.enter_async_context(
-                open_workspace(self._settings, lambda *_: None)
-            )
+            workspace = await self._closing.enter_async_context(open_workspace(self._settings))
             workspace.mind.agent.operations = self._handlers.keys()
             self._opened = workspace.mind, Chat(workspace.mind)
         return self

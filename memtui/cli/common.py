@@ -20,6 +20,9 @@ from memtui.workspace import open_workspace
 # SQLite's largest integer.
 ID = click.IntRange(1, 2**63 - 1)
 
+# The status of a command that Ctrl+C stopped.
+INTERRUPTED = 130
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from memtui.cli.common import json_option, piped_bytes, show, show_progress, warn, with_workspace
+from memtui.cli.common import INTERRUPTED, json_option, piped_bytes, show, show_progress, warn, with_workspace
 from memtui.clipboard import read_clipboard
 from memtui.text import counted
 from memtui.workspace import Workspace
@@ -18,8 +18,6 @@ from memtui.workspace import Workspace
 if TYPE_CHECKING:
     from memtui.sessions.exports import File
     from memtui.sessions.importer import ImportReport
-
-_INTERRUPTED = 130
 
 
 @click.command("import", short_help="Queue conversations from chat exports or transcripts.")
@@ -47,7 +45,7 @@ async def import_(workspace: Workspace, paths: tuple[str, ...], clipboard: bool,
             report = await import_all(workspace.store, in_all(inputs), _show_progress)
         except asyncio.CancelledError:
             warn("Stopped. What was stored stays, and importing again adds the rest.")
-            raise click.exceptions.Exit(_INTERRUPTED) from None
+            raise click.exceptions.Exit(INTERRUPTED) from None
     for reason in report.reasons:
         warn(f"Skipped {reason}")
     if unexplained := report.skipped - len(report.reasons):

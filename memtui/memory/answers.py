@@ -8,8 +8,8 @@ from memtui.language.facts import HOW_MANY
 from memtui.language.glosses import in_past
 from memtui.language.questions import Question
 from memtui.language.wording import Wording, in_english, in_words, term_in_english
+from memtui.memory.choosing import Found
 from memtui.memory.evidence import Evidence, evidence_for, is_even
-from memtui.memory.finding import Found
 from memtui.memory.implied import EXCLUSION, is_implied
 from memtui.memory.replies import Answer
 from memtui.store import claims, memories

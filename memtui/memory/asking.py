@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+from memtui.errors import StoreError
 from memtui.language import lexicon
 from memtui.language.questions import Question
 from memtui.memory import attention, upkeep
@@ -51,7 +52,11 @@ class Asking:
                 merges = await self._merger.catch_up(self._words)
             found = await self._from_memory() if merges else None
         found = found or await self._by_reason(guess=True) or await self._from_model()
-        await self._note(found)
+        try:
+            await self._note(found)
+        except StoreError as error:
+            # A full disk is no reason to withhold the answer.
+            self._problems.append(str(error))
         asked = {word.partition(" ")[2] for word in self._words}
         merges = [merge for merge in merges if not asked.isdisjoint((merge.word, merge.into))]
         return replace(
@@ -74,13 +79,22 @@ class Asking:
             if counted := await reckoned(db, self._text):
                 return counted
             quotations = await Quotations.on(db, self._text, self._question)
-        # A server's model reads better, and nobody who has one should have to download another.
-        reader = None if self._parts.model.is_server else self._parts.reader
+        whole, reader = quotations.whole(), self._parts.reader
         try:
-            return (await quotations.read_by(reader) if reader else None) or quotations.whole()
+            # A server's model reads better, and nobody who has one should have to download another.
+            if self._parts.model.is_server:
+                return whole and (await self._read_by_server() or whole)
+            return (await quotations.read_by(reader) if reader else None) or whole
         except ModelError as error:
             self._problems = [str(error)]
-            return quotations.whole()
+            return whole
+
+    async def _read_by_server(self) -> Answer | None:
+        # Imported here, because pydantic would slow every command that has no server.
+        from memtui.memory.consulting import read_from
+
+        items = [item for item in await attention.buffer(self._parts, self._text) if is_quotable(item.memory)]
+        return await read_from(self._parts.model, self._text, items) if items else None
 
     async def _by_reason(self, *, guess: bool) -> Answer | None:
         if self._question.narsese and is_about_events(self._question):
@@ -119,12 +133,10 @@ class Asking:
         if self._question.narsese or not (parts.model.is_server or parts.settings.answer_from_model):
             return UNKNOWN
         # Imported here, because pydantic would slow every command that has no server.
-        from memtui.memory.consulting import from_own_knowledge, read_from
+        from memtui.memory.consulting import from_own_knowledge
 
         try:
-            items = await attention.buffer(parts, self._text) if parts.model.is_server else []
-            items = [item for item in items if is_quotable(item.memory)]
-            found = await read_from(parts.model, self._text, items) if items else None
+            found = await self._read_by_server() if parts.model.is_server else None
             # A model knows nothing about the user.
             if (
                 found is None

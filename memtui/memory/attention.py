@@ -1,14 +1,14 @@
 """The attention buffer: the memories that bear on what is being said, and those used last."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memtui.language.mixed import prose_sentences
 from memtui.memory.parts import Parts
-from memtui.models.chat import ModelError
+from memtui.models.chat import ModelError, quoted
 from memtui.store import beliefs, claims, memories, usage
 from memtui.store.beliefs import BeliefRow
+from memtui.store.claims import Held
 from memtui.store.connection import Connection
 from memtui.store.memories import Memory
 from memtui.text import date, one_line
@@ -26,7 +26,8 @@ class Item:
     memory: Memory
     beliefs: list[BeliefRow]
     text: str
-    is_recent: bool
+    is_recent: bool = False
+    claims: Sequence[Held] = ()
 
 
 async def buffer(parts: Parts, topic: str = "", *, must_rank: bool = False) -> list[Item]:
@@ -53,25 +54,39 @@ async def _relevant(parts: Parts, topic: str, limit: int) -> list[int]:
 
 
 async def items_of(db: Connection, relevant: Sequence[int], recent: Sequence[int]) -> list[Item]:
-    ids = [*relevant, *recent]
+    """Each is cut to a size that suits a prompt."""
+    return [
+        Item(
+            item.memory,
+            item.beliefs[:_BELIEFS_PER_ITEM],
+            one_line(item.text, _TEXT_PER_ITEM),
+            item.memory.id in recent,
+        )
+        for item in await whole_items(db, [*relevant, *recent])
+        if item.beliefs or item.text
+    ]
+
+
+async def whole_items(db: Connection, ids: Sequence[int]) -> list[Item]:
+    """In the order given, without those that are forgotten or archived."""
     found = {memory.id: memory for memory in await memories.with_ids(db, ids) if not memory.is_archived}
     rows: dict[int, list[BeliefRow]] = {memory_id: [] for memory_id in found}
     for row, sources in await beliefs.from_memories(db, found):
         rows[max(sources)].append(row)
-    claimed = {(claim.memory_id, claim.sentence) for claim in await claims.of_memories(db, found)}
-    items = [
-        Item(memory, rows[memory.id][:_BELIEFS_PER_ITEM], _unread(memory, claimed), memory.id in recent)
-        for memory_id in ids
-        if (memory := found.get(memory_id))
+    held: dict[int, list[Held]] = {memory_id: [] for memory_id in found}
+    for claim in await claims.of_memories(db, found):
+        held[claim.memory_id].append(claim)
+    return [
+        Item(memory, rows[one], _unread(memory, held[one]), claims=held[one])
+        for one in ids
+        if (memory := found.get(one))
     ]
-    return [item for item in items if item.beliefs or item.text]
 
 
-def _unread(memory: Memory, claimed: set[tuple[int, int]]) -> str:
+def _unread(memory: Memory, held: Sequence[Held]) -> str:
+    read = {claim.sentence for claim in held}
     sentences = enumerate(prose_sentences(memory.text)) if memory.unread else ()
-    return one_line(
-        " ".join(text for place, text in sentences if (memory.id, place) not in claimed), _TEXT_PER_ITEM
-    )
+    return " ".join(text for place, text in sentences if place not in read)
 
 
 def as_prompt(items: Sequence[Item]) -> str:
@@ -79,13 +94,9 @@ def as_prompt(items: Sequence[Item]) -> str:
     lines = []
     for item in items:
         label = f"[{item.memory.id}] {date(item.memory.said_at)}:"
-        lines += [f"{label} {_quoted(row.text)} (confidence {row.confidence:.2f})" for row in item.beliefs]
+        lines += [f"{label} {quoted(row.text)} (confidence {row.confidence:.2f})" for row in item.beliefs]
         if item.text:
             speaker = "an assistant" if item.memory.speaker == "assistant" else "the user"
-            lines.append(f"{label} {speaker} wrote {_quoted(item.text)}")
+            lines.append(f"{label} {speaker} wrote {quoted(item.text)}")
     heading = 'Each line is a memory\'s number, its date, and data. In a belief, "you" is the user.'
     return "\n".join([heading, *lines]) if lines else "(empty)"
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

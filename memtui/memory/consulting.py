@@ -1,8 +1,6 @@
 """Asking a language model when memory has no answer of its own. What it cites is checked."""
 
-import json
 from collections.abc import Sequence
-from contextlib import aclosing
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -11,7 +9,7 @@ from memtui.language.wording import capitalised
 from memtui.memory import attention
 from memtui.memory.attention import Item
 from memtui.memory.replies import Answer
-from memtui.models.chat import ChatModel, Request
+from memtui.models.chat import ChatModel, Request, quoted, whole_reply
 from memtui.models.structured import structured
 from memtui.text import clean, one_line
 
@@ -33,8 +31,7 @@ class _Citation(BaseModel):
 
 
 def question_prompt(question: str, items: Sequence[Item]) -> str:
-    asked = json.dumps(question, ensure_ascii=False)
-    return f"{_READING}\n\nMemory:\n{attention.as_prompt(items)}\n\nQuestion: {asked}"
+    return f"{_READING}\n\nMemory:\n{attention.as_prompt(items)}\n\nQuestion: {quoted(question)}"
 
 
 async def read_from(model: ChatModel, question: str, items: Sequence[Item]) -> Answer | None:
@@ -54,17 +51,16 @@ async def read_from(model: ChatModel, question: str, items: Sequence[Item]) -> A
 
 
 def _bears_out(quote: str, question: str, short: str) -> bool:
-    quoted, asked, given = (set(lexicon.content_lemmas(text)) for text in (quote, question, short))
+    said, asked, given = (set(lexicon.content_lemmas(text)) for text in (quote, question, short))
     if short in ("yes", "no"):
         # A yes or no is in no quote, so the quote must have more of the question than its subject.
-        return bool(asked) and len(asked & quoted) >= min(2, len(asked))
-    return bool(given) and given <= quoted
+        return bool(asked) and len(asked & said) >= min(2, len(asked))
+    return bool(given) and given <= said
 
 
 async def from_own_knowledge(model: ChatModel, question: str) -> Answer | None:
-    request = Request(f"{_KNOWING}\n\nQuestion: {json.dumps(question, ensure_ascii=False)}", 120, 0)
-    async with aclosing(model.stream(request)) as pieces:
-        reply = one_line(clean("".join([piece async for piece in pieces])).rpartition("</think>")[2], 400)
+    request = Request(f"{_KNOWING}\n\nQuestion: {quoted(question)}", 120, 0)
+    reply = one_line(await whole_reply(model, request), 400)
     if not reply or "do not know" in " ".join(lexicon.tokens_of(reply)).lower():
         return None
     return Answer(reply, reply, "model")

@@ -116,15 +116,12 @@ def clashing(clashes: Sequence[Clash]) -> list[Line]:
         for clash in clashes
     ]
     told = list(dict.fromkeys(told))
-    return told[:_MAX_CITED] + [Line("muted", f"and {len(told) - _MAX_CITED:,} more")] * (
-        len(told) > _MAX_CITED
-    )
+    return [*told[:_MAX_CITED], *_others(told, _MAX_CITED)]
 
 
 def understanding(reading: Reading) -> list[Line]:
     told = [_claim(claim) for claim in reading.claims[:_MAX_SHOWN]]
-    if len(reading.claims) > _MAX_SHOWN:
-        told.append(Line("muted", f"and {len(reading.claims) - _MAX_SHOWN:,} more"))
+    told += _others(reading.claims, _MAX_SHOWN)
     if not reading.claims:
         told.append(
             Line("muted", "No claim was read. The text is kept as it is, and can be found and quoted.")
@@ -150,7 +147,11 @@ def changes(changed: Sequence[Change]) -> list[Line]:
         truths = (truth for truth in (change.before, change.after) if truth and change.after)
         aside = " → ".join(f"{truth.frequency:.2f} {truth.confidence:.2f}" for truth in truths)
         told.append(Line("plain", f"{sign} {change.text}", aside=aside))
-    return told + [Line("muted", f"and {len(changed) - _MAX_CITED:,} more")] * (len(changed) > _MAX_CITED)
+    return told + _others(changed, _MAX_CITED)
+
+
+def _others(things: Sequence[object], shown: int) -> list[Line]:
+    return [Line("muted", f"and {len(things) - shown:,} more")] if len(things) > shown else []
 
 
 def _count(changed: Sequence[Change]) -> str:
@@ -189,8 +190,7 @@ def _answering(answer: Answer) -> Iterator[Line]:
         yield Line("warning" if answer.basis == "model" else "plain", certainty)
     for memory in answer.support[:_MAX_CITED]:
         yield Line("plain", one_line(memory.text, 160), memory.id, f"({source(memory)})")
-    if len(answer.support) > _MAX_CITED:
-        yield Line("muted", f"and {len(answer.support) - _MAX_CITED:,} more")
+    yield from _others(answer.support, _MAX_CITED)
     yield from (Line("muted", merging(merge)) for merge in answer.merges[:_MAX_CITED])
     yield from (Line("warning", problem) for problem in answer.problems)
 

@@ -10,8 +10,8 @@ from memtui.language.referents import SELF, UNKNOWN, Noun
 from memtui.language.wording import Wording, capitalised, in_words, wording_for
 from memtui.memory.acting import Agent
 from memtui.memory.answers import answer_from, reasoned
+from memtui.memory.choosing import Found
 from memtui.memory.evidence import evidence_for
-from memtui.memory.finding import Found
 from memtui.memory.grounding import candidates
 from memtui.memory.replies import Answer
 from memtui.store import claims, events

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.language.persons import from_reply
+from memtui.language.wording import capitalised
 from memtui.memory import attention
 from memtui.memory.parts import Parts, checked
 from memtui.models.chat import estimate_tokens
-from memtui.store import belief_pages, claims, memories
+from memtui.store import belief_pages, memories
 from memtui.store.belief_pages import Selection
 from memtui.store.connection import Connection
 from memtui.store.details import KINDS
@@ -48,18 +49,14 @@ class Block:
 
 async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
     """In the order given. One that was corrected in part has only the rest, in memtui's words."""
-    held = await claims.of_memories(db, ids)
-    changed = {claim.memory_id for claim in held if claim.superseded_by}
-    items = {item.memory.id: item for item in await attention.items_of(db, ids, [])}
-    standing = {claim.memory_id for claim in held if not claim.superseded_by}
-    found = {memory.id: memory for memory in await memories.with_ids(db, ids) if not memory.is_archived}
     notes = []
-    for memory in (found[one] for one in ids if one in found):
-        rows = [row for row in items[memory.id].beliefs if not row.is_derived] if memory.id in items else []
+    for item in await attention.whole_items(db, ids):
+        memory, rows = item.memory, [row for row in item.beliefs if not row.is_derived]
         text = memory.text
-        if memory.id in changed or memory.origin == "verdict":
-            rest = [f"{_in_my_words(row.text)}." for row in rows if memory.id in standing]
-            text = " ".join([*rest, items[memory.id].text if memory.id in items else ""])
+        if memory.origin == "verdict" or any(claim.superseded_by for claim in item.claims):
+            is_standing = not all(claim.superseded_by for claim in item.claims)
+            rest = [f"{capitalised(from_reply(row.text))}." for row in rows if is_standing]
+            text = " ".join([*rest, item.text])
         if text.strip() and memory.origin != "operation":
             notes.append(Note(memory, " ".join(text.split()), any(row.is_conflict for row in rows)))
     return notes
@@ -117,11 +114,6 @@ async def as_narsese(parts: Parts) -> AsyncIterator[str]:
             tense = " :|:" * (row.basis == "event")
             truth = f"{{{row.frequency:.6f} {min(row.confidence, 0.999999):.6f}}}"
             yield f"{'//' * row.is_derived}{row.narsese}.{tense} {truth}\n"
-
-
-def _in_my_words(belief: str) -> str:
-    own = from_reply(belief)
-    return own[0].upper() + own[1:]
 
 
 def _tokens_in(text: str) -> int:

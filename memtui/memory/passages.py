@@ -7,6 +7,7 @@ from memtui.language import lexicon
 from memtui.language.intents import is_question
 from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.paraphrases import paraphrases_in
+from memtui.memory.understanding import SECONDS_IN_MIND
 from memtui.store import claims, documents, memories
 from memtui.store.claims import Held
 from memtui.store.connection import Connection
@@ -14,9 +15,8 @@ from memtui.store.memories import Memory
 
 _CANDIDATES = 20
 _MAX_PASSAGE_LENGTH = 1500
-# How many sentences a pronoun reaches back, and how long after them it may be typed.
+# How many sentences a pronoun reaches back.
 _LOOK_BACK = 2
-_SECONDS_IN_MIND = 3600
 _PRONOUNS = frozenset({"he", "she", "it", "they", "him", "her", "them", "his", "its", "their"})
 # A pronoun that comes later than this likely means something in its own sentence, unless that is short.
 _OPENING_WORDS = 2
@@ -104,7 +104,7 @@ def _goes_on_from(earlier: Sentence, later: Sentence) -> bool:
     is_next_line = (
         first.id + 1 == second.id
         and first.origin == second.origin == "typed"
-        and 0 <= second.said_at - first.said_at < _SECONDS_IN_MIND
+        and 0 <= second.said_at - first.said_at < SECONDS_IN_MIND
     )
     words = lexicon.tokens_of(later.text.lower().rstrip(".! "))
     opening = words if len(words) <= _SHORT_SENTENCE else words[:_OPENING_WORDS]

@@ -1,6 +1,5 @@
 """Ordinary conversation. A reply is only shown: nothing in it becomes a belief."""
 
-import json
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
@@ -10,7 +9,7 @@ from memtui.memory import attention
 from memtui.memory.attention import Item
 from memtui.memory.mind import Mind
 from memtui.memory.replies import Piece, Remark
-from memtui.models.chat import ModelError, Request
+from memtui.models.chat import ModelError, Request, quoted, without_reasoning
 from memtui.store import beliefs, turns
 from memtui.store.beliefs import BeliefRow
 from memtui.store.turns import Line
@@ -58,8 +57,7 @@ async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
             problems.append(Line("warning", str(error)))
         if said and not is_courtesy:
             notes.append(Line("muted", f"Written by {mind.parts.model.label}, and not kept."))
-    # Some servers leave out the opening tag, so reasoning shows for what it is only at its end.
-    said = said.rpartition("</think>")[2].lstrip()
+    said = without_reasoning(said)
     for sentence in own if not said else ():
         yield Piece(piece := f" {sentence}" if said else sentence)
         said += piece
@@ -104,7 +102,6 @@ async def _about(mind: Mind, topic: str) -> list[Item]:
             item.memory,
             [row for row in item.beliefs if mentions(row.text)],
             item.text * mentions(item.memory.text),
-            False,
         )
         for item in items
     ]
@@ -133,10 +130,10 @@ async def _prompt(mind: Mind, text: str, items: Sequence[Item]) -> tuple[str, li
         recent = await turns.latest(db, _TURNS_IN_PROMPT * parts.model.is_server)
         drawn_on = await turns.memories_in(db, [turn.id for turn in recent])
     exchanges = [(turn.said, " ".join(line.text for line in turn.reply)) for turn in recent]
-    earlier = "".join(f"User: {_quoted(one_line(a))}\nYou: {_quoted(one_line(b))}\n" for a, b in exchanges)
+    earlier = "".join(f"User: {quoted(one_line(a))}\nYou: {quoted(one_line(b))}\n" for a, b in exchanges)
     memory = attention.as_prompt(items if parts.model.is_server else items[:_ITEMS_FOR_EMBEDDED])
     rules = f"{_INSTRUCTIONS} {_OWN_KNOWLEDGE[parts.settings.answer_from_model]}"
-    return f"{rules}\n\nMemory:\n{memory}\n\nConversation:\n{earlier}User: {_quoted(text)}", drawn_on
+    return f"{rules}\n\nMemory:\n{memory}\n\nConversation:\n{earlier}User: {quoted(text)}", drawn_on
 
 
 async def _streamed(mind: Mind, prompt: str) -> AsyncIterator[str]:
@@ -146,12 +143,8 @@ async def _streamed(mind: Mind, prompt: str) -> AsyncIterator[str]:
     async with aclosing(model.stream(Request(prompt, 600 if model.is_server else 160, 0.3))) as pieces:
         async for piece in pieces:
             if held is not None:
-                held = (held + piece).rpartition("</think>")[2].lstrip()
+                held = without_reasoning(held + piece)
                 if held.startswith("<think>") or "<think>".startswith(held):
                     continue
                 piece, held = held, None
             yield clean(piece)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

@@ -24,7 +24,7 @@ _MAX_SENTENCE_LENGTH = 2000
 _AT_ONCE = 20
 # A pronoun reaches back over this many memories, and this long.
 _LOOK_BACK = 8
-_SECONDS_IN_MIND = 3600
+SECONDS_IN_MIND = 3600
 
 
 def reader_name(parts: Parts) -> str:
@@ -90,7 +90,7 @@ async def discourse_after(earlier: Sequence[Memory], start: Discourse) -> Discou
 
 async def typed_before(parts: Parts, moment: float) -> list[Memory]:
     async with parts.store.read() as db:
-        return await memories.typed_before(db, moment, _SECONDS_IN_MIND, _LOOK_BACK)
+        return await memories.typed_before(db, moment, SECONDS_IN_MIND, _LOOK_BACK)
 
 
 class Thread:
@@ -107,7 +107,7 @@ class Thread:
         typed = await typed_before(self._parts, now)
         async with self._parts.store.read() as db:
             state = typed[0].id if typed else 0, (await events.clock(db)).revision
-        if state != (self._newest, self._revision) or now - self._discourse.now > _SECONDS_IN_MIND:
+        if state != (self._newest, self._revision) or now - self._discourse.now > SECONDS_IN_MIND:
             self._discourse = await discourse_after(typed, Discourse())
             self._newest, self._revision = state
         self._discourse = replace(self._discourse, now=now)

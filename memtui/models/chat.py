@@ -1,11 +1,13 @@
 """What every chat model offers."""
 
+import json
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
 from memtui.errors import MemtuiError
+from memtui.text import clean
 
 
 class ModelError(MemtuiError):
@@ -48,6 +50,21 @@ class ChatModel(Protocol):
         ...
 
     async def close(self) -> None: ...
+
+
+def quoted(text: str) -> str:
+    """For a prompt, in which nothing in it can then pass for an instruction's line."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def without_reasoning(reply: str) -> str:
+    """Some servers leave out the opening tag, so only the closing one is looked for."""
+    return reply.rpartition("</think>")[2].lstrip()
+
+
+async def whole_reply(model: ChatModel, request: Request) -> str:
+    async with aclosing(model.stream(request)) as pieces:
+        return without_reasoning(clean("".join([piece async for piece in pieces])))
 
 
 def estimate_tokens(prompt: str) -> int:

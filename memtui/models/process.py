@@ -20,6 +20,10 @@ Progress = Callable[[str, str], None]
 _MAX_LINE_BYTES = 2**26
 
 
+def unreported(role: str, status: str) -> None:
+    """The Progress of those who show none."""
+
+
 class ModelProcess:
     """Starts on first use, and again after it has died. It serves one request at a time."""
 
@@ -59,9 +63,7 @@ class ModelProcess:
 
     async def _started(self) -> asyncio.subprocess.Process:
         if self._child is None or self._child.returncode is not None:
-            environment = {
-                name: value for name, value in os.environ.items() if not name.startswith("OPENAI_")
-            }
+            environment = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
             self._child = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "memtui.models.child", self._role, self._model),
                 stdin=PIPE,

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from memtui.models.chat import ChatModel, ModelError, Request
+from memtui.models.chat import ChatModel, ModelError, Request, without_reasoning
 from memtui.text import one_line
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -38,7 +38,7 @@ async def structured(model: ChatModel, prompt: str, shape: type[Shape], *, max_t
 
 def _json_in(reply: str) -> str:
     """Without the reasoning, code fence or chatter that a model may put round it."""
-    answer = reply.rpartition("</think>")[2]
+    answer = without_reasoning(reply)
     return answer[answer.find("{") : answer.rfind("}") + 1]
 
 

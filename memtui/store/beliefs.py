@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from memtui.store import claims
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 from ona.terms import Term
 from ona.truth import Truth
 
@@ -154,7 +154,7 @@ async def from_memories(db: Connection, memory_ids: Iterable[int]) -> list[tuple
                 WHERE whole.belief_id = belief_evidence.belief_id))
         SELECT listed.*, sources FROM found JOIN ({BELIEFS}) AS listed ON listed.id = belief_id
         ORDER BY id""",
-        id_list(memory_ids),
+        json_list(memory_ids),
     )
     return [(BeliefRow(*row[:-1]), json.loads(row[-1])) for row in rows]
 

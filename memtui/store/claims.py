@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 from ona.keys import filing_keys, lookup_keys
 from ona.narsese import parse_term
 from ona.terms import Term
@@ -148,12 +148,12 @@ async def refile(db: Connection, statements: Iterable[Term]) -> None:
 
 
 async def with_ids(db: Connection, ids: Iterable[int]) -> dict[int, Held]:
-    found = await _held(db, "WHERE claims.id IN (SELECT value FROM json_each(?))", id_list(ids))
+    found = await _held(db, "WHERE claims.id IN (SELECT value FROM json_each(?))", json_list(ids))
     return {claim.id: claim for claim in found}
 
 
 async def of_memories(db: Connection, memory_ids: Iterable[int]) -> list[Held]:
-    return await _held(db, "WHERE memory_id IN (SELECT value FROM json_each(?))", id_list(memory_ids))
+    return await _held(db, "WHERE memory_id IN (SELECT value FROM json_each(?))", json_list(memory_ids))
 
 
 async def superseded(db: Connection, limit: int) -> list[Held]:

@@ -67,6 +67,6 @@ class Connection:
             await self._raw.close()
 
 
-def id_list(ids: Iterable[int]) -> str:
-    """One parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of ids."""
-    return json.dumps(list(ids))
+def json_list(values: Iterable[object]) -> str:
+    """One parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of values."""
+    return json.dumps(list(values))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 from memtui.text import UNSPACED
 
 _MAX_QUERY_WORDS = 64
@@ -101,7 +101,7 @@ async def glimpses(db: Connection, documents: Sequence[int]) -> list[Glimpse]:
         UNION ALL SELECT -messages.id, session_id, coalesce(messages.time, sessions.time), length(text),
             substr(text, 1, ?2) FROM messages JOIN sessions ON sessions.id = session_id
             WHERE messages.id IN (SELECT -value FROM json_each(?1) WHERE value < 0)""",
-        *(id_list(documents), _OPENING_LENGTH),
+        *(json_list(documents), _OPENING_LENGTH),
     )
     return list(map(Glimpse._make, rows))
 
@@ -111,7 +111,7 @@ async def texts(db: Connection, documents: Sequence[int]) -> dict[int, str]:
     rows = await db.rows(
         """SELECT id, text FROM memories WHERE forgotten_at IS NULL AND id IN (SELECT value FROM json_each(?))
         UNION ALL SELECT -id, text FROM messages WHERE id IN (SELECT -value FROM json_each(?))""",
-        *[id_list(documents)] * 2,
+        *[json_list(documents)] * 2,
     )
     return dict(rows)
 

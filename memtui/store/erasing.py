@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 
 Holder = Literal["memory", "message", "run", "turn", "draft", "suggestion"]
 
@@ -68,7 +68,7 @@ async def echoes(db: Connection, memory_ids: Sequence[int]) -> list[int]:
         UNION SELECT memory_id FROM claims AS verdict WHERE memory_id IN verdicts AND (
             SELECT min(memory_id IN versions) FROM claims
             WHERE statement_id = verdict.statement_id AND memory_id NOT IN verdicts)""",
-        id_list(memory_ids),
+        json_list(memory_ids),
     )
 
 
@@ -78,7 +78,7 @@ async def claiming(db: Connection, words: Sequence[str]) -> list[Holding]:
         """SELECT memories.id, narsese, memories.text FROM statements
         JOIN claims ON statement_id = statements.id JOIN memories ON memories.id = memory_id
         WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(casefold(narsese), value))""",
-        json.dumps(list(words)),
+        json_list(words),
     )
     return [Holding(*row) for row in rows]
 
@@ -89,7 +89,7 @@ async def delete_wishes(db: Connection, statements: Sequence[str], words: Sequen
         await db.run(
             f"""DELETE FROM {table} WHERE narsese {_AMONG}
             OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(casefold(narsese), value))""",
-            *(json.dumps(list(statements)), json.dumps(list(words))),
+            *(json_list(statements), json_list(words)),
         )
 
 
@@ -99,13 +99,13 @@ async def merged_into_words_of(db: Connection, memory_ids: Sequence[int]) -> lis
         f"""SELECT id FROM words WHERE merged_into IS NOT NULL AND merged_into NOT IN (
             SELECT word_id FROM claim_words JOIN claims ON claims.id = claim_id
             WHERE NOT memory_id {_AMONG})""",
-        id_list(memory_ids),
+        json_list(memory_ids),
     )
 
 
 async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
     """They must be forgotten already, so that no belief rests on them."""
-    ids = id_list(memory_ids)
+    ids = json_list(memory_ids)
     await db.run(
         f"DELETE FROM turns WHERE id IN (SELECT turn_id FROM turn_memories WHERE memory_id {_AMONG})", ids
     )
@@ -126,7 +126,7 @@ async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
 async def delete_rows(
     db: Connection, holder: Literal["turn", "draft", "suggestion"], ids: Iterable[int]
 ) -> None:
-    await db.run(f"DELETE FROM {holder}s WHERE rowid {_AMONG}", id_list(ids))
+    await db.run(f"DELETE FROM {holder}s WHERE rowid {_AMONG}", json_list(ids))
 
 
 async def delete_run(db: Connection, run_id: int) -> None:

@@ -1,11 +1,10 @@
 """The reasoner's clock, and the events, goals and grounded statements that it acts on."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memtui.store.claims import parsed
-from memtui.store.connection import Connection
+from memtui.store.connection import Connection, json_list
 from ona.beliefs import INPUT, Belief
 from ona.keys import lookup_keys
 from ona.terms import PREDICTION, Term, atom, compound
@@ -141,6 +140,6 @@ async def entered(db: Connection, words: Sequence[str], *, english_too: bool) ->
         CROSS JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL
         WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(narsese), value))
         GROUP BY statements.id ORDER BY statements.id DESC LIMIT ?""",
-        *(english_too, json.dumps(list(words)), _MAX_CANDIDATES),
+        *(english_too, json_list(words), _MAX_CANDIDATES),
     )
     return [(parsed(narsese), bool(is_event)) for narsese, is_event in rows]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from memtui.store import usage
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 from memtui.store.details import Details, Span, attach
 
 # A "verdict" is a belief that the user confirmed or disputed, and an "operation" one that was done.
@@ -88,7 +88,8 @@ async def find(db: Connection, memory_id: int) -> Memory | None:
 
 async def with_ids(db: Connection, ids: Iterable[int]) -> list[Memory]:
     rows = await db.rows(
-        f"{_IN_FORCE} AND memories.id IN (SELECT value FROM json_each(?)) ORDER BY memories.id", id_list(ids)
+        f"{_IN_FORCE} AND memories.id IN (SELECT value FROM json_each(?)) ORDER BY memories.id",
+        json_list(ids),
     )
     return [_as_memory(*row) for row in rows]
 

@@ -1,4 +1,4 @@
-"""The records of an export. docs/exports.md describes them; a new field needs a default, and none may go."""
+"""The records of an export. docs/store.md describes them; a new field needs a default, and none may go."""
 
 from typing import Annotated, Any, ClassVar, Literal
 

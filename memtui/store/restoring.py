@@ -8,7 +8,7 @@ from typing import Any
 
 from memtui.errors import MemtuiError
 from memtui.store import events, indexes, records
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 from memtui.store.records import Record, columns_of
 
 Row = dict[str, Any]
@@ -86,7 +86,7 @@ class Restoration:
                 WHERE id = session_id AND counted != message_count"""
             )
         if self.counts["memories"]:
-            await indexes.drop_forgotten(db, id_list(self.added["memories"]))
+            await indexes.drop_forgotten(db, json_list(self.added["memories"]))
             await indexes.refile_statements(db)
             await events.note_revision(db)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 
 Status = Literal["pending", "in_progress", "done", "skipped"]
 Role = Literal["user", "assistant", "unknown"]
@@ -53,14 +53,14 @@ class Setting(NamedTuple):
 async def with_ids(db: Connection, ids: Sequence[int]) -> list[Session]:
     """In the order given."""
     sql = f"SELECT {_FIELDS} FROM json_each(?) AS wanted JOIN sessions ON sessions.id = value ORDER BY key"
-    return [Session(*row) for row in await db.rows(sql, id_list(ids))]
+    return [Session(*row) for row in await db.rows(sql, json_list(ids))]
 
 
 async def first_open(db: Connection, ids: Sequence[int]) -> int:
     return await db.number(
         """SELECT sessions.id FROM json_each(?) CROSS JOIN sessions ON sessions.id = value
         WHERE status IN ('pending', 'in_progress') LIMIT 1""",
-        id_list(ids),
+        json_list(ids),
     )
 
 
@@ -84,7 +84,7 @@ async def messages(db: Connection, ids: Sequence[int]) -> list[Message]:
             JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL
             WHERE passages.message_id = messages.id)
         FROM messages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id""",
-        id_list(ids),
+        json_list(ids),
     )
     return [
         Message(id, role, text, time, tuple(map(tuple, json.loads(spans))))

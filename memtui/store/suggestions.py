@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 from memtui.store.details import Kind, Span
 
 Finder = Literal["rules", "model", "saved"]
@@ -121,7 +121,7 @@ async def accept(db: Connection, memory_id: int, suggestion_id: int | None, span
 
 async def reopen(db: Connection, ids: Iterable[int]) -> None:
     sql = "UPDATE suggestions SET state = 'open' WHERE id IN (SELECT value FROM json_each(?))"
-    await db.run(sql, id_list(ids))
+    await db.run(sql, json_list(ids))
 
 
 async def reopen_accepted_as(db: Connection, memory_id: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from memtui.store.connection import Connection
+from memtui.store.connection import Connection, json_list
 
 Style = Literal["plain", "good", "warning", "muted", "error"]
 
@@ -45,4 +45,4 @@ async def latest(db: Connection, limit: int) -> list[Turn]:
 
 async def memories_in(db: Connection, turn_ids: Iterable[int]) -> list[int]:
     sql = "SELECT DISTINCT memory_id FROM turn_memories WHERE turn_id IN (SELECT value FROM json_each(?))"
-    return await db.column(sql, json.dumps(list(turn_ids)))
+    return await db.column(sql, json_list(turn_ids))

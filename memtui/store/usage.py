@@ -7,7 +7,7 @@ logarithm of that sum as it stood in 1970, so the order never needs to be worked
 import math
 from collections.abc import Iterable
 
-from memtui.store.connection import Connection, id_list
+from memtui.store.connection import Connection, json_list
 
 _HALF_LIFE_SECONDS = 14 * 86_400
 _IN_MIND = "forgotten_at IS NULL AND archived_at IS NULL"
@@ -20,7 +20,7 @@ def of_one_use(now: float) -> float:
 async def note_use(db: Connection, memory_ids: Iterable[int], now: float) -> None:
     rows = await db.rows(
         "SELECT id, usefulness FROM memories WHERE id IN (SELECT value FROM json_each(?))",
-        id_list(memory_ids),
+        json_list(memory_ids),
     )
     use = of_one_use(now)
     await db.run_many(
@@ -43,7 +43,7 @@ async def out_of_mind(db: Connection) -> list[int]:
 
 async def set_archived(db: Connection, memory_ids: Iterable[int], when: float | None) -> None:
     sql = "UPDATE memories SET archived_at = ? WHERE id IN (SELECT value FROM json_each(?))"
-    await db.run(sql, when, id_list(memory_ids))
+    await db.run(sql, when, json_list(memory_ids))
 
 
 async def archived_for(db: Connection, memory_id: int) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from memtui.store import claims
-from memtui.store.connection import Connection
+from memtui.store.connection import Connection, json_list
 from ona.terms import Term
 
 _NAMES = """SELECT substr(words.entry, instr(words.entry, ' ') + 1),
@@ -64,7 +64,7 @@ async def any_besides(db: Connection, entries: Iterable[str]) -> bool:
     """Whether some claim has a word other than these."""
     sql = """SELECT EXISTS (SELECT 1 FROM claim_words JOIN words ON id = word_id
         WHERE entry NOT IN (SELECT value FROM json_each(?)))"""
-    return bool(await db.number(sql, json.dumps(list(entries))))
+    return bool(await db.number(sql, json_list(entries)))
 
 
 async def unembedded(db: Connection, model: str, limit: int) -> list[Word]:

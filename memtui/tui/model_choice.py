@@ -17,7 +17,7 @@ async def choose_model(asker: Widget, configured: Settings) -> Settings | None:
     """No server is contacted until it is chosen. Call it from a worker."""
     places = {"Embedded": (replace(configured, base_url="", api_key="", model=""), DEFAULT_EMBEDDED_MODEL)}
     if configured.base_url or configured.api_key or configured.model:
-        places["As configured"] = (configured, choose_chat_model(configured, lambda role, status: None).label)
+        places["As configured"] = (configured, choose_chat_model(configured).label)
     for preset in PRESETS.values():
         key = configured.api_key if (configured.base_url or OPENAI_URL) == preset.url else ""
         places[preset.title] = (
@@ -28,7 +28,7 @@ async def choose_model(asker: Widget, configured: Settings) -> Settings | None:
     if (place := await asker.app.push_screen_wait(Choose("Where the model runs", choices))) is None:
         return None
     settings = list(places.values())[place][0]
-    model = choose_chat_model(settings, lambda role, status: None)
+    model = choose_chat_model(settings)
     if not isinstance(model, ServerChat):
         return settings
     async with closing_model(model):

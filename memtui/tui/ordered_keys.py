@@ -5,13 +5,12 @@ So in a burst, as over a slow link, letters overtake the Enter before them or go
 """
 
 import asyncio
-from contextlib import suppress
 
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 
-# A widget that is removed never answers.
+# A widget that is busy must not hold the keys up for long.
 _PATIENCE_SECONDS = 0.5
 
 
@@ -46,8 +45,8 @@ class OrderedKeysApp(App[None]):
 
 
 async def _caught_up(node: DOMNode) -> None:
-    reached = asyncio.Event()
-    if node.call_later(reached.set):
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                await reached.wait()
+    reached: asyncio.Future[None] = asyncio.Future()
+    if node.is_running and node.call_later(reached.set_result, None):
+        # A widget that is removed never answers, but its task ends.
+        ends = [reached] if isinstance(node, App) else [reached, node.task]
+        await asyncio.wait(ends, timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)

@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memtui import __version__
-from memtui.cli.common import current_settings, json_option, settings_options, show, show_progress, warn
+from memtui.cli.common import (
+    INTERRUPTED,
+    current_settings,
+    json_option,
+    settings_options,
+    show,
+    show_progress,
+    warn,
+)
 from memtui.settings import THROWAWAY_STORE
 from memtui.text import counted
 from memtui.workspace import Workspace, open_workspace
@@ -19,7 +27,6 @@ if TYPE_CHECKING:
     from memtui.evals.results import Folder, Name
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
-_INTERRUPTED = 130
 _CHANGES_SHOWN = 20
 _PROGRESS_LINES_IN_A_LOG = 20
 
@@ -118,7 +125,7 @@ def _with_models(work: Callable[[Workspace], Awaitable[None]]) -> None:
         asyncio.run(run())
     except KeyboardInterrupt:
         warn("Stopped. The results so far are written, and the same command resumes.")
-        raise click.exceptions.Exit(_INTERRUPTED) from None
+        raise click.exceptions.Exit(INTERRUPTED) from None
 
 
 async def _evaluate(

@@ -2,9 +2,8 @@
 
 import click
 
-from memtui.cli import eval_quality
 from memtui.cli.common import settings_options
-from memtui.cli.eval_handoff import handoff
+from memtui.cli.evals import handoffs, quality
 
 
 @click.group("eval", short_help="Run an evaluation.")
@@ -13,5 +12,5 @@ def evaluate() -> None:
     """Run an evaluation. It uses a throwaway store, and never your own."""
 
 
-for command in (*eval_quality.COMMANDS, handoff):
+for command in (*quality.COMMANDS, handoffs.handoff):
     evaluate.add_command(command)
