@@ -11,7 +11,7 @@ from textual.app import App
 from textual.dom import DOMNode
 
 # A widget that is busy must not hold the keys up for long.
-_PATIENCE_SECONDS = 0.5
+_PATIENCE_SECONDS = 2.5
 
 
 class OrderedKeysApp(App[None]):

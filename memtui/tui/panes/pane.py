@@ -15,7 +15,8 @@ from memtui.workspace import Workspace
 
 # The group of workers that write what the user has just done.
 SAVING = "saving"
-_PATIENCE_SECONDS = 0.4
+# Letters that overtook an action would run as commands, so it must outlast a busy machine's delays.
+_PATIENCE_SECONDS = 2
 
 AnyPane = TypeVar("AnyPane", bound="Pane")
 Arguments = ParamSpec("Arguments")
