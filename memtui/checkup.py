@@ -3,6 +3,7 @@
 import asyncio
 import importlib.util
 import shlex
+import shutil
 import sys
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -21,6 +22,7 @@ from memtui.store.database import open_store
 from ona import is_compiled
 
 _SERVER_SECONDS = 60
+_LITTLE_ROOM_BYTES = 50_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,10 @@ async def _store(location: str) -> Finding:
         return Finding("store", "failed", f"{location} is damaged: {damage[0]}", advice)
     if faults:
         return Finding("store", "failed", f"In {location}, {' and '.join(faults)}", "Run `memtui reindex`.")
+    if location != THROWAWAY_STORE and (free := shutil.disk_usage(store.name).free) < _LITTLE_ROOM_BYTES:
+        return Finding(
+            "store", "warning", f"{location} has {free // 10**6} MB left on its disk", "Free some space."
+        )
     return Finding("store", "ok", note)
 
 

@@ -8,9 +8,12 @@ import sqlite3
 import subprocess
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from memtui.checkup import findings
+from memtui.settings import Settings
 from tests.killing import Trial
 from tests.pilot import using
 from tests.support import MEMTUI, chatgpt_record, require, run, run_json
@@ -154,6 +157,12 @@ def test_the_doctor_says_how_to_mend_each_part(path, server, monkeypatch):
     assert statuses()["server"]["status"] == "ok"
     server.refusal = lambda body: (401, {"message": "No."})
     assert "refused the key" in run("doctor", status=1).stdout
+
+
+async def test_the_doctor_warns_of_a_disk_that_is_nearly_full(store, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=3_500_000))
+    finding = await anext(findings(Settings(store.name)))
+    assert finding.status == "warning" and "3 MB left" in finding.detail
 
 
 async def test_the_app_shows_what_another_program_keeps(workspace):

@@ -231,3 +231,9 @@ async def test_one_key_copies_a_context_block(workspace, copy):
         await user.press("ctrl+u", *"garden", "enter")
         await user.sees("- The garden is big. (", "Copied")
         assert "- The garden is big. (" in pasted()
+
+
+def test_an_export_to_a_pipe_is_utf_8_in_any_locale(monkeypatch):
+    run("remember", "I live in Łódź.")
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    assert "- I live in Łódź. (" in run("export", "-", "--as", "markdown").stdout

@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TextIO
@@ -42,7 +42,7 @@ async def export(
     if tags and form != "markdown":
         raise click.UsageError("--tag goes with --as markdown.")
     parts = workspace.mind.parts
-    with nullcontext(sys.stdout) if file == "-" else _replacing(Path(file), force, workspace) as stream:
+    with _standard_output() if file == "-" else _replacing(Path(file), force, workspace) as stream:
         if form == "store":
             counts = await transfer.export(workspace.store, stream, _progress)
         else:
@@ -98,6 +98,11 @@ async def context(workspace: Workspace, topic: str, tokens: int, copy: bool, as_
     if copy:
         await write_clipboard(block.text)
         warn("Copied.")
+
+
+def _standard_output() -> AbstractContextManager[TextIO]:
+    """An export is UTF-8, whatever the locale."""
+    return open(sys.stdout.fileno(), "w", encoding="utf-8", newline="\n", closefd=False)
 
 
 @contextmanager

@@ -24,7 +24,7 @@ def doctor(as_json: bool) -> None:
     def tell(finding: Finding) -> None:
         found.append(finding)
         if not as_json:
-            lines = [f"{finding.status:<8} {finding.name:<11} {finding.detail}", " " * 21 + finding.advice]
+            lines = [f"{finding.status:<8} {finding.name:<13} {finding.detail}", " " * 23 + finding.advice]
             show(False, None, filter(str.strip, lines))
 
     async def check() -> None:

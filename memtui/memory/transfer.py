@@ -71,12 +71,10 @@ async def reindex(store: Store) -> int:
 def _records(file: TextIO) -> Iterator[Record]:
     objects = _objects(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""))
     _, header = next(objects, (0, {}))
-    if header.get("format") != FORMAT:
+    if header.get("format") != FORMAT or not isinstance(version := header.get("version"), int):
         raise MemtuiError("it is not a memtui export. `memtui import` reads chat histories")
-    if header.get("version") not in range(1, VERSION + 1):
-        raise MemtuiError(
-            f"it has version {header.get('version')!r}, and this memtui reads up to {VERSION}. Upgrade memtui"
-        )
+    if version not in range(1, VERSION + 1):
+        raise MemtuiError(f"it has version {version}, and this memtui reads up to {VERSION}. Upgrade memtui")
     for count, (number, fields) in enumerate(objects):
         name = fields.get("type")
         if name == "end":
