@@ -69,9 +69,22 @@ def test_a_heading_is_the_title_and_other_front_text_is_kept():
     assert (reading.only.title, reading.turns) == ("Tea", [("unknown", "Model: small"), *EXCHANGE])
 
 
-def test_dates_in_labels():
-    text = "## User (2024-01-01 00:00)\nHi.\n## Assistant (2024-01-01 00:01)\nHello."
-    assert Reading(text).times == [1_704_067_200, 1_704_067_260]
+@pytest.mark.parametrize(
+    ("clock", "hours"),
+    [
+        ("", 0),
+        (" 14:30", 14.5),
+        (" 9:30", 9.5),
+        (", 2:30 PM", 14.5),
+        (" 02:30:00 pm", 14.5),
+        (" 12:30 AM", 0.5),
+        ("T14:30:00Z", 14.5),
+        ("T14:30:00.000+02:00", 12.5),
+    ],
+)
+def test_dates_in_labels(clock, hours):
+    text = f"## User (2024-01-01{clock})\nHi.\n## Assistant\nHello."
+    assert Reading(text).times == [1_704_067_200 + hours * 3600, None]
 
 
 def test_an_exporters_markdown_with_quoted_prompts():

@@ -35,7 +35,10 @@ _FURNITURE = re.compile(
     r"|Thought for (?:\d[\dms ]*(?:seconds?)?|a (?:few|couple of) seconds)|Show thinking"
     r"|(?:ChatGPT|Gemini|Claude)(?: is AI and)? can make mistakes[.,].*"
 )
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?(?! ?[APap][Mm]))?")
+_DATE = re.compile(
+    r"(?P<day>\d{4}-\d\d-\d\d)(?:(?:T|,? )(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?)"
+    r"\s?(?P<half>[APap][Mm])?(?P<zone>Z|[+-]\d\d:?\d\d)?)?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +62,8 @@ def labelled_turns(text: str) -> list[Turn]:
     turns = [Turn("unknown")]
     for number, line in enumerate(lines):
         if label := labels.get(number):
-            line, written = unlabelled[number], _DATE.search(label.text)
-            turns.append(Turn(label.role, time=written and moment(written[0])))
+            line = unlabelled[number]
+            turns.append(Turn(label.role, time=_time_in(label.text)))
         if is_code[number] or not (is_page_copy and _FURNITURE.fullmatch(line.strip())):
             turns[-1].lines.append(line)
     return turns
@@ -73,6 +76,15 @@ def _label_of(number: int, line: str) -> _Label | None:
                 number, found[0], found["name"].lower(), "user" if found["user"] else "assistant", style
             )
     return None
+
+
+def _time_in(label: str) -> float | None:
+    if not (date := _DATE.search(label)):
+        return None
+    hour = int(date["hour"] or 0)
+    if half := date["half"]:
+        hour = hour % 12 + (12 if half.lower() == "pm" else 0)
+    return moment(f"{date['day']}T{hour:02}{date['rest'] or ''}{date['zone'] or ''}")
 
 
 def _in_earnest(labels: list[_Label]) -> list[_Label]:
