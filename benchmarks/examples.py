@@ -1,13 +1,11 @@
 """The score, wall time and peak memory of both shells on a folder of Narsese examples."""
 
-import os
 import re
 import shlex
-import subprocess
 import sys
-import time
 from pathlib import Path
 
+from measuring import measured
 from peers import OURS, parser
 
 MIN_SCORE = 95 / 105
@@ -16,17 +14,10 @@ MAX_MEMORY = 0.1
 
 
 def measure(shell, checker, folder):
-    """Returns the share of expectations met, the seconds, and the megabytes of the largest process."""
-    started = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, checker, shell, folder], stdout=subprocess.PIPE, text=True
-    ) as check:
-        report = check.stdout.read()
-        # Its usage covers the shells that it has waited for.
-        _, check.returncode, usage = os.wait4(check.pid, 0)
-    seconds = time.perf_counter() - started
+    """Returns the expectations met and in all, the seconds, and the megabytes of the largest process."""
+    report, seconds, peak = measured([sys.executable, checker, shell, folder])
     met, total = map(int, re.search(r"(\d+)/(\d+) expectations", report).groups())
-    return met, total, seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return met, total, seconds, peak / 2**20
 
 
 def main():

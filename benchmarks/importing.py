@@ -1,18 +1,15 @@
 """Time and peak memory of importing a generated ChatGPT export, beside json.load on the same file."""
 
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 import uuid
 from itertools import accumulate
 from pathlib import Path
 from statistics import median
 
-from terminal import environment
+from measuring import measured, without_models
 
 MEGABYTES = (20, 200)
 ROUNDS = 3
@@ -137,23 +134,14 @@ def text(words):
     return {"content_type": "text", "parts": [words]}
 
 
-def measured(arguments, env):
-    """What Python prints, the seconds from its start to its exit, and its peak memory in megabytes."""
-    started = time.perf_counter()
-    with subprocess.Popen([sys.executable, *arguments], env=env, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
-        usage = os.wait4(process.pid, 0)[2]
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return json.loads(output), time.perf_counter() - started, peak
-
-
 def one_round(path, messages):
     with tempfile.TemporaryDirectory() as home:
-        env = environment(home, HF_HUB_OFFLINE="1")
-        loading, _, _ = measured(["-c", LOAD, path], env)
-        counts, importing, peak = measured(["-m", "memtui", "import", path, "--json"], env)
+        env = without_models(home)
+        loading, _, _ = measured([sys.executable, "-c", LOAD, path], env)
+        output, importing, peak = measured([sys.executable, "-m", "memtui", "import", path, "--json"], env)
+    counts = json.loads(output)
     assert (counts["messages"], counts["skipped"]) == (messages, 0), counts
-    return loading, importing, peak
+    return float(loading), importing, peak / 1e6
 
 
 def main():

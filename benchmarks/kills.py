@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from terminal import environment
+from measuring import without_models
 
 sys.path.append(str(Path(__file__).parent.parent))
 from tests.killing import Trial
@@ -17,17 +17,15 @@ def main():
     totals, kills = [0, 0, 0], 0
     for seed in range(STORES):
         with tempfile.TemporaryDirectory() as home:
-            clean = environment(home, HF_HOME=home, HF_HUB_OFFLINE="1")
+            clean = without_models(home)
             os.environ.clear()
             os.environ.update(clean)
             trial = Trial(Path(home), seed)
             totals = [sum(pair) for pair in zip(totals, trial.run(KILLS_PER_STORE), strict=True)]
             kills += sum(trial.kills.values())
-    print(
-        "{} kills. Confirmed and still there: {:,} memories, {:,} sessions, {:,} handoffs.".format(
-            kills, *totals
-        )
-    )
+    memories, sessions, handoffs = totals
+    kept = f"{memories:,} memories, {sessions:,} sessions, {handoffs:,} handoffs"
+    print(f"{kills} kills. Confirmed and still there: {kept}.")
 
 
 if __name__ == "__main__":

@@ -11,12 +11,13 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
+from chats import write_export
 from life import SIZES, build
-from terminal import DOWN, ENTER, F4, MEMTUI, Terminal, environment, write_export
+from measuring import MEMTUI, environment
+from terminal import CTRL_F, DOWN, ENTER, F1, F2, F4, UP, Terminal
 
 BATCHES, KEYS = 5, 40
 TARGET, MEGABYTES = 3, 500
-F1, F2, UP = "\x1bOP", "\x1bOQ", "\x1b[A"
 
 
 def latencies(terminal, jobs):
@@ -58,7 +59,7 @@ def main(folder):
             terminal.settle(1)
         idle = latencies(terminal, [])
         # A search by meaning loads all the vectors, for the figure of memory.
-        terminal.timed(f"{F2}\x06what do I use", "and meaning")
+        terminal.timed(f"{F2}{CTRL_F}what do I use", "and meaning")
         terminal.timed(f"{F4}A story about a ferry{ENTER}", "Outlining")
         terminal.timed(f"{F1}i{many}{ENTER}", "Indexing")
         busy = latencies(terminal, ["Importing", "Indexing", "Writing"])

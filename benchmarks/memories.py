@@ -16,7 +16,8 @@ from statistics import mean, median
 
 import numpy as np
 from life import SIZES, Life, build, workspace_of
-from terminal import MEMTUI, Terminal, environment
+from measuring import MEMTUI, without_models
+from terminal import Terminal
 
 from memtui.store.database import open_store
 
@@ -83,7 +84,7 @@ def start(paths, env):
 def main(folder):
     with tempfile.TemporaryDirectory() as home:
         paths = {size: shutil.copy(path, home) for size, path in build(folder or Path(home, "built")).items()}
-        times = asyncio.run(use(paths)) | start(paths, environment(home, HF_HOME=home, HF_HUB_OFFLINE="1"))
+        times = asyncio.run(use(paths)) | start(paths, without_models(home))
     scan = median(times.pop(("bare scan", 0)))
     has_missed = False
     print(f"{'median (mean) in ms':<20}", *(f"{size:>15,}" for size in SIZES))

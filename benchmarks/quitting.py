@@ -6,7 +6,9 @@ import tempfile
 from pathlib import Path
 
 import psutil
-from terminal import ENTER, F4, MEMTUI, Terminal, environment, write_export
+from chats import write_export
+from measuring import MEMTUI, environment
+from terminal import ENTER, F4, Terminal
 
 ROUNDS = 3
 TARGET_SECONDS = 1

@@ -6,7 +6,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from terminal import DOWN, MEMTUI, Terminal, conversation, environment, report_ratios
+from chats import conversation
+from measuring import MEMTUI, misses_ratio, without_models
+from terminal import DOWN, Terminal
 
 SMALL, LONG_QUEUE, LONG_SESSION = 20, 10_000, 5000
 ROUNDS = 9
@@ -26,13 +28,13 @@ def one_round(path, size, env):
     terminal = Terminal([MEMTUI, "--db", path], env)
     times = {"start to the queue": terminal.wait_for("Body1")}
     terminal.settle(2)
-    for name, keys, text in (
-        ("open the session", DOWN, "Body2"),
-        ("finish it", "d", "Body3"),
-        ("sort the queue", "S", f"Body{size}"),
-    ):
-        terminal.settle(0.3)
-        times[name] = terminal.timed(keys, text)
+    times |= terminal.timed_in_turn(
+        {
+            "open the session": (DOWN, "Body2"),
+            "finish it": ("d", "Body3"),
+            "sort the queue": ("S", f"Body{size}"),
+        }
+    )
     terminal.send("u")
     terminal.wait_for("Undone")
     terminal.quit()
@@ -41,7 +43,7 @@ def one_round(path, size, env):
 
 def main():
     with tempfile.TemporaryDirectory() as home:
-        env = environment(home, HF_HOME=home, HF_HUB_OFFLINE="1")
+        env = without_models(home)
         paths = [str(Path(home, name)) for name in ("small.db", "large.db")]
         fill(paths[0], env, SMALL, SMALL)
         fill(paths[1], env, LONG_QUEUE, LONG_SESSION)
@@ -49,7 +51,7 @@ def main():
             [one_round(*case, env) for case in zip(paths, (SMALL, LONG_QUEUE), strict=True)]
             for _ in range(ROUNDS)
         ]
-    return report_ratios(rounds) > TARGET
+    return misses_ratio(TARGET, rounds, ("small, s", "large, s"))
 
 
 if __name__ == "__main__":

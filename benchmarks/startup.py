@@ -4,9 +4,10 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
 
-from terminal import DOWN, MEMTUI, Terminal, environment, write_export
+from chats import write_export
+from measuring import MEMTUI, environment, misses_ratio
+from terminal import DOWN, Terminal
 
 ROUNDS = 15
 SESSIONS = 1000
@@ -32,7 +33,7 @@ def time_start(command, env):
     terminal.send(DOWN)
     answered = terminal.wait_for("Body2")
     terminal.quit()
-    return shown, answered
+    return {"data shown": shown, "key answered": answered}
 
 
 def main():
@@ -44,12 +45,7 @@ def main():
         commands = ([sys.executable, "-c", BARE_APP], [MEMTUI])
         # Alternating them spreads any drift of the machine over both. The first round warms the caches.
         rounds = [[time_start(command, env) for command in commands] for _ in range(ROUNDS + 1)][1:]
-    ratios = []
-    for column, name in enumerate(("data shown", "key answered")):
-        bare, ours = (median(times[app][column] for times in rounds) for app in (0, 1))
-        ratios.append(ours / bare)
-        print(f"{name:<13} bare {bare:.3f} s  memtui {ours:.3f} s  ratio {ratios[-1]:.2f} (target {TARGET})")
-    return max(ratios) > TARGET
+    return misses_ratio(TARGET, rounds, ("bare, s", "ours, s"))
 
 
 if __name__ == "__main__":

@@ -1,52 +1,19 @@
-"""Runs a program on a pseudo-terminal, in a temporary home, and times what appears."""
+"""Runs a program on a pseudo-terminal, and times what appears."""
 
+import atexit
 import fcntl
-import json
 import os
 import pty
 import select
 import signal
 import struct
 import subprocess
-import sys
 import termios
 import time
-from pathlib import Path
-from statistics import median
 
-MEMTUI = str(Path(sys.executable).with_name("memtui"))
-F4, DOWN, ENTER, CTRL_Q = "\x1bOS", "\x1b[B", "\r", "\x11"
-
-_MODEL_CACHE = os.environ.get("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
-
-
-def environment(home, **extra):
-    kept = {k: v for k, v in os.environ.items() if not k.startswith(("MEMTUI_", "OPENAI_", "XDG_"))}
-    return kept | {"HOME": str(home), "HF_HOME": _MODEL_CACHE, "TERM": "xterm-256color"} | extra
-
-
-def conversation(number, messages=10):
-    """A ChatGPT record that is titled TitleN and says BodyN. The lowest number is the newest."""
-    mapping = {}
-    for turn in range(messages):
-        content = {"content_type": "text", "parts": [f"Body{number} " + "and some more words " * 20]}
-        message = {"author": {"role": ("user", "assistant")[turn % 2]}, "content": content}
-        mapping[str(turn)] = {"parent": str(turn - 1), "message": message}
-    return {"id": number, "title": f"Title{number}", "create_time": 1.7e9 - number, "mapping": mapping}
-
-
-def write_export(path, conversations):
-    path.write_text(json.dumps([conversation(number) for number in range(1, conversations + 1)]))
-
-
-def report_ratios(rounds):
-    """Each round has the times of a small case and of a large one. Returns the worst ratio of medians."""
-    ratios = []
-    for name in rounds[0][0]:
-        small, large = (median(times[column][name] for times in rounds) for column in (0, 1))
-        ratios.append(large / small)
-        print(f"{name:<18} {small * 1000:4.0f} ms  {large * 1000:4.0f} ms  ratio {ratios[-1]:.2f}")
-    return max(ratios)
+F1, F2, F3, F4 = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS"
+UP, DOWN, PAGE_DOWN, HOME, END = "\x1b[A", "\x1b[B", "\x1b[6~", "\x1b[H", "\x1b[F"
+ENTER, ESCAPE, CTRL_F, CTRL_Q = "\r", "\x1b", "\x06", "\x11"
 
 
 class Terminal:
@@ -58,6 +25,8 @@ class Terminal:
         self.process = subprocess.Popen(
             command, stdin=theirs, stdout=theirs, stderr=theirs, env=env, start_new_session=True
         )
+        # It has a session of its own, so it would outlive a benchmark that fails or is interrupted.
+        atexit.register(self.process.kill)
         os.close(theirs)
 
     def send(self, keys):
@@ -84,6 +53,14 @@ class Terminal:
         pressed = time.perf_counter() - self.started
         self.send(keys)
         return self.wait_for(text) - pressed
+
+    def timed_in_turn(self, steps):
+        """The seconds of each named step, which is keys and the text that they draw."""
+        times = {}
+        for name, step in steps.items():
+            self.settle(0.3)
+            times[name] = self.timed(*step)
+        return times
 
     def whole_screen(self):
         """When the terminal is resized, the program draws all of it again."""

@@ -6,14 +6,14 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from terminal import DOWN, ENTER, MEMTUI, Terminal, environment, report_ratios
+from measuring import MEMTUI, misses_ratio, without_models
+from terminal import DOWN, END, ENTER, ESCAPE, F3, HOME, PAGE_DOWN, Terminal
 
 import memtui
 
 SIZES = (1000, 100_000)
 ROUNDS = 7
 TARGET = 2
-F3, ESCAPE, PAGE_DOWN, END, HOME = "\x1bOR", "\x1b", "\x1b[6~", "\x1b[F", "\x1b[H"
 _COPIES = "WITH RECURSIVE copies (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ?1)"
 
 
@@ -47,28 +47,28 @@ def one_round(path, size, env):
     terminal.settle(2)
     times = {"open the pane": terminal.timed(F3, f"“Vex{size}x")}
     terminal.send(ESCAPE)
-    for name, keys, text in (
-        ("move a row", DOWN, f"“Vex{size - 1}x"),
-        ("move a page", PAGE_DOWN, "“Vex"),
-        ("jump to the end", END, "“Vex1x"),
-        ("jump to the start", HOME, f"“Vex{size}x"),
-        ("sort", "s", "by confidence"),
-        ("filter", f"/ex500x{ENTER}", "“Vex500x"),
-    ):
-        terminal.settle(0.3)
-        times[name] = terminal.timed(keys, text)
+    times |= terminal.timed_in_turn(
+        {
+            "move a row": (DOWN, f"“Vex{size - 1}x"),
+            "move a page": (PAGE_DOWN, "“Vex"),
+            "jump to the end": (END, "“Vex1x"),
+            "jump to the start": (HOME, f"“Vex{size}x"),
+            "sort": ("s", "by confidence"),
+            "filter": (f"/ex500x{ENTER}", "“Vex500x"),
+        }
+    )
     terminal.quit()
     return times
 
 
 def main():
     with tempfile.TemporaryDirectory() as home:
-        env = environment(home, HF_HOME=home, HF_HUB_OFFLINE="1")
+        env = without_models(home)
         paths = {size: Path(home, f"{size}.db") for size in SIZES}
         for size, path in paths.items():
             fill(path, size)
         rounds = [[one_round(path, size, env) for size, path in paths.items()] for _ in range(ROUNDS)]
-    return report_ratios(rounds) > TARGET
+    return misses_ratio(TARGET, rounds, ("small, s", "large, s"))
 
 
 if __name__ == "__main__":

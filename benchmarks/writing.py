@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from statistics import mean, median
 
-from terminal import MEMTUI, environment
+from measuring import MEMTUI, environment, misses_ratio
 
 sys.path.append(str(Path(__file__).parent.parent))
 from tests.scripted import ScriptedServer
@@ -60,17 +60,13 @@ def one_run(words):
             [MEMTUI, "write", "A saga", *flags], env=environment(home), check=True, capture_output=True
         )
     times, sizes = zip(*novelist.segments[-LAST_SEGMENTS - 1 :], strict=True)
-    return mean(sizes), median(later - earlier for earlier, later in pairwise(times)) * 1000
+    pace = median(later - earlier for earlier, later in pairwise(times))
+    return {"characters in a prompt": mean(sizes), "ms per segment": pace * 1000}
 
 
 def main():
     rounds = [[one_run(words) for words in SIZES] for _ in range(ROUNDS)]
-    ratios = []
-    for column, name in enumerate(("characters in a prompt", "ms per segment")):
-        short, long = (median(figures[size][column] for figures in rounds) for size in (0, 1))
-        ratios.append(long / short)
-        print(f"{name:<23} {short:6.0f} {long:6.0f}  ratio {ratios[-1]:.2f} (target {TARGET})")
-    return max(ratios) > TARGET
+    return misses_ratio(TARGET, rounds, ("short", "long"))
 
 
 if __name__ == "__main__":

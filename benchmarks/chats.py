@@ -1,0 +1,17 @@
+"""Plain ChatGPT exports, whose words show on the screen which session is open."""
+
+import json
+
+
+def conversation(number, messages=10):
+    """A ChatGPT record that is titled TitleN and says BodyN. The lowest number is the newest."""
+    mapping = {}
+    for turn in range(messages):
+        content = {"content_type": "text", "parts": [f"Body{number} " + "and some more words " * 20]}
+        message = {"author": {"role": ("user", "assistant")[turn % 2]}, "content": content}
+        mapping[str(turn)] = {"parent": str(turn - 1), "message": message}
+    return {"id": number, "title": f"Title{number}", "create_time": 1.7e9 - number, "mapping": mapping}
+
+
+def write_export(path, conversations):
+    path.write_text(json.dumps([conversation(number) for number in range(1, conversations + 1)]))
