@@ -1,6 +1,7 @@
 """The real app in a real terminal."""
 
 import json
+import os
 import re
 import shlex
 import sqlite3
@@ -210,3 +211,16 @@ def test_no_color_leaves_no_hue(terminal, monkeypatch):
     terminal.sees("SAMPLE")
     codes = re.findall(r"[34]8;2;(\d+);(\d+);(\d+)", terminal.tmux("capture-pane", "-p", "-e"))
     assert codes and all(len(set(rgb)) == 1 for rgb in codes)
+
+
+def test_the_app_ends_when_its_terminal_closes_without_a_signal():
+    ours, theirs = os.openpty()
+    app = subprocess.Popen(MEMTUI, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True)
+    os.close(theirs)
+    try:
+        wait_for(lambda: b"Sessions" in os.read(ours, 65536))
+        os.close(ours)
+        wait_for(lambda: app.poll() is not None)
+    finally:
+        app.kill()
+        app.wait()

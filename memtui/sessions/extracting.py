@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memtui.language.likely import kind_of
+from memtui.models.chat import without_reasoning
 from memtui.sessions.linking import place_in
 from memtui.store.details import KINDS, Kind, Span
 from memtui.store.sessions import Message
@@ -71,7 +72,7 @@ def proposals_in(reply: str, *, is_expected: bool) -> list[Proposal] | None:
     is_our_prompt = reply.lstrip().startswith(_TASK[:80])
     if len(reply) > _MAX_REPLY or is_our_prompt:
         return None
-    answer = reply.rpartition("</think>")[2]
+    answer = without_reasoning(reply)
     # Some pages curl the quotation marks.
     objects = list(_objects(answer)) or list(_objects(re.sub("[“”]", '"', answer)))
     if not is_expected and not any("quote" in one and "text" in one for one in objects):

@@ -11,6 +11,7 @@ Method = Literal["with-summary", "without-summary"]
 Task = Literal["outline", "segment", "ending", "summary"]
 Steering = Literal["edit", "pin", "unpin", "direction"]
 Kind = Task | Steering | Literal["rejected"]
+PROSE_TASKS: tuple[Task, ...] = ("segment", "ending")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Step:
 
     @property
     def is_prose(self) -> bool:
-        return self.kind in ("segment", "ending")
+        return self.kind in PROSE_TASKS
 
 
 async def add(db: Connection, plan: dict[str, Any], model: str, folder: str | None, now: float) -> int:

@@ -30,6 +30,7 @@ from memtui.workspace import Workspace, open_workspace
 
 _STARTUP_SECONDS = 1
 _GRACE_SECONDS = 0.5
+_TERMINAL_CHECK_SECONDS = 1
 _THEMES = {"dark": "textual-dark", "light": "textual-light"}
 
 
@@ -128,10 +129,19 @@ async def _run(settings: Settings) -> int:
     async with open_workspace(settings, activity.note_model) as workspace:
         app = MemtuiApp(workspace, activity)
         asyncio.get_running_loop().call_later(_STARTUP_SECONDS, gc.enable)
+        watching = asyncio.create_task(_quit_with_the_terminal(app))
         try:
             await app.run_async()
         finally:
+            watching.cancel()
             # Cancelled jobs roll back and let go of their models before the store closes.
             if unfinished := asyncio.all_tasks() - {asyncio.current_task()}:
                 await asyncio.wait(unfinished, timeout=0.2)
     return app.return_code or 0
+
+
+async def _quit_with_the_terminal(app: MemtuiApp) -> None:
+    """A terminal can close without a signal, and Textual would then read its end for ever."""
+    while sys.stdin.isatty():  # noqa: ASYNC110
+        await asyncio.sleep(_TERMINAL_CHECK_SECONDS)
+    await app.action_quit()

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from memtui.errors import MemtuiError
 from memtui.models.chat import estimate_tokens
-from memtui.store.runs import Task
+from memtui.store.runs import PROSE_TASKS, Task
 from memtui.text import count_words
 from memtui.writer import outline
-from memtui.writer.draft import PROSE_TASKS, Draft, longest_segment
+from memtui.writer.draft import Draft, longest_segment
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import MAX_ATTEMPTS, Briefing, prompt_of
 from memtui.writer.recall import noted

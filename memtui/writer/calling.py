@@ -8,10 +8,10 @@ from contextlib import aclosing
 from dataclasses import asdict
 
 from memtui.models.chat import ChatModel, PassingError, Request
-from memtui.store.runs import Step
+from memtui.store.runs import PROSE_TASKS, Step
 from memtui.text import clean
 from memtui.writer.briefing import Call
-from memtui.writer.draft import PROSE_TASKS, Draft
+from memtui.writer.draft import Draft
 from memtui.writer.judging import contradictions
 from memtui.writer.run import Listener, Streaming, Waiting
 from memtui.writer.vetting import Vetting

@@ -10,7 +10,6 @@ from memtui.writer.outline import Part
 from memtui.writer.plan import Plan
 from memtui.writer.seams import Said, tail_of
 
-PROSE_TASKS: tuple[Task, ...] = ("segment", "ending")
 # The finished text is within this share of the length asked for.
 TOLERANCE = 0.1
 # Words left over, in segments, that a part's last segment takes on rather than leave a stub.

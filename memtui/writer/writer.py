@@ -10,11 +10,11 @@ from memtui.language.lexicon import load_dictionary
 from memtui.models.chat import ChatModel, ModelError
 from memtui.store import runs
 from memtui.store.database import Store
-from memtui.store.runs import RunRow, Steering, Step
+from memtui.store.runs import PROSE_TASKS, RunRow, Steering, Step
 from memtui.text import clean, count_words
 from memtui.writer.briefing import Call, check_fit, next_call
 from memtui.writer.calling import make_call
-from memtui.writer.draft import PROSE_TASKS, Draft
+from memtui.writer.draft import Draft
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import MAX_ATTEMPTS
 from memtui.writer.run import Listener, Run, Stored

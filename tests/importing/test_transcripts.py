@@ -23,6 +23,9 @@ EXCHANGE = [("user", "Hi."), ("assistant", "Hello.")]
         "# you asked\nHi.\n# chatgpt response\nHello.",
         "_**User**_\nHi.\n_**Assistant**_\nHello.",
         "=== USER ===\nHi.\n=== ASSISTANT ===\nHello.",
+        "- User: Hi.\n- Assistant: Hello.",
+        "User : Hi.\nAssistant : Hello.",
+        "    User: Hi.\n    Assistant: Hello.\n",
         "User: Hi.\nGitHub Copilot: Hello.",
     ],
 )

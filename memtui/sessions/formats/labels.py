@@ -27,6 +27,8 @@ _STYLES = [
         rf"{BEFORE}{_NAME}{_VERB}{AFTER}(?::(?:\s|$)|：|(?<=said)\s*$)",
         rf"{BEFORE}{_NAME}{AFTER}(?::(?:\s|$)|：)",
         rf"(?:_\*\*|\[|[=-]{{2,}} ?){_NAME}{AFTER}:?(?:\*\*_|\]:?| ?[=-]{{2,}})\s*$",
+        # A list's items, or French spacing.
+        rf"(?:[-*] )?{_NAME}\s?:(?:\s|$)",
     )
 ]
 _PAGE_COPY = re.compile(r"^(?:#+ )?You\ssaid(?::|$)", re.MULTILINE)

@@ -1,6 +1,7 @@
 """Pasted text and Markdown. Text in which both speakers cannot be told is one message of an unknown one."""
 
 import re
+import textwrap
 from dataclasses import replace
 
 from memtui.sessions.formats.exporter_markdown import quoted_turns
@@ -22,8 +23,9 @@ _RULE = re.compile(r"\s*(?:[-_*] ?){3,}\s*|\s*")
 
 
 def convert(text: str) -> Conversation:
-    text = clean(text).strip()
-    former = _conversation(text, first_turns(text))
+    text = clean(text)
+    former = _conversation(text.strip(), first_turns(text.strip()))
+    text = (textwrap.dedent(text) if text[:1].isspace() else text).strip()
     front = FRONT_MATTER.match(text)
     body, fields = (text[front.end() :], front[1]) if front else (text, "")
     readings = (read(body) for read in (quoted_turns, labelled_turns, screen_turns))

@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.errors import MemtuiError
+from memtui.store.runs import PROSE_TASKS
 from memtui.text import one_line
 from memtui.tui.display import MUTED, lines, plain
 from memtui.tui.widgets.handoff_view import described
@@ -72,7 +73,7 @@ class Timeline(Vertical):
     @work(group="preview", exclusive=True)
     async def preview(self, draft: Draft) -> None:
         """While a run rests, show what its next segment would be told."""
-        if not draft.is_finished and draft.next_task in ("segment", "ending"):
+        if not draft.is_finished and draft.next_task in PROSE_TASKS:
             steps = len(draft.steps)
             with suppress(MemtuiError):
                 call = await self._writer.next_call(draft)
