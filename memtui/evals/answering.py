@@ -65,7 +65,7 @@ async def by_search(models: Workspace, episode: Episode, done: Container[str]) -
     turns = [line for line in episode if isinstance(line, Said)]
     async with open_store(THROWAWAY_STORE) as store:
         search = models.over(store).search
-        await import_all(store, in_pasted(as_export(turns)))
+        await import_all(store, in_pasted(_as_export(turns)))
         async with store.read() as db:
             stored = await documents.message_ids(db)
         if len(stored) != len(turns):
@@ -78,7 +78,7 @@ async def by_search(models: Workspace, episode: Episode, done: Container[str]) -
                 yield Given(line, [names[hit.id] for hit in hits], "search")
 
 
-def as_export(turns: Sequence[Said]) -> str:
+def _as_export(turns: Sequence[Said]) -> str:
     """The turns as `memtui import` reads them, with a conversation for each session."""
     return json.dumps(
         [

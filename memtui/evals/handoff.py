@@ -61,7 +61,12 @@ async def measure(
     planted = [" ".join(fact.text for fact in story.facts if fact.part == part) for part in range(PARTS)]
     segment = max(map(count_words, planted)) + _OWN_WORDS
     plan = Plan(
-        *(prompt, segment * PARTS, segment, _SUMMARY_WORDS, _TAIL_WORDS, context),
+        prompt,
+        words=segment * PARTS,
+        segment_words=segment,
+        summary_words=_SUMMARY_WORDS,
+        tail_words=_TAIL_WORDS,
+        context_tokens=context,
         seed=seed,
         is_plain=mode != "full",
         has_baseline=mode == "tail",
@@ -89,17 +94,11 @@ async def measure(
         if out:
             output.prepare_folder(out, plan)
         await writer.write(run, follow, only=draft)
-    return _outcome(story, contexts, prompt, mode, plan, draft.segments, model.largest_call)
+    return _outcome(story, contexts, mode, plan, draft.segments, model.largest_call)
 
 
 def _outcome(
-    story: Scenario,
-    contexts: dict[int, str],
-    prompt: str,
-    mode: Mode,
-    plan: Plan,
-    segments: list[str],
-    largest: int,
+    story: Scenario, contexts: dict[int, str], mode: Mode, plan: Plan, segments: list[str], largest_call: int
 ) -> Outcome:
     text = own = "\n\n".join(segments)
     for fact in story.facts:
@@ -107,11 +106,17 @@ def _outcome(
     needs = [(fact, contexts.get(part, "")) for part, facts in enumerate(story.needs) for fact in facts]
     runs, words = four_grams(own), count_words(text)
     return Outcome(
-        *(prompt, mode, len(story.facts), sum(fact.text in text for fact in story.facts), len(needs)),
-        *(sum(is_carried(*need) for need in needs), len(segments) - 1, words),
+        plan.prompt,
+        mode,
+        facts=len(story.facts),
+        planted=sum(fact.text in text for fact in story.facts),
+        needed=len(needs),
+        carried=sum(is_carried(*need) for need in needs),
+        handoffs=len(segments) - 1,
+        words=words,
         length_error=round(abs(words - plan.words) / plan.words, 4),
         repeated_4grams=round(1 - len(set(runs)) / len(runs), 4) if runs else 0,
-        largest_call=largest,
+        largest_call=largest_call,
     )
 
 

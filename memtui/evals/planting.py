@@ -6,7 +6,6 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from memtui.models.chat import ChatModel, Request
-from memtui.text import count_words
 
 
 def _listed(text: str) -> list[str]:
@@ -47,8 +46,9 @@ _DIRECTIONS = (
 )
 _EARLY = ("The place and its people are introduced.", "Rumours spread, and more people arrive.")
 
-MIN_FACTS = 30
-PLANTED_PARTS, PARTS = 6, 10
+PARTS = 10
+_PLANTED_PARTS = 6
+_MIN_FACTS = 30
 # By then a fact has left the tail, and has been through two summaries.
 _AGE_WHEN_NEEDED = 2
 
@@ -85,10 +85,10 @@ async def scenario(model: ChatModel, context_tokens: int, seed: int) -> Scenario
     people: list[_Person] = []
     facts: list[Fact] = []
     while (
-        len(facts) < MIN_FACTS
+        len(facts) < _MIN_FACTS
         or await model.count_tokens(" ".join(f.text for f in facts)) < 1.1 * context_tokens
     ):
-        people.append(_person(chance, names.pop(), names.pop(), things.pop(), len(people) % PLANTED_PARTS))
+        people.append(_person(chance, names.pop(), names.pop(), things.pop(), len(people) % _PLANTED_PARTS))
         facts += people[-1].facts
     directions, needs = list(_EARLY), list[list[Fact]]([[], []])
     for part in range(len(_EARLY), PARTS):
@@ -134,7 +134,7 @@ class Planting:
         self.largest_call = max(
             self.largest_call, await self.count_tokens(request.prompt) + request.max_tokens
         )
-        if count_words(self.planted):
+        if self.planted:
             yield f"{self.planted}\n\n"
         async with aclosing(self._model.stream(request)) as pieces:
             async for piece in pieces:

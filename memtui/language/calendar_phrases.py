@@ -9,14 +9,11 @@ from datetime import date, datetime, timedelta
 from memtui.language import times
 from memtui.language.vocabulary import NUMBERS
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_SUNDAY = 6
 _MONTH_FIRST = "{0.month}/{0.day}/{0.year}"
-_DAY_FIRST = "{0.day}/{0.month}/{0.year}"
 _FORMATS = {
     "%Y-%m-%d": "{0:%Y-%m-%d}",
     "%m/%d/%Y": _MONTH_FIRST,
-    "%d/%m/%Y": _DAY_FIRST,
+    "%d/%m/%Y": "{0.day}/{0.month}/{0.year}",
     "%d.%m.%Y": "{0.day}.{0.month}.{0.year}",
     "%d %B %Y": "{0.day} {0:%B %Y}",
     "%B %d %Y": "{0:%B} {0.day}, {0.year}",
@@ -32,7 +29,7 @@ _FIXED_DAYS = {
 }
 _UNIT = "day|week|month|year"
 _COUNT = rf"(?P<count>\d{{1,4}}|an?|the|{'|'.join(NUMBERS)})"
-_STEP = rf"{_COUNT} (?P<unit>{_UNIT}|{'|'.join(_WEEKDAYS)})s?"
+_STEP = rf"{_COUNT} (?P<unit>{_UNIT}|{'|'.join(times.WEEKDAYS_IN_ORDER)})s?"
 _OFFSET = re.compile(rf"(?i)(?:in )?{_STEP}(?: (?P<link>ago|after|before|from)(?: (?P<anchor>.+))?)?")
 _NAMED = re.compile(
     r"(?:the )?(?:(?P<this>this) ?)?(?P<which>next|coming|upcoming|last|past|previous)? ?(?P<name>.+)"
@@ -94,30 +91,30 @@ def named_days(phrase: str, today: Days, *, is_past: bool) -> Days | None:
     leaning = way or (0 if match["this"] else -1 if is_past else 1)
     if name in times.DAYS_FROM_NOW:
         first = last = now + timedelta(times.DAYS_FROM_NOW[name])
-    elif name in _WEEKDAYS or name == "weekend":
+    elif name in times.WEEKDAYS_IN_ORDER or name == "weekend":
         weekday = "saturday" if name == "weekend" else name
         is_this = not leaning and not is_past
         first = _moved(now - timedelta(is_this), leaning or (1 if is_this else -1), weekday)
         last = first + timedelta(name == "weekend")
     elif name in ("week", "month", "year") and (way or match["this"]):
-        first, last = _whole(_moved(now, way, name), name, _SUNDAY if today.style == _MONTH_FIRST else 0)
+        week_start = calendar.SUNDAY if today.style == _MONTH_FIRST else calendar.MONDAY
+        first, last = _whole(_moved(now, way, name), name, week_start)
     elif name in _FIXED_DAYS or name in times.MONTHS:
         month, day = _FIXED_DAYS.get(name) or (times.MONTHS_IN_ORDER.index(name) + 1, 0)
-        lead = (
-            (month, day) > (now.month, now.day * bool(day)),
-            (month, day) < (now.month, now.day * bool(day)),
-        )
-        first = date(now.year + (leaning > 0 and lead[1]) - (leaning < 0 and lead[0]), month, day or 1)
-        last = first if day else _whole(first, "month", 0)[1]
+        current = (now.month, now.day if day else 0)
+        is_next_year = leaning > 0 and (month, day) < current
+        is_last_year = leaning < 0 and (month, day) > current
+        first = date(now.year + is_next_year - is_last_year, month, day or 1)
+        last = first if day else _whole(first, "month")[1]
     else:
         return None
     return Days(first, last, today.style)
 
 
 def _moved(day: date, count: int, unit: str) -> date:
-    if unit in _WEEKDAYS:
+    if unit in times.WEEKDAYS_IN_ORDER:
         way = 1 if count > 0 else -1
-        gap = (way * (_WEEKDAYS.index(unit) - day.weekday()) - 1) % 7 + 1
+        gap = (way * (times.WEEKDAYS_IN_ORDER.index(unit) - day.weekday()) - 1) % 7 + 1
         return day + timedelta(way * gap + 7 * (count - way))
     if unit in ("day", "week"):
         return day + timedelta(count * (7 if unit == "week" else 1))
@@ -125,9 +122,9 @@ def _moved(day: date, count: int, unit: str) -> date:
     return date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))
 
 
-def _whole(day: date, unit: str, first_weekday: int) -> tuple[date, date]:
+def _whole(day: date, unit: str, week_start: int = calendar.MONDAY) -> tuple[date, date]:
     if unit == "week":
-        first = day - timedelta((day.weekday() - first_weekday) % 7)
+        first = day - timedelta((day.weekday() - week_start) % 7)
         return first, first + timedelta(6)
     if unit == "month":
         return day.replace(day=1), day.replace(day=calendar.monthrange(day.year, day.month)[1])

@@ -48,16 +48,14 @@ def _ends_a_compound(words: Sequence[str], place: int) -> bool:
     """In "the night ferry leaves", "ferry" is no likelier a verb than "leaves"."""
     word, before = words[place], words[place - 1]
     is_bare = (
-        lexicon.verb_lemmas(word, "VB")
+        lexicon.is_bare_verb(word)
         and not lexicon.verb_lemmas(word, "VBD")
         and word not in vocabulary.SELDOM_NOUNS
     )
     is_singular = (
         before.islower() and "NOUN" in lexicon.lemmas(before) and not lexicon.is_known_plural(before)
     )
-    return bool(
-        is_bare and is_singular and before not in lexicon.FUNCTION_WORDS and "NOUN" in lexicon.lemmas(word)
-    )
+    return is_bare and is_singular and before not in lexicon.FUNCTION_WORDS and "NOUN" in lexicon.lemmas(word)
 
 
 def _is_likely_a_plural(word: str) -> bool:
@@ -165,16 +163,14 @@ def _said_of(subject: Noun, verb: Verb, said: Complement) -> Iterator[Fact]:
 def _with_no_as_not(before: Sequence[str], verb: Verb) -> tuple[Sequence[str], Verb]:
     """ "No cats swim" and "has no car" are denials."""
     if not verb.is_negative and len(before) > 1 and before[0].lower() == "no":
-        return ["every", *before[1:]] if verb.is_plural is False else before[1:], replace(
-            verb, is_negative=True
-        )
+        subject = ["every", *before[1:]] if verb.is_plural is False else before[1:]
+        return subject, replace(verb, is_negative=True)
     if not verb.is_negative and list(verb.rest[:1]) == ["neither"]:
         return before, replace(verb, rest=verb.rest[1:], is_negative=True)
     if not verb.is_negative and len(verb.rest) > 1 and verb.rest[0] == "no":
         is_one = verb.lemma in ("have", "own", "be") and not lexicon.is_known_plural(verb.rest[-1])
-        return before, replace(
-            verb, rest=[lexicon.article(verb.rest[1])] * is_one + list(verb.rest[1:]), is_negative=True
-        )
+        article = [lexicon.article(verb.rest[1])] if is_one else []
+        return before, replace(verb, rest=[*article, *verb.rest[1:]], is_negative=True)
     return before, verb
 
 
@@ -223,16 +219,8 @@ def _is_order(before: Sequence[str]) -> bool:
     return first in vocabulary.SELDOM_NOUNS or before[1] == "sure" or "NOUN" not in lexicon.lemmas(first)
 
 
-def _is_first_name(word: str) -> bool:
-    return word in names.OF_MEN or word in names.OF_WOMEN
-
-
 def _may_start_order(word: str) -> bool:
-    return (
-        not _is_first_name(word)
-        and word not in lexicon.FUNCTION_WORDS
-        and bool(lexicon.verb_lemmas(word, "VB"))
-    )
+    return word not in names.OF_PEOPLE and word not in lexicon.FUNCTION_WORDS and lexicon.is_bare_verb(word)
 
 
 def _may_be_heading(before: Sequence[str], word: str, verb: Verb) -> bool:
@@ -245,4 +233,4 @@ def _may_be_heading(before: Sequence[str], word: str, verb: Verb) -> bool:
     if not may_be_noun or (rest and rest[0] in lexicon.DETERMINERS) or verb.lemma in vocabulary.SELDOM_NOUNS:
         return False
     is_described = "NOUN" in lexicon.lemmas(word) and (lexicon.is_quality(first) or len(before) > 1)
-    return _may_start_order(first) or (is_like_a_noun and is_described and not _is_first_name(first))
+    return _may_start_order(first) or (is_like_a_noun and is_described and first not in names.OF_PEOPLE)

@@ -77,7 +77,7 @@ def _activity(verb: Verb) -> Complement | None:
     rest = verb.rest
     if len(rest) > 1 and rest[0] == "to" and verb.lemma in vocabulary.INFINITIVE_VERBS:
         links, words = ["to"], rest[1:]
-        is_activity = words[0] == GAP or words[0] in lexicon.verb_lemmas(words[0], "VB")
+        is_activity = words[0] == GAP or lexicon.is_bare_verb(words[0])
     else:
         links, words = [], rest
         is_taste = len(rest) > 1 and verb.lemma in vocabulary.TASTE_VERBS
@@ -168,7 +168,7 @@ def _details(phrases: Sequence[_Phrase], discourse: Discourse) -> tuple[Detail, 
 
 
 def _is_purpose(words: Sequence[str]) -> bool:
-    is_verb = bool(words) and words[0] in lexicon.verb_lemmas(words[0], "VB")
+    is_verb = bool(words) and lexicon.is_bare_verb(words[0])
     return is_verb and (len(words) > 1 or "NOUN" not in lexicon.lemmas(words[0]))
 
 

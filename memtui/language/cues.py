@@ -8,9 +8,8 @@ from datetime import datetime
 from memtui.language import lexicon, times
 
 _MAX_TERMS = 32
-_DAY = 86_400
 # What happened is often told in the week after, and a day differs between time zones.
-_TOLD_BEFORE, _TOLD_AFTER = _DAY, 7 * _DAY
+_TOLD_BEFORE, _TOLD_AFTER = times.SECONDS_A_DAY, 7 * times.SECONDS_A_DAY
 _MONTHS = {name[:3]: number for number, name in enumerate(times.MONTHS_IN_ORDER, start=1)}
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in times.MONTHS_IN_ORDER)
 _DATE = re.compile(
@@ -19,19 +18,9 @@ _DATE = re.compile(
 )
 _ISO_DATE = re.compile(r"\b((?:19|20)\d\d)-(0[1-9]|1[0-2])(?:-(\d\d))?\b")
 _ASKS_WHEN = re.compile(r"(?i)\W*(?:when|how long|(?:\w+ )?wh\w+ (?:year|month|week|day|date|time))\b")
-_TIME_WORDS = frozenset(
-    {
-        "ago",
-        "last",
-        "next",
-        "recently",
-        "week",
-        "month",
-        "year",
-        "years",
-        *times.DAYS_FROM_NOW,
-        *times.WEEKDAYS,
-    }
+_TIME_WORDS = (
+    frozenset({"ago", "last", "next", "recently", "week", "month", "year", "years", *times.DAYS_FROM_NOW})
+    | times.WEEKDAYS
 )
 _OWN = frozenset({"i", "me", "my", "we", "our"})
 _YOURS = frozenset({"you", "your"})
@@ -52,7 +41,8 @@ class Period:
         year = self.year or datetime.fromtimestamp(moment).year
         length = calendar.monthrange(year, self.month)[1]
         start = datetime(year, self.month, min(max(self.day or 1, 1), length)).timestamp()
-        return start - _TOLD_BEFORE <= moment < start + _DAY * (1 if self.day else length) + _TOLD_AFTER
+        end = start + times.SECONDS_A_DAY * (1 if self.day else length)
+        return start - _TOLD_BEFORE <= moment < end + _TOLD_AFTER
 
 
 def period_in(query: str) -> Period | None:

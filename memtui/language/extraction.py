@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from memtui.language import lexicon
+from memtui.language import lexicon, vocabulary
 from memtui.language.claims import claim_text, claims_of
 from memtui.language.clauses import readings
 from memtui.language.compounds import read_sentence
@@ -16,7 +16,6 @@ from memtui.language.framing import MAYBE, PROBABLY, THINKING, Frame
 from memtui.language.nouns import object_nouns, subject_nouns, verbatim_noun
 from memtui.language.referents import PRONOUNS, Discourse, Noun
 from memtui.language.verbs import verb_groups
-from memtui.language.vocabulary import words as word_set
 from memtui.models.chat import ChatModel
 from memtui.models.structured import structured
 from memtui.store.claims import Claim, Force
@@ -33,7 +32,7 @@ _FORCE: dict[str, Force] = {
     "correction": "corrects",
 }
 _POINTERS = PRONOUNS | {"this", "that", "these", "those", "there", "one"}
-_SIGNS_OF_CHANGE = word_set(
+_SIGNS_OF_CHANGE = vocabulary.words(
     """not no never now instead actually anymore longer only rather move switch swap change replace stop quit
     leave drop give sell lose become cancel mean sorry wrong correction new"""
 )
@@ -181,9 +180,7 @@ def _claims(item: Extracted, discourse: Discourse) -> list[Claim]:
         denial = [verb[0], "not", *verb[1:]] if verb[0] in lexicon.AUXILIARIES else ["never", *verb]
         consequence = [*subject, *(denial if is_denied else verb), *target]
         condition = [word for word in lexicon.tokens_of(item.condition.rstrip(". ")) if word.lower() != "if"]
-        rule = (
-            read_sentence(["if", *condition, ",", *consequence], discourse) if "?" not in condition else None
-        )
+        rule = None if "?" in condition else read_sentence(["if", *condition, ",", *consequence], discourse)
         return rule.claims if rule else []
     found = readings([*subject, *verb, *target], discourse)
     facts = found[0] if len(found) == 1 else _loosely(subject, verb, target, discourse)
@@ -200,9 +197,8 @@ def _loosely(subject: list[str], words: list[str], target: list[str], discourse:
     if verb is None or verb.is_passive or not PRONOUNS.isdisjoint(" ".join(subject).lower().split()):
         return []
     links = list(verb.rest[: len(words) - 1] if verb.lemma != "be" or len(words) > 1 else [])
-    subjects = subject_nouns(subject, discourse, is_plural=None, is_particular=verb.is_event) or _whole(
-        subject
-    )
+    subjects = subject_nouns(subject, discourse, is_plural=None, is_particular=verb.is_event)
+    subjects = subjects or _whole(subject)
     targets: Sequence[Noun | None] = (
         (object_nouns(target, discourse, plural_means_some=True) or _whole(target)) if target else [None]
     )

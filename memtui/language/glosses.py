@@ -86,4 +86,4 @@ def _past_forms(forms: Forms) -> Forms:
     verb, _, rest = forms[1].partition(" ")
     if verb == "are":
         return be_forms(forms[0].partition(" ")[2], rest, is_past=True)
-    return Verb(verb, (), "past").forms(rest) if lexicon.verb_lemmas(verb, "VB") else forms
+    return Verb(verb, (), "past").forms(rest) if lexicon.is_bare_verb(verb) else forms

@@ -105,5 +105,5 @@ def is_wish(sentence: str) -> bool:
 def is_order(sentence: str) -> bool:
     """Whether the words say that something should be done, as "I got the job!" does not."""
     words = re.sub(r"^(?:please |do not |never )+", "", _plain(re.sub(r"^\s*\w+,", "", sentence))).split()
-    is_verb = bool(words) and words[0] in lexicon.verb_lemmas(words[0], "VB")
+    is_verb = bool(words) and lexicon.is_bare_verb(words[0])
     return is_wish(sentence) or (is_verb and (words[0] not in lexicon.FUNCTION_WORDS or words[0] == "be"))

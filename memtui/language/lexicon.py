@@ -141,11 +141,16 @@ def verb_lemmas(word: str, tag: str) -> tuple[str, ...]:
     if not word.islower():
         return ()
     if tag == "VB":
-        return (word,) if word in lemmas(word).get("VERB", ()) else ()
+        return (word,) if is_bare_verb(word) else ()
     forms = {lemma: _dictionary().getAllInflections(lemma, "VERB") for lemma in lemmas(word).get("VERB", ())}
     # The dictionary leaves out a participle that is the same as the past tense.
     tags = ("VBN", "VBD") if tag == "VBN" else (tag,)
     return tuple(lemma for lemma, found in forms.items() if any(word in found.get(one, ()) for one in tags))
+
+
+def is_bare_verb(word: str) -> bool:
+    """True of "go", and not of "goes" or "Go"."""
+    return word in lemmas(word).get("VERB", ())
 
 
 def irregular_forms(word: str) -> list[str]:

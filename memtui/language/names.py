@@ -20,6 +20,7 @@ OF_WOMEN = words(
     michelle monica nancy natalie nina nora olga olivia patricia paula priya rachel rebecca rita rose ruth
     sally sandra sara sarah sofia sophia sophie sue susan tina victoria wendy zoe"""
 )
+OF_PEOPLE = OF_MEN | OF_WOMEN
 COUNTRIES = words(
     """afghanistan albania algeria argentina armenia australia austria azerbaijan bangladesh belarus belgium
     bolivia bosnia brazil britain bulgaria cambodia cameroon canada chile china colombia costa_rica croatia

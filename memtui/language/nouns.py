@@ -95,6 +95,11 @@ def possessed(owner: Noun, core: Sequence[str], discourse: Discourse) -> Noun | 
     return _noun([*owner.spoken[:-1], f"{owner.spoken[-1]}'s", *core], discourse, None, names_kind=False)
 
 
+def is_definite(text: str) -> bool:
+    """Whether a noun's text picks out one known thing, as "the shed" and "Bo's desk" do."""
+    return text.startswith(("the ", "your ", "our ")) or "'s " in text
+
+
 def _some(noun: Noun) -> Noun:
     if not noun.member:
         return noun

@@ -59,6 +59,4 @@ def is_instruction(note: str) -> bool:
     words = note.lower().replace("’", "'").split()
     if len(words) < 2 or words[1] in lexicon.AUXILIARIES:
         return False
-    return words[0] in ("be", "do", "don't", "when", "please") or words[0] in lexicon.verb_lemmas(
-        words[0], "VB"
-    )
+    return words[0] in ("be", "do", "don't", "when", "please") or lexicon.is_bare_verb(words[0])

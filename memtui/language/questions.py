@@ -191,7 +191,8 @@ def _asking(facts: tuple[Fact, ...], view: View, asks: str) -> Iterator[Query]:
         yield whole
     elif asks in _DETAIL_ASKED:
         yield detail_query(_DETAIL_ASKED[asks])
-        yield from [whole] * (asks == "why")
+        if asks == "why":
+            yield whole
 
 
 def _in_other_words(query: Query) -> Iterator[Query]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memtui.language import lexicon, times, vocabulary
 from memtui.language.facts import WHEN, WHERE, Fact, kind_predicate, verb_predicate
-from memtui.language.nouns import object_nouns
+from memtui.language.nouns import is_definite, object_nouns
 from memtui.language.referents import ANY, Discourse, Noun
 from memtui.language.verbs import Verb
 
@@ -39,9 +39,7 @@ def results(fact: Fact, lemma: str) -> Iterator[Fact]:
     phrases = {detail.preposition: detail.value for detail in fact.details if detail.link != WHEN} | {
         link: target
     }
-    grains = {
-        times.grain(detail.value.term.text.split("_")) for detail in fact.details if detail.link == WHEN
-    }
+    grains = {_time_grain(detail.value) for detail in fact.details if detail.link == WHEN}
     for preposition, thing in phrases.items():
         ended = _ENDS.get(f"{lemma}_{preposition}".rstrip("_"), ())
         # Who left the office at five still works there.
@@ -77,10 +75,9 @@ def _outright(fact: Fact, lemma: str) -> Iterator[Fact]:
 def _new_state(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fact]:
     thing, goal = phrases.get(""), phrases.get("to")
     if goal and lemma in vocabulary.RESCHEDULING_VERBS and not goal.spoken:
-        grain = times.grain(goal.term.text.split("_"))
-        return [state(thing or subject, "be", {"clock": "at", "day": "on"}.get(grain, "in"), goal)] * bool(
-            grain
-        )
+        grain = _time_grain(goal)
+        link = {"clock": "at", "day": "on"}.get(grain, "in")
+        return [state(thing or subject, "be", link, goal)] if grain else []
     if goal and thing and thing.head and lemma in ("change", "set", "update"):
         is_quality = len(goal.spoken) == 1 and lexicon.is_adjective(goal.text)
         return [
@@ -131,6 +128,10 @@ def _endings(subject: Noun, relations: tuple[tuple[str, str], ...], thing: Noun)
     return [ending(subject, lemma, link, one) for lemma, link in relations for one in things]
 
 
+def _time_grain(noun: Noun) -> str:
+    return times.grain(noun.term.text.split("_"))
+
+
 def _is_home(noun: Noun) -> bool:
     return noun.is_name or noun.head in vocabulary.REGIONS
 
@@ -138,6 +139,5 @@ def _is_home(noun: Noun) -> bool:
 def _is_place(noun: Noun) -> bool:
     if noun.text in vocabulary.BARE_PLACES:
         return True
-    is_definite = noun.text.startswith(("the ", "your ", "our ")) or "'s " in noun.text
     not_places = (vocabulary.PEOPLE, vocabulary.NOT_PLACES, vocabulary.OCCASIONS)
-    return is_definite and bool(noun.head) and not any(noun.head in words for words in not_places)
+    return is_definite(noun.text) and bool(noun.head) and not any(noun.head in words for words in not_places)

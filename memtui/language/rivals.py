@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from memtui.language import lexicon, names, times, vocabulary
 from memtui.language.facts import HOW_MANY
+from memtui.language.nouns import is_definite
 from memtui.language.referents import UNKNOWN
 from memtui.language.wording import Wording
 from ona.terms import INHERITANCE, PRODUCT, PROPERTIES, Term, atom, compound, inheritance, relation
@@ -198,9 +199,6 @@ def _place_grain(value: Term, text: str, wording: Wording) -> str:
     if is_name(value, wording):
         return "address" if any(character.isdigit() for character in name) else "name"
     head = name.rpartition("_")[2]
-    is_definite = (
-        text.startswith(("the ", "your ", "our ")) or "'s " in text or text in vocabulary.BARE_PLACES
-    )
-    if not is_definite or head in vocabulary.NOT_PLACES:
+    if not (is_definite(text) or text in vocabulary.BARE_PLACES) or head in vocabulary.NOT_PLACES:
         return ""
     return "area" if head in _LARGE_PLACES and text not in vocabulary.BARE_PLACES else "spot"

@@ -97,7 +97,7 @@ def could_tell(passage: str, question: str, asks: str) -> bool:
     """Whether the passage has more than the question's own words, and the kind of thing that is asked for."""
     news = _words(passage) - _words(question)
     if asks == "when":
-        return any(times.grain([word]) for word in _words(passage) - _words(question))
+        return any(times.grain([word]) for word in news)
     if asks == "where" and _PLACE_LINKS.isdisjoint(_words(passage)):
         return False
     if asks == "why" and not _REASON.search(passage):

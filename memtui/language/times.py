@@ -7,16 +7,18 @@ from collections.abc import Sequence
 from memtui.language.vocabulary import NUMBERS, words
 from memtui.text import date
 
-WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday weekend weekday")
+WEEKDAYS_IN_ORDER = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = frozenset({*WEEKDAYS_IN_ORDER, "weekend", "weekday"})
 MONTHS_IN_ORDER = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
 MONTHS = frozenset(MONTHS_IN_ORDER)
 DAYS_FROM_NOW = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
-REGULARLY = words("daily weekly monthly yearly nightly")
+SECONDS_A_DAY = 86_400
+_REGULARLY = words("daily weekly monthly yearly nightly")
 # A time that starts with one of these needs no preposition.
-OPENERS = words("last next this every each") | REGULARLY | frozenset(DAYS_FROM_NOW)
+OPENERS = words("last next this every each") | _REGULARLY | frozenset(DAYS_FROM_NOW)
 
 _PARTS_OF_DAY = words("morning afternoon evening night dawn dusk lunchtime")
 _SEASONS = words("spring summer autumn winter christmas easter")
@@ -25,7 +27,6 @@ _FILLERS = OPENERS | words("the a an of ago first second third few early late ,"
 _CLOCK = re.compile(r"\d{1,2}(?:[:∶.]\d\d)?(?: ?(?:[ap]\.?m|o'clock))?|noon|midnight")
 _DAY = re.compile(r"\d{1,2}(?:st|nd|rd|th)|\d{1,4}[-/∕.]\d{1,2}[-/∕.]\d{1,4}")
 _YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d")
-_SECONDS_A_DAY = 86_400
 
 
 def grain(phrase: Sequence[str]) -> str:
@@ -35,7 +36,7 @@ def grain(phrase: Sequence[str]) -> str:
         return "clock"
     grains = [_grain_of(word) for word in lowered if word not in _FILLERS or word in DAYS_FROM_NOW]
     if not grains:
-        return "span" if REGULARLY & set(lowered) else ""
+        return "span" if _REGULARLY & set(lowered) else ""
     if "" in grains or set(grains) == {"number"}:
         return ""
     if "month" in grains and "number" in grains:
@@ -65,7 +66,7 @@ def anchored(phrase: Sequence[str], now: float) -> tuple[list[str], str]:
     """The words of a time's term, and its text. "Tomorrow" must not move on with the calendar."""
     lowered, text = [word.lower() for word in phrase], " ".join(phrase).replace(" ,", ",")
     if lowered[0] in DAYS_FROM_NOW:
-        day = now + DAYS_FROM_NOW[lowered[0]] * _SECONDS_A_DAY
+        day = now + DAYS_FROM_NOW[lowered[0]] * SECONDS_A_DAY
         return [time.strftime("%Y-%m-%d", time.localtime(day)), *lowered[1:]], f"{text} ({date(day)})"
     is_relative = lowered[0] in ("last", "next", "this") or "ago" in lowered
     name = re.sub(r"(?<=\d) ?([ap])\.?m\b", r" \1m", " ".join(str(NUMBERS.get(w, w)) for w in lowered))

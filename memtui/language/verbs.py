@@ -85,7 +85,7 @@ def _after_auxiliary(auxiliary: str, rest: Sequence[str]) -> Iterator[Verb]:
         yield from _perfect(rest, is_past=auxiliary == "had")
     elif auxiliary == "did" and list(rest[:2]) in (["use", "to"], ["used", "to"]):
         yield from (replace(verb, tense="past") for verb in _bare(rest[2:]))
-    elif auxiliary == "did" and rest[0] in lexicon.verb_lemmas(rest[0], "VB"):
+    elif auxiliary == "did" and lexicon.is_bare_verb(rest[0]):
         yield from _main(rest[0], rest[1:], is_past=True)
     elif auxiliary == "would" and rest[0] in ("like", "love"):
         yield Verb("want", rest[1:])
@@ -103,7 +103,7 @@ def _bare(words: Sequence[str]) -> Iterator[Verb]:
         yield from _bare(words[3:])
     elif words and words[0] == "be":
         yield from (replace(verb, tense="present") for verb in _after_be(words[1:], is_past=False))
-    elif words and words[0] in lexicon.verb_lemmas(words[0], "VB"):
+    elif words and lexicon.is_bare_verb(words[0]):
         yield from _main(words[0], words[1:], is_past=False)
 
 
