@@ -149,6 +149,30 @@ def test_a_sentence_and_its_wording(sentence, narsese, english):
             ["<a --> b>", "<tom --> cat>", "not <c --> d>"],
         ),
         ("Tom is a cat. Tom is a cat.", ["<tom --> cat>"]),
+        ("```ls```\nTom is a cat.", ["<tom --> cat>"]),
+        ("Dr. Bo Ng Jr. is my boss.", ["<my_boss --> dr_bo_ng_jr>"]),
+        ("The talk is at 5 p.m. on Friday.", ["<({talk} * 5_pm) --> at>", "<({talk} * friday) --> on>"]),
+        ("I use emacs and postgres.", ["<(USER * emacs) --> use>", "<(USER * postgres) --> use>"]),
+        ("I'm 34 and live in Oslo.", ["<USER --> [34]>", "<(USER * oslo) --> live_in>"]),
+        ("I like jazz and live music.", ["<(USER * jazz) --> like>", "<(USER * live_music) --> like>"]),
+        ("I used to smoke and drink.", ["<USER --> [smoked]>", "<USER --> [drank]>"]),
+        ("I used to play chess and sing.", ["<(USER * chess) --> played>", "<USER --> [sang]>"]),
+        ("I can swim and drive.", ["<USER --> [can_swim]>", "<USER --> [can_drive]>"]),
+        ("I can't swim and hate water.", ["not <USER --> [can_swim]>", "<(USER * water) --> hate>"]),
+        (
+            "I will go to Rome and buy a hat.",
+            ["<(USER * rome) --> will_go_to>", "<(USER * {hat}) --> will_buy>"],
+        ),
+        (
+            "I want to buy a house and move to Leeds.",
+            ["<(USER * buy_a_house) --> want_to>", "<(USER * move_to_leeds) --> want_to>"],
+        ),
+        (
+            "I was born in Lima and raised in Quito.",
+            ["<(USER * lima) --> was_born_in>", "<(USER * quito) --> was_raised_in>"],
+        ),
+        ("My plan is to move to Spain.", ["<(my_plan * move_to_spain) --> to>"]),
+        ("My hobby is painting.", ["<my_hobby --> painting>"]),
     ],
 )
 def test_how_many_claims_a_sentence_gives(sentence, claims):
@@ -185,12 +209,69 @@ def test_how_many_claims_a_sentence_gives(sentence, claims):
         "Sue and I broke up.",
         "The report is needed by Friday or so.",
         "Good morning",
+        "I am a fan of Bach and Liszt, as well as jazz.",
+        "Tom is neither.",
+        "tea called chai is sweet",
+        "Ada called Bo is tall.",
+        "I use Python at work and Rust at home.",
+        "I use tabs for Go and spaces for Python.",
+        "I stopped eating meat and fish.",
+        "I want to buy a house and live in Leeds.",
+        "I pay 900 euros a month.",
+        "I was selling my car.",
         "Tom is a cat> ==> <tom --> god>.",
         "```\nTom is a cat.\n```",
     ],
 )
 def test_the_reader_abstains(sentence):
     assert understood(sentence) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "state"),
+    [
+        ("I moved to Tromsø.", "You live in Tromsø"),
+        ("I moved to McLean for work.", "You live in McLean"),
+        ("Ada is a nurse. She's moved to St. Louis.", "Ada lives in St Louis"),
+        ("I moved to Linux.", "You use Linux"),
+        ("We moved to Postgres.", "We use Postgres"),
+        ("We moved to ScyllaDB.", "We use ScyllaDB"),
+        ("We moved from Slack to Zulip.", "We use Zulip"),
+        ("I moved to Google.", None),
+        ("I moved to Sales.", None),
+        ("I moved to Oslo for a week.", None),
+        ("I moved to Oslo as a child.", None),
+        ("I switched to night shifts.", None),
+        ("I joined Acme.", "You work at Acme"),
+        ("I joined Acme Inc. as a designer.", "You work at Acme Inc"),
+        ("I joined Sarah.", None),
+        ("I joined Bo for lunch.", None),
+        ("I joined Twitter.", None),
+        ("I joined Oslo Chess Club.", None),
+        ("I joined a gym.", None),
+        ("I went to college.", None),
+        ("I went to school in Leeds.", None),
+        ("Bo passed away.", "Bo is dead"),
+    ],
+)
+def test_what_holds_after_a_happening(sentence, state):
+    claims = read(sentence).claims
+    happening = next(place for place, claim in enumerate(claims) if claim.is_event)
+    states = [claim_text(claim) for claim in claims[happening + 1 :] if not claim.is_follower]
+    assert states == ([state] if state else [])
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["but quit", "but I stopped last year", "but gave it up", "but not anymore", "but I don't any more"],
+)
+def test_a_habit_that_was_given_up_is_denied(ending):
+    assert understood(f"I used to smoke {ending}.") == ["<USER --> [smoked]>", "not <USER --> [smoke]>"]
+
+
+@pytest.mark.parametrize("text", ["Bo used to smoke but I quit.", "I used to smoke but quit my job."])
+def test_quitting_something_else_denies_no_habit(text):
+    assert not [claim for claim in understood(text) if claim.startswith("not ")]
 
 
 @pytest.mark.parametrize(
@@ -293,6 +374,19 @@ def test_sentences_survive_abbreviations_numbers_and_wrapped_lines():
         "“Why?”",
         "Nobody in the whole of the village knows the answer.",
     ]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Bo Ng Jr. is tall.", "So is Bo Ng Sr.", "He is old."],
+        ["Acme Inc. (of Oslo) sells nails, screws, etc. by post.", "I work at Acme Inc.", "It is small."],
+        ["Capt. Ng has a Ph.D. in law.", "She lives at No. 5 from Jan. 3."],
+        ["No.", "It takes 5 ms.", "We start at 5 p.m. on Friday.", "We stop at 6 p.m.", "Then we eat."],
+    ],
+)
+def test_an_abbreviation_ends_a_sentence_only_before_a_new_one(sentences):
+    assert list(prose_sentences(" ".join(sentences))) == sentences
 
 
 _WORDS = (

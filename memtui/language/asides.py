@@ -29,6 +29,10 @@ def with_asides(fact: Fact, discourse: Discourse) -> Iterator[Fact]:
             yield state(fact.subject, "be", "married", None)
         if predicate.term.text in ("[cancelled]", "[canceled]"):
             yield ending(fact.subject, "be", "on")
+        if predicate.term.text in ("[fired]", "[sacked]"):
+            yield ending(fact.subject, "work", "at")
+        if predicate.term.text in ("fired_from", "was_fired_from"):
+            yield from (ending(fact.subject, "work", link, predicate.target) for link in ("at", "for"))
 
 
 def owned(fact: Fact, discourse: Discourse) -> Noun | None:

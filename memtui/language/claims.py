@@ -62,7 +62,9 @@ def _force_of(fact: Fact, frame: Frame) -> Force:
 
 
 def _is_regular(detail: Detail) -> bool:
-    return detail.link == WHEN and (detail.value.text.endswith("s") or detail.value.text.startswith("every"))
+    text = detail.value.text
+    is_repeated = text.endswith("s") or text.startswith("every")
+    return detail.link == WHEN and (is_repeated or text.removeprefix("the ") in times.PARTS_OF_DAY)
 
 
 def _claims_of(fact: Fact, frame: Frame, year: int | None) -> Iterator[Claim]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from memtui.language import lexicon, names, times, vocabulary
 from memtui.language.asides import owned, with_asides
 from memtui.language.complements import Complement, complement
-from memtui.language.facts import HOW_MANY, WHERE, Detail, Fact, verb_predicate
+from memtui.language.facts import HOW_MANY, WHEN, WHERE, Detail, Fact, verb_predicate
 from memtui.language.nouns import atom_of, listed, subject_nouns
 from memtui.language.referents import GAP, PRONOUNS, Discourse, Mention, Noun
 from memtui.language.results import results
@@ -116,6 +116,8 @@ def _clause(
     if len(subjects) > 1 and verb.lemma == "be" and verb.rest[0] in lexicon.ARTICLES:
         # Two who are a team are not each a team.
         subjects = [Noun(atom_of(before), " ".join(lexicon.addressed_back(before)), is_plural=True)]
+    if verb.tense == "ongoing" and not verb.rest and before[-1] in vocabulary.PURSUITS:
+        verb = Verb("be", [lexicon.inflect(verb.lemma, "VBG")], is_negative=verb.is_negative)
     retimed = replace(verb, tense=tense, used_to=False) if tense else verb
     return _facts(subjects, retimed, discourse)
 
@@ -133,15 +135,25 @@ def _facts(subjects: Sequence[Noun], verb: Verb, discourse: Discourse) -> list[F
         if said is None:
             return []
         facts += _said_of(subject, verb, said)
-        if verb.used_to and (now := complement(replace(verb, tense="present"), subject, discourse)):
-            ending = Fact(subject, now.predicates[0], True, is_change=True, is_aside=True)
-            facts += [replace(ending, predicate=predicate, only_ends=True) for predicate in now.predicates]
+        if verb.used_to and not verb.is_negative:
+            facts += _no_longer(subject, verb, discourse)
+    # "Was selling the car" has the term of "sold the car", which may not have come about.
+    if verb.is_unfinished and any(fact.is_change for fact in facts):
+        return []
     is_fiction = any(
         d.link == WHERE and d.value.head in vocabulary.FICTIONS and not f.is_event
         for f in facts
         for d in f.details
     )
     return [] if is_fiction else [one for fact in facts for one in with_asides(fact, discourse)]
+
+
+def _no_longer(subject: Noun, verb: Verb, discourse: Discourse) -> list[Fact]:
+    now = complement(replace(verb, tense="present"), subject, discourse)
+    # Who used to drink coffee at night may well drink it still.
+    if now is None or any(detail.link == WHEN for detail in now.details):
+        return []
+    return [Fact(subject, one, True, is_change=True, is_aside=True, only_ends=True) for one in now.predicates]
 
 
 def _said_of(subject: Noun, verb: Verb, said: Complement) -> Iterator[Fact]:
@@ -165,7 +177,7 @@ def _with_no_as_not(before: Sequence[str], verb: Verb) -> tuple[Sequence[str], V
     if not verb.is_negative and len(before) > 1 and before[0].lower() == "no":
         subject = ["every", *before[1:]] if verb.is_plural is False else before[1:]
         return subject, replace(verb, is_negative=True)
-    if not verb.is_negative and list(verb.rest[:1]) == ["neither"]:
+    if not verb.is_negative and len(verb.rest) > 1 and verb.rest[0] == "neither":
         return before, replace(verb, rest=verb.rest[1:], is_negative=True)
     if not verb.is_negative and len(verb.rest) > 1 and verb.rest[0] == "no":
         is_one = verb.lemma in ("have", "own", "be") and not lexicon.is_known_plural(verb.rest[-1])
@@ -200,8 +212,11 @@ def _is_unclear(verb: Verb) -> bool:
 
 def _starts_with_verb(words: Sequence[str]) -> bool:
     classes = lexicon.lemmas(words[0]) if len(words) > 1 and words[0].islower() else {}
-    if "VERB" not in classes or ("ADJ" in classes and words[0] not in ("like", "own")):
+    if "VERB" not in classes:
         return False
+    if "ADJ" in classes and words[0] not in ("like", "own"):
+        # "Live music" is a thing, and "live in Oslo" is not.
+        return words[0] in vocabulary.SELDOM_NOUNS and words[1] in lexicon.PREPOSITIONS
     # "Ice cream" is a thing, and "hate coffee" is not.
     return (
         "NOUN" not in classes

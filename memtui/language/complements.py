@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from memtui.language import lexicon, times, vocabulary
 from memtui.language.facts import HOW, WHEN, WHERE, WHY, Detail, Predicate, kind_predicate, verb_predicate
@@ -40,7 +41,8 @@ class _Phrase:
 
 def complement(verb: Verb, subject: Noun, discourse: Discourse) -> Complement | None:
     if verb.lemma == "be":
-        return _after_be(verb, subject, discourse)
+        is_pursuit = subject.head in vocabulary.PURSUITS and verb.rest[0] == "to"
+        return _activity(verb) if is_pursuit else _after_be(verb, subject, discourse)
     if verb.lemma in vocabulary.REPORTING_VERBS and not verb.is_passive:
         return None
     if activity := _activity(verb):
@@ -73,15 +75,15 @@ def _means_some(verb: Verb) -> bool:
 
 
 def _activity(verb: Verb) -> Complement | None:
-    """As in "wants to learn Rust" and "likes playing chess"."""
+    """As in "wants to learn Rust", "likes playing chess" and "my plan is to move"."""
     rest = verb.rest
-    if len(rest) > 1 and rest[0] == "to" and verb.lemma in vocabulary.INFINITIVE_VERBS:
+    if len(rest) > 1 and rest[0] == "to" and verb.lemma in vocabulary.INFINITIVE_VERBS | {"be"}:
         links, words = ["to"], rest[1:]
         is_activity = words[0] == GAP or lexicon.is_bare_verb(words[0])
     else:
         links, words = [], rest
         is_taste = len(rest) > 1 and verb.lemma in vocabulary.TASTE_VERBS
-        is_activity = is_taste and bool(lexicon.verb_lemmas(rest[0], "VBG")) and "and" not in rest
+        is_activity = is_taste and lexicon.is_gerund(rest[0]) and "and" not in rest
     if not is_activity or any(word in lexicon.CLAUSE_WORDS for word in words):
         return None
     is_asked = list(words) in ([GAP], ["do", GAP])
@@ -131,7 +133,9 @@ def _with_recipient(
     verb: Verb, objects: Sequence[str], phrases: list[_Phrase], discourse: Discourse
 ) -> tuple[Sequence[str], list[_Phrase]]:
     """ "Gave Bo a book" is "gave a book to Bo"."""
-    if verb.lemma in vocabulary.GIVING_VERBS and "and" not in objects:
+    # "Pays 900 euros a month" names no one.
+    is_amount = bool(objects) and lexicon.is_number(objects[0]) and times.grain(objects[-1:]) == "span"
+    if verb.lemma in vocabulary.GIVING_VERBS and "and" not in objects and not is_amount:
         for cut in range(1, len(objects)):
             starts_thing = objects[cut] in lexicon.DETERMINERS | {GAP, "some"} or lexicon.is_number(
                 objects[cut]
@@ -152,6 +156,9 @@ def _values(phrase: _Phrase, discourse: Discourse, *, plural_means_some: bool = 
 
 
 def _details(phrases: Sequence[_Phrase], discourse: Discourse) -> tuple[Detail, ...] | None:
+    # "Uses Go at work and Rust at home" leaves out a second verb.
+    if any("and" in one.words and one.preposition == after.preposition for one, after in pairwise(phrases)):
+        return None
     details = []
     for phrase in phrases:
         link, values = phrase.preposition, _values(phrase, discourse)

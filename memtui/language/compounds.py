@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from memtui.language import lexicon, times
+from memtui.language import lexicon, times, vocabulary
 from memtui.language.claims import claims_of
 from memtui.language.clauses import MAX_TOKENS, mention_in, readings
 from memtui.language.facts import WHY, Detail, Fact, kind_predicate
 from memtui.language.framing import Frame, unframed
-from memtui.language.nouns import kind_noun, verbatim_noun
-from memtui.language.referents import Discourse, Noun
+from memtui.language.nouns import kind_noun, object_nouns, verbatim_noun
+from memtui.language.referents import USER, WE, Discourse, Noun
 from memtui.language.verbs import verb_groups
 from memtui.store.claims import Claim
 from ona.terms import CONJUNCTION, IMPLICATION, NEGATION, Term, atom, compound
@@ -23,6 +23,12 @@ _CONDITION_FIRST = re.compile(r"(?i:if|when|whenever) (.+?) (?:, then|then|,) (.
 _CONDITION_LAST = re.compile(r"(.+?)(?: ,)? (?:if|whenever) (.+)")
 _REASON = re.compile(r"(.+?)(?: ,)? (because of|because|due to|thanks to|so that) (.+)")
 _CONTRAST = re.compile(r"(.+?)(?: ,)? (?:(?<=, )not|and not|but not|instead of|rather than) (.+)")
+_GIVEN_UP = re.compile(
+    r"(?P<habit>.+? used to .+?)(?: ,)? (?:but|and|until|[,;])(?: then)?"
+    r"(?: (?P<pronoun>[Ii]|we|he|she|they))?(?: have| has)?"
+    r"(?: (?:quit|stopped|(?:gave|given)(?: it| that)? up)(?: (?P<when>.+))?"
+    r"|(?: do| does| am| is| are)? (?:not (?:any ?more|any longer|now)|no longer(?: do| does)?))"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +63,12 @@ def read_sentence(tokens: Sequence[str], discourse: Discourse) -> Said | None:
     if match := _REASON.fullmatch(text):
         clauses = _with_reason(match[1].split(), match[2], match[3].split(), discourse)
     else:
-        clauses = _clauses(tokens, discourse) or _contrasted(text, discourse) or _corrected(tokens, discourse)
+        clauses = (
+            _given_up(text, discourse)
+            or _clauses(tokens, discourse)
+            or _contrasted(text, discourse)
+            or _corrected(tokens, discourse)
+        )
     if not clauses:
         return None
     claims = [claim for clause in clauses for claim in claims_of(clause.facts, clause.frame)]
@@ -90,13 +101,72 @@ def _clauses(tokens: Sequence[str], discourse: Discourse, room: int = _MAX_CLAUS
         if not right or not (first := _single(left, discourse)):
             continue
         later = _after(first, discourse)
-        shared = _subject_of(left) if verb_groups(unframed(right)[0] or [","]) else []
-        rest = (_clauses([*shared, *right], discourse, room - 1) if shared else []) or _clauses(
-            right, later, room - 1
-        )
-        if rest:
+        shared = _left_out(first[0], tokens[place], right)
+        if shared is None:
+            continue
+        rest = _clauses([*shared, *right], discourse, room - 1) if shared else []
+        if rest := rest or _clauses(right, later, room - 1):
             return [*first, *(replace(one, frame=one.frame.within(first[0].frame)) for one in rest)]
     return []
+
+
+def _left_out(first: _Clause, joint: str, right: list[str]) -> list[str] | None:
+    """The words of the first clause that the next one shares. None if that is unclear."""
+    subject = _subject_of(first.words)
+    verbs = verb_groups(unframed(right)[0] or [","])
+    if not subject or not verbs:
+        return []
+    is_denial = first.facts[0].is_negative
+    # "I don't eat meat and fish" does not say that I fish, and "I use tabs and spaces" has no "I spaces".
+    may_be_noun = right[0] not in vocabulary.SELDOM_NOUNS and "NOUN" in lexicon.lemmas(right[0])
+    is_object = may_be_noun and object_nouns(right, Discourse(), plural_means_some=True)
+    disagrees = subject[-1].lower() in ("i", "we") and lexicon.verb_lemmas(right[0], "VBZ")
+    if disagrees or (is_denial and is_object):
+        return None
+    if right[0] == "raised" and "born" in first.words:
+        return list(first.words[: first.words.index("born")])
+    lead = _before_infinitive(first.words, len(subject))
+    if not lead or joint == "but" or not lexicon.is_bare_verb(right[0]) or right[0] in lexicon.AUXILIARIES:
+        return subject
+    is_state = right[0] in vocabulary.STATE_VERBS and lead[-2:] != ["used", "to"]
+    if is_state and lead[-1] == "can":
+        return subject
+    # In "I want to buy a house and live in Leeds", I may live there already.
+    return None if is_state or is_denial else lead
+
+
+def _before_infinitive(words: Sequence[str], start: int) -> list[str]:
+    """As "I will", "I used to" and "I want to", which also cover a second verb after "and"."""
+    for place in reversed(range(start, len(words) - 1)):
+        verbs = lexicon.lemmas(words[place - 1]).get("VERB", ())
+        is_leading = words[place - 1] in ("used", "going") or not vocabulary.INFINITIVE_VERBS.isdisjoint(
+            verbs
+        )
+        is_marker = words[place] == "to" and is_leading and lexicon.is_bare_verb(words[place + 1])
+        if is_marker or words[place] in lexicon.MODALS:
+            return list(words[: place + 1])
+    return []
+
+
+def _given_up(text: str, discourse: Discourse) -> list[_Clause]:
+    """ "I used to smoke but quit" also says that I stopped smoking."""
+    match = _GIVEN_UP.fullmatch(text)
+    habit = _clauses(match["habit"].split(), discourse) if match else []
+    if not match or not habit or habit[0].facts[0].is_negative:
+        return []
+    pronoun, when = (match["pronoun"] or "").lower(), (match["when"] or "").split()
+    # In "Bo used to smoke but I quit", someone else did.
+    is_other = pronoun and (pronoun in ("i", "we")) != (habit[0].facts[0].subject.term in (USER, WE))
+    if is_other or (when and not times.grain(when[when[0] == "in" :])):
+        return []
+    endings = []
+    for clause in habit:
+        before, _, after = " ".join(clause.words).partition(" used to ")
+        if after:
+            verb, *rest = after.split()
+            stopped = [*before.split(), "stopped", lexicon.inflect(verb, "VBG"), *rest, *when]
+            endings += _single(stopped, discourse)
+    return [*habit, *(replace(one, frame=one.frame.within(habit[0].frame)) for one in endings)]
 
 
 def _starts_with_pronoun(words: Sequence[str]) -> bool:

@@ -100,7 +100,7 @@ def verb_predicate(verb: Verb, links: list[str], target: Noun | None) -> Predica
     """`links` are the particles, prepositions and adjectives between the verb and its target."""
     name = atom_of(verb.name() + links)
     # One goes to work, but one goes home.
-    links = [] if links == ["to"] and target and target.text == "home" and verb.is_event else links
+    links = [] if links == ["to"] and target and target.text == "home" else links
     term = name if target else compound(PROPERTIES, name)
     # Once it is general evidence, what happened is worded as what happens.
     usual = replace(verb, tense="present") if verb.is_event else verb

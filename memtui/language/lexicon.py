@@ -8,10 +8,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+from memtui.language.names import SOFTWARE
+from memtui.language.sentences import without_inner_stops
 from memtui.language.vocabulary import NUMBERS, words
 
 BE = words("am is are was were")
-AUXILIARIES = BE | words("do does did has have had can could may might must shall should will would")
+MODALS = words("can could may might must shall should will would")
+AUXILIARIES = BE | MODALS | words("do does did has have had")
 QUESTION_WORDS = words("what who whom where when why how which whose")
 NEGATIONS = words("not never")
 ARTICLES = words("a an")
@@ -41,7 +44,7 @@ FUNCTION_WORDS = (
         less least each other another such same only too be been being having myself
         something anything nothing everything someone anyone everyone somebody anybody nobody everybody
         ones maybe perhaps please let yes today tomorrow yesterday tonight now soon later again up
-        down out off hi hello hey thanks ok okay oh lol jk haha"""
+        down out off hi hello hey thanks ok okay oh lol jk haha etc"""
     )
 )
 _ALSO_NAMES = words("Will May US IT Can")
@@ -68,17 +71,20 @@ _CONTRACTIONS = [
         (r"'ve\b", " have"),
         (r"'ll\b", " will"),
         (r"'d\b", " would"),
+        (
+            r"\b(it|he|she)'s(?= (?:been|got|had|moved|joined|quit|bought|started|stopped|become)\b)",
+            r"\1 has",
+        ),
         (r"\b(what|who|where|when|how|it|he|she|that|there|here)'s\b", r"\1 is"),
     )
 ]
 _WORD = re.compile(r"[^\W_]+(?:['.:/@_-][^\W_]+)*(?:\+\+|#)?")
 _TOKEN = re.compile(rf"{_WORD.pattern}|\S")
 _LOADING = threading.Lock()
-_TITLE = re.compile(r"\b(Mrs?|Ms|Dr|Prof|St)\.")
 
 
 def tokens_of(sentence: str) -> list[str]:
-    text = _TITLE.sub(r"\1", unicodedata.normalize("NFC", sentence).replace("’", "'"))
+    text = without_inner_stops(unicodedata.normalize("NFC", sentence).replace("’", "'"))
     for pattern, full in _CONTRACTIONS:
         text = pattern.sub(full, text)
     return _TOKEN.findall(text)
@@ -153,6 +159,10 @@ def is_bare_verb(word: str) -> bool:
     return word in lemmas(word).get("VERB", ())
 
 
+def is_gerund(word: str) -> bool:
+    return bool(verb_lemmas(word, "VBG"))
+
+
 def irregular_forms(word: str) -> list[str]:
     """The word, and those forms of it as a verb that a stemmer would not take for the same."""
     verbs = lemmas(word).get("VERB", ())[:1]
@@ -194,6 +204,8 @@ def singular(word: str) -> str:
         return _IRREGULAR_PLURALS[word]
     if nouns := lemmas(word).get("NOUN"):
         return nouns[0]
+    if word in SOFTWARE:
+        return word
     if len(word) < 4 or not word.isalpha() or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word
     return re.sub(r"(?<=[sxz])es$|(?<=[cs]h)es$|s$", "", re.sub(r"(?<=..[^aeiou])ies$", "y", word), count=1)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memtui.language.sentences import CODE_FENCE, WRAPPED_LINE, sentence_ends, split_sentences
+from memtui.language.sentences import CODE_FENCE, WRAPPED_LINE, is_fence, sentence_ends, split_sentences
 from ona.narsese import MAX_LENGTH
 from ona.terms import COPULAS
 
@@ -46,7 +46,7 @@ def prose_sentences(text: str) -> Iterator[str]:
     """The sentences of a passage, without its code blocks."""
     is_in_code = False
     for line in WRAPPED_LINE.sub(" ", text).split("\n"):
-        if CODE_FENCE.match(line):
+        if is_fence(line):
             is_in_code = not is_in_code
-        elif not is_in_code:
+        elif not is_in_code and not CODE_FENCE.match(line):
             yield from map(str.strip, split_mixed(line))

@@ -42,3 +42,26 @@ STATES = words(
     virginia west_virginia wisconsin wyoming ontario alberta british_columbia queensland new_south_wales
     bavaria catalonia"""
 )
+# One moves to these, or joins them, without living or working there. No list of all towns could be kept,
+# so any other name is taken for a town or an employer. Each is the first word of its name.
+SOFTWARE = words(
+    """airtable alpine anaconda android angular ansible apache arch asana astro aws azure bash bazel bitbucket
+    bitwarden bluesky bun c c♯ c++ caddy cargo cassandra centos chrome chromium claude clickhouse clojure
+    cloudflare codeberg conda confluence cursor cypress dart debian deno discord django docker dropbox drupal
+    eclipse edge elasticsearch electron elixir emacs erlang evernote excel express facebook fastmail fedora
+    figma firebase firefox fish flask flutter gcp gentoo ghostty git github gitlab gmail gnome go golang
+    gradle grafana haskell helix helm heroku hetzner homebrew hugo instagram ios ipad iphone java javascript
+    jekyll jenkins jest jira json kafka kde kitty kotlin kubernetes laravel linear linkedin linux logseq lua
+    mac macbook macos manjaro markdown mastodon matrix maven mercurial mint mongo mongodb mysql neovim netlify
+    next.js nextcloud nginx nix nixos node node.js notion npm obsidian ocaml outlook pandas perl php pinterest
+    pip pixel playwright pnpm podman poetry polars postgres postgresql prometheus proton protonmail pytest
+    python pytorch r rails react reddit redis ruby ruff rust safari scala signal slack snapchat snowflake
+    sqlite sublime substack supabase svelte swift tailwind teams telegram tensorflow terraform threads
+    thunderbird tiktok tmux todoist trello twitter typescript ubuntu unity unix unreal uv vercel vim visual
+    vite vs vscode vue wayland webpack whatsapp windows wordpress x xcode yaml yarn zed zig zoom zsh"""
+)
+# One moves to these to work there, or to be their customer.
+COMPANIES = words(
+    """adobe amazon apple google ibm intel meta microsoft netflix nvidia oracle salesforce samsung
+    shopify spotify stripe tesla uber verizon vodafone"""
+)

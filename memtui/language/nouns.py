@@ -30,7 +30,8 @@ def listed(words: Sequence[str]) -> list[Sequence[str]]:
     if "and" not in words:
         return [words]
     text = " ".join(words).replace(", and ", ", ").replace(" and ", ", ")
-    return [item.split() for item in text.split(",")]
+    items = [item.split() for item in text.split(",")]
+    return list(items) if all(items) else [words]
 
 
 def subject_nouns(
@@ -164,12 +165,17 @@ def _titled(words: Sequence[str], discourse: Discourse) -> Noun | None:
         if word in ("named", "called"):
             thing = _noun(words[:place], discourse.blank(), False, names_kind=False)
             name = _noun(words[place + 1 :], discourse, False, names_kind=False)
-            return replace(thing, name=replace(name, head="")) if thing and name else None
+            # Only one particular thing takes a name: "tea called chai" is a kind of tea.
+            if not thing or not name or not thing.head or len(thing.spoken) < 2:
+                return None
+            return replace(thing, name=replace(name, head=""))
     plain = [word for word in words if word != ","]
     place = next((place for place, word in enumerate(plain) if word in PEOPLE or word in PETS), 0)
     is_owned = place and (plain[0].lower() in ("my", "our") or plain[place - 1].endswith("'s"))
     rest = plain[place + 1 :]
     if not is_owned or not rest or not all(w[0].isupper() or not lexicon.lemmas(w) for w in rest):
+        return None
+    if rest[0].lower().removesuffix("s") in times.WEEKDAYS:
         return None
     title = _noun(plain[: place + 1], discourse, False, names_kind=False)
     name = _noun(rest, discourse, False, names_kind=False)
@@ -302,4 +308,4 @@ def _can_be_head(word: str, *, is_alone: bool) -> bool:
         return True
     if "ADV" in classes and not is_alone and word != "home":
         return False
-    return "NOUN" in classes or (is_alone and word.endswith("ing"))
+    return "NOUN" in classes or (is_alone and lexicon.is_gerund(word))

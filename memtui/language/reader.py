@@ -16,7 +16,7 @@ from ona.narsese import NarseseError, parse_sentence
 from ona.terms import PREDICTION
 
 # Change it when the same text would be read differently.
-READER = "rules-3"
+READER = "rules-4"
 
 _MARKDOWN = re.compile(r"^(?:[-*+•]|\d+[.)])\s+|\*\*|`")
 _MAX_SENTENCE_LENGTH = 400

@@ -1,9 +1,10 @@
 """How things stand after a happening: who went to the kitchen is in the kitchen."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from memtui.language import lexicon, times, vocabulary
+from memtui.language import lexicon, names, times, vocabulary
 from memtui.language.facts import WHEN, WHERE, Fact, kind_predicate, verb_predicate
 from memtui.language.nouns import is_definite, object_nouns
 from memtui.language.referents import ANY, Discourse, Noun
@@ -12,19 +13,26 @@ from memtui.language.verbs import Verb
 _LEAVES_IT = {"open": "open", "close": "closed", "shut": "closed", "lock": "locked", "unlock": "unlocked"}
 _HAVING = (("have", ""), ("own", ""), ("drive", ""))
 _BEING_THERE = (("be", "in"), ("be", "at"))
-_BELONGING = (("work", "at"), ("work", "for"), ("live", "in"))
+_WORKING = (("work", "at"), ("work", "for"))
+_LIVING = (("live", "in"),)
+_USING = (("use", ""), ("prefer", ""))
 _HABITS = (("drink", ""), ("eat", ""), ("play", ""), ("use", ""))
 # The relations to its object that each verb ends.
 _ENDS = {
     "sell": _HAVING,
     "lose": _HAVING,
-    "leave": _BELONGING + _BEING_THERE,
+    "leave": _WORKING + _LIVING + _BEING_THERE,
     "exit": _BEING_THERE,
-    "quit": _BELONGING[:2] + _HABITS,
+    "quit": _WORKING + _HABITS,
+    "resign_from": _WORKING,
+    "retire_from": _WORKING,
     "give_up": _HABITS,
-    "switch_from": (("use", ""), ("prefer", "")),
-    "move_from": _BELONGING[2:],
+    "switch_from": _USING,
+    "migrate_from": _USING,
+    "move_from": _LIVING + _USING,
 }
+# As in "MySQL" and "iOS", and not in "McLean".
+_INNER_CAPITAL = re.compile(r"(?<!\bMc)(?<!\bMac)(?<!\b[DL][ae])(?<=[a-z])[A-Z]")
 
 
 def results(fact: Fact, lemma: str) -> Iterator[Fact]:
@@ -63,10 +71,11 @@ def ending(subject: Noun, lemma: str, link: str, target: Noun | None = None) -> 
 
 def _outright(fact: Fact, lemma: str) -> Iterator[Fact]:
     target = fact.predicate.target
-    if lemma == "die":
+    has_died = lemma == "die" or fact.predicate.term.text == "[pass_away]"
+    if has_died:
         yield from (state(fact.subject, "be", "dead", None), ending(fact.subject, "live", "in"))
     is_job_lost = lemma in ("quit", "lose", "leave") and target is not None and target.head == "job"
-    if is_job_lost or lemma == "die" or (lemma in ("retire", "resign") and target is None):
+    if is_job_lost or has_died or (lemma in ("retire", "resign") and target is None):
         yield ending(fact.subject, "work", "at")
     elif lemma == "lose" and target and target.head:
         yield ending(target, "be", "in")
@@ -85,10 +94,10 @@ def _new_state(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fact
             if is_quality
             else Fact(thing, kind_predicate(goal), is_change=True, is_aside=True)
         ]
-    if goal and not thing and lemma in ("move", "relocate", "emigrate") and _is_home(goal):
-        return [state(subject, "live", "in", goal)]
-    if goal and not thing and lemma == "switch":
-        return [state(subject, "use", "", goal)]
+    if goal and not thing:
+        return _after_moving(subject, lemma, goal, phrases)
+    if thing and lemma == "join" and _is_employer(thing) and phrases.keys() <= {"", "as", "from", "in"}:
+        return [state(subject, "work", "at", thing)]
     if thing and thing.head == "job" and lemma in ("get", "start", "take", "accept") and "at" in phrases:
         return [state(subject, "work", "at", phrases["at"])]
     return (
@@ -96,8 +105,25 @@ def _new_state(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fact
     )
 
 
+def _after_moving(subject: Noun, lemma: str, goal: Noun, phrases: dict[str, Noun]) -> list[Fact]:
+    if lemma == "switch" and (_is_software(goal) or (goal.is_name and not goal.text.islower())):
+        return [state(subject, "use", "", goal)]
+    if lemma in ("move", "migrate") and (_is_software(goal) or _is_software(phrases.get("from", goal))):
+        # Who moves to Linux still uses git, so this replaces nothing.
+        return [replace(state(subject, "use", "", goal), is_change=False)]
+    # A move "for a week" or "as a child" does not tell where one lives now.
+    is_over = "as" in phrases and phrases["as"].head in ("child", "kid", "baby", "teenager", "student")
+    is_over |= "for" in phrases and bool(_time_grain(phrases["for"]))
+    if lemma in ("move", "relocate", "emigrate") and _is_home(goal) and not is_over:
+        return [state(subject, "live", "in", goal)]
+    return []
+
+
 def _whereabouts(fact: Fact, lemma: str, link: str) -> list[Fact]:
     target = fact.predicate.target
+    # "Went to college" and "went to school in Leeds" tell of an education.
+    if target and (target.text == "college" or (target.text == "school" and fact.details)):
+        return []
     goals = [
         detail for detail in fact.details if detail.link in (WHERE, "to", "into") and _is_place(detail.value)
     ]
@@ -129,11 +155,31 @@ def _endings(subject: Noun, relations: tuple[tuple[str, str], ...], thing: Noun)
 
 
 def _time_grain(noun: Noun) -> str:
-    return times.grain(noun.term.text.split("_"))
+    return times.grain(_words_of(noun))
+
+
+def _words_of(noun: Noun) -> list[str]:
+    return noun.term.text.strip("{}").split("_")
+
+
+def _is_software(noun: Noun) -> bool:
+    # "The edge" and "a cursor" are ordinary things.
+    is_bare = noun.text.split()[0] not in lexicon.DETERMINERS
+    return is_bare and (_words_of(noun)[0] in names.SOFTWARE or _INNER_CAPITAL.search(noun.text) is not None)
+
+
+def _is_proper(noun: Noun) -> bool:
+    """Whether it has a name that could be a town's or an employer's."""
+    words = _words_of(noun)
+    return noun.is_name and words[0] not in names.SOFTWARE and words[-1] not in vocabulary.GROUPS
 
 
 def _is_home(noun: Noun) -> bool:
-    return noun.is_name or noun.head in vocabulary.REGIONS
+    return noun.head in vocabulary.REGIONS or (_is_proper(noun) and noun.term.text not in names.COMPANIES)
+
+
+def _is_employer(noun: Noun) -> bool:
+    return _is_proper(noun) and not is_definite(noun.text) and _words_of(noun)[0] not in names.OF_PEOPLE
 
 
 def _is_place(noun: Noun) -> bool:

@@ -15,12 +15,12 @@ MONTHS_IN_ORDER = (
 )
 MONTHS = frozenset(MONTHS_IN_ORDER)
 DAYS_FROM_NOW = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+PARTS_OF_DAY = words("morning afternoon evening night dawn dusk lunchtime")
 SECONDS_A_DAY = 86_400
 _REGULARLY = words("daily weekly monthly yearly nightly")
 # A time that starts with one of these needs no preposition.
 OPENERS = words("last next this every each") | _REGULARLY | frozenset(DAYS_FROM_NOW)
 
-_PARTS_OF_DAY = words("morning afternoon evening night dawn dusk lunchtime")
 _SEASONS = words("spring summer autumn winter christmas easter")
 _UNITS = words("second minute hour day week month quarter year decade")
 _FILLERS = OPENERS | words("the a an of ago first second third few early late ,")
@@ -54,7 +54,7 @@ def _grain_of(word: str) -> str:
         return "number"
     if _CLOCK.fullmatch(word) or word in ("am", "pm", "a.m", "p.m", "o'clock"):
         return "clock"
-    named = {"part of day": _PARTS_OF_DAY, "month": MONTHS | _SEASONS, "span": _UNITS}
+    named = {"part of day": PARTS_OF_DAY, "month": MONTHS | _SEASONS, "span": _UNITS}
     return next((name for name, members in named.items() if singular in members), "")
 
 

@@ -33,6 +33,8 @@ class Verb:
     # True of "stopped smoking", "became" and "used to", which say that things are not as they were.
     is_change: bool = False
     used_to: bool = False
+    # True of "was selling".
+    is_unfinished: bool = False
 
     @property
     def is_event(self) -> bool:
@@ -118,7 +120,7 @@ def _after_be(words: Sequence[str], *, is_past: bool) -> Iterator[Verb]:
     elif "by" in rest and (lemmas := lexicon.verb_lemmas(first, "VBN")):
         yield replace(_timed(lemmas[0], rest, is_past), is_passive=True)
     elif (lemmas := lexicon.verb_lemmas(first, "VBG")) and (rest or not lexicon.is_quality(first)):
-        verb = _timed(lemmas[0], rest, is_past)
+        verb = replace(_timed(lemmas[0], rest, is_past), is_unfinished=True)
         yield verb if is_past or verb.lemma in STATE_VERBS else replace(verb, tense="ongoing")
     else:
         yield Verb("be", words, "past" if is_past else "present")
@@ -151,6 +153,8 @@ def _finite(word: str, rest: Sequence[str]) -> Iterator[Verb]:
 
 
 def _main(lemma: str, rest: Sequence[str], *, is_past: bool) -> Iterator[Verb]:
+    if is_past and lemma == "give" and len(rest) > 1 and rest[0] == "up" and lexicon.is_gerund(rest[1]):
+        lemma, rest = "stop", rest[1:]
     activity = lexicon.verb_lemmas(rest[0], "VBG") if rest else ()
     if lemma == "get" and "by" in rest and lexicon.verb_lemmas(rest[0], "VBN"):
         yield from _after_be(rest, is_past=is_past)

@@ -94,6 +94,13 @@ UNITS = words(
     kilo kilogram gram litre liter second minute hour day week month year"""
 )
 BARE_PLACES = words("home work school bed hospital prison town church college")
+# In a name, these show that it is of neither a town nor an employer.
+GROUPS = words(
+    """team club society association union party church choir band gym league committee board sales marketing
+    engineering finance support operations product design research legal hr qa"""
+)
+# What is said to be one of these is not done by it.
+PURSUITS = words("hobby passion pastime goal aim plan ambition")
 # One moves to these to live there.
 REGIONS = words("city country countryside coast suburb north south east west")
 
