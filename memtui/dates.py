@@ -9,6 +9,7 @@ from memtui.text import one_line
 
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _UNITS = {"d": 1, "w": 7, "m": 30, "y": 365}
+_IN_WORDS = re.compile(r"^(?:(?:([0-9]+)|a) (day|week|month|year)s? ago|last (week|month|year))$")
 # Each form, and enough days to reach the period after the one that it names. 01/02/2026 could be either day.
 _FORMS = {"%Y-%m-%d": 1, "%d %b %Y": 1, "%d %B %Y": 1, "%B %d, %Y": 1, "%Y-%m": 31, "%b %Y": 31, "%Y": 366}
 _FIRST_YEAR, _LAST_YEAR = 1900, 2999
@@ -16,7 +17,7 @@ _FIRST_YEAR, _LAST_YEAR = 1900, 2999
 
 def period_of(text: str) -> tuple[float, float]:
     """The first moment of the day, month or year, and the first after it. 3d, 2w, 6m and 1y count back."""
-    text = text.strip().lower()
+    text = _IN_WORDS.sub(lambda said: f"{said[1] or 1}{(said[2] or said[3])[0]}", text.strip().lower())
     if (ago := re.fullmatch(r"([0-9]{1,2})([dwmy])", text)) or text in _DAYS_AGO:
         days = int(ago[1]) * _UNITS[ago[2]] if ago else _DAYS_AGO[text]
         start = datetime.combine(date.today() - timedelta(days), time())
@@ -36,3 +37,12 @@ def moment_of(text: str) -> float:
             return named.timestamp()
     start, now = period_of(text)[0], datetime.now()
     return now.timestamp() if start == datetime.combine(now, time()).timestamp() else start
+
+
+def not_ahead(moment: float) -> float:
+    """What is dated ahead would outrank all that is said until then. A day allows for time zones."""
+    if moment > datetime.now().timestamp() + 86_400:
+        raise MemtuiError(
+            "The date is when it was said, so it cannot be ahead. Put a coming date in the text."
+        )
+    return moment

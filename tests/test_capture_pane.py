@@ -188,3 +188,10 @@ async def test_a_secret_from_the_clipboard_is_not_written_by_itself(workspace, c
         await user.sees("hunter2xyz")
         await user.press("ctrl+q")
     assert await workspace.capturing.waiting() == []
+
+
+async def test_a_bad_date_keeps_the_cursor_in_its_field(workspace):
+    async with using(workspace) as user:
+        await user.press("f2", *"Hi", "tab", "tab", "tab", *"soon", "ctrl+s", "ctrl+s")
+        await user.sees("is not a date")
+        assert (user.app.focused.id, len(user.app._notifications)) == ("date", 1)

@@ -124,3 +124,23 @@ async def test_an_interview_about_the_user_takes_words_or_sentences_and_can_be_s
     assert await talk.shown("for Acme") == "What do you like?"
     assert await talk.shown("stop") == "The interview is over."
     assert list(await talk.table()) == ["You work for Acme", "You live in Oslo"]
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("undo", "*undo"),
+        ("Forget [1].", "*forget=1"),
+        ("/quit", "ctrl+q"),
+        ("Please forget that I'm allergic to penicillin.", "[1] I'm allergic to penicillin.  *forget=1"),
+        ("Forget about Zanzibar", "nothing was forgotten"),
+    ],
+)
+async def test_a_command_without_its_star_is_neither_kept_nor_obeyed(talk, line, hint):
+    assert hint in await talk.shown("I'm allergic to penicillin.", line)
+    assert [memory.id for memory in await talk.mind.listing.newest_memories(9)] == [1]
+
+
+async def test_a_memorys_number_is_not_taken_for_a_beliefs(talk):
+    with pytest.raises(MemtuiError, match="is a memory"):
+        await talk("Tom is a cat.", "*dispute=[1]")

@@ -216,3 +216,11 @@ def test_a_killed_write_resumes_without_losing_or_repeating_a_segment(server, tm
         120,
         120,
     )
+
+
+def test_a_memory_can_be_dated_back_in_words_and_not_ahead():
+    assert "cannot be ahead" in run("remember", "I live in Rome.", "--at", "2999-01-01", status=1).stderr
+    run("remember", "I live in Oslo.", "--at", "yesterday")
+    run("remember", "I live in Rome.", "--at", "2 weeks ago")
+    assert run_json("ask", "Where do I live?")["answer"] == "Oslo"
+    assert run_json("forget", "[1]")["id"] == 1

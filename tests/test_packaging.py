@@ -88,4 +88,6 @@ def test_the_shell_completes_commands_and_values():
 
     assert completed("memtui res") == ["plain,restore"]
     assert completed("memtui export x --as m") == ["plain,markdown"]
+    assert completed("memtui import ch") == ["file,ch"]
+    assert completed("memtui --preset ol") == ["plain,ollama"]
     assert "completion" in run("--help").stdout

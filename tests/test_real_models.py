@@ -39,6 +39,18 @@ def test_the_embedder_downloads_with_progress_finds_by_meaning_and_then_needs_no
     assert [hit["id"] for hit in run_json("search", "billing")] == [2]
 
 
+def test_a_topic_finds_its_memory_and_not_one_that_is_close_to_any_word():
+    facts = [
+        "For the record, locker code: kiwi7",
+        "I take 10mg of lisinopril.",
+        "Tom is a cat.",
+        "I am vegetarian.",
+    ]
+    run("chat", stdin="\n".join(facts))
+    found = run("search", "-", "--json", stdin="feline\nfood\nknitting").stdout.splitlines()
+    assert [[hit["id"] for hit in json.loads(hits)[:1]] for hits in found] == [[3], [4], []]
+
+
 def test_the_real_embedder_merges_synonyms_and_nothing_else():
     facts = "I bought a sofa. The visa is legal. The fair is on Monday. My wife is tall. The build is stable."
     asked = [

@@ -55,3 +55,9 @@ def test_cuts_fall_between_sentences():
     assert condensed(whole_sentences(text, 99), 7) == "One two three. Seven eight nine."
     assert condensed("One two; three four; five six.", 4) == "One two. Five six."
     assert condensed("One two, three four, five six.", 5) == "One two, three four."
+
+
+def test_a_parts_label_from_the_outline_is_dropped():
+    assert prose_of("Introduction (3 sentences):\nAda baked.") == "Ada baked."
+    assert prose_of("**Part 2: The search (about 90 words)**\n\nAda ran.") == "Ada ran."
+    assert prose_of("Her note (3 words) lay there.") == "Her note (3 words) lay there."

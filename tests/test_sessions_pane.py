@@ -247,3 +247,10 @@ async def test_marks_outlast_a_search(workspace):
         await user.press("space", "slash", *"plums", "enter", "space", "d")
         await user.sees("2 sessions are now done")
     assert await statuses(workspace) == ["done", "pending", "done"]
+
+
+async def test_tab_completes_the_path_to_import(workspace, home):
+    (home / "talk.txt").write_text("User: Ferns?\nAssistant: Shade.")
+    async with using(workspace) as user:
+        await user.press("i", *"~/ta", "tab", "enter")
+        await user.sees("▌ Ferns?")

@@ -108,12 +108,27 @@ async def test_keys_are_remapped_and_the_theme_is_set(store):
     [
         ({"keys": {"sessions.don": "z"}}, "keys.sessions.don is no action. Did you mean sessions.done"),
         ({"keys": {"quit": "control-q"}}, "keys.quit has 'control-q'"),
+        ({"keys": {"sessions.done": "s"}}, "keys.sessions.done and keys.sessions.skip both have 's'"),
         ({"theme": "pink"}, "theme must be dark, light"),
     ],
 )
 def test_a_bad_key_or_theme_is_named(store, settings, message):
     with pytest.raises(MemtuiError, match=message):
         MemtuiApp(workspace_over(store, **settings), Activity())
+
+
+async def test_hints_show_the_users_own_keys_at_80_columns(store):
+    keys = {"beliefs": "f6", "help": "f12", "sessions.done": "z,ctrl+d"}
+    workspace = workspace_over(store, keys=keys)
+    async with using(workspace) as user:
+        await user.sees("F6 Beliefs", "F6      Tell it", "Press F12 for help")
+    await queue_up(workspace, ["first"])
+    async with using(workspace) as user:
+        await user.sees("c Capture  z Done  s Skip")
+        await user.press("f12")
+        await user.no_longer_sees("z Done")
+        await user.press("escape")
+        await user.sees("z Done")
 
 
 async def test_the_model_is_changed_within_the_app(server):
@@ -123,13 +138,13 @@ async def test_the_model_is_changed_within_the_app(server):
         using(workspace) as user,
     ):
         await user.press("f9")
-        await user.sees("Embedded", "Ollama", "OpenRouter")
-        await user.press("down", "enter")
+        await user.sees("Embedded", "● As configured", "Ollama", "OpenRouter")
+        await user.press("enter")
         await user.sees("Which model")
         await user.press("down", "enter", "f3")
         await user.enter("Hello")
         await user.sees("tells of waves", "big at 127.0.0.1")
-        await user.press("f9", "enter")
+        await user.press("f9", "home", "enter")
         await user.sees("(embedded)")
     assert [request["model"] for request in server.requests] == ["big"]
 

@@ -237,3 +237,10 @@ def test_an_export_to_a_pipe_is_utf_8_in_any_locale(monkeypatch):
     run("remember", "I live in Łódź.")
     monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
     assert "- I live in Łódź. (" in run("export", "-", "--as", "markdown").stdout
+
+
+def test_the_form_of_an_export_follows_its_name_and_a_verdict_is_no_second_note(tmp_path):
+    run("chat", stdin="I like tea.\nI don't like tea.\n*confirm=1")
+    run("export", tmp_path / "AGENTS.md")
+    notes = (tmp_path / "AGENTS.md").read_text().splitlines()
+    assert [line.partition(" (")[0] for line in notes if line.startswith("-")] == ["- I don't like tea."]

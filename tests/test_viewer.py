@@ -160,3 +160,15 @@ async def test_only_a_window_of_a_long_table_is_held(workspace):
         await user.press("escape", "end")
         await user.sees("<a0 --> b0>")
         assert len(rows(user)._held) < 2 * MARGIN + 24
+
+
+async def test_lines_that_wait_are_shown_and_unsent_text_is_not_lost(workspace, user):
+    workspace.chat_model.hold_at_request = 1
+    await user.enter("Write a poem")
+    await user.enter("Tom is a cat.")
+    await user.paste("Half a thou")
+    await user.sees("1 waiting: Tom is a cat.")
+    await user.press("ctrl+r")
+    await user.sees("[1] Tom is a cat", "Why · belief 1")
+    await user.no_longer_sees("1 waiting")
+    assert user.app._unsaved_notice() == ["Not saved:", "Half a thou"]

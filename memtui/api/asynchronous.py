@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Self
 
 from memtui.api import results
+from memtui.dates import not_ahead
 from memtui.errors import MemtuiError
 from memtui.memory.chat import Chat
 from memtui.memory.mind import Mind
@@ -49,7 +50,9 @@ class AsyncMemory:
 
     async def remember(self, text: str, *, at: datetime | None = None) -> results.Remembered:
         """Keep English or Narsese. `at` is when it was said, if that was not now."""
-        return results.remembered(await self._mind.remember(text, said_at=at.timestamp() if at else None))
+        return results.remembered(
+            await self._mind.remember(text, said_at=not_ahead(at.timestamp()) if at else None)
+        )
 
     async def ask(self, question: str) -> results.Answer:
         return results.answer(await self._mind.ask(question))

@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import json
+import re
 import shutil
 import signal
 import sys
@@ -17,8 +18,22 @@ from memtui.settings import Settings, load_settings
 from memtui.text import MAX_CHARACTERS, clean, decoded
 from memtui.workspace import open_workspace
 
-# SQLite's largest integer.
-ID = click.IntRange(1, 2**63 - 1)
+
+class _Id(click.ParamType[int]):
+    """A number, bare or in the brackets that replies put round it."""
+
+    name = "id"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        # SQLite's integers end at 2**63.
+        if not re.fullmatch(r"\[?[0-9]{1,19}\]?", str(value)) or not 0 < int(str(value).strip("[]")) < 2**63:
+            self.fail(f"{value!r} is not an id, which is a number such as 12", param, ctx)
+        return int(str(value).strip("[]"))
+
+
+ID = _Id()
+# Unchecked, so that the shell completes file names and our own errors name the cause.
+PATH = click.Path(readable=False, allow_dash=True)
 
 # The status of a command that Ctrl+C stopped.
 INTERRUPTED = 130
@@ -40,6 +55,10 @@ def _note_settings(context: click.Context, option: click.Parameter, pairs: tuple
         context.meta.setdefault("memtui.flags", {})[key.strip()] = value
 
 
+def _presets(context: click.Context, option: click.Parameter, start: str) -> list[str]:
+    return [name for name in PRESETS if name.startswith(start)]
+
+
 def settings_options(command: Callable[..., None]) -> Callable[..., None]:
     """These work before or after the command's name."""
     option = functools.partial(click.option, expose_value=False, callback=_note_flag)
@@ -48,10 +67,15 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
             "--set", metavar="KEY=VALUE", multiple=True, callback=_note_settings, help="Any other setting."
         ),
         option("--embedded", is_flag=True, help="Use the embedded model even though a server is set."),
-        option("--preset", metavar="NAME", help=f"A server by name: {', '.join(PRESETS)}."),
+        option(
+            "--preset",
+            metavar="NAME",
+            shell_complete=_presets,
+            help=f"A server by name: {', '.join(PRESETS)}.",
+        ),
         option("--base-url", metavar="URL", help="An OpenAI-compatible server [OPENAI_BASE_URL]."),
         option("--model", metavar="NAME", help="The server's model, or a hub name or folder [MEMTUI_MODEL]."),
-        option("--db", metavar="FILE", help="The store; :memory: is a throwaway one [MEMTUI_DB]."),
+        option("--db", type=PATH, metavar="FILE", help="The store; :memory: is a throwaway one [MEMTUI_DB]."),
     ):
         command = decorate(command)
     return command

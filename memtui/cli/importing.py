@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from memtui.cli.common import INTERRUPTED, json_option, piped_bytes, show, show_progress, warn, with_workspace
+from memtui.cli.common import (
+    INTERRUPTED,
+    PATH,
+    json_option,
+    piped_bytes,
+    show,
+    show_progress,
+    warn,
+    with_workspace,
+)
 from memtui.clipboard import read_clipboard
 from memtui.text import counted
 from memtui.workspace import Workspace
@@ -21,7 +30,7 @@ if TYPE_CHECKING:
 
 
 @click.command("import", short_help="Queue conversations from chat exports or transcripts.")
-@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@click.argument("paths", metavar="[PATH]...", type=PATH, nargs=-1)
 @click.option("--clipboard", is_flag=True, help="Import the text on the clipboard.")
 @json_option
 @with_workspace

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 from typing import get_args
 
 import click
@@ -56,7 +55,7 @@ def _keeping_text(command: Callable[..., None]) -> Callable[..., None]:
     "--message", "message_id", type=ID, metavar="ID", help="The imported message that TEXT comes from."
 )
 @click.option(
-    "--at", "said_at", type=click.DateTime(), metavar="DATE", help="When it was said, as 2024-05-03."
+    "--at", "date", default="", metavar="DATE", help="When it was said, as 2024-05-03 or yesterday."
 )
 @click.option("--kind", type=click.Choice(KINDS), help="What kind of memory it is.")
 @click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag. Give it again for another.")
@@ -71,7 +70,7 @@ async def remember(
     text: str | None,
     clipboard: bool,
     message_id: int | None,
-    said_at: datetime | None,
+    date: str,
     kind: Kind | None,
     tags: tuple[str, ...],
     sure: Sureness,
@@ -88,7 +87,7 @@ async def remember(
         else Draft(text, origin, message_id)
     )
     details = replace(draft.details, kind=kind or "", tags=tags_in(" ".join(tags)), sureness=sure)
-    draft = replace(draft, said_at=said_at.timestamp() if said_at else None, details=details)
+    draft = replace(draft, date=date, details=details)
     kept = Kept([await workspace.mind.capture(draft)])
     for problem in kept.memories[0].reading.problems if as_json else ():
         warn(problem)

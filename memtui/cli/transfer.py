@@ -11,34 +11,35 @@ from typing import TextIO
 
 import click
 
-from memtui.cli.common import json_option, piped_text, show, show_progress, warn, with_workspace
+from memtui.cli.common import PATH, json_option, piped_text, show, show_progress, warn, with_workspace
 from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError, StoreError
 from memtui.text import decoded
 from memtui.workspace import Workspace
 
+_FORMS = {".md": "markdown", ".markdown": "markdown", ".nal": "narsese"}
 _progress = partial(show_progress, fleeting=True)
 
 
 @click.command(short_help="Write the whole store, or notes from it, to a file.")
-@click.argument("file")
+@click.argument("file", type=PATH)
 @click.option(
     "--as",
     "form",
     type=click.Choice(["store", "markdown", "narsese"]),
-    default="store",
-    help="Everything, for restore (the default); the memories that hold; or the beliefs.",
+    help="Everything, for restore; the memories that hold (FILE.md); or the beliefs (FILE.nal).",
 )
 @click.option("--tag", "tags", multiple=True, metavar="TAG", help="As markdown, only memories with this tag.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @json_option
 @with_workspace
 async def export(
-    workspace: Workspace, file: str, form: str, tags: tuple[str, ...], force: bool, as_json: bool
+    workspace: Workspace, file: str, form: str | None, tags: tuple[str, ...], force: bool, as_json: bool
 ) -> None:
     """Write to FILE, which only you can read. A FILE of - is standard output."""
     from memtui.memory import drafting, notes, transfer
 
+    form = form or _FORMS.get(Path(file).suffix.lower(), "store")
     if tags and form != "markdown":
         raise click.UsageError("--tag goes with --as markdown.")
     parts = workspace.mind.parts
@@ -61,7 +62,7 @@ async def export(
 
 
 @click.command(short_help="Add what an export holds to the store.")
-@click.argument("file")
+@click.argument("file", type=PATH)
 @json_option
 @with_workspace
 async def restore(workspace: Workspace, file: str, as_json: bool) -> None:

@@ -12,7 +12,7 @@ UNRELATED_TEXTS = (
     "Turn left at the old windmill.",
     "A prime number has two divisors.",
 )
-_UNRELATED_WORDS = (
+UNRELATED_WORDS = (
     "ladder",
     "justice",
     "onion",
@@ -33,5 +33,5 @@ async def stretch_of(embedder: Embedder) -> float:
     # Imported here, because numpy would slow every start.
     from memtui.memory.vectors import usual_similarity
 
-    usual = usual_similarity(await embedder.embed(_UNRELATED_WORDS, as_query=True))
+    usual = usual_similarity(await embedder.embed(UNRELATED_WORDS, as_query=True))
     return max(1.0, (1 - _FURTHEST_BACKGROUND) / max(1 - usual, 0.01))

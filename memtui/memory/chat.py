@@ -13,6 +13,7 @@ from memtui.language.mixed import looks_like_narsese, split_mixed
 from memtui.language.reader import read
 from memtui.memory import describe, grounding, talk
 from memtui.memory.commands import Commands
+from memtui.memory.hints import hint_for
 from memtui.memory.mind import Mind
 from memtui.memory.parts import checked
 from memtui.memory.replies import Amended, Kept, Piece, Reply, remark
@@ -67,6 +68,8 @@ class Chat:
         elif interview.is_running and not intents.is_question(line) and not looks_like_narsese(line):
             async for answered in interview.take(line):
                 yield answered
+        elif hint := await hint_for(self._mind, line):
+            yield hint
         elif _STEPS.fullmatch(line):
             yield await self._commands.wait(line)
         else:
@@ -99,8 +102,8 @@ class Chat:
         if goal := await grounding.goal_for(self._mind.parts, sentence, is_order=True):
             return goal
         raise MemtuiError(
-            f"No grounded statement is close to the goal “{one_line(sentence, 80)}” "
-            "Enter one as Narsese or with *ground=, or leave out the ! to keep the text."
+            f"The ! makes a goal of “{one_line(sentence, 80)}” To keep it as a note, leave the ! out. "
+            "No grounded statement is close to that goal; *ground= enters one."
         )
 
     async def _purpose(self, sentence: str) -> _Purpose:

@@ -13,7 +13,7 @@ from memtui.memory.purging import Purged
 from memtui.memory.replies import Kept, Remark, Reply, remark
 from memtui.models.chat import ModelError
 from memtui.store.turns import Line
-from memtui.text import counted
+from memtui.text import counted, one_line
 
 _MAX_LISTED = 200
 _BABBLING = {"true": "0.2", "false": "0"}
@@ -147,12 +147,12 @@ class Commands:
     @_command("=BELIEF")
     async def _confirm(self, text: str) -> Reply:
         """Say that a belief is right, overruling the other side"""
-        return await self._mind.amend.judge(_number(text, "a belief's number"), is_right=True)
+        return await self._mind.amend.judge(_belief(text), is_right=True)
 
     @_command("=BELIEF")
     async def _dispute(self, text: str) -> Reply:
         """Say that a belief is wrong, overruling what it was told"""
-        return await self._mind.amend.judge(_number(text, "a belief's number"), is_right=False)
+        return await self._mind.amend.judge(_belief(text), is_right=False)
 
     @_command("=MEMORY")
     async def _forget(self, text: str) -> Reply:
@@ -249,6 +249,14 @@ class Commands:
         """List the commands"""
         others = [("A number", "Let that many steps pass"), ("// TEXT", "A comment")]
         return Remark([Line("plain", form, aside=summary) for form, summary in [*usage(), *others]])
+
+
+def _belief(text: str) -> int:
+    if text.startswith("["):
+        raise MemtuiError(
+            f"{one_line(text, 20)} is a memory. Beliefs have numbers of their own, which *memory lists."
+        )
+    return _number(text, "a belief's number")
 
 
 def _number(text: str, meaning: str = "a memory's number") -> int:

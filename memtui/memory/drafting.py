@@ -5,7 +5,7 @@ import re
 import time
 from dataclasses import replace
 
-from memtui.dates import moment_of
+from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
 from memtui.language import persons
 from memtui.language.claims import Reading, claim_text
@@ -61,7 +61,10 @@ async def new_memory(parts: Parts, draft: Draft) -> tuple[NewMemory, bool]:
         is_trimmed = span and all(one.start <= span.start < one.stop for one in details.spans)
         spans = (span,) if span and is_trimmed else details.spans or (Span(message.id, 0, len(message.text)),)
         details = replace(details, spans=spans)
-    said_at = moment_of(draft.date) if draft.date else said_at if draft.said_at is None else draft.said_at
+    if draft.date:
+        said_at = not_ahead(moment_of(draft.date))
+    elif draft.said_at is not None:
+        said_at = draft.said_at
     # Saying a thing again is more evidence. Capturing the same words again is not.
     fingerprint = None if draft.origin == "typed" else fingerprint_of(draft.message_id, text)
     new = NewMemory(text, draft.origin, said_at, draft.message_id, fingerprint, edit_of=draft.edit_of)

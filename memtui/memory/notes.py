@@ -12,6 +12,7 @@ from memtui.memory.parts import Parts, checked
 from memtui.models.chat import estimate_tokens
 from memtui.store import belief_pages, memories
 from memtui.store.belief_pages import Selection
+from memtui.store.claims import Held
 from memtui.store.connection import Connection
 from memtui.store.details import KINDS
 from memtui.store.memories import Memory
@@ -49,8 +50,11 @@ class Block:
 
 async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
     """In the order given. One that was corrected in part has only the rest, in memtui's words."""
-    notes = []
-    for item in await attention.whole_items(db, ids):
+    items, notes = await attention.whole_items(db, ids), []
+    said = {_stance(claim) for item in items if item.memory.origin != "verdict" for claim in item.claims}
+    for item in items:
+        if item.memory.origin == "verdict" and said.issuperset(map(_stance, item.claims)):
+            continue
         memory, rows = item.memory, [row for row in item.beliefs if not row.is_derived]
         text = memory.text
         if memory.origin == "verdict" or any(claim.superseded_by for claim in item.claims):
@@ -114,6 +118,10 @@ async def as_narsese(parts: Parts) -> AsyncIterator[str]:
             tense = " :|:" * (row.basis == "event")
             truth = f"{{{row.frequency:.6f} {min(row.confidence, 0.999999):.6f}}}"
             yield f"{'//' * row.is_derived}{row.narsese}.{tense} {truth}\n"
+
+
+def _stance(claim: Held) -> tuple[str, bool, bool]:
+    return claim.statement.text, claim.is_denial, claim.superseded_by is None
 
 
 def _tokens_in(text: str) -> int:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from memtui.language import cues
+from memtui.language.intents import is_question
 from memtui.language.lexicon import load_dictionary, without_function_words
-from memtui.memory.calibration import UNRELATED_TEXTS
+from memtui.memory.calibration import UNRELATED_TEXTS, UNRELATED_WORDS
 from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
 from memtui.store import documents, usage
@@ -140,4 +141,6 @@ class Search:
             return Likeness(table)
         (vector,) = await self._embedder.embed([query], as_query=True)
         self._unrelated = self._unrelated or await self._embedder.embed(UNRELATED_TEXTS)
-        return Likeness(table, vector, self._unrelated)
+        # A topic is compared with other words. A question ranks better as it is.
+        others = [] if is_question(query) else await self._embedder.embed(UNRELATED_WORDS, as_query=True)
+        return Likeness(table, vector, self._unrelated, others)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 # Below this, two texts are about different things. Without a floor, any query would find something.
 _MIN_SIMILARITY = 0.2
 # How far a text must be along the way from unrelated to identical, where that is more.
-_MIN_LEAD = 0.17
+_MIN_LEAD, _MIN_LEAD_AMONG_QUERIES = 0.17, 0.125
 # So many texts are needed before their mean says more about the store than about them.
 _TEXTS_FOR_A_MEAN = 10
 
@@ -54,15 +54,31 @@ class VectorTable:
 
 
 class Likeness:
-    """How similar the texts are to one query. With no vector for the query, none is."""
+    """How similar the texts are to one query. With no vector for the query, none is.
 
-    def __init__(self, table: VectorTable, query: bytes = b"", unrelated: Sequence[bytes] = ()) -> None:
+    Some texts are close to any short query, so what this one shares with `other_queries` is left out.
+    """
+
+    def __init__(
+        self,
+        table: VectorTable,
+        query: bytes = b"",
+        unrelated: Sequence[bytes] = (),
+        other_queries: Sequence[bytes] = (),
+    ) -> None:
+        def background(vector: NDArray[np.float32]) -> float:
+            return float(np.median(_as_matrix(unrelated) @ vector)) if unrelated else 0
+
         self._table = table
         self._query = np.frombuffer(query, dtype="<f4")
+        usual = background(self._query)
+        if other_queries:
+            self._query = self._query - _as_matrix(other_queries).mean(axis=0)
         self._documents = table.documents if query else table.documents[:0]
-        self._similarity = table.matrix @ self._query if query else np.empty(0, dtype=np.float32)
-        usual = float(np.median(_as_matrix(unrelated) @ self._query)) if unrelated else 0
-        self.floor = max(_MIN_SIMILARITY, usual + _MIN_LEAD * (1 - usual))
+        similarity = table.matrix @ self._query if query else np.empty(0, dtype=np.float32)
+        self._similarity = similarity + (usual - background(self._query))
+        lead = _MIN_LEAD_AMONG_QUERIES if other_queries else _MIN_LEAD
+        self.floor = max(_MIN_SIMILARITY, usual + lead * (1 - usual))
 
     def nearest(self, limit: int, *, memories_only: bool, excluded: Sequence[int] = ()) -> list[int]:
         is_barred = np.isin(self._documents, excluded) | (memories_only & (self._documents < 0))

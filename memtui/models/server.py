@@ -96,7 +96,9 @@ class ServerChat:
         names = await self.offered()
         if len(names) != 1:
             offer = one_line(", ".join(names)) or "none"
-            raise ModelError(f"Name a model with MEMTUI_MODEL or --model. {self._host} offers: {offer}")
+            raise ModelError(
+                f"Name a model with MEMTUI_MODEL or --model, or F9 in the app. {self._host} offers: {offer}."
+            )
         return names[0]
 
     async def _start(self, client: "AsyncOpenAI", request: Request) -> "AsyncStream[ChatCompletionChunk]":

@@ -51,7 +51,7 @@ class ImportReport:
         if self.known:
             parts.append(f"{self.known:,} already in the queue.")
         if self.skipped:
-            parts.append(f"{self.skipped:,} skipped.")
+            parts.append(f"{self.skipped:,} skipped as empty or unreadable.")
         return " ".join(parts)
 
 

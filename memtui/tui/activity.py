@@ -31,4 +31,4 @@ class Activity:
     @property
     def labels(self) -> list[str]:
         """A model's download or loading comes first, because the jobs are waiting for it."""
-        return [*filter(None, self._models.values()), *self._jobs.values()]
+        return list(dict.fromkeys([*filter(None, self._models.values()), *self._jobs.values()]))

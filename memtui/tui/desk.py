@@ -14,6 +14,7 @@ from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.chores import Chores
 from memtui.tui.display import toast
+from memtui.tui.keymap import shown_key
 from memtui.tui.messages import DraftPicked, DraftsChanged, News, SourceWanted, TextPasted
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane, keys_of
@@ -56,7 +57,7 @@ class Desk(Screen[None]):
         self._configured = workspace.settings
 
     def compose(self) -> ComposeResult:
-        yield TopBar(self._is_sample)
+        yield TopBar(self.workspace.settings.keys, self._is_sample)
         with Horizontal(id="panes"):
             yield self._new_pane("sessions")
         yield StatusBar(self.workspace.chat_model, self._activity)
@@ -64,6 +65,13 @@ class Desk(Screen[None]):
 
     async def on_mount(self) -> None:
         await self.action_show("sessions")
+
+    def on_screen_suspend(self) -> None:
+        """Its keys do nothing while a dialog is open."""
+        self.query(KeysBar).set(visible=False)
+
+    def on_screen_resume(self) -> None:
+        self.query(KeysBar).set(visible=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {"sample": not self._is_sample, "leave_sample": self._is_sample}.get(action, True)
@@ -101,7 +109,7 @@ class Desk(Screen[None]):
     async def action_model(self) -> None:
         from memtui.tui.model_choice import choose_model
 
-        if settings := await choose_model(self, self._configured):
+        if settings := await choose_model(self, self._configured, self.workspace.settings):
             if self._activity.uses_chat_model:
                 raise MemtuiError("The model is at work. Pause or stop that first.")
             await self.workspace.change_model(settings)
@@ -177,7 +185,8 @@ class Desk(Screen[None]):
         watch, bar = Watch(), self.query_one(TopBar)
         await watch.start()
         bar.is_watching = True
-        toast(self, "Copies become drafts, kept off the disk until you take them up. F5 stops it.")
+        key = shown_key(self.workspace.settings.keys, "watch", "f5")
+        toast(self, f"Copies become drafts, kept off the disk until you take them up. {key} stops it.")
         try:
             async with aclosing(watch.copies()) as copies:
                 async for text in copies:

@@ -28,9 +28,10 @@ class Choose(ModalScreen[int]):
 
     BINDINGS = [Binding("escape", "dismiss")]
 
-    def __init__(self, title: str, choices: Sequence[Content]) -> None:
+    def __init__(self, title: str, choices: Sequence[Content], start: int = 0) -> None:
         super().__init__()
         self._box = OptionList(*choices, classes="dialog", markup=False)
+        self._box.highlighted = start
         self._box.border_title, self._box.border_subtitle = plain(title), "enter choose · esc close"
 
     def compose(self) -> ComposeResult:

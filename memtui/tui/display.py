@@ -58,7 +58,7 @@ def toast(node: DOMNode, message: str, severity: SeverityLevel = "information") 
     message = clean(message)
     if severity == "information" and "\n" not in message and len(message) <= node.app.size.width - 4:
         node.post_message(News(message))
-    else:
+    elif not any(shown.message == message and not shown.has_expired for shown in node.app._notifications):
         node.app.notify(
             message, severity=severity, markup=False, timeout=6 if severity == "information" else 10
         )

@@ -19,7 +19,7 @@ from memtui.errors import MemtuiError
 from memtui.text import clean
 from memtui.tui.display import plain
 from memtui.tui.widgets.bars import KeysBar
-from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.fields import CompletingLine
 from memtui.tui.widgets.page import Page
 
 _LONGEST_PATH = 4096
@@ -44,7 +44,7 @@ class _PathCompletion(Suggester):
         return None
 
 
-class _PathLine(Line):
+class _PathLine(CompletingLine):
     def _on_paste(self, event: events.Paste) -> None:
         # A transcript is left to bubble up to the dialog, which has the right field for it.
         if _is_transcript(event.text):
@@ -61,8 +61,9 @@ class ImportDialog(ModalScreen[Path | str | None]):
     def __init__(self, offered: str) -> None:
         super().__init__()
         self._offered = offered
-        self._path = _PathLine("~/Downloads/export.zip  (→ completes, enter imports)", id="path")
+        self._path = _PathLine("~/Downloads/export.zip", id="path")
         self._path.border_title = "An export or a transcript: a file, a folder or a zip"
+        self._path.border_subtitle = "tab completes · enter imports"
         self._path.suggester = _PathCompletion(use_cache=False, case_sensitive=True)
         self._page = Page("You: …\nAssistant: …", id="pasted")
         self._page.border_title = "Or paste a transcript, then press ctrl+s"

@@ -70,7 +70,7 @@ class Importing:
         self._unimported = ""
         folder = f"{source.parent}{os.sep}" if isinstance(source, Path) and source.is_absolute() else ""
         remarks = [
-            one_line(text.removeprefix(folder), 150) for text in (*report.reasons[:2], *report.notes[:1])
+            one_line(text.removeprefix(folder), 110) for text in (*report.reasons[:1], *report.notes[:1])
         ]
         told = [str(report), *remarks]
         toast(pane, "\n".join(told), "warning" if len(told) > 1 else "information")

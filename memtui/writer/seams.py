@@ -17,6 +17,11 @@ _PREAMBLE = re.compile(
     |\A(?:sure|certainly|of\ course|absolutely)(?:\ thing)?[!.]\n\s*
     |\A[*#\ ]*(?:summary|continuation|continued)[*:]+\s+"""
 )
+# A model may head a part with its line of the outline, length and all.
+_PART_LABEL = re.compile(
+    r"(?im)^[#* ]*[^\n.!?]{0,60}"
+    r"\((?:about )?\d+(?:-\d+)? (?:words|sentences|paragraphs?)\)(?:\**:[* ]*|[* ]*$)"
+)
 _SIGN_OFF = re.compile(
     r"""(?ix)^[\s*_(\[]*(?:(?:please\ )?let\ me\ know\ if
     |i\ hope\ (?:this|you|that)\ (?:helps?|enjoy|like|meets)
@@ -64,7 +69,7 @@ def prose_of(
     before, here = before or Said(), Said()
     ending = f" {_key(tail)} "
     lines: list[str] = []
-    for line in _PREAMBLE.sub("", without_reasoning(reply)).split("\n"):
+    for line in _PART_LABEL.sub("", _PREAMBLE.sub("", without_reasoning(reply))).split("\n"):
         kept = ""
         for sentence in split_sentences("" if _SIGN_OFF.match(line) else line):
             key, runs = _key(sentence), four_grams(sentence)

@@ -17,7 +17,7 @@ from memtui.store import turns
 from memtui.store.memories import Memory
 from memtui.text import one_line
 from memtui.tui.dialogs import Confirm
-from memtui.tui.display import explain, toast
+from memtui.tui.display import explain, plain, toast
 from memtui.tui.messages import SourceWanted, StoreChanged
 from memtui.tui.panes.pane import SAVING, Pane, keys_of
 from memtui.tui.sources import Sources
@@ -75,7 +75,7 @@ class BeliefsPane(Pane):
         self._viewer.reload()
 
     def unsaved(self) -> list[str]:
-        return self._unanswered
+        return [*self._unanswered, *filter(str.strip, [self._line.text])]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "stop" or self._replying is not None
@@ -136,6 +136,7 @@ class BeliefsPane(Pane):
             self._unanswered.append(self._line.text)
             self._converse(self._line.text)
             self._line.clear()
+            self._count_waiting()
 
     @work(group="history")
     async def _open(self) -> None:
@@ -171,6 +172,13 @@ class BeliefsPane(Pane):
             self.post_message(StoreChanged())
             if line in self._unanswered:
                 self._unanswered.remove(line)
+            self._count_waiting()
+
+    def _count_waiting(self) -> None:
+        waiting = self._unanswered[1:]
+        self._line.border_title = plain(
+            f"{len(waiting)} waiting: {one_line(waiting[0], 60)}" if waiting else ""
+        )
 
     async def _show_replies(self, line: str) -> None:
         streamed = ""

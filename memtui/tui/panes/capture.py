@@ -121,6 +121,7 @@ class CapturePane(Pane):
         if not self._form.page.text.strip():
             toast(self, "The form is empty. Type something, or press ctrl+t for the clipboard.")
             return
+        self._form.check_date()
         self._bench.save_form()
         if self._came_from and self._came_from.display:
             self.screen.set_focus(self._came_from)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Static
 from textual.worker import Worker
 
 from memtui.errors import MemtuiError
@@ -20,27 +19,12 @@ from memtui.tui.panes.pane import in_turn, keys_of
 from memtui.tui.panes.suggestion_keys import SuggestionKeys
 from memtui.tui.widgets.queue_list import QueueList
 from memtui.tui.widgets.reading import Reading
+from memtui.tui.widgets.welcome import Welcome
 
-_WELCOME = """\
-[b]Models forget. memtui keeps what matters, and can say why it believes it.[/]
-
-Start with one of these:
-
-  [b $text-accent]i[/]       Import your chat history, or paste a transcript
-  [b $text-accent]x[/]       Explore a sample, kept apart from your own memory
-  [b $text-accent]ctrl+t[/]  Capture what is on your clipboard
-  [b $text-accent]F3[/]      Tell it a few facts, then ask about them
-
-[dim]It reads exports of ChatGPT, Claude.ai, Gemini and Open WebUI, and the
-folders of Claude Code and Codex. No key is needed. Press ? for help.[/]"""
 _PERIODS = {"The last week": "after:1w", "The last month": "after:1m", "The last year": "after:1y"}
 _ALWAYS = ("import", "undo")
 
 _key = keys_of("sessions")
-
-
-class Welcome(Static, can_focus=True):
-    pass
 
 
 class SessionsPane(SuggestionKeys):
@@ -81,7 +65,7 @@ class SessionsPane(SuggestionKeys):
     _was_reading = False
 
     def compose(self) -> ComposeResult:
-        self._welcome = Welcome(_WELCOME)
+        self._welcome = Welcome(self.workspace.settings.keys)
         self._list = QueueList(self.workspace.queue)
         self._reading = Reading(self.workspace)
         self._transcript = self._reading.transcript
@@ -246,7 +230,7 @@ class SessionsPane(SuggestionKeys):
     async def action_match(self, step: int) -> None:
         await self._ready()
         if not await self._reading.go_to_match(step):
-            toast(self, "Nothing in this transcript matches. / searches.")
+            toast(self, "No message here has the words that were searched for.")
 
     @in_turn
     async def action_capture(self, whole_message: bool) -> None:

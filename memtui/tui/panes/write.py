@@ -75,6 +75,10 @@ class WritePane(Pane):
     def reload(self) -> None:
         """A run changes only through this pane."""
 
+    def unsaved(self) -> list[str]:
+        typed, run = self._prompt.text.strip(), self._view.run
+        return [typed] if typed and not (run and run.plan.prompt == typed) else []
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         run = self._view.run
         if action in ("pause", "step"):

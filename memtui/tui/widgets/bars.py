@@ -1,9 +1,10 @@
 """The line above the panes and the two below them."""
 
 import time
+from collections.abc import Mapping
 
 from textual import events
-from textual.binding import Binding
+from textual.binding import ActiveBinding, Binding
 from textual.content import Content
 from textual.reactive import reactive
 from textual.style import Style
@@ -13,7 +14,8 @@ from memtui.models.chat import ChatModel
 from memtui.text import counted
 from memtui.tui.activity import Activity
 from memtui.tui.display import MUTED, plain
-from memtui.tui.panes.catalogue import PANES
+from memtui.tui.keymap import shown_key
+from memtui.tui.panes.catalogue import PANES, documented
 
 _NEWS_SECONDS = 4
 
@@ -31,8 +33,9 @@ class TopBar(Widget):
     draft_count = reactive(0)
     is_watching = reactive(False)
 
-    def __init__(self, is_sample: bool) -> None:
+    def __init__(self, keymap: Mapping[str, str], is_sample: bool) -> None:
         super().__init__()
+        self._keymap = keymap
         self._is_sample = is_sample
 
     async def on_click(self, event: events.Click) -> None:
@@ -47,10 +50,11 @@ class TopBar(Widget):
                 "bold $block-cursor-foreground on $block-cursor-background" if name == self.current else MUTED
             )
             waiting = f" ({self.draft_count:,})" * (name == "capture" and self.draft_count > 0)
-            tab = plain((f" F{number} {name.title()}{waiting} ", style))
+            tab = plain((f" {shown_key(self._keymap, name, f'f{number}')} {name.title()}{waiting} ", style))
             tabs += tab.stylize(Style.from_meta({"pane": name}))
         count = "" if self.belief_count is None else counted(self.belief_count, "belief")
-        note = ("ctrl+l leaves it", "$text-warning") if self._is_sample else (count, MUTED)
+        leaving = shown_key(self._keymap, "leave_sample", "ctrl+l")
+        note = (f"{leaving} leaves it", "$text-warning") if self._is_sample else (count, MUTED)
         note = (" Watching copies ", "bold black on $warning") if self.is_watching else note
         return _spread(tabs, plain(note), self.size.width)
 
@@ -91,6 +95,13 @@ class StatusBar(Widget):
         return _spread(state, plain((model, MUTED)), self.size.width)
 
 
+def _as_declared(bindings: list[ActiveBinding]) -> list[ActiveBinding]:
+    """Textual puts a remapped key after all the others, where there may be no room for it."""
+    nodes = [one.node for one in bindings]
+    places = {one.id: place for node in set(nodes) for place, one in enumerate(documented(type(node)))}
+    return sorted(bindings, key=lambda one: (nodes.index(one.node), places.get(one.binding.id, 0)))
+
+
 class KeysBar(Widget):
     """The keys that work here, as many as fit. Textual's footer cuts the last one in half and hides Help."""
 
@@ -105,7 +116,7 @@ class KeysBar(Widget):
 
     def render(self) -> Content:
         shown: dict[str, Binding] = {}
-        for active in self.screen.active_bindings.values():
+        for active in _as_declared(list(self.screen.active_bindings.values())):
             if active.enabled and active.binding.show:
                 shown.setdefault(active.binding.action, active.binding)
         last = Content("")

@@ -10,6 +10,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.message import Message
 from textual.widgets import Label, Static
 
+from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
 from memtui.language.likely import kind_of
 from memtui.memory import describe, drafting
@@ -95,6 +96,15 @@ class DraftForm(Vertical):
         self.page.border_title = f"Editing [{draft.edit_of}]" if draft.edit_of else "Capture"
         self._preview.update("")
         self.compare(0)
+
+    def check_date(self) -> None:
+        """Raises, and leaves the cursor where the mistake is."""
+        try:
+            if typed := self._date.value.strip():
+                not_ahead(moment_of(typed))
+        except MemtuiError:
+            self.screen.set_focus(self._date)
+            raise
 
     def relink(self, linked: Draft) -> None:
         """Take the source of this draft, and leave what was typed."""

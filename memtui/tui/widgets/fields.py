@@ -31,30 +31,35 @@ class Line(Input):
         event.text = on_one_line(event.text)
 
 
-class TagLine(Line):
-    """Completes the last tag from those in use. Tab takes the completion, as the right arrow does."""
+class CompletingLine(Line):
+    """Tab takes the suggester's completion, as the right arrow does, and otherwise moves on."""
 
     BINDINGS = [Binding("tab", "complete", show=False)]
+    AFTER_COMPLETION = ""
+
+    async def action_complete(self) -> None:
+        whole = await self.suggester.get_suggestion(self.value) if self.suggester else None
+        if whole and whole != self.value:
+            self.value = whole + self.AFTER_COMPLETION
+            self.cursor_position = len(self.value)
+        else:
+            self.screen.focus_next()
+
+
+class TagLine(CompletingLine):
+    """Completes the last tag from those in use."""
+
+    AFTER_COMPLETION = " "
 
     def __init__(self, placeholder: str, id: str) -> None:
         super().__init__(placeholder, id)
         self.suggester = self.completion = _TagCompletion(use_cache=False, case_sensitive=True)
-
-    def action_complete(self) -> None:
-        if whole := self.completion.completed(self.value):
-            self.value = f"{whole} "
-            self.cursor_position = len(self.value)
-        else:
-            self.screen.focus_next()
 
 
 class _TagCompletion(Suggester):
     known: Sequence[str] = ()
 
     async def get_suggestion(self, value: str) -> str | None:
-        return self.completed(value)
-
-    def completed(self, value: str) -> str | None:
         *earlier, start = re.split(r"[\s,#]+", value.casefold())
         if not start or start in self.known:
             return None

@@ -23,6 +23,7 @@ class Grounds(VerticalScroll):
         self._text = Static()
         self._explanations: Sequence[Explanation] = ()
         self._is_plotting = False
+        self._belief_id: int | None = None
 
     def compose(self) -> ComposeResult:
         self._label()
@@ -30,15 +31,15 @@ class Grounds(VerticalScroll):
 
     def on_resize(self) -> None:
         if self._explanations:
-            self.explain(self._explanations)
+            self.explain(self._explanations, self._belief_id)
 
     def toggle_plot(self) -> None:
         self._is_plotting = not self._is_plotting
         self._label()
         self.on_resize()
 
-    def explain(self, explanations: Sequence[Explanation]) -> None:
-        self._explanations = explanations
+    def explain(self, explanations: Sequence[Explanation], belief_id: int | None = None) -> None:
+        self._explanations, self._belief_id = explanations, belief_id
         width = self.size.width - 1
         if self._is_plotting:
             self._update(plot(explanations[0].history, width, self.size.height))
@@ -61,7 +62,10 @@ class Grounds(VerticalScroll):
         self.scroll_home(animate=False)
 
     def _label(self) -> None:
-        self.border_title = "Truth over time" if self._is_plotting and self._explanations else "Why"
+        title = "Truth over time" if self._is_plotting and self._explanations else "Why"
+        self.border_title = (
+            f"{title} · belief {self._belief_id}" if self._explanations and self._belief_id else title
+        )
         self.border_subtitle = f"enter source · t {'why' if self._is_plotting else 'plot'}"
 
 

@@ -36,7 +36,7 @@ class RunView(Vertical):
         self._state, self._problem = Static(id="state"), Static(id="problem")
         self._writing: Worker[None] | None = None
         self._live: Streaming | None = None
-        self._is_stale = False
+        self._is_stale = self._is_under_way = False
         self.is_at_cap = False
 
     @property
@@ -89,11 +89,9 @@ class RunView(Vertical):
         live = self._live
         words = sum(live.words if live and live.draft is draft else draft.words for draft in run.drafts)
         share = 1 if run.is_finished else min(words / (run.plan.words * len(run.drafts)), 0.99)
-        doing = (
-            {"outline": "Outlining", "summary": "Summarizing"}.get(live.call.task, "Writing")
-            if live
-            else "Paused"
-        )
+        doing = "Starting" if self._is_under_way else "Paused"
+        if live:
+            doing = {"outline": "Outlining", "summary": "Summarizing"}.get(live.call.task, "Writing")
         doing += " the baseline" * bool(live and live.draft is not run.drafts[0])
         cap = f" of {run.plan.token_cap:,}" * bool(run.plan.token_cap)
         figures = [f"{share:.0%}", f"{run.tokens:,}{cap} tokens", time_left(run), f"run {run.id}"]
@@ -109,6 +107,7 @@ class RunView(Vertical):
     @work(group="write")
     async def _write(self, run: Run, one_segment: bool) -> None:
         self._problem.display = self.is_at_cap = False
+        self._is_stale = self._is_under_way = True
         redrawing = self.set_interval(_REDRAW_SECONDS, lambda: self.draw() if self._is_stale else None)
         try:
             with self._activity.job(
@@ -124,7 +123,7 @@ class RunView(Vertical):
                 toast(self, f"The text is finished: {counted(run.drafts[0].words, 'word')}.")
         finally:
             redrawing.stop()
-            self._live = None
+            self._live, self._is_under_way = None, False
             if self.is_attached and run is self.run:
                 self.draw()
 

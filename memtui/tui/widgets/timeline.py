@@ -106,7 +106,5 @@ class Timeline(Vertical):
             return plain(("  0", "bold"), " Start")
         summary = draft.summaries[handoff - 1] if handoff <= len(draft.summaries) else "…"
         flag = ("!" if contradictions_in(draft, handoff) else " ", "bold $text-error")
-        words = (f"{draft.written[handoff - 1][1]:>5,} ", MUTED)
-        return plain(
-            (f"{handoff:>3}", "bold"), flag, words, one_line(summary[-width * 4 :].split(". ")[-1], width)
-        )
+        words = (f"{draft.written[handoff - 1][1]:>5,}w ", MUTED)
+        return plain((f"{handoff:>3}", "bold"), flag, words, one_line(summary.rpartition(". ")[2], width))

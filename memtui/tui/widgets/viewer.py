@@ -183,7 +183,7 @@ class Viewer(Vertical):
         else:
             # It may have gone since the table was loaded.
             with suppress(MemtuiError):
-                self.grounds.explain([await self._listing.why(row.belief.id)])
+                self.grounds.explain([await self._listing.why(row.belief.id)], row.belief.id)
 
     @property
     def _selection(self) -> Selection:
