@@ -125,3 +125,40 @@ async def test_the_models_own_knowledge_is_opt_in_marked_and_not_kept(store):
     assert (await talk("Where do I live?")).basis == "unknown"
     assert (await talk("Tom is a cat.", "What is Tom?")).basis == "reasoned"
     assert (len(model.requests), list(await talk.table())) == (2, ["Tom is a cat"])
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "short"),
+    [
+        ("I'm not allergic to nuts, but my son is.", "Is my son allergic to nuts?", "yes"),
+        ("I like tea, but Bo doesn't.", "Does Bo like tea?", "no"),
+        ("I swim, and so does Ada.", "Does Ada swim?", "yes"),
+        ("I live in Cork, Ireland, with my wife Priya.", "Who is my wife?", "Priya"),
+        ("I live in Cork, Ireland.", "Do I live in Ireland?", "yes"),
+        ("I work as a nurse at Mercy Hospital.", "Where do I work?", "Mercy Hospital"),
+        ("My wife's name is Priya. Priya likes figs.", "Does my wife like figs?", "yes"),
+        ("I have two dogs, Rex and Bella.", "What are my dogs called?", "Bella and Rex"),
+        ("The deadline is Friday.", "What is the deadline?", "Friday"),
+        ("My favourite colour is green.", "What is my favorite color?", "green"),
+        ("I weigh 80 kg.", "How much do I weigh?", "80 kg"),
+        ("I eat fish.", "How much do I eat?", None),
+        ("I was born on 3 March 1990.", "When is my birthday?", "3 March 1990"),
+        (
+            "I use Go at work and Rust for games.",
+            "What do I use for games?",
+            "I use Go at work and Rust for games.",
+        ),
+        ("I'm thinking about moving to Lisbon.", "Did I move to Lisbon?", None),
+        ("At last, I'm going to visit Japan.", "Did I visit Japan?", None),
+        ("I need to pay the gas bill.", "Did I pay the gas bill?", None),
+        ("Ada hopes to work at NASA.", "Does Ada work at NASA?", None),
+        ("Honestly, we should just rewrite the parser.", "Did we rewrite the parser?", None),
+    ],
+)
+async def test_what_is_said_in_passing_counts_and_what_is_only_meant_does_not(talk, said, question, short):
+    assert await talk.short(said, question) == short
+
+
+async def test_why_after_an_answer_gives_its_derivation(talk):
+    shown = await talk.shown("Cats like fish. Tom is a cat.", "Does Tom like fish?", "How do you know?")
+    assert "deduction" in shown and "[1] “Cats like fish.”" in shown

@@ -57,7 +57,7 @@ def patterns(question):
         ("Will is a nurse.", "<will --> nurse>", "Will is a nurse"),
         ("i cant swim", "not <USER --> [can_swim]>", "You cannot swim"),
         ("hi im tired", "<USER --> [tired]>", "You are tired"),
-        ("my moms name is Sue", "<my_mom's_name --> [sue]>", "Your mom's name is Sue"),
+        ("my cars name is Sue", "<my_car's_name --> [sue]>", "Your car's name is Sue"),
         ("Bo is my boss.", "<my_boss --> bo>", "Your boss is Bo"),
         ("The light is off.", "<{light} --> [off]>", "The light is off"),
         ("Tea costs 5 dollars.", "<(tea * 5_dollars) --> cost>", "Tea costs 5 dollars"),

@@ -51,6 +51,7 @@ async def test_without_a_reply_that_the_text_bears_out_the_whole_sentence_is_quo
     "lines",
     [
         (UNREAD, "What is the bank password?"),
+        ("Oddly, Bo saw Umbra, the dog.", "Who has a dog?"),
         ("Dogs like Tom.", "What does Tom like?"),
         ("Ada bought a car.", "When did Ada buy a car?"),
         ("Ada bought a car.", "Where did Ada buy a car?"),

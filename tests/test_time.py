@@ -54,6 +54,23 @@ def in_year(year):
         ("The key is on the desk.", "I put the key in the drawer.", "Where is the key?", "the drawer"),
         ("The gate is open.", "Bo closed the gate.", "Is the gate open?", "no"),
         ("Cats don't swim. Tom is a cat.", "Actually cats swim.", "Does Tom swim?", "yes"),
+        (
+            "The tax deadline is June 5.",
+            "The deadline got pushed to July 1.",
+            "When is the tax deadline?",
+            "July 1",
+        ),
+        ("I smoke.", "I quit smoking in 2020.", "Do I smoke?", "no"),
+        ("I live in Leeds.", "We moved to Bristol.", "Where do I live?", "Bristol"),
+        ("I live in Leeds.", "I moved to Portland, Oregon.", "Where do I live?", "Portland"),
+        ("My number is 555-1234.", "My number changed to 555-9876.", "What is my number?", "555-9876"),
+        ("My rent is $1,200.", "My rent went up to $1.3k.", "What is my rent?", "1300 dollars"),
+        ("My daughter Maya is 7.", "Maya turned 8 yesterday.", "How old is Maya?", "8"),
+        ("The meeting is on Friday.", "The meeting was cancelled.", "When is the meeting?", None),
+        ("I take 10mg of lisinopril.", "I stopped taking lisinopril.", "What do I take?", None),
+        ("I drive a blue Honda Civic.", "I sold the Honda.", "What do I drive?", None),
+        ("My wife Priya is a teacher.", "Priya and I got divorced.", "Who is my wife?", None),
+        ("I am a developer at Acme.", "I work as a tester at Globex.", "Where do I work?", "Globex"),
         ("I drink tea at night.", "I no longer drink tea.", "When do I drink tea?", None),
     ],
 )
@@ -211,3 +228,26 @@ async def test_forgetting_one_of_many_tastes_reviews_only_what_bears_on_it(talk)
     assert set(await talk.table()) == {"You like tea", "You like jam"}
     await talk("I only like rice.", "*forget=1", "*recover=1")
     assert set(await talk.table()) == {"You like rice"}
+
+
+async def test_selling_my_bike_ends_neither_of_two(talk):
+    await talk("I have a red bike.", "I have a blue bike.", "I sold my bike.")
+    assert await talk.short("What do I have?") in ("a red bike and a blue bike", "a blue bike and a red bike")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question", "is_pointed_out"),
+    [
+        ("I take 10mg of lisinopril.", "My doctor increased my lisinopril to 20mg.", "What do I take?", True),
+        ("I use Jira.", "Our team has finally dropped Jira, thank god.", "Do I use Jira?", True),
+        ("I have a bike.", "Bo sold his bike.", "Do I have a bike?", False),
+        ("Ada likes tea.", "Ada has, at long last, quit her job.", "Does Ada like tea?", False),
+        ("I like Oslo. I live in Oslo.", "I no longer live in Oslo.", "Do I like Oslo?", False),
+    ],
+)
+async def test_later_news_that_no_rule_could_apply_is_shown_with_the_answer(
+    talk, old, new, question, is_pointed_out
+):
+    answer = await talk(old, new, question)
+    assert answer.short and [memory.text for memory in answer.later] == [new] * is_pointed_out
+    assert ("may have changed it" in await talk.shown(question)) == is_pointed_out

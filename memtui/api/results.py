@@ -49,6 +49,7 @@ class Answer:
     frequency: float | None
     confidence: float | None
     support: tuple[Support, ...]
+    later: tuple[Support, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +93,7 @@ def answer(found: replies.Answer) -> Answer:
         frequency=found.frequency,
         confidence=found.confidence,
         support=tuple(Support(memory=memory.id, text=memory.text) for memory in found.support),
+        later=tuple(Support(memory=memory.id, text=memory.text) for memory in found.later),
     )
 
 

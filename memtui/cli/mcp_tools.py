@@ -80,7 +80,10 @@ class _Tools:
     async def ask(
         self, question: Annotated[str, Field(description='One plain question, in which "I" is the user.')]
     ) -> dict[str, Any]:
-        """Answer from the user's memory, with a confidence and the memories that it rests on."""
+        """Answer from the user's memory, with a confidence and the memories that it rests on.
+
+        If it has `later` memories, they may have changed the answer.
+        """
         with _explained():
             answer = await self._mind.ask(question)
             async with self._workspace.store.read() as db:

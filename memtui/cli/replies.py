@@ -42,7 +42,7 @@ def as_json(reply: Reply) -> Json:
             "guess": reply.is_guess,
             **truth_json(reply.frequency, reply.confidence),
             "support": [_support_json(memory) for memory in reply.support],
-        } | _if_any(warnings=reply.problems)
+        } | _if_any(warnings=reply.problems, later=[_support_json(memory) for memory in reply.later])
     output: Json = {"output": "\n".join(as_lines(reply))}
     return output | ({"goal": reply.narsese} if isinstance(reply, Acted) else {})
 

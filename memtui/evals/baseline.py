@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import AsyncGenerator, Container, Iterator
-from contextlib import aclosing
 
 from memtui.evals.answering import TURNS_RECALLED, Given
 from memtui.evals.cases import Asked, Episode, Said
-from memtui.models.chat import ChatModel, Request
-from memtui.text import clean, date
+from memtui.models.chat import ChatModel, Request, whole_reply
+from memtui.text import date
 from memtui.workspace import Workspace
 
 _ANSWER = (
@@ -34,8 +33,7 @@ async def recalled(models: Workspace, episode: Episode, done: Container[str]) ->
 
 
 async def reply_of(model: ChatModel, prompt: str, max_tokens: int) -> str:
-    async with aclosing(model.stream(Request(prompt, max_tokens, 0))) as pieces:
-        return clean("".join([piece async for piece in pieces])).rpartition("</think>")[2].strip()
+    return (await whole_reply(model, Request(prompt, max_tokens, 0))).strip()
 
 
 def _questions(episode: Episode, done: Container[str]) -> Iterator[tuple[list[Said], Asked]]:

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from memtui.language import lexicon, vocabulary
 from memtui.language.facts import WHEN, Fact, kind_predicate, verb_predicate
-from memtui.language.nouns import kind_noun, possessed
-from memtui.language.referents import Discourse, Noun
+from memtui.language.nouns import kind_noun, possessed, subject_nouns
+from memtui.language.referents import ANY, ME, WE, Discourse, Noun
 from memtui.language.results import ending, state
 from memtui.language.verbs import Verb
-from ona.terms import INSTANCES
+from ona.terms import INSTANCES, PROPERTIES
+
+_SPOUSES = ("wife", "husband", "spouse")
 
 
 def with_asides(fact: Fact, discourse: Discourse) -> Iterator[Fact]:
-    thing, predicate = owned(fact, discourse), fact.predicate
+    thing = owned(fact, discourse)
     times = [detail for detail in fact.details if detail.link == WHEN or detail.value.term.is_open]
     if thing and thing.head in vocabulary.OCCASIONS and times and not fact.is_negative:
         # Filed as "my meeting is at 5", so that "it is at 6" corrects it.
@@ -25,14 +27,49 @@ def with_asides(fact: Fact, discourse: Discourse) -> Iterator[Fact]:
         yield _filed(fact)
     if not fact.is_negative:
         yield from _introductions(fact, discourse)
-        if predicate.term.text == "married_to":
-            yield state(fact.subject, "be", "married", None)
-        if predicate.term.text in ("[cancelled]", "[canceled]"):
-            yield ending(fact.subject, "be", "on")
-        if predicate.term.text in ("[fired]", "[sacked]"):
-            yield ending(fact.subject, "work", "at")
-        if predicate.term.text in ("fired_from", "was_fired_from"):
-            yield from (ending(fact.subject, "work", link, predicate.target) for link in ("at", "for"))
+        yield from _consequences(fact)
+        yield from _occupation(fact)
+
+
+def _consequences(fact: Fact) -> Iterator[Fact]:
+    subject, target = fact.subject, fact.predicate.target
+    said = fact.predicate.term.text
+    said = (target.term.text if target and said == "was" else said).strip("[]").removeprefix("was_")
+    if fact.predicate.term.text == "married_to":
+        yield state(subject, "be", "married", None)
+    elif said in ("cancelled", "canceled", "called_off"):
+        yield ending(subject, "be", "on")
+    elif said in ("fired", "sacked"):
+        yield ending(subject, "work", "at")
+    elif said == "fired_from":
+        yield from (ending(subject, "work", link, target) for link in ("at", "for"))
+    elif said == "divorced" and fact.is_change:
+        yield ending(subject, "be", "married_to")
+        for spouse in filter(None, (possessed(subject, [one], Discourse()) for one in _SPOUSES)):
+            yield Fact(
+                spouse,
+                kind_predicate(Noun(ANY, "anyone")),
+                True,
+                is_change=True,
+                is_aside=True,
+                only_ends=True,
+            )
+    elif said == "live_in" and subject.term == WE:
+        yield replace(fact, subject=ME, details=(), is_aside=True)
+
+
+def _occupation(fact: Fact) -> Iterator[Fact]:
+    """ "Works as a nurse at Mercy" also says "works at Mercy", and the other way round."""
+    said = fact.predicate.term.text
+    has_job = said == "work_as" or (not fact.predicate.target and said.rpartition("_")[2] in vocabulary.JOBS)
+    is_study = said.rpartition("_")[2] == "student"
+    for detail in fact.details if not fact.is_event and not fact.statement.is_open else ():
+        is_employer = detail.preposition in ("at", "for") and detail.value.is_name
+        if (has_job and is_employer and not is_study) or (
+            said in ("work_at", "work_for") and detail.link == "as"
+        ):
+            working = verb_predicate(Verb("work", ()), [detail.preposition], detail.value)
+            yield Fact(fact.subject, working, is_change=len(fact.details) == 1, is_aside=True)
 
 
 def owned(fact: Fact, discourse: Discourse) -> Noun | None:
@@ -51,8 +88,20 @@ def _filed(fact: Fact) -> Fact:
     return replace(fact, subject=role, predicate=kind_predicate(replace(fact.subject, title=None)))
 
 
+def _bearer_of_name(fact: Fact, discourse: Discourse) -> Iterator[Fact]:
+    """ "My wife's name is Ada" also says that my wife is Ada."""
+    owner, is_name, _ = " ".join(fact.subject.spoken).rpartition("'s name")
+    if is_name and fact.predicate.term.operator == PROPERTIES and not fact.is_aside:
+        roles = subject_nouns(owner.split(), discourse, is_plural=False, is_particular=False)
+        name = kind_noun(fact.predicate.term.parts[0].text.title().split("_"), discourse)
+        if name and roles and roles[0].head and roles[0].may_be_someone:
+            yield _filed(Fact(name, kind_predicate(roles[0]), is_aside=True))
+
+
 def _introductions(fact: Fact, discourse: Discourse) -> Iterator[Fact]:
-    for noun in filter(None, (fact.subject, fact.predicate.target)):
+    yield from _bearer_of_name(fact, discourse)
+    introduced = [detail.value for detail in fact.details if detail.value.title]
+    for noun in filter(None, (fact.subject, fact.predicate.target, *introduced)):
         head = noun.title.head if noun.title else noun.head
         if noun.title:
             yield _filed(Fact(noun, kind_predicate(noun.title), is_aside=True))

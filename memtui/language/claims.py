@@ -72,7 +72,9 @@ def _claims_of(fact: Fact, frame: Frame, year: int | None) -> Iterator[Claim]:
     if fact.only_ends and force != "ends":
         return
     main = Claim(fact.statement, truth, fact.wording, force, fact.is_event, fact.words)
-    main = replace(main, year=year if fact.is_change else None, is_follower=fact.is_detail)
+    # Who tells of having quit in 2020 also tells how things are now.
+    is_history = fact.is_change and (fact.only_ends or not fact.is_negative)
+    main = replace(main, year=year if is_history else None, is_follower=fact.is_detail)
     if fact.is_negative and fact.is_change and not any(map(_is_regular, fact.details)):
         # "Stopped smoking in May" dates the stopping, and does not limit it.
         fact = replace(fact, details=tuple(detail for detail in fact.details if detail.link != WHEN))

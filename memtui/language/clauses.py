@@ -106,6 +106,7 @@ def _clause(
     if verb.lemma == "be" and (verb.tense == "past" or verb.is_change) and list(verb.rest[1:2]) == ["to"]:
         moved = set(lexicon.verb_lemmas(verb.rest[0], "VBN")) & vocabulary.RESCHEDULING_VERBS
         verb = replace(verb, lemma=min(moved), rest=verb.rest[1:], tense="happened") if moved else verb
+    verb = _as_new_value(before, verb)
     # "A cat is in the garden" is not about cats at large.
     is_particular = verb.tense != "present" or (before[0].lower() in lexicon.ARTICLES and "the" in verb.rest)
     subjects = subject_nouns(before, discourse, is_plural=verb.is_plural, is_particular=is_particular)
@@ -120,6 +121,29 @@ def _clause(
         verb = Verb("be", [lexicon.inflect(verb.lemma, "VBG")], is_negative=verb.is_negative)
     retimed = replace(verb, tense=tense, used_to=False) if tense else verb
     return _facts(subjects, retimed, discourse)
+
+
+def _as_new_value(before: Sequence[str], verb: Verb) -> Verb:
+    """ "My number changed to 5" and "the rent went up to 900" say what it is now."""
+    rest = [word for word in verb.rest if word not in ("up", "down")]
+    lemma = verb.lemma
+    if lemma == "be" and rest and (verb.tense == "past" or verb.is_change):
+        lemma, rest = next(iter(lexicon.verb_lemmas(rest[0], "VBN")), ""), rest[1:]
+    elif verb.tense != "happened":
+        return verb
+    if verb.is_negative or "to" not in rest[:-1] or rest[0] not in ("to", "from"):
+        return verb
+    value = rest[rest.index("to") + 1 :]
+    is_thing = (
+        len(before) > 1 and before[-1].islower() and before[-1] not in vocabulary.PEOPLE | vocabulary.PETS
+    )
+    is_amount = value[0][0].isdigit() and before[-1] not in vocabulary.OCCASIONS
+    has_moved = lemma in vocabulary.VERBS_OF_AMOUNT or (lemma == "go" and verb.rest[0] in ("up", "down"))
+    if is_thing and (
+        (is_amount and has_moved) or (lemma in ("change", "update") and (is_amount or not times.grain(value)))
+    ):
+        return Verb("be", value, is_change=True)
+    return verb
 
 
 def _facts(subjects: Sequence[Noun], verb: Verb, discourse: Discourse) -> list[Fact]:

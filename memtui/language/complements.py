@@ -157,7 +157,7 @@ def _values(phrase: _Phrase, discourse: Discourse, *, plural_means_some: bool = 
 
 def _details(phrases: Sequence[_Phrase], discourse: Discourse) -> tuple[Detail, ...] | None:
     # "Uses Go at work and Rust at home" leaves out a second verb.
-    if any("and" in one.words and one.preposition == after.preposition for one, after in pairwise(phrases)):
+    if any(_hides_a_clause(one, after) for one, after in pairwise(phrases)):
         return None
     details = []
     for phrase in phrases:
@@ -172,6 +172,12 @@ def _details(phrases: Sequence[_Phrase], discourse: Discourse) -> tuple[Detail, 
             return None
         details += [Detail(link, phrase.preposition, value) for value in values]
     return tuple(details)
+
+
+def _hides_a_clause(phrase: _Phrase, after: _Phrase) -> bool:
+    first, *others = listed(phrase.words)
+    is_unlike = any(item[0].islower() != first[0].islower() for item in others)
+    return "and" in phrase.words and (phrase.preposition == after.preposition or is_unlike)
 
 
 def _is_purpose(words: Sequence[str]) -> bool:
@@ -194,7 +200,12 @@ def _after_be(verb: Verb, subject: Noun, discourse: Discourse) -> Complement | N
     is_bare_number = (
         len(rest) == 1 and lexicon.is_number(rest[0]) and subject.head not in vocabulary.OCCASIONS
     )
-    if grain in ("day", "month", "clock") and not is_bare_number:
+    is_new_age = verb.is_change and rest[0].isdigit() and rest[-1].lower() not in times.MONTHS
+    if (
+        grain in ("day", "month", "clock")
+        and not is_bare_number
+        and not (is_new_age and subject.may_be_someone)
+    ):
         return Complement([_at_time(verb, _Phrase("", rest), discourse)])
     place = _place_of_link(rest)
     # "Got married in May" dates the change, where "is due in May" is one description.

@@ -10,7 +10,7 @@ from memtui.language.claims import claims_of
 from memtui.language.clauses import MAX_TOKENS, mention_in, readings
 from memtui.language.facts import WHY, Detail, Fact, kind_predicate
 from memtui.language.framing import Frame, unframed
-from memtui.language.nouns import kind_noun, object_nouns, verbatim_noun
+from memtui.language.nouns import kind_noun, object_nouns, subject_nouns, verbatim_noun
 from memtui.language.referents import USER, WE, Discourse, Noun
 from memtui.language.verbs import verb_groups
 from memtui.store.claims import Claim
@@ -23,6 +23,12 @@ _CONDITION_FIRST = re.compile(r"(?i:if|when|whenever) (.+?) (?:, then|then|,) (.
 _CONDITION_LAST = re.compile(r"(.+?)(?: ,)? (?:if|whenever) (.+)")
 _REASON = re.compile(r"(.+?)(?: ,)? (because of|because|due to|thanks to|so that) (.+)")
 _CONTRAST = re.compile(r"(.+?)(?: ,)? (?:(?<=, )not|and not|but not|instead of|rather than) (.+)")
+_ECHO = re.compile(
+    r"(?P<first>.+?)(?: ,)? (?:but|and|though|although|;) "
+    r"(?:(?P<also>so|neither|nor) (?:is|am|are|do|does|can|has|have) "
+    r"(?P<late>.+)"
+    r"|(?P<early>(?:\S+ ){0,3}?\S+) (?:is|am|are|do|does|can|has|have)(?P<denied> not)?(?: too| either)?)"
+)
 _GIVEN_UP = re.compile(
     r"(?P<habit>.+? used to .+?)(?: ,)? (?:but|and|until|[,;])(?: then)?"
     r"(?: (?P<pronoun>[Ii]|we|he|she|they))?(?: have| has)?"
@@ -65,6 +71,7 @@ def read_sentence(tokens: Sequence[str], discourse: Discourse) -> Said | None:
     else:
         clauses = (
             _given_up(text, discourse)
+            or _echoed(text, discourse)
             or _clauses(tokens, discourse)
             or _contrasted(text, discourse)
             or _corrected(tokens, discourse)
@@ -167,6 +174,22 @@ def _given_up(text: str, discourse: Discourse) -> list[_Clause]:
             stopped = [*before.split(), "stopped", lexicon.inflect(verb, "VBG"), *rest, *when]
             endings += _single(stopped, discourse)
     return [*habit, *(replace(one, frame=one.frame.within(habit[0].frame)) for one in endings)]
+
+
+def _echoed(text: str, discourse: Discourse) -> list[_Clause]:
+    """ "I am not tall, but Bo is" and "I swim, and so does Bo" say the same of someone else."""
+    match = _ECHO.fullmatch(text)
+    first = _single(match["first"].split(), discourse) if match else []
+    if not match or not first:
+        return []
+    said = [fact for fact in first[0].facts if not fact.is_aside]
+    words = (match["late"] or match["early"]).split()
+    others = subject_nouns(words, _after(first, discourse), is_plural=None, is_particular=False)
+    if len(others) != 1 or len(said) != 1 or said[0].is_event or others[0].term == said[0].subject.term:
+        return []
+    is_negative = bool(match["denied"]) or match["also"] in ("neither", "nor")
+    echo = replace(said[0], subject=others[0], is_negative=is_negative, is_change=False)
+    return [*first, _Clause([echo], Frame(confidence=first[0].frame.confidence), ())]
 
 
 def _starts_with_pronoun(words: Sequence[str]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.language import lexicon, names, times
-from memtui.language.referents import GAP, PRONOUNS, SELF, UNKNOWN, USER, WE, Discourse, Noun
+from memtui.language.referents import GAP, ME, PRONOUNS, SELF, UNKNOWN, USER, WE, Discourse, Noun
 from memtui.language.vocabulary import NUMBERS, PEOPLE, PETS, UNITS
 from ona.terms import INSTANCES, Term, atom, compound
 
@@ -152,7 +152,7 @@ def _pronoun(word: str, discourse: Discourse) -> list[Noun] | None:
         is_meant = lowered in PRONOUNS or discourse.anyone is not None
         return discourse.meant_by(lowered) if is_meant else []
     if lowered in ("i", "me", "we", "us"):
-        one = Noun(USER, "you", True) if lowered in ("i", "me") else Noun(WE, "we", True)
+        one = ME if lowered in ("i", "me") else Noun(WE, "we", True)
         return [one] if discourse.by_user else []
     if lowered == "you":
         return [Noun(SELF, "I", True)] if discourse.is_addressed else []

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from memtui.language import lexicon, times, vocabulary
 from memtui.language.referents import GAP
+from memtui.language.shorthand import with_plain_amounts
 
 _OPENING = re.compile(
     r"(?i)^(?:(?:so|and|but|ok|okay|hey|well|please|now) (?:, )?)*"
@@ -28,6 +29,7 @@ _ASKS_JOB = re.compile(
     r"|is (?P<owner>my|.+'s) (?:job|occupation|profession))"
 )
 _WHICH_OF_TWO = re.compile(r"(?i)(?:who|which|what) is (\w+er|more \w+)(?: [,:])? (.+?) or (.+)")
+_BIRTHDAY = re.compile(r"is (?:my|(.+)'s) birthday")
 _ASKS_WHEN = frozenset({"time", "day", "date", "year", "month"})
 _WHERE_LINKS = ("in", "at", "on", "to", "for", "inside", "under", "behind", "beside", "near")
 
@@ -55,7 +57,7 @@ class Form:
 
 def trimmed(text: str) -> list[str]:
     """The question without the words that only make it polite or pressing."""
-    words = _OPENING.sub("", " ".join(lexicon.tokens_of(text.rstrip("?？!. "))), count=1)
+    words = _OPENING.sub("", " ".join(lexicon.tokens_of(with_plain_amounts(text).rstrip("?？!. "))), count=1)
     while (shorter := _TAIL.sub("", words)) != words:
         words = shorter
     return [word for word in words.split() if word not in _NOISE]
@@ -125,7 +127,16 @@ def _nominal(first: str, rest: list[str]) -> Form:
         # "What colour is my car?" is also answered by "My car's colour is red."
         as_object += [[*rest[1:-1], f"{rest[-1]}'s", category, "is", GAP]]
     # "What is a cat?" asks what cats are, sooner than which things are cats.
-    return Form([as_object, as_subject], "who" if first in ("who", "whom") else "what", category)
+    asks = "who" if first in ("who", "whom") else "what"
+    return Form([as_object, as_subject, _filed_otherwise(rest, category)], asks, category)
+
+
+def _filed_otherwise(rest: list[str], category: str) -> list[list[str]]:
+    """Each of "my sons" is filed as my son, and "the deadline is Friday" as "is on Friday"."""
+    if rest[:2] == ["are", "my"] and lexicon.is_known_plural(rest[-1]):
+        return [[GAP, "is", *rest[1:-1], lexicon.singular(rest[-1])]]
+    is_dated = rest[:1] == ["is"] and rest[-1] in ("date", "deadline", "birthday", "anniversary")
+    return _with_ending(rest, ["on", GAP]) if is_dated and not category else []
 
 
 def _is_a_description(words: Sequence[str]) -> bool:
@@ -154,9 +165,10 @@ def _adverbial(asks: str, rest: list[str]) -> Form:
         return Form([_with_ending(rest, [GAP])], asks)
     links = _WHERE_LINKS if asks == "where" else _WHERE_LINKS[:3]
     gaps = [[link, GAP] for link in links]
-    return Form(
-        [[one for gap in gaps for one in _with_ending(rest, gap) + _with_gap_inside(rest, gap)] + plain], asks
-    )
+    asked = [one for gap in gaps for one in _with_ending(rest, gap) + _with_gap_inside(rest, gap)]
+    whose = _BIRTHDAY.fullmatch(" ".join(rest)) if asks == "when" else None
+    born = [[*(whose[1] or "I").split(), "was", "born", "on", GAP]] if whose else []
+    return Form([asked + plain, born], asks)
 
 
 def _how(rest: list[str]) -> Form:
@@ -164,6 +176,8 @@ def _how(rest: list[str]) -> Form:
         return Form([_with_ending(rest[1 + length :], rest[1 : 1 + length])], "how_many")
     if len(rest) > 2 and rest[1] in lexicon.BE:
         return Form([_with_ending(rest[1:], [GAP])], "what", "age" if rest[0] == "old" else "measure")
+    if rest[:1] == ["much"] and rest[1:2] in (["do"], ["does"], ["did"]):
+        return Form([_with_ending(rest[1:], [GAP])], "what", "amount")
     if rest[:1] and rest[0] in lexicon.BE:
         return Form([_with_ending(rest, [GAP])], "what", "quality")
     return Form([_with_ending(rest, [])], "how")

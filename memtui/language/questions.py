@@ -19,6 +19,7 @@ from ona.narsese import Sentence, parse_sentence
 from ona.terms import INSTANCES, Term, assemble, atom
 
 _DETAIL_ASKED = {"when": WHEN, "where": WHERE, "why": WHY, "how": HOW, "how_many": HOW_MANY}
+_OUR_OR_OR = re.compile(r"^(fav|col|neighb|flav)ou?r")
 _HAPPENED = re.compile(r"(?i)what (?:has )?happened(?: (?:to|with) (?P<patient>.+))?")
 _DID = re.compile(r"(?i)what (?:did|has|have) (?P<agent>.+?) (?:do|done)(?: (?:to|with) (?P<patient>.+))?")
 _CAUSE = re.compile(
@@ -222,12 +223,13 @@ def _renamed(term: Term, template: str) -> Term:
 
 
 def _spellings(words: list[str]) -> list[list[str]]:
-    """A capital tells a name from a plural, and people do not type capitals reliably."""
+    """A capital tells a name from a plural, and people do not type capitals or "colour" reliably."""
     if "or" in words[2:-1]:
         cut = words.index("or", 2)
         starts = range(cut - 1, max(1, cut - 4), -1)
         return [words[:cut], *([*words[:start], *words[cut + 1 :]] for start in starts)]
-    spellings = [words]
+    respelled = ([_OUR_OR_OR.sub(rf"\1{ending}", word) for word in words] for ending in ("our", "or"))
+    spellings = [words, *(other for other in respelled if other != words)]
     for place in dict.fromkeys([len(words) - 1, 0]):
         word = words[place]
         if word.endswith("s") and word.lower() not in lexicon.FUNCTION_WORDS:

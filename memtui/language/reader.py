@@ -10,6 +10,7 @@ from memtui.language.compounds import Said, read_sentence
 from memtui.language.intents import is_pleasantry, is_question
 from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.referents import Discourse
+from memtui.language.shorthand import taken_apart, with_plain_amounts
 from memtui.store.claims import Claim
 from ona.beliefs import judgement
 from ona.narsese import NarseseError, parse_sentence
@@ -50,10 +51,20 @@ def _sentence(sentence: str, discourse: Discourse) -> Said:
         return Said(_narsese(sentence), discourse)
     if is_pleasantry(sentence):
         return Said([], discourse)
-    tokens = lexicon.tokens_of(_MARKDOWN.sub("", sentence[: _MAX_SENTENCE_LENGTH + 1]).rstrip(".! "))
-    is_statement = len(sentence) <= _MAX_SENTENCE_LENGTH and "?" not in tokens and not is_question(sentence)
+    is_statement = len(sentence) <= _MAX_SENTENCE_LENGTH and "?" not in sentence and not is_question(sentence)
+    said = _english(sentence, discourse) if is_statement else None
     # A pronoun after a sentence that was not understood could mean anything in it.
-    return (is_statement and read_sentence(tokens, discourse)) or Said([], discourse.blank())
+    return said or Said([], discourse.blank())
+
+
+def _english(sentence: str, discourse: Discourse) -> Said | None:
+    main, *asides = taken_apart(with_plain_amounts(_MARKDOWN.sub("", sentence).rstrip(".! ")))
+    if (said := read_sentence(lexicon.tokens_of(main), discourse)) is None:
+        return None
+    others = filter(None, (read_sentence(lexicon.tokens_of(aside), discourse.blank()) for aside in asides))
+    # Two towns may have one name, so what is said in passing replaces nothing.
+    passing = [replace(claim, force="adds") for other in others for claim in other.claims]
+    return replace(said, claims=[*said.claims, *passing])
 
 
 def _narsese(line: str) -> list[Claim]:

@@ -52,6 +52,9 @@ class Noun:
         return self.is_name or self.head in PEOPLE or self.head in PETS
 
 
+ME = Noun(USER, "you", True)
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """Who and what one sentence was about."""
@@ -111,12 +114,13 @@ class Discourse:
         return own or self.meant_by(pronoun)
 
     def owned(self, core: Sequence[str]) -> Noun | None:
-        """Whose thing "the cat" is, if one was just spoken of."""
+        """Whose or which thing "the cat" is, if one was just spoken of."""
         ending = tuple(word.lower() for word in core)
         for mention in self.mentions:
             for noun in (*mention.subjects, *mention.objects, *mention.places):
                 if noun.head and not noun.member and noun.spoken[-len(ending) :] == ending:
-                    return noun if noun.spoken[0] != "the" else None
+                    is_fuller = len(noun.spoken) > len(ending) + 1 and ending[-1] == noun.head
+                    return noun if noun.spoken[0] != "the" or is_fuller else None
         return None
 
 

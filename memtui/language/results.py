@@ -7,7 +7,7 @@ from dataclasses import replace
 from memtui.language import lexicon, names, times, vocabulary
 from memtui.language.facts import WHEN, WHERE, Fact, kind_predicate, verb_predicate
 from memtui.language.nouns import is_definite, object_nouns
-from memtui.language.referents import ANY, Discourse, Noun
+from memtui.language.referents import ANY, ME, WE, Discourse, Noun
 from memtui.language.verbs import Verb
 
 _LEAVES_IT = {"open": "open", "close": "closed", "shut": "closed", "lock": "locked", "unlock": "unlocked"}
@@ -115,7 +115,7 @@ def _after_moving(subject: Noun, lemma: str, goal: Noun, phrases: dict[str, Noun
     is_over = "as" in phrases and phrases["as"].head in ("child", "kid", "baby", "teenager", "student")
     is_over |= "for" in phrases and bool(_time_grain(phrases["for"]))
     if lemma in ("move", "relocate", "emigrate") and _is_home(goal) and not is_over:
-        return [state(subject, "live", "in", goal)]
+        return [state(one, "live", "in", goal) for one in (subject, *[ME] * (subject.term == WE))]
     return []
 
 

@@ -13,8 +13,17 @@ _FEWEST_WORDS_TO_DENY = 3
 _ATTACHED = re.compile(r" (?P<link>of|about|with|for|from) (?:(?:the|an?) )?(?P<word>\w+)(?=[.,;!]|$)")
 _DOUBT = re.compile(
     r"\b(?:[Ww]hether|if|might|may|[Mm]aybe|[Pp]erhaps|allegedly|denie[sd]|claim(?:s|ed) that|doubt(?:s|ed)?"
-    r"|pretend(?:s|ed)?|dream(?:s|t|ed) that|wish(?:es|ed)?)\b"
+    r"|pretend(?:s|ed)?|dream(?:s|t|ed) that|wish(?:es|ed)?|(?<=I )thought)\b"
 )
+_DEED = r"(?: (?:not|just|also|be|\w+ly))* (\w+)"
+_INTENDED = re.compile(
+    r"\b(?:(?:want|hop|need|plan|intend|wish|mean|forg[eo]t|refus|promis|tr[iy]|would (?:like|love))\w* to"
+    rf"|should|must|(?:think|plann|dream)ing (?:about|of|on)|considering){_DEED}"
+)
+_COMING = re.compile(rf"\b(?:will|going to|about to){_DEED}")
+_ASKS_INTENT = re.compile(r"\b(?:will|going|would|want|hope|need|plan|should|must|tr[iy]|think|consider)")
+_ASKS_WHO_HAS = re.compile(r"(?i)\W*who (?:has|had|have) (?:an?|the|some) ")
+_HAVING = re.compile(r"(?i)\b(?:ha[sd]|have|own\w*|g[eo]t|bought|my|our|his|her|their|with|to)\b|['’]s\b")
 _OWNED = re.compile(r"\b(?:his|her) (?!(?:the|an?|to|some) )")
 
 
@@ -25,6 +34,16 @@ def is_closed(question: str) -> bool:
 
 def is_supposition(sentence: str) -> bool:
     return _SUPPOSITION.match(sentence) is not None
+
+
+def is_only_meant(sentence: str, question: str) -> bool:
+    """True of "I need to pay the bill" for "Did I pay the bill?"."""
+    said, asked = (" ".join(lexicon.tokens_of(text.lower())) for text in (sentence, question))
+    if _INTENDED.search(asked) or _ASKS_INTENT.search(asked):
+        return False
+    deeds = _INTENDED.findall(said) + _COMING.findall(said) * asked.startswith(("did ", "has ", "have "))
+    meant = set(lexicon.content_lemmas(" ".join(deeds))).intersection(lexicon.content_lemmas(question))
+    return any(lexicon.content_lemmas(sentence).count(deed) == 1 for deed in meant)
 
 
 def is_doubted(passage: str, question: str, *, is_closed: bool) -> bool:
@@ -99,6 +118,8 @@ def could_tell(passage: str, question: str, asks: str) -> bool:
     if asks == "when":
         return any(times.grain([word]) for word in news)
     if asks == "where" and _PLACE_LINKS.isdisjoint(_words(passage)):
+        return False
+    if _ASKS_WHO_HAS.match(question) and not _HAVING.search(passage):
         return False
     if asks == "why" and not _REASON.search(passage):
         return False

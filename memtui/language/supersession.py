@@ -34,7 +34,8 @@ class Timeline:
             if (old.memory_id, old.sentence) != (new.memory_id, new.sentence) and old.is_event == new.is_event
         ]
         aimed_at = _aimed_at(new, candidates)
-        replaced = [old for old in candidates if self._replaces(new, old, old in aimed_at)]
+        narrower = _ended_by_a_shorter_name(new, candidates)
+        replaced = [old for old in candidates if old in narrower or self._replaces(new, old, old in aimed_at)]
         for old in replaced:
             self._holding[old.statement].remove(old)
         if new.force != "ends":
@@ -96,9 +97,45 @@ def _value(claim: Held) -> Term:
 def _is_ended_by(old: Held, ending: Held) -> bool:
     if _value(ending) == ANY:
         return True
-    # Who sells one of two cars still has a car.
+    return old.statement == ending.statement and not _leaves_others(old, ending)
+
+
+def _leaves_others(old: Held, ending: Held) -> bool:
+    """Who sells one of two cars still has a car."""
     numbers = [claim.wording.get(f"noun {_value(claim)}", ["", ""])[1] for claim in (old, ending)]
-    return old.statement == ending.statement and numbers != ["plural", "singular"]
+    return numbers == ["plural", "singular"]
+
+
+def _ended_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
+    """ "Sold the Honda" ends "drives a blue Honda Civic", if nothing else could be meant."""
+    parts = rivals.split(new.statement)
+    if (
+        parts is None
+        or parts[1] is None
+        or new.is_event
+        or not new.is_denial
+        or new.force not in ("ends", "changes")
+    ):
+        return []
+    name = [word for word in _words(parts[2]) if word not in ("my", "our")]
+    is_proper = not new.wording.get(f"noun {parts[2]}", ["x"])[0].islower()
+
+    def is_meant(old: Held) -> bool:
+        words = _words(_value(old))
+        is_within = (
+            set(name) <= set(words) if is_proper and _value(old).parts else words[-len(name) :] == name
+        )
+        return is_within and not old.is_denial and rivals.are_siblings(new.statement, old.statement)
+
+    meant = list(filter(is_meant, holding))
+    is_sole = len({old.statement for old in meant}) == 1
+    return [
+        old for old in meant if is_sole and old.statement != new.statement and not _leaves_others(old, new)
+    ]
+
+
+def _words(value: Term) -> list[str]:
+    return value.atoms()[0].text.split("_")
 
 
 def _aimed_at(new: Held, holding: list[Held]) -> list[Held]:

@@ -27,6 +27,7 @@ MOTION_VERBS = words(
 PLACING_VERBS = words("put place move leave bring take carry set drop hide park store lay hang throw")
 GIVING_VERBS = words("give send hand pass lend sell show tell offer bring teach owe pay email write")
 RESCHEDULING_VERBS = words("move postpone reschedule shift push change delay")
+VERBS_OF_AMOUNT = words("increase decrease rise fall drop grow raise lower reduce cut double")
 # These report words or thoughts, which are not the speaker's own claims.
 REPORTING_VERBS = words("say think claim suppose imagine pretend wonder doubt wish dream assume seem let")
 PARTICLES = words("up down out off away back")

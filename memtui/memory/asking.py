@@ -13,6 +13,7 @@ from memtui.memory.answers import reasoned
 from memtui.memory.finding import Finder
 from memtui.memory.happenings import about_events, is_about_events
 from memtui.memory.implied import is_implied
+from memtui.memory.later_news import later_than
 from memtui.memory.merging import Merger
 from memtui.memory.parts import Parts
 from memtui.memory.passages import is_quotable
@@ -52,6 +53,9 @@ class Asking:
                 merges = await self._merger.catch_up(self._words)
             found = await self._from_memory() if merges else None
         found = found or await self._by_reason(guess=True) or await self._from_model()
+        if not self._question.narsese and not self._question.past.is_explicit:
+            async with self._parts.store.read() as db:
+                found = replace(found, later=await later_than(db, found, self._text))
         try:
             await self._note(found)
         except StoreError as error:

@@ -16,7 +16,7 @@ from memtui.memory.commands import Commands
 from memtui.memory.hints import hint_for
 from memtui.memory.mind import Mind
 from memtui.memory.parts import checked
-from memtui.memory.replies import Amended, Kept, Piece, Reply, remark
+from memtui.memory.replies import Amended, Answer, Kept, Piece, Remark, Reply, remark
 from memtui.store import turns
 from memtui.store.turns import Line, Turn
 from memtui.text import one_line
@@ -27,6 +27,10 @@ from ona.truth import Truth
 _Purpose = Literal["statement", "question", "goal", "talk"]
 _NARSESE: dict[str, _Purpose] = {".": "statement", "?": "question", "!": "goal"}
 _COMMAND = re.compile(r"\*(?P<name>[a-z]+)(?:(?:\s*=\s*|\s+(?=\d))(?P<argument>.*))?", re.DOTALL)
+_ASKS_FOR_GROUNDS = re.compile(
+    r"(?i)(?:why(?: not| is that| so)?|how come|says who|are you sure"
+    r"|(?:why|how) do you (?:know|think|say|believe)(?: that| so| this)?)\??"
+)
 _STEPS = re.compile(r"[0-9]+")
 
 
@@ -38,6 +42,7 @@ class Chat:
         self._commands = Commands(mind)
         # What was last said or asked, for the attention buffer.
         self.topic = ""
+        self._last_answer: Answer | None = None
 
     @property
     def has_copies_to_clear(self) -> bool:
@@ -55,6 +60,7 @@ class Chat:
             if not isinstance(reply, Piece):
                 replies.append(reply)
             yield reply
+        self._last_answer = next((reply for reply in replies[::-1] if isinstance(reply, Answer)), None)
         if not command or self._commands.is_recorded(command["name"]):
             await self._record(line, replies)
 
@@ -68,6 +74,8 @@ class Chat:
         elif interview.is_running and not intents.is_question(line) and not looks_like_narsese(line):
             async for answered in interview.take(line):
                 yield answered
+        elif (answer := self._last_answer) and _ASKS_FOR_GROUNDS.fullmatch(line):
+            yield Remark(describe.grounds(answer), describe.memory_ids(answer))
         elif hint := await hint_for(self._mind, line):
             yield hint
         elif _STEPS.fullmatch(line):

@@ -91,7 +91,7 @@ class Chooser:
             or await self._is_of_category(one.value, category, evidence.wording(one.belief))
         ]
         # Among guesses the strongest counts, and not the one with the most familiar word.
-        if any(not one.belief.is_guess for one in sure) or category in ("age", "measure", "name"):
+        if any(not one.belief.is_guess for one in sure) or category in ("age", "measure", "amount", "name"):
             return sure
         return [
             one
@@ -107,6 +107,7 @@ class Chooser:
         by_form = {
             "age": aspect == rivals.Aspect("measure"),
             "measure": aspect is not None and aspect.family == "measure",
+            "amount": name[0].isdigit(),
             "name": rivals.is_name(value, wording),
             "quality": value.operator == PROPERTIES,
             "colour": name in vocabulary.COLOURS,

@@ -48,7 +48,7 @@ def memory_ids(reply: Reply) -> list[int]:
             one for kept in reply.memories for one in (kept.id, *(old.memory_id for old in kept.replaced))
         ]
     if isinstance(reply, Answer):
-        return [memory.id for memory in reply.support]
+        return [memory.id for memory in (*reply.support, *reply.later)]
     return list(filter(None, [reply.memory_id])) if isinstance(reply, Amended) else reply.memory_ids
 
 
@@ -188,11 +188,25 @@ def _answering(answer: Answer) -> Iterator[Line]:
     yield Line("warning" if answer.short is None else "good", answer.text)
     if certainty := _certainty(answer):
         yield Line("warning" if answer.basis == "model" else "plain", certainty)
-    for memory in answer.support[:_MAX_CITED]:
-        yield Line("plain", one_line(memory.text, 160), memory.id, f"({source(memory)})")
+    yield from map(_cited, answer.support[:_MAX_CITED])
     yield from _others(answer.support, _MAX_CITED)
+    yield from [Line("warning", "This came later, and may have changed it:")] * bool(answer.later)
+    yield from map(_cited, answer.later)
     yield from (Line("muted", merging(merge)) for merge in answer.merges[:_MAX_CITED])
     yield from (Line("warning", problem) for problem in answer.problems)
+
+
+def _cited(memory: Memory) -> Line:
+    return Line("plain", one_line(memory.text, 160), memory.id, f"({source(memory)})")
+
+
+def grounds(answer: Answer) -> list[Line]:
+    """How the answer was reached, for a "Why?" that follows it."""
+    if not answer.derivations:
+        return list(_answering(answer))[1:] or [Line("plain", "No memory says.")]
+    memories = {memory.id: memory for memory in answer.support}
+    steps = [step for one in answer.derivations for step in why_tree(one, memories)]
+    return [Line(line.style, tree + as_text(line)) for tree, line in steps[:_MAX_SHOWN]]
 
 
 def _certainty(answer: Answer) -> str:

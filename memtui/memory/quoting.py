@@ -81,8 +81,10 @@ class Quotations:
         is_news = (
             len(self._wanted) > 1 or has_category or not passage.sentence.claims or self._defines(passage)
         )
-        is_stated = not spans.is_supposition(passage.sentence.text) and not spans.swaps_roles(
-            passage.text, self._text
+        is_stated = not (
+            spans.is_supposition(passage.sentence.text)
+            or spans.is_only_meant(passage.sentence.text, self._text)
+            or spans.swaps_roles(passage.text, self._text)
         )
         return is_news and is_stated and spans.has_names_of(self._text, passage.text)
 

@@ -13,7 +13,10 @@ from memtui.memory.finding import Finder
 from memtui.memory.replies import Answer
 from memtui.store.connection import Connection
 
-_ASKS_DATE = re.compile(r"(?i)\s*(?:when|what (?:date|day)) (?P<verb>is|was) (?P<phrase>.{1,100}?)[ ?]*")
+_ASKS_DATE = re.compile(
+    r"(?i)\s*(?:when|what (?:date|day)|what(?= \w+ the date \w)) (?P<verb>is|was) (?:the date (?:of )?)?"
+    r"(?P<phrase>.{1,100}?)[ ?]*"
+)
 _NAMES_FOR_TODAY = ("the date", "today's date")
 
 

@@ -57,6 +57,8 @@ class Answer:
     # The words that were merged in order to find it.
     merges: list[Merge] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    # Memories that came after its support, and may have changed it.
+    later: list[Memory] = field(default_factory=list)
 
     @property
     def is_guess(self) -> bool:

@@ -59,6 +59,17 @@ async def matching(db: Connection, query: str, limit: int, *, memories_only: boo
     return list(dict.fromkeys(found))[:limit]
 
 
+async def memories_with(
+    db: Connection, words: Sequence[str], phrases: Sequence[str], after: int, limit: int
+) -> list[int]:
+    """The newest after a memory that have one of the words and one of the phrases."""
+    either = (" OR ".join(f'"{" ".join(_WORD.findall(one))}"' for one in group) for group in (words, phrases))
+    return await db.column(
+        "SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid > ? ORDER BY rowid DESC LIMIT ?",
+        *("({}) AND ({})".format(*either), after, limit),
+    )
+
+
 async def _containing(db: Connection, run: str, limit: int, memories_only: bool) -> list[int]:
     """The index takes an unspaced sentence for one word, so parts of one need a scan."""
     return await db.column(
