@@ -251,3 +251,11 @@ async def test_later_news_that_no_rule_could_apply_is_shown_with_the_answer(
     answer = await talk(old, new, question)
     assert answer.short and [memory.text for memory in answer.later] == [new] * is_pointed_out
     assert ("may have changed it" in await talk.shown(question)) == is_pointed_out
+
+
+@pytest.mark.parametrize("news", ["I switched to Emacs.", "I moved to Emacs.", "I use Emacs now."])
+async def test_a_new_program_replaces_only_one_of_the_same_purpose(talk, news):
+    kept = await talk("I use Vim.", "I use Postgres.", "I use a standing desk.", news)
+    assert [old.text for old in kept.memories[0].replaced] == ["You use Vim"]
+    kept = await talk("*reset", "I use Postgres.", news)
+    assert kept.memories[0].replaced == []

@@ -44,21 +44,49 @@ STATES = words(
 )
 # One moves to these, or joins them, without living or working there. No list of all towns could be kept,
 # so any other name is taken for a town or an employer. Each is the first word of its name.
-SOFTWARE = words(
-    """airtable alpine anaconda android angular ansible apache arch asana astro aws azure bash bazel bitbucket
-    bitwarden bluesky bun c c♯ c++ caddy cargo cassandra centos chrome chromium claude clickhouse clojure
-    cloudflare codeberg conda confluence cursor cypress dart debian deno discord django docker dropbox drupal
-    eclipse edge elasticsearch electron elixir emacs erlang evernote excel express facebook fastmail fedora
-    figma firebase firefox fish flask flutter gcp gentoo ghostty git github gitlab gmail gnome go golang
-    gradle grafana haskell helix helm heroku hetzner homebrew hugo instagram ios ipad iphone java javascript
-    jekyll jenkins jest jira json kafka kde kitty kotlin kubernetes laravel linear linkedin linux logseq lua
-    mac macbook macos manjaro markdown mastodon matrix maven mercurial mint mongo mongodb mysql neovim netlify
-    next.js nextcloud nginx nix nixos node node.js notion npm obsidian ocaml outlook pandas perl php pinterest
-    pip pixel playwright pnpm podman poetry polars postgres postgresql prometheus proton protonmail pytest
-    python pytorch r rails react reddit redis ruby ruff rust safari scala signal slack snapchat snowflake
-    sqlite sublime substack supabase svelte swift tailwind teams telegram tensorflow terraform threads
-    thunderbird tiktok tmux todoist trello twitter typescript ubuntu unity unix unreal uv vercel vim visual
-    vite vs vscode vue wayland webpack whatsapp windows wordpress x xcode yaml yarn zed zig zoom zsh"""
+_SOFTWARE_BY_PURPOSE = {
+    "editor": "cursor eclipse emacs helix neovim sublime vim visual vs vscode xcode zed",
+    "system": """alpine arch centos debian fedora gentoo linux mac macbook macos manjaro mint nixos
+        ubuntu unix windows""",
+    "phone": "android ios iphone pixel",
+    "desktop": "gnome kde",
+    "terminal": "ghostty kitty",
+    "shell": "bash fish zsh",
+    "browser": "chrome chromium edge firefox safari",
+    "database": """cassandra clickhouse firebase mongo mongodb mysql postgres postgresql snowflake
+        sqlite supabase""",
+    "language": """c c♯ c++ clojure dart elixir erlang go golang haskell java javascript kotlin lua
+        ocaml perl php python r ruby rust scala swift typescript zig""",
+    "front end": "angular react svelte vue",
+    "back end": "django express flask laravel rails",
+    "runtime": "bun deno node node.js",
+    "site": "astro drupal hugo jekyll next.js substack wordpress",
+    "web server": "apache caddy nginx",
+    "host": "aws azure cloudflare gcp heroku hetzner netlify vercel",
+    "forge": "bitbucket codeberg github gitlab",
+    "versions": "git mercurial",
+    "containers": "docker podman",
+    "python packages": "anaconda conda pip poetry uv",
+    "node packages": "npm pnpm yarn",
+    "builds": "bazel gradle maven",
+    "bundler": "vite webpack",
+    "notes": "confluence evernote logseq notion obsidian",
+    "tasks": "asana jira linear todoist trello",
+    "mail": "fastmail gmail outlook proton protonmail thunderbird",
+    "team chat": "discord matrix slack teams",
+    "messages": "signal telegram whatsapp",
+    "social": "bluesky facebook instagram mastodon snapchat threads tiktok twitter x",
+    "files": "dropbox nextcloud",
+    "learning": "pytorch tensorflow",
+    "tables": "pandas polars",
+    "games": "unity unreal",
+    "browser tests": "cypress playwright",
+}
+PURPOSE_OF = {name: purpose for purpose, names in _SOFTWARE_BY_PURPOSE.items() for name in words(names)}
+SOFTWARE = frozenset(PURPOSE_OF) | words(
+    """airtable ansible bitwarden cargo claude elasticsearch electron excel figma flutter grafana helm
+    homebrew ipad jenkins jest json kafka kubernetes linkedin markdown nix pinterest prometheus pytest
+    reddit redis ruff tailwind terraform tmux wayland yaml zoom"""
 )
 # One moves to these to work there, or to be their customer.
 COMPANIES = words(

@@ -109,8 +109,8 @@ def _after_moving(subject: Noun, lemma: str, goal: Noun, phrases: dict[str, Noun
     if lemma == "switch" and (_is_software(goal) or (goal.is_name and not goal.text.islower())):
         return [state(subject, "use", "", goal)]
     if lemma in ("move", "migrate") and (_is_software(goal) or _is_software(phrases.get("from", goal))):
-        # Who moves to Linux still uses git, so this replaces nothing.
-        return [replace(state(subject, "use", "", goal), is_change=False)]
+        # Only a program whose purpose is known can take another's place.
+        return [replace(state(subject, "use", "", goal), is_change=_words_of(goal)[0] in names.PURPOSE_OF)]
     # A move "for a week" or "as a child" does not tell where one lives now.
     is_over = "as" in phrases and phrases["as"].head in ("child", "kid", "baby", "teenager", "student")
     is_over |= "for" in phrases and bool(_time_grain(phrases["for"]))
