@@ -49,7 +49,7 @@ def home(request, tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def patient_keys(monkeypatch):
-    """A key waits only briefly for the one before it, which under the load of the other tests would be a race."""
+    """A key waits only briefly for the one before it, which beside other tests would be a race."""
     for module in ("memtui.tui.ordered_keys", "memtui.tui.panes.pane"):
         monkeypatch.setattr(f"{module}._PATIENCE_SECONDS", 10)
 
