@@ -134,7 +134,10 @@ async def test_the_models_own_knowledge_is_opt_in_marked_and_not_kept(store):
         ("I like tea, but Bo doesn't.", "Does Bo like tea?", "no"),
         ("I swim, and so does Ada.", "Does Ada swim?", "yes"),
         ("I live in Cork, Ireland, with my wife Priya.", "Who is my wife?", "Priya"),
-        ("I live in Cork, Ireland.", "Do I live in Ireland?", "yes"),
+        ("I live in Cork, Ireland.", "Where do I live?", "Cork"),
+        ("Ada lives in Salem, Oregon. Bo lives in Salem, Ohio.", "Does Ada live in Ohio?", None),
+        ("I work as a nurse at Mercy. I quit Mercy.", "Do I work as a nurse at Mercy?", "no"),
+        ("Ada works as a nurse at Mercy.", "Where does Ada work as a nurse?", "Mercy"),
         ("I work as a nurse at Mercy Hospital.", "Where do I work?", "Mercy Hospital"),
         ("My wife's name is Priya. Priya likes figs.", "Does my wife like figs?", "yes"),
         ("I have two dogs, Rex and Bella.", "What are my dogs called?", "Bella and Rex"),
@@ -162,3 +165,6 @@ async def test_what_is_said_in_passing_counts_and_what_is_only_meant_does_not(ta
 async def test_why_after_an_answer_gives_its_derivation(talk):
     shown = await talk.shown("Cats like fish. Tom is a cat.", "Does Tom like fish?", "How do you know?")
     assert "deduction" in shown and "[1] “Cats like fish.”" in shown
+    assert await talk.shown("why") == shown
+    assert "deduction" in await talk.shown("Does Tom like fish? Why?")
+    assert "Ask a question first" in await talk.shown("Bo is a dog.", "why")

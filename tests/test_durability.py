@@ -159,6 +159,11 @@ def test_the_doctor_says_how_to_mend_each_part(path, server, monkeypatch):
     assert "refused the key" in run("doctor", status=1).stdout
 
 
+def test_the_doctor_finds_a_setting_that_would_stop_the_app(monkeypatch):
+    monkeypatch.setenv("MEMTUI_THEME", "drak")
+    assert "theme must be" in statuses()["settings"]["detail"]
+
+
 async def test_the_doctor_warns_of_a_disk_that_is_nearly_full(store, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=3_500_000))
     finding = await anext(findings(Settings(store.name)))

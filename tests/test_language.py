@@ -404,3 +404,16 @@ def test_words_never_become_narsese_syntax(text):
         assert not claim.statement.is_open
     for opening in ("Who", "What did Tom", "Is", "How many", "Where"):
         assert all(parse_term(pattern.text) == pattern for pattern in patterns(f"{opening} {text}?"))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "I stopped working at 5.",
+        "I have two meetings, Monday and Tuesday.",
+        "I love my dog but he doesn't.",
+        "I switched to Firefox yesterday but went back.",
+    ],
+)
+def test_what_would_give_junk_gives_no_claim(sentence):
+    assert read(sentence).claims == []

@@ -33,6 +33,7 @@ async def test_an_assistant_searches_asks_and_proposes():
         assert {(one["text"], one.get("outdated")) for one in found} == {
             *(("I live in Ghent.", True), ("I moved to Oslo.", False), ("Ghent has canals.", None))
         }
+        assert (await call("ask", question="Where does the user live?"))["answer"] == "Oslo"
         # Another program writes while the server runs.
         run("remember", "Tom is a cat.")
         answer = await call("ask", question="Does Tom like fish?")
@@ -56,3 +57,13 @@ async def test_with_direct_writes_a_proposal_is_kept_and_can_be_undone():
         kept = await call("propose", text="I keep bees.")
     assert (kept["status"], run_json("ask", "Do I keep bees?")["answer"]) == ("kept", "yes")
     assert run_json("undo")["id"] == kept["id"]
+
+
+async def test_search_gives_a_correction_beside_what_it_corrects():
+    run("chat", stdin="My exam is on Monday.\nActually it is on Friday.")
+    async with connected() as (_, call):
+        found = (await call("search", query="exam"))["results"]
+    assert [(one["outdated"], one.get("holds")) for one in found] == [
+        (True, None),
+        (False, "My exam is on Friday."),
+    ]

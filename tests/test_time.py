@@ -60,6 +60,9 @@ def in_year(year):
             "When is the tax deadline?",
             "July 1",
         ),
+        ("My rent is $1,200.", "It went up to $1,400.", "What is my rent?", "1400 dollars"),
+        ("My wife is Ada.", "We got divorced.", "Who is my wife?", None),
+        ("I am married to Ada.", "I got divorced from Ada.", "Am I married to Ada?", "no"),
         ("I smoke.", "I quit smoking in 2020.", "Do I smoke?", "no"),
         ("I live in Leeds.", "We moved to Bristol.", "Where do I live?", "Bristol"),
         ("I live in Leeds.", "I moved to Portland, Oregon.", "Where do I live?", "Portland"),
@@ -240,6 +243,13 @@ async def test_selling_my_bike_ends_neither_of_two(talk):
     [
         ("I take 10mg of lisinopril.", "My doctor increased my lisinopril to 20mg.", "What do I take?", True),
         ("I use Jira.", "Our team has finally dropped Jira, thank god.", "Do I use Jira?", True),
+        ("My rent is $900.", "My rent went up by $100.", "What is my rent?", True),
+        ("My boss is Sarah.", "Tom replaced Sarah.", "Who is my boss?", True),
+        ("My rent is $900.", "My rent has not changed.", "What is my rent?", False),
+        ("My sister is Zelda.", "My sister quit her job.", "Who is my sister?", False),
+        ("I live in Oslo.", "I changed trains in Oslo.", "Where do I live?", False),
+        ("I work at Acme.", "Acme increased its prices.", "Where do I work?", False),
+        ("My birthday is in May.", "We moved my birthday party to June.", "When is my birthday?", False),
         ("I have a bike.", "Bo sold his bike.", "Do I have a bike?", False),
         ("Ada likes tea.", "Ada has, at long last, quit her job.", "Does Ada like tea?", False),
         ("I like Oslo. I live in Oslo.", "I no longer live in Oslo.", "Do I like Oslo?", False),
@@ -259,3 +269,20 @@ async def test_a_new_program_replaces_only_one_of_the_same_purpose(talk, news):
     assert [old.text for old in kept.memories[0].replaced] == ["You use Vim"]
     kept = await talk("*reset", "I use Postgres.", news)
     assert kept.memories[0].replaced == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I have a car.", "I sold the car and bought a Tesla."),
+        ("I have a car.", "I sold a car today."),
+        ("I use Python.", "I switched to Rust for one script."),
+        ("I use Slack.", "I switched to Teams at work."),
+        ("I use Chrome.", "I switched to Firefox and back."),
+        ("My rent is $1,200.", "The rent went up to $900 for my neighbour."),
+        ("I work as a nurse at Mercy.", "I work as a volunteer at Oxfam."),
+        ("I work at Mercy.", "I work at Oxfam as a volunteer."),
+    ],
+)
+async def test_a_partial_or_passing_change_retires_nothing(talk, old, new):
+    assert (await talk(old, new)).memories[0].replaced == []

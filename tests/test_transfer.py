@@ -244,3 +244,14 @@ def test_the_form_of_an_export_follows_its_name_and_a_verdict_is_no_second_note(
     run("export", tmp_path / "AGENTS.md")
     notes = (tmp_path / "AGENTS.md").read_text().splitlines()
     assert [line.partition(" (")[0] for line in notes if line.startswith("-")] == ["- I don't like tea."]
+
+
+async def test_notes_spell_out_what_a_pronoun_or_a_correction_meant(workspace, talk):
+    await talk("My dentist appointment is on Monday.", "Actually it is on Friday.")
+    await talk("Ada lives in Rome.", "No, Milan.", "She is allergic to nuts.", "Bo likes his job.")
+    parts = workspace.mind.parts
+    assert "- My dentist appointment is on Friday. (" in (await notes.context_block(parts, "dentist")).text
+    about_ada = (await notes.context_block(parts, "Ada")).text
+    assert "- Ada is allergic to nuts. (" in about_ada and "- Ada lives in Milan. (" in about_ada
+    text = "".join([line async for line in notes.as_markdown(parts, [])])
+    assert "Actually" not in text and "She is" not in text and "- Bo likes his job. (" in text

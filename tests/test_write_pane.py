@@ -85,6 +85,17 @@ async def test_stepping_editing_pinning_and_directing(workspace):
     assert "so far:\nMine." in prompt and "A whale" in prompt and "keep to:\n- Mara had green eyes." in prompt
 
 
+async def test_redo_keeps_what_was_just_said_at_the_last_handoff(workspace):
+    run = await workspace.writer.start(Plan("A tide"))
+    await workspace.writer.write(run, lambda event: None, one_segment=True)
+    await workspace.writer.steer(run, "edit", "Mine.")
+    async with using(workspace, WIDE) as user:
+        await opened(user)
+        await user.press("r")
+        await user.sees("2 made")
+    assert any("so far:\nMine." in request.prompt for request in workspace.chat_model.requests)
+
+
 async def test_redoing_and_steering_an_earlier_handoff_make_branches(workspace):
     text = (await written(workspace)).drafts[0].text
     async with using(workspace, WIDE) as user:

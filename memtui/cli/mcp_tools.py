@@ -12,11 +12,13 @@ from pydantic import Field
 from memtui import __version__
 from memtui.cli import replies
 from memtui.errors import MemtuiError
+from memtui.language import persons
 from memtui.language.lexicon import load_dictionary
 from memtui.memory import describe
-from memtui.memory.notes import notes_of
+from memtui.memory.notes import Note, notes_of, reworded_notes_on
 from memtui.memory.replies import Kept
 from memtui.store import beliefs
+from memtui.store.memories import Memory
 from memtui.text import one_line
 from memtui.workspace import Workspace
 
@@ -50,6 +52,12 @@ def _explained() -> Iterator[None]:
         raise ToolError(str(error)) from None
 
 
+def _standing(memory: Memory, note: Note | None) -> dict[str, Any]:
+    is_outdated = not memory.is_archived and not (note and note.is_whole)
+    fields = {"source": describe.source(memory), "outdated": is_outdated}
+    return fields | ({"holds": note.text} if note and note.text != " ".join(memory.text.split()) else {})
+
+
 class _Tools:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -60,22 +68,32 @@ class _Tools:
         query: Annotated[str, Field(description="Words or a question.")],
         limit: Annotated[int, Field(ge=1, le=50)] = 10,
     ) -> dict[str, Any]:
-        """Find the user's memories and past messages. One marked outdated no longer holds."""
+        """Find the user's memories and past messages. Of one that has `holds`, use that instead of its text.
+
+        One marked outdated no longer holds as it was said.
+        """
         with _explained():
             hits = await self._workspace.search.find_as_able(query, limit, _EMBEDDED_PER_SEARCH)
             await load_dictionary()
             ids = [hit.id for hit in hits if hit.kind == "memory"]
             sources = {memory.id: memory for memory in await self._mind.listing.memories(ids)}
             async with self._workspace.store.read() as db:
-                holding = {note.memory.id: note.text for note in await notes_of(db, ids)}
-        results = []
-        for hit in hits:
-            result = {"kind": hit.kind, "id": hit.id, "text": one_line(hit.text, _HIT_LENGTH)}
+                notes = {note.memory.id: note for note in await notes_of(db, ids)}
+                reworded = [
+                    note for note in await reworded_notes_on(db, query) if note.memory.id not in notes
+                ]
+        results: list[dict[str, Any]] = [
+            {"kind": hit.kind, "id": hit.id, "text": one_line(hit.text, _HIT_LENGTH)} for hit in hits
+        ]
+        for hit, result in zip(hits, results, strict=True):
             if hit.kind == "memory" and (memory := sources.get(hit.id)):
-                is_outdated = not memory.is_archived and holding.get(hit.id) != " ".join(memory.text.split())
-                result |= {"source": describe.source(memory), "outdated": is_outdated}
-            results.append(result)
-        return {"results": results}
+                result |= _standing(memory, notes.get(hit.id))
+        results[1:1] = [
+            {"kind": "memory", "id": note.memory.id, "text": one_line(note.memory.text, _HIT_LENGTH)}
+            | _standing(note.memory, note)
+            for note in reworded[: limit // 2]
+        ]
+        return {"results": results[:limit]}
 
     async def ask(
         self, question: Annotated[str, Field(description='One plain question, in which "I" is the user.')]
@@ -85,7 +103,7 @@ class _Tools:
         If it has `later` memories, they may have changed the answer.
         """
         with _explained():
-            answer = await self._mind.ask(question)
+            answer = await self._mind.ask(persons.from_question(question))
             async with self._workspace.store.read() as db:
                 rows = [await beliefs.find(db, belief.statement) for belief in answer.beliefs]
         return replies.as_json(answer) | {"belief_ids": [row.id for row in rows if row]}

@@ -18,6 +18,7 @@ from memtui.workspace import Workspace
 def doctor(as_json: bool) -> None:
     """Check the set-up, and say how to mend each fault. The status is 1 if a check failed."""
     from memtui.checkup import Finding, findings
+    from memtui.tui.app import check_settings
 
     found: list[Finding] = []
 
@@ -29,7 +30,7 @@ def doctor(as_json: bool) -> None:
 
     async def check() -> None:
         try:
-            settings = current_settings()
+            check_settings(settings := current_settings())
         except MemtuiError as error:
             tell(Finding("settings", "failed", str(error)))
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memtui.language import lexicon, vocabulary
-from memtui.language.facts import WHEN, Fact, kind_predicate, verb_predicate
+from memtui.language.facts import WHEN, Detail, Fact, kind_predicate, verb_predicate
 from memtui.language.nouns import kind_noun, possessed, subject_nouns
 from memtui.language.referents import ANY, ME, WE, Discourse, Noun
 from memtui.language.results import ending, state
@@ -23,12 +23,17 @@ def with_asides(fact: Fact, discourse: Discourse) -> Iterator[Fact]:
         for detail in times:
             when = verb_predicate(Verb("be", ()), [detail.preposition or "on"], detail.value)
             yield Fact(thing, when, is_detail=True)
+    elif employer := _employer_in(fact):
+        # Two claims, because one may keep the job and leave the employer.
+        yield replace(fact, details=())
+        working = verb_predicate(Verb("work", ()), [employer.preposition], employer.value)
+        yield replace(fact, predicate=working, details=())
     else:
         yield _filed(fact)
     if not fact.is_negative:
         yield from _introductions(fact, discourse)
         yield from _consequences(fact)
-        yield from _occupation(fact)
+        yield from _job_in(fact)
 
 
 def _consequences(fact: Fact) -> Iterator[Fact]:
@@ -43,33 +48,40 @@ def _consequences(fact: Fact) -> Iterator[Fact]:
         yield ending(subject, "work", "at")
     elif said == "fired_from":
         yield from (ending(subject, "work", link, target) for link in ("at", "for"))
-    elif said == "divorced" and fact.is_change:
-        yield ending(subject, "be", "married_to")
-        for spouse in filter(None, (possessed(subject, [one], Discourse()) for one in _SPOUSES)):
-            yield Fact(
-                spouse,
-                kind_predicate(Noun(ANY, "anyone")),
-                True,
-                is_change=True,
-                is_aside=True,
-                only_ends=True,
-            )
+    elif said in ("divorced", "divorced_from") and fact.is_change:
+        yield from _unmarried(ME if subject.term == WE else subject, target)
     elif said == "live_in" and subject.term == WE:
         yield replace(fact, subject=ME, details=(), is_aside=True)
 
 
-def _occupation(fact: Fact) -> Iterator[Fact]:
-    """ "Works as a nurse at Mercy" also says "works at Mercy", and the other way round."""
-    said = fact.predicate.term.text
-    has_job = said == "work_as" or (not fact.predicate.target and said.rpartition("_")[2] in vocabulary.JOBS)
-    is_study = said.rpartition("_")[2] == "student"
-    for detail in fact.details if not fact.is_event and not fact.statement.is_open else ():
-        is_employer = detail.preposition in ("at", "for") and detail.value.is_name
-        if (has_job and is_employer and not is_study) or (
-            said in ("work_at", "work_for") and detail.link == "as"
-        ):
-            working = verb_predicate(Verb("work", ()), [detail.preposition], detail.value)
-            yield Fact(fact.subject, working, is_change=len(fact.details) == 1, is_aside=True)
+def _unmarried(subject: Noun, other: Noun | None) -> Iterator[Fact]:
+    yield ending(subject, "be", "married_to", other)
+    whoever = kind_predicate(other or Noun(ANY, "anyone"))
+    for spouse in filter(None, (possessed(subject, [one], Discourse()) for one in _SPOUSES)):
+        yield Fact(spouse, whoever, True, is_change=True, is_aside=True, only_ends=True)
+
+
+def _employer_in(fact: Fact) -> Detail | None:
+    """As in "works as a nurse at Mercy" and "is a nurse at Mercy"."""
+    said, target = fact.predicate.term.text, fact.predicate.target
+    if target:
+        is_job = said == "work_as" and target.head != "volunteer"
+    else:
+        is_job = said.rpartition("_")[2] in vocabulary.JOBS - {"student"}
+    if not is_job or len(fact.details) != 1 or fact.is_negative or fact.is_event:
+        return None
+    (detail,) = fact.details
+    is_named = detail.value.is_name or detail.value.term.is_open
+    return detail if is_named and detail.preposition in ("at", "for") else None
+
+
+def _job_in(fact: Fact) -> Iterator[Fact]:
+    """ "Works at Mercy as a nurse" also says "works as a nurse"."""
+    if fact.predicate.term.text in ("work_at", "work_for") and not fact.statement.is_open:
+        for detail in fact.details:
+            if detail.link == "as" and detail.value.head in vocabulary.JOBS:
+                working = verb_predicate(Verb("work", ()), ["as"], detail.value)
+                yield Fact(fact.subject, working, is_change=len(fact.details) == 1, is_aside=True)
 
 
 def owned(fact: Fact, discourse: Discourse) -> Noun | None:

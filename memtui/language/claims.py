@@ -57,6 +57,10 @@ def _force_of(fact: Fact, frame: Frame) -> Force:
         return "ends" if fact.only_ends else "changes"
     # Who works somewhere at weekends may work elsewhere too, and "a cup" may be another cup.
     is_partial = fact.is_detail or fact.subject.text.startswith(("a ", "an "))
+    is_partial |= any(
+        noun and noun.head == "volunteer"
+        for noun in (fact.predicate.target, *(one.value for one in fact.details))
+    )
     is_partial |= not fact.is_negative and any(_is_regular(detail) for detail in fact.details)
     return "adds" if is_partial and frame.force == "states" else frame.force
 

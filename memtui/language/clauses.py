@@ -134,16 +134,18 @@ def _as_new_value(before: Sequence[str], verb: Verb) -> Verb:
     if verb.is_negative or "to" not in rest[:-1] or rest[0] not in ("to", "from"):
         return verb
     value = rest[rest.index("to") + 1 :]
-    is_thing = (
-        len(before) > 1 and before[-1].islower() and before[-1] not in vocabulary.PEOPLE | vocabulary.PETS
-    )
-    is_amount = value[0][0].isdigit() and before[-1] not in vocabulary.OCCASIONS
+    head = before[-1].lower()
+    is_thing = head == "it" or (len(before) > 1 and head not in vocabulary.PEOPLE | vocabulary.PETS)
+    # "Went up to 900 for Bo" is not about me, and "changed to gate 12" says where, not what.
+    is_bare = {",", "for", "and", "then"}.isdisjoint(value)
+    is_amount = value[0][0].isdigit() and head not in vocabulary.OCCASIONS
     has_moved = lemma in vocabulary.VERBS_OF_AMOUNT or (lemma == "go" and verb.rest[0] in ("up", "down"))
-    if is_thing and (
-        (is_amount and has_moved) or (lemma in ("change", "update") and (is_amount or not times.grain(value)))
-    ):
-        return Verb("be", value, is_change=True)
-    return verb
+    is_set = lemma in ("change", "update") and (is_amount or head in vocabulary.LABELS)
+    return (
+        Verb("be", value, is_change=True)
+        if is_thing and is_bare and (is_set or (is_amount and has_moved))
+        else verb
+    )
 
 
 def _facts(subjects: Sequence[Noun], verb: Verb, discourse: Discourse) -> list[Fact]:
@@ -163,6 +165,10 @@ def _facts(subjects: Sequence[Noun], verb: Verb, discourse: Discourse) -> list[F
             facts += _no_longer(subject, verb, discourse)
     # "Was selling the car" has the term of "sold the car", which may not have come about.
     if verb.is_unfinished and any(fact.is_change for fact in facts):
+        return []
+    # "Has two meetings, Monday and Tuesday" does not list three things.
+    targets = [fact.predicate.target for fact in facts if fact.predicate.target and not fact.is_aside]
+    if "," in verb.rest and len(targets) > 2 and targets[0].count == str(len(targets) - 1):
         return []
     is_fiction = any(
         d.link == WHERE and d.value.head in vocabulary.FICTIONS and not f.is_event

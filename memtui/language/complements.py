@@ -55,6 +55,13 @@ def complement(verb: Verb, subject: Noun, discourse: Discourse) -> Complement | 
     objects, phrases = _with_recipient(verb, objects, phrases, discourse)
     if not objects and [phrase.preposition for phrase in phrases[:2]] == ["from", "to"]:
         phrases[:2] = phrases[1::-1]
+    # "Stopped working at 5" tells of one day.
+    if (
+        verb.is_change
+        and verb.is_negative
+        and any(one.is_time and times.grain(one.words) == "clock" for one in phrases)
+    ):
+        return None
     links = particles
     targets: Sequence[Noun | None] = [None]
     if objects:
@@ -168,7 +175,7 @@ def _details(phrases: Sequence[_Phrase], discourse: Discourse) -> tuple[Detail, 
             link = WHERE
         elif not link or (link == "to" and _is_purpose(phrase.words)):
             link, values = WHY if link else HOW, list(filter(None, [verbatim_noun(phrase.words)]))
-        if not values:
+        if not values or (link == HOW and not lexicon.CLAUSE_WORDS.isdisjoint(phrase.words)):
             return None
         details += [Detail(link, phrase.preposition, value) for value in values]
     return tuple(details)

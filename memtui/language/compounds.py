@@ -23,6 +23,8 @@ _CONDITION_FIRST = re.compile(r"(?i:if|when|whenever) (.+?) (?:, then|then|,) (.
 _CONDITION_LAST = re.compile(r"(.+?)(?: ,)? (?:if|whenever) (.+)")
 _REASON = re.compile(r"(.+?)(?: ,)? (because of|because|due to|thanks to|so that) (.+)")
 _CONTRAST = re.compile(r"(.+?)(?: ,)? (?:(?<=, )not|and not|but not|instead of|rather than) (.+)")
+# What was done and then undone leaves things as they were.
+_AND_BACK = re.compile(r" (?:and|but)(?: then)?(?: I| we)?(?: went| came| moved| switched| changed)? back$")
 _ECHO = re.compile(
     r"(?P<first>.+?)(?: ,)? (?:but|and|though|although|;) "
     r"(?:(?P<also>so|neither|nor) (?:is|am|are|do|does|can|has|have) "
@@ -56,6 +58,8 @@ def read_sentence(tokens: Sequence[str], discourse: Discourse) -> Said | None:
     if len(tokens) > MAX_TOKENS:
         return None
     text = " ".join(tokens)
+    if _AND_BACK.search(text):
+        return None
     if match := _CONDITION_FIRST.fullmatch(text):
         return _rule(match[1].split(), match[2].split(), discourse)
     if tokens and tokens[0].lower() == "if":
@@ -78,8 +82,21 @@ def read_sentence(tokens: Sequence[str], discourse: Discourse) -> Said | None:
         )
     if not clauses:
         return None
-    claims = [claim for clause in clauses for claim in claims_of(clause.facts, clause.frame)]
+    claims = [claim for one in clauses for claim in claims_of(_not_made_good(one.facts, clauses), one.frame)]
     return Said(claims, _after(clauses, discourse))
+
+
+def _not_made_good(facts: list[Fact], clauses: Sequence[_Clause]) -> list[Fact]:
+    """Who sold the car and bought another still has a car."""
+    has_bought = any(fact.predicate.term.text in ("buy", "get") for one in clauses for fact in one.facts)
+
+    def is_made_good(fact: Fact) -> bool:
+        is_had = fact.predicate.term.text in ("have", "own")
+        return (
+            fact.only_ends and is_had and bool(fact.predicate.target and fact.predicate.target.text.islower())
+        )
+
+    return [fact for fact in facts if not (has_bought and is_made_good(fact))]
 
 
 def _after(clauses: Sequence[_Clause], discourse: Discourse) -> Discourse:
@@ -185,7 +202,7 @@ def _echoed(text: str, discourse: Discourse) -> list[_Clause]:
     said = [fact for fact in first[0].facts if not fact.is_aside]
     words = (match["late"] or match["early"]).split()
     others = subject_nouns(words, _after(first, discourse), is_plural=None, is_particular=False)
-    if len(others) != 1 or len(said) != 1 or said[0].is_event or others[0].term == said[0].subject.term:
+    if len(others) != 1 or len(said) != 1 or said[0].is_event or others[0].term in said[0].statement.atoms():
         return []
     is_negative = bool(match["denied"]) or match["also"] in ("neither", "nor")
     echo = replace(said[0], subject=others[0], is_negative=is_negative, is_change=False)

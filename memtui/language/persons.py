@@ -33,6 +33,16 @@ def from_note(note: str) -> str:
     return "I " + _VERB.sub(_agreeing, rest[0].lower() + rest[1:])
 
 
+def from_question(question: str) -> str:
+    """An assistant asks "Where does the user live?"."""
+    question = re.sub(r"(?i)\bthe user['’]s\b", "my", question)
+    return re.sub(
+        r"(?i)\b(is|was|has|does|did|can|will) the user\b",
+        lambda asked: f"{_IRREGULAR.get(asked[1].lower(), asked[1])} I",
+        question,
+    )
+
+
 def from_reply(sentence: str) -> str:
     """memtui says "You live in Oslo"."""
     for pattern, own in _TO_THE_USER:

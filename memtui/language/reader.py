@@ -62,9 +62,7 @@ def _english(sentence: str, discourse: Discourse) -> Said | None:
     if (said := read_sentence(lexicon.tokens_of(main), discourse)) is None:
         return None
     others = filter(None, (read_sentence(lexicon.tokens_of(aside), discourse.blank()) for aside in asides))
-    # Two towns may have one name, so what is said in passing replaces nothing.
-    passing = [replace(claim, force="adds") for other in others for claim in other.claims]
-    return replace(said, claims=[*said.claims, *passing])
+    return replace(said, claims=[claim for one in (said, *others) for claim in one.claims])
 
 
 def _narsese(line: str) -> list[Claim]:

@@ -106,11 +106,14 @@ def _new_state(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fact
 
 
 def _after_moving(subject: Noun, lemma: str, goal: Noun, phrases: dict[str, Noun]) -> list[Fact]:
+    # A switch "for a week" or "at work" leaves the rest as it was.
+    is_whole = phrases.keys() <= {"to", "from"}
     if lemma == "switch" and (_is_software(goal) or (goal.is_name and not goal.text.islower())):
-        return [state(subject, "use", "", goal)]
+        return [replace(state(subject, "use", "", goal), is_change=is_whole)] * ("for" not in phrases)
     if lemma in ("move", "migrate") and (_is_software(goal) or _is_software(phrases.get("from", goal))):
         # Only a program whose purpose is known can take another's place.
-        return [replace(state(subject, "use", "", goal), is_change=_words_of(goal)[0] in names.PURPOSE_OF)]
+        is_known = _words_of(goal)[0] in names.PURPOSE_OF
+        return [replace(state(subject, "use", "", goal), is_change=is_whole and is_known)]
     # A move "for a week" or "as a child" does not tell where one lives now.
     is_over = "as" in phrases and phrases["as"].head in ("child", "kid", "baby", "teenager", "student")
     is_over |= "for" in phrases and bool(_time_grain(phrases["for"]))
@@ -145,6 +148,9 @@ def _whereabouts(fact: Fact, lemma: str, link: str) -> list[Fact]:
 
 
 def _endings(subject: Noun, relations: tuple[tuple[str, str], ...], thing: Noun) -> list[Fact]:
+    # Who sells a car may have had two.
+    if thing.text.startswith(("a ", "an ")):
+        return []
     # "My car" may have been spoken of as "a car".
     again = [lexicon.article(thing.spoken[1]), *thing.spoken[1:]] if thing.spoken[:1] == ("my",) else []
     things = [

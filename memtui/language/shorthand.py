@@ -30,12 +30,12 @@ def with_plain_amounts(sentence: str) -> str:
 
 
 def taken_apart(sentence: str) -> list[str]:
-    """The sentence, and then what it says in passing: "I live in Cork" and "Cork is in Ireland"."""
+    """The sentence, and then what it says in passing: "I have two dogs" and "Rex is my dog"."""
     for found in _TOWN_AND_REGION.finditer(sentence):
         town, region = (found[part].lower().replace(" ", "_") for part in ("town", "region"))
         if town not in _REGIONS and (region in _REGIONS or re.fullmatch("[A-Z]{2}", found["region"])):
-            rest = sentence[found.end() :].removeprefix(",")
-            return [sentence[: found.end("town")] + rest, f"{found['town']} is in {found['region']}"]
+            # Two towns may share a name, and so a term. Which region it is in is left to the text.
+            return [sentence[: found.end("town")] + sentence[found.end() :].removeprefix(",")]
     listed = _COUNT_AND_NAMES.fullmatch(sentence)
     if listed and (kind := lexicon.singular(listed["kind"])) in vocabulary.PETS | vocabulary.COMPANIONS:
         return [listed["count"], *(f"{name} is my {kind}" for name in re.findall(_NAME, listed["names"]))]

@@ -89,6 +89,8 @@ NOT_PLACES = words(
 )
 # What holds in one of these does not hold.
 FICTIONS = words("dream novel story game film movie book play theory imagination fantasy head mind joke")
+# Each has one value, which a change replaces.
+LABELS = words("name number address email password code username handle title status colour color")
 # A number of these is one amount, and not so many things.
 UNITS = words(
     """dollar euro pound cent krone yen franc percent degree metre meter kilometre kilometer mile foot inch

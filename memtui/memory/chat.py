@@ -56,11 +56,14 @@ class Chat:
         line = checked(line)
         command = _COMMAND.fullmatch(line)
         replies: list[Reply] = []
+        # A command may remove what the last answer rested on.
+        self._last_answer = None if command else self._last_answer
         async for reply in self._replies(line, command):
             if not isinstance(reply, Piece):
                 replies.append(reply)
+            if isinstance(reply, Answer | Kept | Amended):
+                self._last_answer = reply if isinstance(reply, Answer) else None
             yield reply
-        self._last_answer = next((reply for reply in replies[::-1] if isinstance(reply, Answer)), None)
         if not command or self._commands.is_recorded(command["name"]):
             await self._record(line, replies)
 
@@ -74,8 +77,6 @@ class Chat:
         elif interview.is_running and not intents.is_question(line) and not looks_like_narsese(line):
             async for answered in interview.take(line):
                 yield answered
-        elif (answer := self._last_answer) and _ASKS_FOR_GROUNDS.fullmatch(line):
-            yield Remark(describe.grounds(answer), describe.memory_ids(answer))
         elif hint := await hint_for(self._mind, line):
             yield hint
         elif _STEPS.fullmatch(line):
@@ -99,10 +100,17 @@ class Chat:
                     yield reply
             elif purpose == "question":
                 for text in texts:
-                    yield await self._mind.ask(text)
+                    yield await self._answer(text)
             else:
                 for text in texts:
                     yield await self._mind.agent.pursue(*await self.goal_in(text))
+
+    async def _answer(self, question: str) -> Reply:
+        if not _ASKS_FOR_GROUNDS.fullmatch(question.strip()):
+            return await self._mind.ask(question)
+        if self._last_answer is None:
+            return remark("Ask a question first, and I will say why I answered as I did.")
+        return Remark(describe.grounds(self._last_answer), describe.memory_ids(self._last_answer))
 
     async def goal_in(self, sentence: str) -> tuple[Term, Truth]:
         if looks_like_narsese(sentence):
@@ -117,6 +125,8 @@ class Chat:
     async def _purpose(self, sentence: str) -> _Purpose:
         if looks_like_narsese(sentence):
             return _NARSESE[_punctuation(sentence)]
+        if _ASKS_FOR_GROUNDS.fullmatch(sentence.strip()):
+            return "question"
         if intents.is_pleasantry(sentence) or intents.summary_topic(sentence) is not None:
             return "talk"
         is_exclaimed = sentence.rstrip().endswith("!")

@@ -10,24 +10,28 @@ from memtui.store.connection import Connection
 from memtui.store.memories import Memory
 
 _CHANGES = (
+    *("changed", "switched", "replaced", "renamed", "updated", "upgraded", "moved", "postponed", "pushed"),
     *(
-        "changed",
-        "switched",
-        "replaced",
-        "renamed",
-        "updated",
-        "upgraded",
-        "moved",
-        "postponed",
-        "pushed",
         "delayed",
         "rescheduled",
+        "increased",
+        "decreased",
+        "reduced",
+        "raised",
+        "lowered",
+        "doubled",
+        "halved",
     ),
-    *("increased", "decreased", "reduced", "raised", "lowered", "doubled", "halved", "cancelled", "canceled"),
-    *("stopped", "quit", "dropped", "ended", "expired", "sold", "divorced", "died", "broke up", "split up"),
-    *("gave up", "got rid", "no longer", "anymore"),
+    *("went up", "went down", "cancelled", "canceled", "stopped", "quit", "dropped", "ended", "expired"),
+    *("sold", "divorced", "died", "gave up", "got rid", "no longer", "anymore"),
 )
-_TELLS_OF_CHANGE = re.compile(rf"(?i)\b(?:{'|'.join(_CHANGES)})\b")
+_CHANGE = f"(?:{'|'.join(_CHANGES)})"
+_DENIED = re.compile(rf"\b(?:not|never)(?: been| yet)? {_CHANGE}")
+_AFTER_A_PHRASE = r"(?= (?:\W|\d|(?:to|by|from|for|as|on|in|at|and|last|this|today|yesterday|again)\b)|$)"
+# The thing must be what is changed: "changed the Honda", and not "changed the oil in the Honda".
+_AS_OBJECT = rf"{_CHANGE}(?: on| of| from| to| \w+ing)?(?: the| my| our)?(?: old)? THINGs?{_AFTER_A_PHRASE}"
+_AS_SUBJECT = rf"THINGs?(?: (?:has|have|is|was|were|got|been|just|\w+ly))* {_CHANGE}{_AFTER_A_PHRASE}"
+_AS_ENDED = r"no longer .*\bTHING|THING\b.* anymore|THING (?:has )?died"
 _CANDIDATES, _MOST = 10, 2
 _LONGEST = 400
 
@@ -48,21 +52,25 @@ async def later_than(db: Connection, answer: Answer, question: str) -> list[Memo
         memory
         for memory in await memories.with_ids(db, set(ids) - set(applied))
         if memory.said_at >= newest.said_at and is_quotable(memory) and len(memory.text) <= _LONGEST
-        if _TELLS_OF_CHANGE.search(memory.text) and _is_about_the_same_people(memory.text, answer)
+        if _changes_one_of(things, memory.text) and _is_about_the_same_people(memory.text, answer)
     ]
     return found[-_MOST:]
 
 
 def _things_in(text: str) -> set[str]:
-    """Nouns and names, but no person's: much changes for a person that has no bearing on one fact."""
-    words = (
-        word.removesuffix("'s") for word in lexicon.without_function_words(text[:_LONGEST]).lower().split()
-    )
-    return {
-        lexicon.singular(word)
-        for word in words
-        if word.isalpha() and word not in names.OF_PEOPLE and not _is_no_noun(word)
-    }
+    words = lexicon.without_function_words(text[:_LONGEST]).lower().replace("'s", "").split()
+    return {lexicon.singular(word) for word in words if word.isalpha() and not _is_no_noun(word)}
+
+
+def _changes_one_of(things: set[str], text: str) -> bool:
+    said = " ".join(lexicon.tokens_of(text.lower()))
+    for thing in things if not _DENIED.search(said) else ():
+        # Who has moved or switched is still who they were.
+        is_someone = thing in vocabulary.PEOPLE | vocabulary.PETS | names.OF_PEOPLE
+        forms = [_AS_OBJECT, _AS_ENDED, *[_AS_SUBJECT] * (not is_someone)]
+        if any(re.search(rf"\b(?:{form.replace('THING', thing)})", said) for form in forms):
+            return True
+    return False
 
 
 def _is_no_noun(word: str) -> bool:
@@ -76,4 +84,4 @@ def _is_about_the_same_people(text: str, answer: Answer) -> bool:
     if lexicon.has_first_person(text):
         return lexicon.has_first_person(said)
     first = lexicon.tokens_of(text)[0]
-    return first.lower() in lexicon.FUNCTION_WORDS or first in said
+    return first.lower() in lexicon.FUNCTION_WORDS or first in said or f" {answer.short}" in text

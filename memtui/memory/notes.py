@@ -4,14 +4,16 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 
 from memtui.errors import MemtuiError
-from memtui.language.lexicon import load_dictionary
+from memtui.language.lexicon import content_lemmas, load_dictionary, tokens_of
 from memtui.language.persons import from_reply
+from memtui.language.referents import PRONOUNS
 from memtui.language.wording import capitalised
 from memtui.memory import attention
 from memtui.memory.parts import Parts, checked
 from memtui.models.chat import estimate_tokens
-from memtui.store import belief_pages, memories
+from memtui.store import belief_pages, beliefs, claims, memories
 from memtui.store.belief_pages import Selection
+from memtui.store.beliefs import BeliefRow
 from memtui.store.claims import Held
 from memtui.store.connection import Connection
 from memtui.store.details import KINDS
@@ -23,6 +25,8 @@ DEFAULT_TOKENS = 500
 _CANDIDATES, _PAGE = 100, 2000
 _EMBEDDED_AT_ONCE = 500
 _RECOLLECTED = 8
+_OPENING, _FRAGMENT = 200, 5
+_TOPIC_WORDS, _REWORDED = 4, 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,8 @@ class Note:
     memory: Memory
     text: str
     is_disputed: bool
+    # False when some of what it said no longer holds.
+    is_whole: bool
 
     @property
     def remarks(self) -> str:
@@ -56,14 +62,31 @@ async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
         if item.memory.origin == "verdict" and said.issuperset(map(_stance, item.claims)):
             continue
         memory, rows = item.memory, [row for row in item.beliefs if not row.is_derived]
-        text = memory.text
-        if memory.origin == "verdict" or any(claim.superseded_by for claim in item.claims):
+        text, is_whole = memory.text, not any(claim.superseded_by for claim in item.claims)
+        if memory.origin == "verdict" or not is_whole or (rows and _leans_on_earlier_text(memory, rows)):
             is_standing = not all(claim.superseded_by for claim in item.claims)
             rest = [f"{capitalised(from_reply(row.text))}." for row in rows if is_standing]
             text = " ".join([*rest, item.text])
         if text.strip() and memory.origin != "operation":
-            notes.append(Note(memory, " ".join(text.split()), any(row.is_conflict for row in rows)))
+            notes.append(Note(memory, " ".join(text.split()), any(row.is_conflict for row in rows), is_whole))
     return notes
+
+
+async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
+    """Those that name the topic only in their beliefs, as "It is on Friday" does. Search misses them."""
+    words = set(content_lemmas(topic)[:_TOPIC_WORDS])
+    rows = [
+        row for word in sorted(words) for row in await belief_pages.page(db, Selection(word), 0, _CANDIDATES)
+    ]
+    evidence = [
+        claim for row in rows if not row.is_derived for claim in await beliefs.evidence_of(db, row.id)
+    ]
+    ids = sorted({claim.memory_id for claim in (await claims.with_ids(db, evidence)).values()}, reverse=True)
+    return [
+        note
+        for note in await notes_of(db, ids)
+        if words.intersection(content_lemmas(note.text)) - set(content_lemmas(note.memory.text))
+    ]
 
 
 async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) -> Block:
@@ -72,7 +95,8 @@ async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) 
     await load_dictionary()
     hits = await parts.search.find_as_able(topic, _CANDIDATES, _EMBEDDED_AT_ONCE, memories_only=True)
     async with parts.store.read() as db:
-        notes = await notes_of(db, [hit.id for hit in hits])
+        found = await notes_of(db, [hit.id for hit in hits])
+        notes = [*found[:1], *(await reworded_notes_on(db, topic))[:_REWORDED], *found[1:]]
     if not notes:
         raise MemtuiError(f"No memory bears on “{one_line(topic, 60)}”.")
     text = f"My own notes on “{one_line(topic, 60)}”, each with its date. They are background, not a request."
@@ -118,6 +142,14 @@ async def as_narsese(parts: Parts) -> AsyncIterator[str]:
             tense = " :|:" * (row.basis == "event")
             truth = f"{{{row.frequency:.6f} {min(row.confidence, 0.999999):.6f}}}"
             yield f"{'//' * row.is_derived}{row.narsese}.{tense} {truth}\n"
+
+
+def _leans_on_earlier_text(memory: Memory, rows: Sequence[BeliefRow]) -> bool:
+    """As "She is a nurse" and "No, Milan" do, whose beliefs have words that they lack."""
+    words = tokens_of(memory.text[:_OPENING].lower())
+    may_lean = not PRONOUNS.isdisjoint(words) or len(words) <= _FRAGMENT
+    own = set(content_lemmas(memory.text)) if may_lean else set()
+    return may_lean and not own.issuperset(content_lemmas(" ".join(rows[0].text.split()[:_FRAGMENT])))
 
 
 def _stance(claim: Held) -> tuple[str, bool, bool]:

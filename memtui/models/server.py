@@ -144,7 +144,10 @@ class ServerChat:
 
         if isinstance(error, openai.RateLimitError) and error.code != "insufficient_quota":
             wait = error.response.headers.get("retry-after", "")
-            return PassingError(self._explain(error), int(wait) if wait.isdecimal() else 0)
+            seconds = int(wait) if wait.isdecimal() else 0
+            return PassingError(
+                self._explain(error) + f" It asks for a wait of {seconds:,} s." * bool(seconds), seconds
+            )
         is_lasting = isinstance(error, openai.APIStatusError | openai.APIConnectionError | ValueError)
         return (ModelError if is_lasting else PassingError)(self._explain(error))
 
@@ -158,14 +161,16 @@ class ServerChat:
             else str(body or error)
         )
         detail = one_line(detail.replace(self._api_key, "[key]") if len(self._api_key) > 3 else detail, 300)
+        detail += "." * detail[-1:].isalnum()
+        named = f"the model's name ({self._model})" if self._model else "the model's name"
         match error:
             case openai.AuthenticationError():
                 own = (one.key_variable for one in PRESETS.values() if one.url == self._base_url)
                 return f"{self._host} refused the key. Check {next(own, '') or 'OPENAI_API_KEY'}, or api_key."
             case openai.NotFoundError():
-                return f"{self._host} answered 404: {detail} Check the model's name and the URL's /v1."
+                return f"{self._host} answered 404: {detail} Check {named} and the URL's /v1."
             case openai.APIStatusError() if _NO_SUCH_MODEL.search(detail):
-                return f"{self._host} answered {error.status_code}: {detail} Check the model's name."
+                return f"{self._host} answered {error.status_code}: {detail} Check {named}."
             case openai.APIStatusError():
                 return f"{self._host} answered {error.status_code}: {detail}"
             case openai.APITimeoutError():

@@ -28,7 +28,10 @@ _ADVICE = {
     sqlite3.SQLITE_IOERR: "The disk may be full. All that was confirmed is safe.",
     sqlite3.SQLITE_READONLY: _NEEDS_WRITING,
     sqlite3.SQLITE_CANTOPEN: _NEEDS_WRITING,
-    sqlite3.SQLITE_CORRUPT: "It is damaged. Copy it, and see what `memtui doctor` says.",
+    sqlite3.SQLITE_CORRUPT: (
+        "It is damaged. Copy it, and try `memtui reindex`. Failing that, put a backup from its folder in "
+        "its place, or restore an export into a new store."
+    ),
     sqlite3.SQLITE_NOTADB: "It was left alone. Name another file with --db.",
     sqlite3.SQLITE_BUSY: "Another program has been writing to it for a minute. Try again when that is done.",
 }

@@ -14,6 +14,7 @@ from textual import work
 from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
+from textual.theme import BUILTIN_THEMES
 from textual.worker import WorkerFailed
 
 from memtui.errors import MemtuiError
@@ -44,10 +45,8 @@ class MemtuiApp(OrderedKeysApp):
         self._workspace = workspace
         self._activity = activity
         settings = workspace.settings
-        check_keymap(settings.keys, Desk, type(self))
-        if (theme := _THEMES.get(settings.theme, settings.theme)) not in self.available_themes:
-            raise MemtuiError(f"theme must be dark, light or one of {', '.join(self.available_themes)}")
-        self.theme = theme
+        check_settings(settings)
+        self.theme = _THEMES.get(settings.theme, settings.theme)
 
     def on_mount(self) -> None:
         if keymap := self._workspace.settings.keys:
@@ -108,6 +107,13 @@ class MemtuiApp(OrderedKeysApp):
 
         async with open_sample(self._workspace) as sample:
             await self.push_screen_wait(Desk(sample, self._activity, is_sample=True))
+
+
+def check_settings(settings: Settings) -> None:
+    """Those that only the app can judge."""
+    check_keymap(settings.keys, Desk, MemtuiApp)
+    if _THEMES.get(settings.theme, settings.theme) not in BUILTIN_THEMES:
+        raise MemtuiError(f"theme must be dark, light or one of {', '.join(BUILTIN_THEMES)}")
 
 
 def run_app(settings: Settings) -> NoReturn:

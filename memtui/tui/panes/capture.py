@@ -240,7 +240,9 @@ class CapturePane(Pane):
         if not drafts and self._drafts.has_focus:
             self.screen.set_focus(self._memories.rows)
         if drafts != self._drafts.items or cursor_key:
-            self._drafts.show(drafts, cursor_key)
+            # The newest is on top, and in view unless the user is in the list.
+            newest = drafts[0].key if drafts and not self._drafts.has_focus and not self._came_from else None
+            self._drafts.show(drafts, cursor_key or newest)
             self._drafts.display = bool(drafts)
             self._drafts.border_title = f"Drafts · {len(drafts):,}"
             self.refresh_bindings()

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from textual import work
 from textual.app import ComposeResult
@@ -148,7 +149,10 @@ class WritePane(Pane):
     async def action_regenerate(self) -> None:
         if not (written := len(self._run.drafts[0].segments)):
             raise MemtuiError("No segment is written yet.")
-        await self._branch(min(self._view.timeline.handoff, written - 1))
+        # What the user has just said at the last handoff is for the segment after it, which needs no branch.
+        is_steered = self._run.drafts[0].steps[-1].kind in get_args(Steering)
+        if self._place() is not None or not is_steered:
+            await self._branch(min(self._view.timeline.handoff, written - 1))
         self._view.write(one_segment=True)
 
     def action_show_prompt(self) -> None:

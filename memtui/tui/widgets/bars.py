@@ -89,7 +89,7 @@ class StatusBar(Widget):
             else ("No jobs running", MUTED)
         )
         news = plain((f"{self._news}  " * bool(self._news), "bold $text-success"))
-        state = news + plain((f"● {jobs}", "$text-accent") if jobs else idle)
+        state = news + plain((f"● {jobs}", "$text-accent") if jobs else "" if self._news else idle)
         if news.cell_length + len(model) > self.size.width and self._news:
             return state.truncate(self.size.width, ellipsis=True)
         return _spread(state, plain((model, MUTED)), self.size.width)
