@@ -172,3 +172,14 @@ async def test_lines_that_wait_are_shown_and_unsent_text_is_not_lost(workspace, 
     await user.sees("[1] Tom is a cat", "Why · belief 1")
     await user.no_longer_sees("1 waiting")
     assert user.app._unsaved_notice() == ["Not saved:", "Half a thou"]
+
+
+async def test_the_chat_stays_at_its_end_as_replies_follow_each_other(workspace):
+    await Talk(workspace.mind)(*[f"Al{n} is tall." for n in range(8)])
+    async with using(workspace) as user:
+        await user.press("f3")
+        log = user.app.screen.query_one("#chat")
+        for n in range(10):
+            await user.enter(f"I take zol{n}. My doctor increased my zol{n} to 20mg. Does Al1 like zol{n}?")
+            await user.waits_for_the_lists()
+            await eventually(lambda: log.scroll_y == log.max_scroll_y, user.screen)

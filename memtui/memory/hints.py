@@ -17,7 +17,8 @@ _UNSTARRED = re.compile(
 _FORGETTING = re.compile(
     r"(?i)(?:(?:can|could|would) you )?(?:please )?"
     r"(?:forget (?:that|about|what i (?:said|told you) about|my|where|everything about)"
-    r"|(?:delete|remove|erase) (?:the|that|my) memory (?:that|about|of)) (?!.* (?:until|because) )(?P<what>[^.,;:!?\n]+)[.!?]?"
+    r"|(?:delete|remove|erase) (?:the|that|my) memory (?:that|about|of)) "
+    r"(?!.* (?:until|because) )(?P<what>[^.,;:!?\n]+)[.!?]?"
 )
 
 

@@ -1,6 +1,7 @@
 """A scrolling column that keeps to its end."""
 
 from textual.containers import VerticalScroll
+from textual.geometry import Size
 
 
 class Following(VerticalScroll):
@@ -8,9 +9,11 @@ class Following(VerticalScroll):
 
     is_following = False
 
-    def watch_virtual_size(self) -> None:
+    def _scroll_update(self, virtual_size: Size) -> None:
+        # Here the new sizes are known. A scroll that waits for the next refresh may fall short of the end.
+        super()._scroll_update(virtual_size)
         if self.is_following:
-            self.scroll_end(animate=False)
+            self.scroll_end(animate=False, immediate=True)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
