@@ -143,6 +143,7 @@ async def test_the_models_own_knowledge_is_opt_in_marked_and_not_kept(store):
         ("I have two dogs, Rex and Bella.", "What are my dogs called?", "Bella and Rex"),
         ("The deadline is Friday.", "What is the deadline?", "Friday"),
         ("My favourite colour is green.", "What is my favorite color?", "green"),
+        ("The exam is tomorrow, Friday.", "Is the exam tomorrow, Friday?", "yes"),
         ("I weigh 80 kg.", "How much do I weigh?", "80 kg"),
         ("I eat fish.", "How much do I eat?", None),
         ("I was born on 3 March 1990.", "When is my birthday?", "3 March 1990"),

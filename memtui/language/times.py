@@ -67,7 +67,10 @@ def anchored(phrase: Sequence[str], now: float) -> tuple[list[str], str]:
     lowered, text = [word.lower() for word in phrase], " ".join(phrase).replace(" ,", ",")
     if lowered[0] in DAYS_FROM_NOW:
         day = now + DAYS_FROM_NOW[lowered[0]] * SECONDS_A_DAY
-        return [time.strftime("%Y-%m-%d", time.localtime(day)), *lowered[1:]], f"{text} ({date(day)})"
+        return [
+            time.strftime("%Y-%m-%d", time.localtime(day)),
+            *(word for word in lowered[1:] if word != ","),
+        ], f"{text} ({date(day)})"
     is_relative = lowered[0] in ("last", "next", "this") or "ago" in lowered
     name = re.sub(r"(?<=\d) ?([ap])\.?m\b", r" \1m", " ".join(str(NUMBERS.get(w, w)) for w in lowered))
     core = [word for word in name.split() if word not in ("the", ",", "o'clock")]
