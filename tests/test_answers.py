@@ -168,4 +168,5 @@ async def test_why_after_an_answer_gives_its_derivation(talk):
     assert "deduction" in shown and "[1] “Cats like fish.”" in shown
     assert await talk.shown("why") == shown
     assert "deduction" in await talk.shown("Does Tom like fish? Why?")
+    assert "Ask a question first" in await talk.shown("*purge=1", "Why?")
     assert "Ask a question first" in await talk.shown("Bo is a dog.", "why")

@@ -56,8 +56,6 @@ class Chat:
         line = checked(line)
         command = _COMMAND.fullmatch(line)
         replies: list[Reply] = []
-        # A command may remove what the last answer rested on.
-        self._last_answer = None if command else self._last_answer
         async for reply in self._replies(line, command):
             if not isinstance(reply, Piece):
                 replies.append(reply)
@@ -108,9 +106,12 @@ class Chat:
     async def _answer(self, question: str) -> Reply:
         if not _ASKS_FOR_GROUNDS.fullmatch(question.strip()):
             return await self._mind.ask(question)
-        if self._last_answer is None:
+        answer = self._last_answer
+        ids = describe.memory_ids(answer) if answer else []
+        # What it rested on may have been forgotten or purged since, by another program too.
+        if answer is None or len(await self._mind.listing.memories(ids)) < len(ids):
             return remark("Ask a question first, and I will say why I answered as I did.")
-        return Remark(describe.grounds(self._last_answer), describe.memory_ids(self._last_answer))
+        return Remark(describe.grounds(answer), ids)
 
     async def goal_in(self, sentence: str) -> tuple[Term, Truth]:
         if looks_like_narsese(sentence):

@@ -9,23 +9,12 @@ from memtui.store import claims, documents, memories
 from memtui.store.connection import Connection
 from memtui.store.memories import Memory
 
-_CHANGES = (
-    *("changed", "switched", "replaced", "renamed", "updated", "upgraded", "moved", "postponed", "pushed"),
-    *(
-        "delayed",
-        "rescheduled",
-        "increased",
-        "decreased",
-        "reduced",
-        "raised",
-        "lowered",
-        "doubled",
-        "halved",
-    ),
-    *("went up", "went down", "cancelled", "canceled", "stopped", "quit", "dropped", "ended", "expired"),
-    *("sold", "divorced", "died", "gave up", "got rid", "no longer", "anymore"),
+_CHANGE = (
+    "(?:changed|switched|replaced|renamed|updated|upgraded|moved|postponed|pushed|delayed|rescheduled"
+    "|increased|decreased|reduced|raised|lowered|doubled|halved|went up|went down|cancelled|canceled"
+    "|stopped|quit|dropped|ended|expired|sold|divorced|died|gave up|got rid|no longer|anymore)"
 )
-_CHANGE = f"(?:{'|'.join(_CHANGES)})"
+_CHANGES = _CHANGE.strip("(?:)").split("|")
 _DENIED = re.compile(rf"\b(?:not|never)(?: been| yet)? {_CHANGE}")
 _AFTER_A_PHRASE = r"(?= (?:\W|\d|(?:to|by|from|for|as|on|in|at|and|last|this|today|yesterday|again)\b)|$)"
 # The thing must be what is changed: "changed the Honda", and not "changed the oil in the Honda".
