@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from memtui.courtesy import give_way
 from memtui.errors import MemtuiError
 from memtui.sessions.found import Found, Note, Progress, Skipped
 from memtui.store import importing, suggestions
@@ -195,6 +196,7 @@ def _next_batch(found: Iterator[Found]) -> list[Found]:
     deadline = time.monotonic() + _BATCH_SECONDS
     batch, weight = [], 0
     for item in found:
+        give_way()
         batch.append(item)
         weight += _ROW_WEIGHT
         if isinstance(item, Conversation):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from memtui.courtesy import give_way
 from memtui.errors import MemtuiError
 from memtui.sessions.history import History, Step
 from memtui.sessions.queue import existing
@@ -113,6 +114,7 @@ def _likely(messages: Sequence[tuple[int, str]]) -> list[Likely]:
     # Compiling its patterns would delay the first frame.
     from memtui.language.likely import likely_passages
 
+    give_way()
     return [
         Likely(
             Span(message_id, start, stop),

@@ -29,8 +29,9 @@ from memtui.tui.panes.catalogue import PANES, documented, pane_class
 from memtui.tui.panes.pane import SAVING, Pane
 from memtui.workspace import Workspace, open_workspace
 
-_STARTUP_SECONDS = 1
+_STARTUP_SECONDS, _LOADED_SECONDS = 1, 5
 _GRACE_SECONDS = 0.5
+_SWITCH_SECONDS = 0.0005
 _TERMINAL_CHECK_SECONDS = 1
 _THEMES = {"dark": "textual-dark", "light": "textual-light"}
 
@@ -121,6 +122,8 @@ def run_app(settings: Settings) -> NoReturn:
         from memtui.tui.pastes import guard_pastes
 
         guard_pastes()
+    # A key needs the interpreter back many times, and waits this long for an import's thread at each.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     with asyncio.Runner() as runner:
         status = runner.run(_run(settings))
         # The store is closed and the models are ended. A normal exit would still wait for any thread
@@ -135,6 +138,8 @@ async def _run(settings: Settings) -> int:
     async with open_workspace(settings, activity.note_model) as workspace:
         app = MemtuiApp(workspace, activity)
         asyncio.get_running_loop().call_later(_STARTUP_SECONDS, gc.enable)
+        # Looking through the libraries and the dictionary at each collection would hold keys up.
+        asyncio.get_running_loop().call_later(_LOADED_SECONDS, gc.freeze)
         watching = asyncio.create_task(_quit_with_the_terminal(app))
         try:
             await app.run_async()

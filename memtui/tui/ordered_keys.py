@@ -10,6 +10,8 @@ from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 
+from memtui.courtesy import note_key
+
 # A widget that is busy must not hold the keys up for long.
 _PATIENCE_SECONDS = 2.5
 
@@ -24,6 +26,7 @@ class OrderedKeysApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            note_key()
             self._typed.put_nowait(event)
         else:
             await super().on_event(event)
