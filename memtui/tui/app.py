@@ -32,6 +32,7 @@ from memtui.workspace import Workspace, open_workspace
 _STARTUP_SECONDS, _LOADED_SECONDS = 1, 5
 _GRACE_SECONDS = 0.5
 _SWITCH_SECONDS = 0.0005
+_YOUNG_OBJECTS = 20_000
 _TERMINAL_CHECK_SECONDS = 1
 _THEMES = {"dark": "textual-dark", "light": "textual-light"}
 
@@ -124,6 +125,8 @@ def run_app(settings: Settings) -> NoReturn:
         guard_pastes()
     # A key needs the interpreter back many times, and waits this long for an import's thread at each.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # An import makes many short-lived objects. Collected too young, they would bring on full collections.
+    gc.set_threshold(_YOUNG_OBJECTS)
     with asyncio.Runner() as runner:
         status = runner.run(_run(settings))
         # The store is closed and the models are ended. A normal exit would still wait for any thread
