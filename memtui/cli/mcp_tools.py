@@ -52,6 +52,10 @@ def _explained() -> Iterator[None]:
         raise ToolError(str(error)) from None
 
 
+def _found(kind: str, number: int, text: str) -> dict[str, Any]:
+    return {"kind": kind, "id": number, "text": one_line(text, _HIT_LENGTH)}
+
+
 def _standing(memory: Memory, note: Note | None) -> dict[str, Any]:
     is_outdated = not memory.is_archived and not (note and note.is_whole)
     fields = {"source": describe.source(memory), "outdated": is_outdated}
@@ -82,15 +86,12 @@ class _Tools:
                 reworded = [
                     note for note in await reworded_notes_on(db, query) if note.memory.id not in notes
                 ]
-        results: list[dict[str, Any]] = [
-            {"kind": hit.kind, "id": hit.id, "text": one_line(hit.text, _HIT_LENGTH)} for hit in hits
-        ]
+        results = [_found(hit.kind, hit.id, hit.text) for hit in hits]
         for hit, result in zip(hits, results, strict=True):
             if hit.kind == "memory" and (memory := sources.get(hit.id)):
                 result |= _standing(memory, notes.get(hit.id))
         results[1:1] = [
-            {"kind": "memory", "id": note.memory.id, "text": one_line(note.memory.text, _HIT_LENGTH)}
-            | _standing(note.memory, note)
+            _found("memory", note.memory.id, note.memory.text) | _standing(note.memory, note)
             for note in reworded[: limit // 2]
         ]
         return {"results": results[:limit]}

@@ -9,7 +9,7 @@ _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)")
 _MONEY = re.compile(r"(?<![\w$])([$€£])(\d+(?:\.\d+)?)([kK])?(?![\w.]\w|\w| (?:million|billion|dollars))")
 _NAME = r"[A-Z][^\W\d_]+(?: [A-Z][^\W\d_]+)?"
 _TOWN_AND_REGION = re.compile(
-    rf"\b(?P<link>in|to|from) (?P<town>{_NAME}), (?P<region>{_NAME})"
+    rf"\b(?:in|to|from) (?P<town>{_NAME}), (?P<region>{_NAME})"
     r"(?=\W*$|,? (?:in|with|for|last|since|now)\b)"
 )
 _COUNT_AND_NAMES = re.compile(

@@ -9,12 +9,13 @@ from memtui.store import claims, documents, memories
 from memtui.store.connection import Connection
 from memtui.store.memories import Memory
 
-_CHANGE = (
-    "(?:changed|switched|replaced|renamed|updated|upgraded|moved|postponed|pushed|delayed|rescheduled"
-    "|increased|decreased|reduced|raised|lowered|doubled|halved|went up|went down|cancelled|canceled"
-    "|stopped|quit|dropped|ended|expired|sold|divorced|died|gave up|got rid|no longer|anymore)"
-)
-_CHANGES = _CHANGE.strip("(?:)").split("|")
+_CHANGES = (
+    "changed", "switched", "replaced", "renamed", "updated", "upgraded", "moved", "postponed", "pushed",
+    "delayed", "rescheduled", "increased", "decreased", "reduced", "raised", "lowered", "doubled", "halved",
+    "went up", "went down", "cancelled", "canceled", "stopped", "quit", "dropped", "ended", "expired", "sold",
+    "divorced", "died", "gave up", "got rid", "no longer", "anymore",
+)  # fmt: skip
+_CHANGE = f"(?:{'|'.join(_CHANGES)})"
 _DENIED = re.compile(rf"\b(?:not|never)(?: been| yet)? {_CHANGE}")
 _AFTER_A_PHRASE = r"(?= (?:\W|\d|(?:to|by|from|for|as|on|in|at|and|last|this|today|yesterday|again)\b)|$)"
 # The thing must be what is changed: "changed the Honda", and not "changed the oil in the Honda".
@@ -33,10 +34,12 @@ async def later_than(db: Connection, answer: Answer, question: str) -> list[Memo
     things = _things_in(f"{question} {answer.short}") & _things_in(
         " ".join(one.text for one in answer.support)
     )
-    ids = (
-        await documents.memories_with(db, sorted(things), _CHANGES, newest.id, _CANDIDATES) if things else []
-    )
-    applied = await claims.replacing_memories(db, ids) if ids else []
+    if not things:
+        return []
+    ids = await documents.memories_with(db, sorted(things), _CHANGES, newest.id, _CANDIDATES)
+    if not ids:
+        return []
+    applied = await claims.replacing_memories(db, ids)
     found = [
         memory
         for memory in await memories.with_ids(db, set(ids) - set(applied))
@@ -53,7 +56,9 @@ def _things_in(text: str) -> set[str]:
 
 def _changes_one_of(things: set[str], text: str) -> bool:
     said = " ".join(lexicon.tokens_of(text.lower()))
-    for thing in things if not _DENIED.search(said) else ():
+    if _DENIED.search(said):
+        return False
+    for thing in things:
         # Who has moved or switched is still who they were.
         is_someone = thing in vocabulary.PEOPLE | vocabulary.PETS | names.OF_PEOPLE
         forms = [_AS_OBJECT, _AS_ENDED, *[_AS_SUBJECT] * (not is_someone)]

@@ -147,9 +147,10 @@ async def as_narsese(parts: Parts) -> AsyncIterator[str]:
 def _leans_on_earlier_text(memory: Memory, rows: Sequence[BeliefRow]) -> bool:
     """As "She is a nurse" and "No, Milan" do, whose beliefs have words that they lack."""
     words = tokens_of(memory.text[:_OPENING].lower())
-    may_lean = not PRONOUNS.isdisjoint(words) or len(words) <= _FRAGMENT
-    own = set(content_lemmas(memory.text)) if may_lean else set()
-    return may_lean and not own.issuperset(content_lemmas(" ".join(rows[0].text.split()[:_FRAGMENT])))
+    if PRONOUNS.isdisjoint(words) and len(words) > _FRAGMENT:
+        return False
+    own = set(content_lemmas(memory.text))
+    return not own.issuperset(content_lemmas(" ".join(rows[0].text.split()[:_FRAGMENT])))
 
 
 def _stance(claim: Held) -> tuple[str, bool, bool]:

@@ -186,7 +186,7 @@ async def followers(db: Connection, leader: int) -> list[Held]:
 
 async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: bool) -> list[Held]:
     """The claims filed under these patterns that are not forgotten. Archived ones count as in force."""
-    keys = json.dumps([key for pattern in patterns for key in lookup_keys(pattern)])
+    keys = _keys_of(patterns)
     wanted = "key IN (SELECT value FROM json_each(?1))"
     return await _held(
         db,
@@ -201,12 +201,16 @@ async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: b
 
 async def any_forceful(db: Connection, patterns: Sequence[Term], since: float) -> bool:
     """Whether a claim under these patterns, from this time on, does more than add or state."""
-    keys = json.dumps([key for pattern in patterns for key in lookup_keys(pattern)])
+    keys = _keys_of(patterns)
     filed = "EXISTS (SELECT 1 FROM {} WHERE key IN (SELECT value FROM json_each(?1)) AND statement_id = own)"
     sql = f"""SELECT EXISTS (SELECT 1 FROM (
             SELECT statement_id AS own FROM claims WHERE since >= ?2 AND force NOT IN ('adds', 'states'))
         WHERE {filed.format("statement_keys")} OR {filed.format("retired_keys")})"""
     return bool(await db.number(sql, keys, since))
+
+
+def _keys_of(patterns: Sequence[Term]) -> str:
+    return json.dumps([key for pattern in patterns for key in lookup_keys(pattern)])
 
 
 async def any_later(db: Connection, claim: Held) -> bool:
