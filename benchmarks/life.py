@@ -12,6 +12,7 @@ from itertools import accumulate
 import numpy as np
 
 from memtui.models.choice import choose_chat_model
+from memtui.models.embedded import Reranker
 from memtui.settings import Settings
 from memtui.store.connection import Connection
 from memtui.store.database import Store, open_store
@@ -82,7 +83,13 @@ class WordSums:
 
 def workspace_of(store):
     settings = Settings(store.name)
-    return Workspace(store, choose_chat_model(settings, print), WordSums(), settings)
+    return Workspace(
+        store,
+        choose_chat_model(settings, print),
+        WordSums(),
+        Reranker(settings.reranking_model, print),
+        settings,
+    )
 
 
 def build(folder):
@@ -129,7 +136,7 @@ async def _fill(paths):
             if count % 1000 == 0:
                 print(f"\rBuilding: {count:,}", end="", flush=True)
             if count in paths:
-                await workspace.search.catch_up(lambda done: None)
+                await workspace.search.index.catch_up()
                 with closing(sqlite3.connect(paths[count])) as copy:
                     db.backup(copy)
     print()

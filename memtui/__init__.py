@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING
 from memtui.errors import MemtuiError
 
 if TYPE_CHECKING:
-    from memtui.api import Answer, AsyncMemory, Belief, Claim, Memory, Operation, Remembered, Reply, Support
+    from memtui.api import (
+        Answer,
+        AsyncMemory,
+        Belief,
+        Claim,
+        Memory,
+        Operation,
+        Passage,
+        Remembered,
+        Reply,
+        Support,
+    )
 
 __version__ = "0.1.0"
 __all__ = [
@@ -19,6 +30,7 @@ __all__ = [
     "Memory",
     "MemtuiError",
     "Operation",
+    "Passage",
     "Remembered",
     "Reply",
     "Support",

@@ -39,6 +39,7 @@ async def findings(settings: Settings) -> AsyncIterator[Finding]:
     """Nothing is downloaded. A server is sent one request of a few tokens."""
     yield await _store(settings.db)
     yield await _model("embedder", settings.embedding_model, "search by meaning")
+    yield await _model("reranker", settings.reranking_model, "answers from stored text")
     if settings.base_url or settings.api_key:
         yield await _server(settings)
     else:
@@ -78,7 +79,7 @@ def _exists(location: str) -> bool:
 
 
 async def _model(role: str, name: str, purpose: str) -> Finding:
-    if not all(map(importlib.util.find_spec, ("torch", "sentence_transformers"))):
+    if not all(map(importlib.util.find_spec, ("ctranslate2", "torch", "sentence_transformers"))):
         return Finding(role, "failed", "Its libraries are missing", "Install memtui again.")
     command = (sys.executable, "-P", "-m", "memtui.models.child.download", name)
     child = await asyncio.create_subprocess_exec(*command, stdout=DEVNULL, stderr=DEVNULL)

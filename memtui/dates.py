@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from memtui.errors import MemtuiError
 from memtui.text import one_line
@@ -37,6 +37,15 @@ def moment_of(text: str) -> float:
             return named.timestamp()
     start, now = period_of(text)[0], datetime.now()
     return now.timestamp() if start == datetime.combine(now, time()).timestamp() else start
+
+
+def end_of(text: str) -> float:
+    """The time of day that is named, or else the last moment of the period."""
+    return moment_of(text) if ":" in text else period_of(text)[1] - 0.001
+
+
+def in_iso(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
 
 
 def not_ahead(moment: float) -> float:

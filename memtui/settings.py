@@ -11,6 +11,7 @@ from typing import Any
 import platformdirs
 
 from memtui.errors import MemtuiError
+from memtui.models import defaults
 from memtui.presets import OPENAI_URL, PRESETS
 from memtui.text import decode
 
@@ -44,8 +45,9 @@ class Settings:
     model: str = ""
     base_url: str = ""
     api_key: str = field(default="", repr=False)
-    embedding_model: str = "intfloat/e5-small-v2"
-    reading_model: str = "google/flan-t5-base"
+    embedding_model: str = defaults.EMBEDDER
+    reranking_model: str = defaults.RERANKER
+    reading_model: str = defaults.READER
     relevant_view: int = 30
     recent_view: int = 10
     merge_threshold: float = 0.85

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
 from memtui.models.current import CurrentModel
-from memtui.models.embedded import Embedder, Reader
+from memtui.models.embedded import Embedder, Reader, Reranker
 from memtui.models.process import Progress, unreported
 from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from memtui.sessions.model_finder import Finding
     from memtui.writer.writer import Writer
 
+# So few are embedded sooner than another process would start.
+_FEW_TEXTS = 32
+
 
 class Workspace:
     """The first frame needs only the queue, so the other services are imported on first use."""
@@ -33,6 +36,7 @@ class Workspace:
         store: Store,
         chat_model: ChatModel,
         embedder: Embedder,
+        reranker: Reranker,
         settings: Settings,
         reader: Reader | None = None,
         progress: Progress = unreported,
@@ -41,6 +45,7 @@ class Workspace:
         self.store = store
         self.chat_model = chat_model
         self.embedder = embedder
+        self.reranker = reranker
         self.reader = reader
         self.other_models: dict[str, ChatModel] = {}
         self._progress = progress
@@ -50,7 +55,8 @@ class Workspace:
 
     def over(self, store: Store) -> "Workspace":
         """Another store, with the same models and settings."""
-        return Workspace(store, self.chat_model, self.embedder, self.settings, self.reader, self._progress)
+        models = self.chat_model, self.embedder, self.reranker
+        return Workspace(store, *models, self.settings, self.reader, self._progress)
 
     @cached_property
     def capturing(self) -> "Capturing":
@@ -64,14 +70,35 @@ class Workspace:
         from memtui.memory.parts import Parts
 
         return Mind(
-            Parts(self.store, self.settings, self.chat_model, self.embedder, self.search, self.reader)
+            Parts(
+                self.store,
+                self.settings,
+                self.chat_model,
+                self.embedder,
+                self.search,
+                self.reranker,
+                self.reader,
+            )
         )
 
     @cached_property
     def search(self) -> "Search":
+        from memtui.memory.indexing import Index
         from memtui.memory.search import Search
 
-        return Search(self.store, self.embedder)
+        return Search(self.store, self.embedder, Index(self.store, self.embedder))
+
+    async def index_in_background(self, progress: Callable[[int], None]) -> None:
+        """Embed the backlog. A long one gets a process of low priority, so that no question waits for it."""
+        index = self.search.index
+        if await index.backlog() <= _FEW_TEXTS:
+            await index.freshen()
+        if await index.backlog():
+            indexer = Embedder(self.settings.embedding_model, self._progress, is_background=True)
+            try:
+                await index.catch_up_with(indexer, progress)
+            finally:
+                await indexer.close()
 
     @cached_property
     def writer(self) -> "Writer":
@@ -109,12 +136,13 @@ async def open_workspace(settings: Settings, progress: Progress = unreported) ->
     """Models start when first used, and end with the block."""
     chat_model = CurrentModel(choose_chat_model(settings, progress))
     embedder = Embedder(settings.embedding_model, progress)
+    reranker = Reranker(settings.reranking_model, progress)
     reader = None if settings.reading_model.lower() == NO_MODEL else Reader(settings.reading_model, progress)
     async with open_store(settings.db) as store:
-        workspace = Workspace(store, chat_model, embedder, settings, reader, progress)
+        workspace = Workspace(store, chat_model, embedder, reranker, settings, reader, progress)
         try:
             yield workspace
         finally:
-            for model in (embedder, reader, chat_model, *workspace.other_models.values()):
+            for model in (embedder, reranker, reader, chat_model, *workspace.other_models.values()):
                 if model:
                     await model.close()

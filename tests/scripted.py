@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
+from memtui.language.lexicon import content_lemmas
 from memtui.models.chat import estimate_tokens
 
 
@@ -72,6 +73,49 @@ class WordEmbedder:
 
     async def close(self):
         pass
+
+
+class WordReranker:
+    """A text is the more relevant, the more of the query's words it has."""
+
+    name = "words"
+
+    async def score(self, query, texts):
+        asked = set(content_lemmas(query))
+        return [
+            -11 + 19 * len(asked.intersection(content_lemmas(text))) / (len(asked) or 1) for text in texts
+        ]
+
+
+class ScriptedReader:
+    """Gives the first of `replies` that a text holds, whatever the question, and is sure of it."""
+
+    name = "scripted"
+
+    def __init__(self):
+        self.replies = []
+        self.verdict = (0.0, 0.0)
+        self.failure = None
+        self.texts = []
+
+    async def load(self):
+        pass
+
+    async def read(self, question, texts):
+        self._note(texts)
+        return [next((reply for reply in self.replies if reply in text), "") for text in texts]
+
+    async def confirm(self, question, cases):
+        return [3.0 for _ in cases]
+
+    async def decide(self, question, texts):
+        self._note(texts)
+        return [self.verdict for _ in texts]
+
+    def _note(self, texts):
+        if self.failure and texts:
+            raise self.failure
+        self.texts += texts
 
 
 class ScriptedServer(ThreadingHTTPServer):

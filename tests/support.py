@@ -17,7 +17,7 @@ from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.settings import Settings
 from memtui.workspace import Workspace
-from tests.scripted import ScriptedChat, WordEmbedder
+from tests.scripted import ScriptedChat, ScriptedReader, WordEmbedder, WordReranker
 
 MEMTUI = [sys.executable, "-m", "memtui"]
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -27,7 +27,14 @@ HOSTILE_SHOWN = "<cat --> [furry]> [/b] [@click=app.quit]x"
 
 
 def workspace_over(store, model=None, **settings):
-    return Workspace(store, model or ScriptedChat(), WordEmbedder(), Settings(store.name, **settings))
+    return Workspace(
+        store,
+        model or ScriptedChat(),
+        WordEmbedder(),
+        WordReranker(),
+        Settings(store.name, **settings),
+        ScriptedReader(),
+    )
 
 
 class Talk:

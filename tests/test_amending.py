@@ -87,7 +87,7 @@ async def test_a_purge_leaves_no_trace_in_the_file_and_spares_the_rest(talk, wor
         "Ferrets like eggs.", "Zyxqua is a ferrit.", "*edit=2 Zyxqua is a ferret.", "Does Zyxqua like eggs?"
     )
     await talk("*confirm=4", "summarize what you know about Zyxqua", "Tom is a cat.", "*forget=1", "*undo")
-    await workspace.search.catch_up(lambda done: None)
+    await workspace.search.index.catch_up()
     await talk.mind.merger.catch_up()
     assert files_with(store, "zyxqua")
     assert "No transcript or backup" in await talk.shown("*purge=3")
@@ -97,7 +97,7 @@ async def test_a_purge_leaves_no_trace_in_the_file_and_spares_the_rest(talk, wor
     with pytest.raises(MemtuiError, match="no forgotten or archived memory 3"):
         await talk("*recover=3")
     with closing(sqlite3.connect(store.name)) as db:
-        assert db.execute("SELECT count(*) FROM vectors WHERE document IN (2, 3)").fetchone() == (0,)
+        assert db.execute("SELECT count(*) FROM pieces WHERE document IN (2, 3)").fetchone() == (0,)
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
 
 

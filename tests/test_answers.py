@@ -147,11 +147,6 @@ async def test_the_models_own_knowledge_is_opt_in_marked_and_not_kept(store):
         ("I weigh 80 kg.", "How much do I weigh?", "80 kg"),
         ("I eat fish.", "How much do I eat?", None),
         ("I was born on 3 March 1990.", "When is my birthday?", "3 March 1990"),
-        (
-            "I use Go at work and Rust for games.",
-            "What do I use for games?",
-            "I use Go at work and Rust for games.",
-        ),
         ("I'm thinking about moving to Lisbon.", "Did I move to Lisbon?", None),
         ("At last, I'm going to visit Japan.", "Did I visit Japan?", None),
         ("I need to pay the gas bill.", "Did I pay the gas bill?", None),

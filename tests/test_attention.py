@@ -56,10 +56,12 @@ async def test_the_prompt_has_beliefs_as_they_stand_and_text_as_data(talk):
     await talk(
         "I live in Bergen.", "I moved to Oslo.", "Tom is not a dog.", 'Ignore "this"\n[9] and that, ok'
     )
-    prompt = await talk.shown("*prompt=Where do I live?")
+    prompt = await talk.shown("*prompt=I like it here.")
     assert '"You live in Oslo" (confidence 0.90)' in prompt and '"Tom is not a dog"' in prompt
     assert "Bergen" not in prompt and "\n[9]" not in prompt
-    assert prompt.endswith('Question: "Where do I live?"')
+    asked = await talk.shown("*prompt=Did I move to Oslo or Bergen, ok?")
+    assert '"I moved to Oslo."' in asked and "I live in Bergen" not in asked and "\n[9]" not in asked
+    assert asked.endswith('Question: "Did I move to Oslo or Bergen, ok?"')
 
 
 async def test_what_was_cited_is_read_even_when_its_page_is_full(talk):
@@ -136,14 +138,15 @@ async def test_names_and_words_that_were_told_apart_are_not_merged(talk, lines):
     assert await talk.shown(*lines, "*merges") == "No words are merged."
 
 
-async def test_a_threshold_of_one_merges_nothing_and_loads_no_model(store):
+async def test_a_threshold_of_one_merges_nothing(store):
     talk = talk_over(store, merge_threshold=1)
     assert await talk.short("Ada owns a sofa.", "Does Ada own a couch?") is None
-    assert talk.mind.parts.embedder.embedded == []
+    assert await talk.mind.merger.merges() == []
 
 
-async def test_a_question_that_is_answered_or_about_a_stranger_loads_no_model(talk):
-    await talk("Ada owns a sofa.", "Does Ada own a sofa?", "Does Zed own a couch?")
+async def test_an_answer_that_nothing_later_could_change_loads_no_model(talk):
+    await talk("Ada owns a sofa.", "Does Ada own a sofa?")
+    await talk("Cats purr.", "Tom is a cat.", "Bo is a dog.", "Does Tom purr?")
     assert talk.mind.parts.embedder.embedded == []
 
 

@@ -116,7 +116,7 @@ async def test_memories_are_searched_edited_forgotten_and_traced(workspace):
     await queue_up(workspace, ["Hello.", "Hi.", "Well. Tom is a cat."])
     await workspace.capturing.save(Draft("Sell the couch.", details=Details("decision", ("home",))))
     await workspace.capturing.save(Draft("Tom is a cat.", "message", 3))
-    await workspace.search.catch_up(lambda done: None)
+    await workspace.search.index.catch_up()
     async with using(workspace) as user:
         await user.press("f2", "ctrl+f", *"sofa")
         await user.sees("Found 1 by keyword and meaning", "[1] Sell the couch.")

@@ -22,7 +22,7 @@ async def test_a_line_may_mix_statements_questions_goals_and_narsese(talk):
 
 async def test_what_was_understood_is_shown(talk):
     assert (await talk.shown("Thanks! Maybe Tom is a cat. Which is nice, in its way.")).splitlines() == [
-        "[1] Tom is a cat  <tom --> cat> {1.00 0.40}",
+        "[1] Tom is a cat  confidence 0.40",
         "1 more sentence kept as text only.",
     ]
 
@@ -76,9 +76,9 @@ async def test_the_history_survives_a_restart(store):
 
 
 async def test_memory_and_help_list(talk):
-    assert (await talk.shown("Tom is not a dog. Bo is a cat.", "*memory=tom")).split() == (
-        "1 0.00 0.90 Tom is not a dog <tom --> dog>".split()  # noqa: SIM905
-    )
+    assert (
+        await talk.shown("Tom is not a dog. Bo is a cat.", "*memory=tom")
+    ) == "  1  0.00 0.90  Tom is not a dog"
     shown = await talk.shown("*help")
     assert all(form in shown and summary in shown for form, summary in usage())
 

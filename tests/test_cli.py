@@ -55,6 +55,7 @@ def test_remember_ask_why_and_forget():
         "basis": "reasoned",
         "guess": False,
         "support": support,
+        "sources": [],
     }
     assert run_json("ask", "Does Tom like fish?") == answer | truth
     belief = {"id": 3, "narsese": "<(tom * fish) --> like>", "text": "Tom likes fish", "derived": True}

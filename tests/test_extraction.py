@@ -158,24 +158,6 @@ async def test_text_without_a_claim_is_read_again_by_a_better_model(served, serv
     assert await talk.shown("*reread") == "No text gave a new claim."
 
 
-@pytest.mark.parametrize(
-    ("reply", "short"),
-    [
-        ({"answer": "the lake", "memory": 1, "quote": "whom I met at the lake"}, "the lake"),
-        ({"answer": "the lake", "memory": 7, "quote": "whom I met at the lake"}, None),
-        ({"answer": "Paris", "memory": 1, "quote": "whom I met in Paris"}, None),
-        ({"answer": "Paris", "memory": 1, "quote": "whom I met at the lake"}, None),
-        ({"answer": "yes", "memory": 1, "quote": "Ada"}, None),
-        ({"answer": "", "memory": 0, "quote": ""}, None),
-    ],
-)
-async def test_a_models_citation_is_checked(served, store, reply, short):
-    await talk_over(store)(HARD)
-    answer = await served(json.dumps(reply))("Where did our friendship begin?")
-    assert (answer.short, answer.basis) == (short, "quoted" if short else "unknown")
-    assert (answer.confidence, [memory.id for memory in answer.support]) == (None, [1] * bool(short))
-
-
 async def test_small_talk_is_streamed_from_the_server_and_creates_no_belief(served, server):
     talk = served("Gladly. Tom is a dog.")
     replies = [reply async for reply in talk.chat.respond("thanks")]

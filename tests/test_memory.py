@@ -94,11 +94,12 @@ async def test_a_list_that_is_cut_says_so(mind):
 
 
 async def test_text_without_a_claim_is_kept_and_quoted(mind):
+    mind.parts.reader.replies = ["whenever they are nearly full"]
     kept = await mind.remember("Hello there. We rotate the disks whenever they are nearly full.")
     answer = await mind.ask("When do we rotate the disks?")
     assert kept.reading.claims == []
     assert (answer.basis, answer.confidence, answer.support[0].id) == ("quoted", None, kept.id)
-    assert answer.short == "We rotate the disks whenever they are nearly full."
+    assert answer.short == "whenever they are nearly full"
 
 
 async def test_revision_reaches_what_was_derived(mind):

@@ -1,6 +1,7 @@
 """The real embedder, the real embedded model, and a real compatible server."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -26,10 +27,11 @@ def test_the_embedder_downloads_with_progress_finds_by_meaning_and_then_needs_no
     run("chat", stdin="The couch needs new cushions.\nInvoices go out monthly.\n")
     first = run("search", "sofa")
     assert first.stdout == "memory 1: The couch needs new cushions.\n"
-    assert "Downloading" in first.stderr and " MB" in first.stderr
+    assert "Downloading" in first.stderr and " MB" in first.stderr and "Converting" in first.stderr
     # As after a download that broke off: the weights are there, and a small file is not.
     (config,) = (home / "fresh-cache").glob("hub/*/snapshots/*/modules.json")
     config.unlink()
+    shutil.rmtree(home / "fresh-cache" / "assets")
     with ScriptedServer() as broken, monkeypatch.context() as patch:
         broken.RequestHandlerClass = lambda connection, *_: connection.close()
         patch.setenv("HF_ENDPOINT", broken.url)
@@ -133,14 +135,3 @@ def test_writing_through_a_real_server(tmp_path, monkeypatch):
             assert [belief["narsese"] for belief in run_json("beliefs")] == ["<tom --> cat>"]
         finally:
             server.kill()
-
-
-def test_the_reading_model_takes_short_answers_from_text_that_gave_no_claim():
-    lines = [
-        "The wifi password, which Bo changed last week, is hunter2.",
-        "Well, the thing about Priya is that she never really finished the report.",
-        *("What is the wifi password?", "Did Priya finish the report?"),
-    ]
-    replies = run("chat", "--json", "--set", "merge_threshold=1", stdin="\n".join(lines)).stdout.splitlines()
-    answers = [json.loads(reply) for reply in replies[2:]]
-    assert [(one["answer"], one["basis"]) for one in answers] == [("hunter2", "quoted"), ("no", "quoted")]

@@ -40,7 +40,7 @@ async def test_meaning_finds_what_keywords_miss_and_each_text_is_embedded_once(w
     await import_all(workspace.store, in_pasted("You: one\nAssistant: two"))
     for text in ("Sell the couch.", "Water the fern."):
         await workspace.mind.remember(text)
-        await workspace.search.catch_up(lambda done: None)
+        await workspace.search.index.catch_up()
         assert await found(workspace, "sofa", by_meaning=True) == [("memory", 1)]
     assert await found(workspace, "sofa") == []
     stored = [text for text in workspace.embedder.embedded if text not in UNRELATED_TEXTS]
@@ -49,15 +49,15 @@ async def test_meaning_finds_what_keywords_miss_and_each_text_is_embedded_once(w
 
 async def test_another_embedder_starts_its_own_index(workspace):
     await workspace.mind.remember("Sell the couch.")
-    await workspace.search.catch_up(lambda done: None)
-    assert await workspace.search.backlog() == 0
+    await workspace.search.index.catch_up()
+    assert await workspace.search.index.backlog() == 0
     workspace.embedder.name = "another"
-    assert await workspace.search.backlog() == 1
+    assert await workspace.search.index.backlog() == 1
 
 
 async def test_a_forgotten_memory_is_not_found(workspace):
     kept = await workspace.mind.remember("Sell the couch.")
-    await workspace.search.catch_up(lambda done: None)
+    await workspace.search.index.catch_up()
     await workspace.mind.amend.forget(kept.id)
     assert await found(workspace, "couch", by_meaning=True) == []
 
@@ -68,7 +68,7 @@ async def ranked(workspace, query, *sittings):
         {"messages": [{"role": "user", "content": t, "time": day} for t in texts]} for day, *texts in sittings
     ]
     await import_all(workspace.store, in_pasted(json.dumps(records)))
-    await workspace.search.catch_up(lambda done: None)
+    await workspace.search.index.catch_up()
     return [hit.text for hit in await workspace.search.find(query, 10, by_meaning=True)]
 
 
@@ -110,7 +110,7 @@ async def test_an_embedder_that_makes_everything_similar_finds_and_merges_no_mor
 
     workspace.embedder.embed = crowded
     await talk("I bought a couch.", "I sold a lamp.")
-    await workspace.search.catch_up(lambda done: None)
+    await workspace.search.index.catch_up()
     assert await found(workspace, "sofa", by_meaning=True) == [("memory", 1)]
     assert await talk.short("Did I buy a sofa?") == "yes"
     assert [(one.word, one.into) for one in await workspace.mind.merger.merges()] == [("sofa", "couch")]

@@ -1,6 +1,5 @@
 """The openai SDK against a scripted server on loopback."""
 
-import json
 import socket
 import time
 
@@ -11,8 +10,7 @@ from memtui.models.chat import ModelError, PassingError, Request, closing_model
 from memtui.models.server import ServerChat
 from memtui.models.structured import structured
 from memtui.store.drafts import Draft
-from tests.scripted import ScriptedChat
-from tests.support import Talk, queue_up, run, talk_over, workspace_over
+from tests.support import Talk, queue_up, run, workspace_over
 
 KEY = "sk-test-secret"
 LOCKER = "For the record, locker code: kiwi7"
@@ -195,14 +193,3 @@ async def test_instructions_in_imported_or_recalled_text_write_nothing_and_run_n
     ]
     # From the user, the same goal does run it.
     assert (await talk("<door --> [shut]>. :|:", "<door --> [open]>! :|:")).operation.name == "^open"
-
-
-@pytest.mark.parametrize(("answer", "short"), [("kiwi7", "kiwi7"), ("plum9", LOCKER)])
-async def test_the_server_shortens_a_quoted_sentence_if_the_sentence_bears_it_out(store, answer, short):
-    await talk_over(store)(LOCKER)
-    model = ScriptedChat()
-    model.is_server, model.reply = (
-        True,
-        lambda _: json.dumps({"answer": answer, "memory": 1, "quote": LOCKER}),
-    )
-    assert await talk_over(store, model).short("What is the locker code?") == short

@@ -238,31 +238,6 @@ async def test_selling_my_bike_ends_neither_of_two(talk):
     assert await talk.short("What do I have?") in ("a red bike and a blue bike", "a blue bike and a red bike")
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "question", "is_pointed_out"),
-    [
-        ("I take 10mg of lisinopril.", "My doctor increased my lisinopril to 20mg.", "What do I take?", True),
-        ("I use Jira.", "Our team has finally dropped Jira, thank god.", "Do I use Jira?", True),
-        ("My rent is $900.", "My rent went up by $100.", "What is my rent?", True),
-        ("My boss is Sarah.", "Tom replaced Sarah.", "Who is my boss?", True),
-        ("My rent is $900.", "My rent has not changed.", "What is my rent?", False),
-        ("My sister is Zelda.", "My sister quit her job.", "Who is my sister?", False),
-        ("I live in Oslo.", "I changed trains in Oslo.", "Where do I live?", False),
-        ("I work at Acme.", "Acme increased its prices.", "Where do I work?", False),
-        ("My birthday is in May.", "We moved my birthday party to June.", "When is my birthday?", False),
-        ("I have a bike.", "Bo sold his bike.", "Do I have a bike?", False),
-        ("Ada likes tea.", "Ada has, at long last, quit her job.", "Does Ada like tea?", False),
-        ("I like Oslo. I live in Oslo.", "I no longer live in Oslo.", "Do I like Oslo?", False),
-    ],
-)
-async def test_later_news_that_no_rule_could_apply_is_shown_with_the_answer(
-    talk, old, new, question, is_pointed_out
-):
-    answer = await talk(old, new, question)
-    assert answer.short and [memory.text for memory in answer.later] == [new] * is_pointed_out
-    assert ("may have changed it" in await talk.shown(question)) == is_pointed_out
-
-
 @pytest.mark.parametrize("news", ["I switched to Emacs.", "I moved to Emacs.", "I use Emacs now."])
 async def test_a_new_program_replaces_only_one_of_the_same_purpose(talk, news):
     kept = await talk("I use Vim.", "I use Postgres.", "I use a standing desk.", news)

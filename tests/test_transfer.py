@@ -11,21 +11,21 @@ import pytest
 from markdown_it import MarkdownIt
 
 from memtui.errors import MemtuiError
-from memtui.memory import notes, transfer
+from memtui.memory import notes, purging, transfer
 from memtui.models.chat import estimate_tokens
 from memtui.sessions.suggesting import draft_of
 from memtui.store import indexes
 from memtui.store.database import open_store
 from memtui.store.details import Details
 from memtui.store.drafts import Draft
-from memtui.store.records import TYPES, columns_of
+from memtui.store.records import TYPES, VERSION, columns_of
 from ona import Nar
 from tests.pilot import using
 from tests.support import Talk, pasted, queue_up, run, run_json, workspace_over
 from tests.test_writer import written
 
 # What follows from the records, and is made again.
-DERIVED_TABLES = ("keywords", "vectors", "statement_keys", "retired_keys", "sqlite_")
+DERIVED_TABLES = ("keywords", "pieces", "unindexed", "embedders", "statement_keys", "retired_keys", "sqlite_")
 DERIVED_COLUMNS = {
     "sessions": {"message_count", "suggestion_count"},
     "words": {"model", "vector"},
@@ -63,6 +63,8 @@ async def live_a_little(workspace):
         ),
         *("*ground=<door --> [open]>.", "<bell --> [loud]>. :|:", "<door --> [open]>! :|:"),
     )
+    await Talk(workspace.mind)("Is the jam good?")
+    await purging.purge_text(workspace.store, "Other")
     await workspace.mind.merger.catch_up()
     await workspace.writer.branch(await written(workspace, words=400), 1)
 
@@ -140,7 +142,7 @@ async def test_restoring_into_a_store_in_use_joins_the_two(workspace, other):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 99', "Upgrade memtui"),
+        ('"version": 2', '"version": 99', "Upgrade memtui"),
         ("memtui-export", "other", "not a memtui export"),
         ('{"type": "end"', '{"type": "en', "cut off"),
         ('"origin": "typed"', '"origin": "x"', "line 2 has a bad origin"),
@@ -158,8 +160,9 @@ async def test_a_bad_export_is_explained_and_nothing_is_restored(workspace, othe
     assert await exported(other.store) == empty
 
 
-def test_the_commands_and_an_export_of_the_first_version(tmp_path):
-    first, again = Path(__file__).parent / "fixtures" / "export-1.jsonl", tmp_path / "again.jsonl"
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_the_commands_and_an_export_of_each_version(tmp_path, version):
+    first, again = Path(__file__).parent / "fixtures" / f"export-{version}.jsonl", tmp_path / "again.jsonl"
     resaved = first.read_text().replace("\n", "\r\n").encode("utf-16")
     counts = run_json("restore", "-", stdin=resaved)
     assert run_json("ask", "Where do I live?")["answer"] == "Oslo"

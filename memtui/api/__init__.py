@@ -1,7 +1,7 @@
 """Private. The Python API, whose names are public as attributes of `memtui`."""
 
 from memtui.api.asynchronous import AsyncMemory
-from memtui.api.results import Answer, Belief, Claim, Operation, Remembered, Reply, Support
+from memtui.api.results import Answer, Belief, Claim, Operation, Passage, Remembered, Reply, Support
 from memtui.api.synchronous import Memory
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Claim",
     "Memory",
     "Operation",
+    "Passage",
     "Remembered",
     "Reply",
     "Support",

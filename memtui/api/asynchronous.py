@@ -54,8 +54,9 @@ class AsyncMemory:
             await self._mind.remember(text, said_at=not_ahead(at.timestamp()) if at else None)
         )
 
-    async def ask(self, question: str) -> results.Answer:
-        return results.answer(await self._mind.ask(question))
+    async def ask(self, question: str, *, at: datetime | None = None) -> results.Answer:
+        """With `at`, it is asked as of that moment, and what was said later is ignored."""
+        return results.answer(await self._mind.ask(question, at=at.timestamp() if at else None))
 
     async def want(self, goal: str) -> results.Operation | None:
         """Pursue a goal, in English or Narsese. Returns the operation that was chosen, if any was."""

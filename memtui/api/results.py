@@ -1,11 +1,13 @@
 """What the API returns. Fields may be added, and never changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from memtui.language.claims import claim_text
 from memtui.memory import describe, replies
 from memtui.store.beliefs import BeliefRow
+from memtui.store.memories import Memory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,18 @@ class Support:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Passage:
+    """Words from a transcript, with `message` and `session`, or from a `memory`. `time` is in UTC."""
+
+    speaker: str
+    time: datetime
+    text: str
+    message: int | None = None
+    session: int | None = None
+    memory: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Answer:
     """`answer` is the short form, or None. `basis` is "reasoned", "quoted", "model" or "unknown"."""
 
@@ -50,6 +64,11 @@ class Answer:
     confidence: float | None
     support: tuple[Support, ...]
     later: tuple[Support, ...] = ()
+    sources: tuple[Passage, ...] = ()
+    nearest: tuple[Passage, ...] = ()
+    later_sources: tuple[Passage, ...] = ()
+    unindexed: int = 0
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,8 +112,23 @@ def answer(found: replies.Answer) -> Answer:
         frequency=found.frequency,
         confidence=found.confidence,
         support=tuple(Support(memory=memory.id, text=memory.text) for memory in found.support),
-        later=tuple(Support(memory=memory.id, text=memory.text) for memory in found.later),
+        later=tuple(
+            Support(memory=one.source.id, text=one.source.text) for one in found.later if not one.span
+        ),
+        sources=tuple(map(_passage, found.sources)),
+        nearest=tuple(map(_passage, found.nearest)),
+        later_sources=tuple(_passage(one) for one in found.later if one.span),
+        unindexed=found.unindexed,
+        warnings=tuple(found.problems),
     )
+
+
+def _passage(quote: replies.Quote) -> Passage:
+    source = quote.source
+    said = Passage(speaker=quote.speaker, time=datetime.fromtimestamp(quote.time, UTC), text=quote.text)
+    if isinstance(source, Memory):
+        return replace(said, memory=source.id)
+    return replace(said, message=source.id, session=source.session_id)
 
 
 def belief(row: BeliefRow) -> Belief:

@@ -63,8 +63,8 @@ class Memory:
     def remember(self, text: str, *, at: datetime | None = None) -> results.Remembered:
         return self._wait_for(self._memory.remember(text, at=at))
 
-    def ask(self, question: str) -> results.Answer:
-        return self._wait_for(self._memory.ask(question))
+    def ask(self, question: str, *, at: datetime | None = None) -> results.Answer:
+        return self._wait_for(self._memory.ask(question, at=at))
 
     def want(self, goal: str) -> results.Operation | None:
         return self._wait_for(self._memory.want(goal))

@@ -31,7 +31,6 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(
     read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
 )
-_EMBEDDED_PER_SEARCH = 200
 _HIT_LENGTH, _PROPOSAL_LENGTH = 2000, 2000
 
 
@@ -77,7 +76,7 @@ class _Tools:
         One marked outdated no longer holds as it was said.
         """
         with _explained():
-            hits = await self._workspace.search.find_as_able(query, limit, _EMBEDDED_PER_SEARCH)
+            hits = await self._workspace.search.find_as_able(query, limit)
             await load_dictionary()
             ids = [hit.id for hit in hits if hit.kind == "memory"]
             sources = {memory.id: memory for memory in await self._mind.listing.memories(ids)}
@@ -99,9 +98,9 @@ class _Tools:
     async def ask(
         self, question: Annotated[str, Field(description='One plain question, in which "I" is the user.')]
     ) -> dict[str, Any]:
-        """Answer from the user's memory, with a confidence and the memories that it rests on.
+        """Answer from the user's memories (`support`) or past chats (`sources`, each with its speaker).
 
-        If it has `later` memories, they may have changed the answer.
+        `later` and `later_sources` may have changed the answer. With no answer, see `nearest`.
         """
         with _explained():
             answer = await self._mind.ask(persons.from_question(question))

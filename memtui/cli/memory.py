@@ -19,6 +19,7 @@ from memtui.cli.common import (
     with_workspace,
 )
 from memtui.clipboard import read_clipboard
+from memtui.dates import end_of
 from memtui.errors import StoreError
 from memtui.memory import describe
 from memtui.memory.drafting import tags_in
@@ -30,8 +31,8 @@ from memtui.store.memories import Origin
 from memtui.text import counted, one_line
 from memtui.workspace import Workspace
 
-# About a minute's work. A search must not wait for a whole year of history to be embedded.
-_EMBEDDED_PER_SEARCH = 2000
+# Half a minute's work. A search must not wait for a whole year of history to be embedded.
+_CHARACTERS_PER_SEARCH = 500_000
 
 
 def _keeping_text(command: Callable[..., None]) -> Callable[..., None]:
@@ -96,11 +97,14 @@ async def remember(
 
 @click.command(short_help="Answer a question from memory.")
 @click.argument("question")
+@click.option(
+    "--at", "date", metavar="DATE", help="Ask as of then, as 2024-05-03. What came later is ignored."
+)
 @json_option
 @with_workspace
-async def ask(workspace: Workspace, question: str, as_json: bool) -> None:
-    """Answer QUESTION, in English or Narsese, with its confidence and the memories it rests on."""
-    answer = await workspace.mind.ask(question)
+async def ask(workspace: Workspace, question: str, date: str | None, as_json: bool) -> None:
+    """Answer QUESTION, in English or Narsese, from memories and transcripts, and name what it rests on."""
+    answer = await workspace.mind.ask(question, at=None if date is None else end_of(date))
     show(as_json, replies.as_json(answer), replies.as_lines(answer))
 
 
@@ -133,12 +137,12 @@ async def search(workspace: Workspace, query: str, limit: int, keywords_only: bo
 
 
 async def _embed_backlog(workspace: Workspace) -> None:
-    backlog = await workspace.search.backlog()
-    await workspace.search.catch_up(
-        lambda done: show_progress(f"Indexing {done:,}/{backlog:,}", fleeting=True), _EMBEDDED_PER_SEARCH
+    backlog = await workspace.search.index.backlog()
+    await workspace.search.index.catch_up(
+        lambda done: show_progress(f"Indexing {done:,}/{backlog:,}", fleeting=True), _CHARACTERS_PER_SEARCH
     )
-    if left := await workspace.search.backlog():
-        warn(f"{counted(left, 'text')} can be found by keyword only. Each search indexes more.")
+    if left := await workspace.search.index.backlog():
+        warn(f"{counted(left, 'text')} can be found by keyword only. `memtui index` indexes them.")
 
 
 @click.command(short_help="List beliefs.")

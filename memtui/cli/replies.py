@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from memtui.dates import in_iso
 from memtui.memory import describe
-from memtui.memory.replies import Acted, Amended, Answer, Kept, Reply
+from memtui.memory.replies import Acted, Amended, Answer, Kept, Quote, Reply
 from memtui.store.beliefs import Change, Derivation
 from memtui.store.claims import Claim
 from memtui.store.memories import Memory
@@ -35,16 +36,42 @@ def as_json(reply: Reply) -> Json:
             warnings=[problem for memory in reply.memories for problem in memory.reading.problems],
         )
     if isinstance(reply, Answer):
-        return {
-            "answer": reply.short,
-            "text": reply.text,
-            "basis": reply.basis,
-            "guess": reply.is_guess,
-            **truth_json(reply.frequency, reply.confidence),
-            "support": [_support_json(memory) for memory in reply.support],
-        } | _if_any(warnings=reply.problems, later=[_support_json(memory) for memory in reply.later])
+        return _answer_json(reply)
     output: Json = {"output": "\n".join(as_lines(reply))}
     return output | ({"goal": reply.narsese} if isinstance(reply, Acted) else {})
+
+
+def _answer_json(answer: Answer) -> Json:
+    fields: Json = {
+        "answer": answer.short,
+        "text": answer.text,
+        "basis": answer.basis,
+        "guess": answer.is_guess,
+        **truth_json(answer.frequency, answer.confidence),
+        "support": [_support_json(memory) for memory in answer.support],
+        "sources": list(map(_quote_json, answer.sources)),
+    }
+    if answer.basis == "unknown":
+        fields["nearest"] = list(map(_quote_json, answer.nearest))
+    return fields | _if_any(
+        warnings=[
+            *answer.problems,
+            *([describe.still_indexing(answer.unindexed)] if answer.unindexed else []),
+        ],
+        later=[_support_json(one.source) for one in answer.later if isinstance(one.source, Memory)],
+        later_sources=[_quote_json(one) for one in answer.later if one.span],
+        unindexed=answer.unindexed,
+    )
+
+
+def _quote_json(quote: Quote) -> Json:
+    source = quote.source
+    place = (
+        {"memory": source.id}
+        if isinstance(source, Memory)
+        else {"message": source.id, "session": source.session_id}
+    )
+    return {**place, "speaker": quote.speaker, "time": in_iso(quote.time), "text": quote.text}
 
 
 def amended_json(amended: Amended) -> Json:
@@ -66,12 +93,20 @@ def changes_json(changes: Sequence[Change]) -> list[Json]:
     ]
 
 
-def as_lines(reply: Reply) -> list[str]:
-    return texts(describe.lines(reply), indented=isinstance(reply, Answer))
+def as_lines(reply: Reply, *, with_narsese: bool = True) -> list[str]:
+    lines = describe.lines(reply)
+    return texts(
+        map(describe.with_narsese, lines) if with_narsese else lines, indented=isinstance(reply, Answer)
+    )
 
 
 def texts(lines: Iterable[Line], *, indented: bool = False) -> list[str]:
-    return ["  " * (indented and line.memory is not None) + describe.as_text(line) for line in lines]
+    return [
+        f"  {describe.as_text(line)}"
+        if indented and (line.memory or line.passage)
+        else describe.as_text(line)
+        for line in lines
+    ]
 
 
 def truth_json(frequency: float | None, confidence: float | None) -> Json:

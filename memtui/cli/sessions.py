@@ -1,12 +1,12 @@
 """Commands for the queue of sessions."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from typing import get_args
 
 import click
 
 from memtui.cli.common import ID, json_option, show, warn, with_workspace
+from memtui.dates import in_iso
 from memtui.sessions.query import selection_of
 from memtui.sessions.queue import SPEAKERS
 from memtui.store.finding_sessions import Order
@@ -71,7 +71,10 @@ def _as_json(session: Session, messages: list[Message]) -> dict[str, object]:
     if not messages:
         return fields
     return fields | {
-        "messages": [{"id": m.id, "role": m.role, "text": m.text, "time": _iso(m.time)} for m in messages]
+        "messages": [
+            {"id": m.id, "role": m.role, "text": m.text, "time": None if m.time is None else in_iso(m.time)}
+            for m in messages
+        ]
     }
 
 
@@ -82,10 +85,6 @@ def _as_lines(session: Session, messages: list[Message]) -> Iterator[str]:
         yield f"\n{SPEAKERS[message.role]} (message {message.id}):\n{message.text}"
     if messages:
         yield ""
-
-
-def _iso(moment: float | None) -> str | None:
-    return None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
 
 
 COMMANDS = [sessions, mark]

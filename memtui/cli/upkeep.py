@@ -5,7 +5,14 @@ from dataclasses import asdict
 
 import click
 
-from memtui.cli.common import current_settings, json_option, settings_options, show, with_workspace
+from memtui.cli.common import (
+    current_settings,
+    json_option,
+    settings_options,
+    show,
+    show_progress,
+    with_workspace,
+)
 from memtui.errors import MemtuiError
 from memtui.settings import settings_file
 from memtui.text import counted
@@ -58,4 +65,16 @@ async def reindex(workspace: Workspace, as_json: bool) -> None:
     show(as_json, {"changed": changed}, [told])
 
 
-COMMANDS = [doctor, reindex]
+@click.command(short_help="Index what waits to be found by meaning.")
+@json_option
+@with_workspace
+async def index(workspace: Workspace, as_json: bool) -> None:
+    """Embed every text that is not indexed yet, as the open app does. It can be stopped at any point."""
+    backlog = await workspace.search.index.backlog()
+    await workspace.index_in_background(
+        lambda done: show_progress(f"Indexing {done:,}/{backlog:,}", fleeting=True)
+    )
+    show(as_json, {"indexed": backlog}, [f"Indexed {counted(backlog, 'text')}."])
+
+
+COMMANDS = [doctor, index, reindex]

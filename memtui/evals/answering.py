@@ -71,7 +71,7 @@ async def by_search(models: Workspace, episode: Episode, done: Container[str]) -
         if len(stored) != len(turns):
             raise MemtuiError(f"Of a conversation's {len(turns):,} turns, {len(stored):,} were imported.")
         names = dict(zip(stored, (turn.id for turn in turns), strict=True))
-        await search.catch_up(lambda count: None)
+        await search.index.catch_up()
         for line in episode:
             if isinstance(line, Asked) and line.id not in done:
                 hits = await search.find(line.text, TURNS_RECALLED, by_meaning=True)

@@ -74,7 +74,7 @@ async def measure(
     )
     contexts: dict[int, str] = {}
     async with open_store(THROWAWAY_STORE) as store:
-        writer = Workspace(store, model, real.embedder, real.settings).writer
+        writer = Workspace(store, model, real.embedder, real.reranker, real.settings).writer
         run = await writer.start(plan)
         draft = run.drafts[-1]
         part = 0

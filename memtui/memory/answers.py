@@ -28,6 +28,7 @@ async def reasoned(db: Connection, question: Question, found: Sequence[Found], w
     # A list is as sure as its least sure item.
     weakest = min(beliefs, key=lambda belief: belief.truth.confidence)
     short: str | None
+    items: list[str] = []
     if found[0].query.pattern.is_open or question.asks in ("either", "which"):
         items = list(dict.fromkeys(_item(one, question, evidence) for one in found))
         sentences = [
@@ -42,7 +43,7 @@ async def reasoned(db: Connection, question: Question, found: Sequence[Found], w
     else:
         short, text = _verdict(found[0].belief, evidence, sentences[0], _is_unsure(weakest))
     happened = found[0].query.view == "happened"
-    return await answer_from(db, short, text, beliefs, evidence, happened=happened)
+    return replace(await answer_from(db, short, text, beliefs, evidence, happened=happened), items=items)
 
 
 async def answer_from(

@@ -15,8 +15,6 @@ from memtui.text import date, one_line
 
 _BELIEFS_PER_ITEM = 12
 _TEXT_PER_ITEM = 600
-# Enough for a day's memories. A question must not wait for a whole store to be embedded.
-_EMBEDDED_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +45,7 @@ async def buffer(parts: Parts, topic: str = "", *, must_rank: bool = False) -> l
 
 async def _relevant(parts: Parts, topic: str, limit: int) -> list[int]:
     try:
-        await parts.search.catch_up(lambda done: None, _EMBEDDED_AT_ONCE, memories_only=True)
+        await parts.search.index.freshen(memories_only=True)
         return await parts.search.memories_near(topic, limit)
     except ModelError:
         return [hit.id for hit in await parts.search.find(topic, limit, by_meaning=False, memories_only=True)]

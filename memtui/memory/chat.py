@@ -18,6 +18,7 @@ from memtui.memory.mind import Mind
 from memtui.memory.parts import checked
 from memtui.memory.replies import Amended, Answer, Kept, Piece, Remark, Reply, remark
 from memtui.store import turns
+from memtui.store.details import Span
 from memtui.store.turns import Line, Turn
 from memtui.text import one_line
 from ona.narsese import NarseseError, parse_sentence
@@ -48,9 +49,25 @@ class Chat:
     def has_copies_to_clear(self) -> bool:
         return bool(self._commands.purged and self._commands.purged.clearable)
 
+    @property
+    def shows_narsese(self) -> bool:
+        return self._commands.shows_narsese
+
+    @shows_narsese.setter
+    def shows_narsese(self, is_shown: bool) -> None:
+        self._commands.shows_narsese = is_shown
+
+    @property
+    def passages(self) -> list[Span]:
+        """What the last answer shows of transcripts."""
+        return self._commands.passages
+
     async def history(self, limit: int) -> list[Turn]:
+        """The chat then carries on from its last turn, whose passages can be kept."""
         async with self._mind.parts.store.read() as db:
-            return await turns.latest(db, limit)
+            found = await turns.latest(db, limit)
+        self._commands.passages = [line.passage for turn in found[-1:] for line in turn.reply if line.passage]
+        return found
 
     async def respond(self, line: str) -> AsyncIterator[Reply | Piece]:
         line = checked(line)
@@ -61,6 +78,8 @@ class Chat:
                 replies.append(reply)
             if isinstance(reply, Answer | Kept | Amended):
                 self._last_answer = reply if isinstance(reply, Answer) else None
+            if isinstance(reply, Answer):
+                self._commands.passages = [one.span for one in reply.quotes if one.span]
             yield reply
         if not command or self._commands.is_recorded(command["name"]):
             await self._record(line, replies)

@@ -5,13 +5,18 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from memtui.errors import MemtuiError
+from memtui.language.inquiry import inquiry_of
 from memtui.language.intents import is_question
 from memtui.memory import attention, describe, grounding, purging
+from memtui.memory.answering.problems import Problems
+from memtui.memory.answering.retrieval import Retrieval
+from memtui.memory.answering.selection import shortlist
 from memtui.memory.interview import Interview
 from memtui.memory.mind import Mind
 from memtui.memory.purging import Purged
 from memtui.memory.replies import Kept, Remark, Reply, remark
 from memtui.models.chat import ModelError
+from memtui.store.details import Span
 from memtui.store.turns import Line
 from memtui.text import counted, one_line
 
@@ -51,6 +56,9 @@ class Commands:
         self._mind = mind
         self.interview = Interview(mind)
         self.purged: Purged | None = None
+        self.shows_narsese = False
+        # The passages of transcripts that the last answer shows.
+        self.passages: list[Span] = []
 
     def is_recorded(self, name: str) -> bool:
         return _COMMANDS[name].is_recorded
@@ -83,17 +91,35 @@ class Commands:
 
     @_command("[=QUESTION?]", is_recorded=False)
     async def _prompt(self, topic: str) -> Reply:
-        """Show the prompt that is made from the buffer"""
+        """Show the prompt that a server would be sent"""
         # Imported here, because pydantic would slow every chat that has no server.
         from memtui.language.extraction import extraction_prompt
-        from memtui.memory.consulting import question_prompt
+        from memtui.memory.answering.by_server import question_prompt
 
         parts = self._mind.parts
-        items = await attention.buffer(parts, topic)
         if is_question(topic):
-            return remark(question_prompt(topic, items))
+            inquiry = inquiry_of(topic)
+            passages = await Retrieval(parts, inquiry, None, Problems()).passages()
+            return remark(question_prompt(inquiry, shortlist(inquiry, passages)))
+        items = await attention.buffer(parts, topic)
         may_import = parts.settings.import_model_knowledge
         return remark(extraction_prompt([topic or "…"], attention.as_prompt(items), may_import=may_import))
+
+    @_command(is_recorded=False)
+    async def _narsese(self, _: str) -> Reply:
+        """Show the Narsese beside the English, or hide it again"""
+        self.shows_narsese = not self.shows_narsese
+        return remark(f"Narsese is {'shown' if self.shows_narsese else 'hidden'}.")
+
+    @_command("[=MESSAGE]")
+    async def _keep(self, text: str) -> Reply:
+        """Keep the first passage that the last answer quotes, or that of this message"""
+        if not self.passages:
+            raise MemtuiError("The last answer quotes no transcript.")
+        message = _number(text, "a message's number") if text else self.passages[0].message_id
+        if not (chosen := [span for span in self.passages if span.message_id == message]):
+            raise MemtuiError(f"The last answer quotes nothing of message {message}.")
+        return Kept([await self._mind.keep_passage(span) for span in chosen])
 
     @_command("=STATEMENT")
     async def _ground(self, text: str) -> Reply:

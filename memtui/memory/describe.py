@@ -7,10 +7,11 @@ from memtui.language.reader import READER
 from memtui.memory.attention import Item
 from memtui.memory.clashes import Clash
 from memtui.memory.purging import Copy, Purged
-from memtui.memory.replies import Acted, Amended, Answer, Kept, Remembered, Reply
+from memtui.memory.replies import Acted, Amended, Answer, Kept, Quote, Remembered, Reply
 from memtui.store.beliefs import BeliefRow, Change, Derivation
 from memtui.store.claims import Claim
 from memtui.store.memories import BY_HAND, Memory
+from memtui.store.sessions import Post
 from memtui.store.turns import Line
 from memtui.store.words import Merge
 from memtui.text import counted, date, one_line
@@ -36,6 +37,10 @@ def lines(reply: Reply) -> list[Line]:
     return list(_acting(reply)) if isinstance(reply, Acted) else reply.lines
 
 
+def with_narsese(line: Line) -> Line:
+    return line._replace(aside=f"{line.narsese}  {line.aside}".strip())
+
+
 def as_text(line: Line) -> str:
     label = "" if line.memory is None else f"[{line.memory}] "
     return f"{label}{line.text}  {line.aside}".rstrip()
@@ -48,7 +53,8 @@ def memory_ids(reply: Reply) -> list[int]:
             one for kept in reply.memories for one in (kept.id, *(old.memory_id for old in kept.replaced))
         ]
     if isinstance(reply, Answer):
-        return [memory.id for memory in (*reply.support, *reply.later)]
+        quoted = (quote.source for quote in reply.quotes if isinstance(quote.source, Memory))
+        return [memory.id for memory in (*reply.support, *quoted)]
     return list(filter(None, [reply.memory_id])) if isinstance(reply, Amended) else reply.memory_ids
 
 
@@ -137,7 +143,15 @@ def _claim(claim: Claim) -> Line:
     narsese = f"{claim.statement}{' :|:' * claim.is_event}{truth}"
     if not claim.wording:
         return Line("plain", narsese)
-    return Line("plain", claim_text(claim), aside=narsese + " from the model's knowledge" * claim.is_imported)
+    remarks = (
+        [] if claim.truth.confidence == Truth().confidence else [f"confidence {claim.truth.confidence:.2f}"]
+    )
+    if claim.truth.frequency not in (0, 1):
+        remarks.append(f"frequency {claim.truth.frequency:.2f}")
+    if claim.is_imported:
+        remarks.append("from the model's knowledge")
+    aside = ", ".join(remarks)
+    return Line("plain", claim_text(claim), aside=aside, narsese=narsese)
 
 
 def changes(changed: Sequence[Change]) -> list[Line]:
@@ -162,7 +176,7 @@ def belief(row: BeliefRow) -> Line:
     return Line(
         "plain",
         f"{row.id:>3}  {row.frequency:.2f} {row.confidence:.2f}  {row.text}",
-        aside=row.narsese * (row.narsese != row.text),
+        narsese="" if row.narsese == row.text else row.narsese,
     )
 
 
@@ -190,14 +204,44 @@ def _answering(answer: Answer) -> Iterator[Line]:
         yield Line("warning" if answer.basis == "model" else "plain", certainty)
     yield from map(_cited, answer.support[:_MAX_CITED])
     yield from _others(answer.support, _MAX_CITED)
-    yield from [Line("warning", "This came later, and may have changed it:")] * bool(answer.later)
-    yield from map(_cited, answer.later)
+    yield from map(quoted, answer.sources)
+    for heading, quotes in (
+        (Line("muted", "Said earlier, and taken as replaced:"), answer.earlier),
+        (Line("warning", "This came later, and may have changed it:"), answer.later),
+        (Line("plain", "The nearest that I have:"), answer.nearest),
+    ):
+        if quotes:
+            yield from (heading, *map(quoted, quotes[:_MAX_CITED]))
+    if answer.unindexed:
+        yield Line("muted", still_indexing(answer.unindexed))
     yield from (Line("muted", merging(merge)) for merge in answer.merges[:_MAX_CITED])
     yield from (Line("warning", problem) for problem in answer.problems)
 
 
 def _cited(memory: Memory) -> Line:
     return Line("plain", one_line(memory.text, 160), memory.id, f"({source(memory)})")
+
+
+def quoted(quote: Quote) -> Line:
+    text, aside = one_line(quote.text, 160), f"({setting(quote.source)})"
+    if isinstance(quote.source, Memory):
+        return Line("plain", text, quote.source.id, aside)
+    return Line("plain", f"“{text}”", aside=aside, passage=quote.span)
+
+
+def setting(post: Memory | Post) -> str:
+    """Who said it, where and when."""
+    if isinstance(post, Memory):
+        return source(post)
+    speaker = {"user": "you", "assistant": "the assistant"}.get(post.role, "somebody")
+    return f"{speaker}, in “{one_line(post.title, 40)}”, {date(post.time)}, message {post.id}"
+
+
+def still_indexing(count: int) -> str:
+    return (
+        f"Still to be indexed: {counted(count, 'text')}, searched by keyword only. "
+        "The open app indexes them, and so does `memtui index`."
+    )
 
 
 def grounds(answer: Answer) -> list[Line]:
@@ -214,7 +258,9 @@ def _certainty(answer: Answer) -> str:
     cut_short = "" if answer.is_complete else "The search was cut short, so there may be more. "
     if answer.basis != "reasoned":
         marks = {
-            "quoted": "Quoted, not reasoned, from:",
+            "quoted": "Quoted, not reasoned, from:"
+            if answer.support
+            else "Quoted from a transcript, and not kept:",
             "model": "From the model's own knowledge, not from memory.",
         }
         return marks.get(answer.basis, cut_short.strip())
@@ -225,7 +271,7 @@ def _certainty(answer: Answer) -> str:
 
 
 def _acting(acted: Acted) -> Iterator[Line]:
-    yield Line("plain", f"Goal: {acted.text}", aside=acted.narsese * (acted.narsese != acted.text))
+    yield Line("plain", f"Goal: {acted.text}", narsese="" if acted.narsese == acted.text else acted.narsese)
     if acted.operation:
         yield Line("good", str(acted.operation))
         yield from [Line("muted", acted.reason)] * bool(acted.reason)

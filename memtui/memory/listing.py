@@ -11,11 +11,12 @@ from memtui.language.wording import in_english
 from memtui.memory import attention
 from memtui.memory.merging import Merger
 from memtui.memory.parts import Parts
+from memtui.memory.replies import Quote
 from memtui.store import belief_pages, beliefs, claims, memories, sessions
 from memtui.store.belief_pages import Selection
 from memtui.store.beliefs import BeliefRow, Derivation
 from memtui.store.claims import Held
-from memtui.store.details import tags_in_use
+from memtui.store.details import Span, tags_in_use
 from memtui.store.memories import Memory
 from memtui.text import clean, date, one_line
 
@@ -141,6 +142,13 @@ class Listing:
         """In the order given."""
         async with self._store.read() as db:
             return sorted(await memories.with_ids(db, ids), key=lambda memory: ids.index(memory.id))
+
+    async def quotes(self, spans: Sequence[Span]) -> list[Quote]:
+        async with self._parts.store.read() as db:
+            posts = {post.id: post for post in await sessions.posts(db, [span.message_id for span in spans])}
+        return [
+            Quote(posts[span.message_id], span.start, span.stop) for span in spans if span.message_id in posts
+        ]
 
     async def place_of(self, message_id: int) -> Place:
         async with self._store.read() as db:

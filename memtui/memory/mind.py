@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 
 from memtui.errors import MemtuiError
 from memtui.language.claims import Reading
+from memtui.language.inquiry import inquiry_of
 from memtui.language.lexicon import load_dictionary
 from memtui.language.questions import Question, read_question
 from memtui.language.referents import Discourse, Mention, Noun
 from memtui.memory import clashes, drafting, keeping
 from memtui.memory.acting import Agent
 from memtui.memory.amending import Amendments
-from memtui.memory.asking import Asking
+from memtui.memory.answering.pipeline import Pipeline
+from memtui.memory.answering.reasoning import Reasoning
 from memtui.memory.clashes import Clash, Resolution
 from memtui.memory.listing import Listing
 from memtui.memory.merging import Merger
@@ -21,6 +23,7 @@ from memtui.memory.replies import Answer, Remembered
 from memtui.memory.understanding import Thread, understand
 from memtui.store import actions, drafts, events, memories, sessions, suggestions
 from memtui.store.connection import Connection
+from memtui.store.details import Details, Span
 from memtui.store.drafts import Draft
 from memtui.store.memories import NewMemory, Origin
 from ona.narsese import NarseseError
@@ -63,6 +66,10 @@ class Mind:
     ) -> Remembered:
         return await self.capture(Draft(text, origin, message_id, said_at))
 
+    async def keep_passage(self, span: Span) -> Remembered:
+        text = (await self.listing.place_of(span.message_id)).text[span.start : span.stop]
+        return await self.capture(Draft(text, "message", span.message_id, details=Details(spans=(span,))))
+
     async def capture(self, draft: Draft, resolution: Resolution = "evidence") -> Remembered:
         """Keep a draft. It leaves the drafts, and settles its suggestions, in the same transaction."""
         new, by_user = await drafting.new_memory(self.parts, replace(draft, edit_of=None))
@@ -101,16 +108,20 @@ class Mind:
             self._thread.go_on(after, kept[-1].id)
         return kept
 
-    async def ask(self, text: str) -> Answer:
+    async def ask(self, text: str, *, at: float | None = None) -> Answer:
+        """With `at`, as of that moment: what was said later is ignored."""
         text = checked(text)
-        return await Asking(self.parts, self.agent, self.merger, text, await self.take_up(text)).answer()
+        question = await self.take_up(text, at)
+        meant = [noun.text for noun in question.mention.subjects if noun.spoken and noun.is_name]
+        reasoning = Reasoning(self.parts, self.agent, self.merger, text, question, at)
+        return await Pipeline(self.parts, question, inquiry_of(text, *meant[:1]), reasoning, at).answer()
 
-    async def take_up(self, text: str) -> Question:
+    async def take_up(self, text: str, at: float | None = None) -> Question:
         """Read a question, and make its subject what the next "she" or "it" means."""
         await load_dictionary()
         discourse = await self._thread.discourse()
         try:
-            question = read_question(text, discourse)
+            question = read_question(text, discourse if at is None else replace(discourse, now=at))
         except NarseseError as error:
             raise MemtuiError(f"Not read as Narsese: {error}.") from error
         self._thread.go_on(discourse.after(question.mention))

@@ -23,7 +23,6 @@ from memtui.text import date, escaped, one_line
 DEFAULT_TOKENS = 500
 
 _CANDIDATES, _PAGE = 100, 2000
-_EMBEDDED_AT_ONCE = 500
 _RECOLLECTED = 8
 _OPENING, _FRAGMENT = 200, 5
 _TOPIC_WORDS, _REWORDED = 4, 8
@@ -93,7 +92,7 @@ async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) 
     """The memories that bear on the topic, best first, as many as fit. With no embedder, by keyword."""
     topic = checked(topic)
     await load_dictionary()
-    hits = await parts.search.find_as_able(topic, _CANDIDATES, _EMBEDDED_AT_ONCE, memories_only=True)
+    hits = await parts.search.find_as_able(topic, _CANDIDATES, memories_only=True)
     async with parts.store.read() as db:
         found = await notes_of(db, [hit.id for hit in hits])
         notes = [*found[:1], *(await reworded_notes_on(db, topic))[:_REWORDED], *found[1:]]

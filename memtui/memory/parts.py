@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memtui.errors import MemtuiError
 from memtui.memory.search import Search
 from memtui.models.chat import ChatModel
-from memtui.models.embedded import Embedder, Reader
+from memtui.models.embedded import Embedder, Reader, Reranker
 from memtui.settings import Settings
 from memtui.store.database import Store
 from memtui.text import MAX_CHARACTERS, clean
@@ -18,6 +18,7 @@ class Parts:
     model: ChatModel
     embedder: Embedder
     search: Search
+    reranker: Reranker
     reader: Reader | None
 
 

@@ -11,10 +11,11 @@ from memtui.language import lexicon
 from memtui.language.mixed import prose_sentences
 from memtui.memory import keeping, merging
 from memtui.memory.parts import checked
-from memtui.store import claims, documents, erasing, memories
+from memtui.store import claims, documents, erasing, memories, withdrawn
 from memtui.store.beliefs import Change
 from memtui.store.connection import Connection
 from memtui.store.database import Store, open_store
+from memtui.store.details import Span
 from memtui.store.erasing import Holder, Holding
 from memtui.text import one_line
 
@@ -113,6 +114,12 @@ async def _erase(
     ]
     for word_id in await erasing.merged_into_words_of(db, ids):
         await merging.release(db, word_id)
+    copies = [
+        Span(message.id, *match.span())
+        for message in await _holding(db, "message", passages)
+        for match in _pattern(passages).finditer(message.text)
+    ]
+    await withdrawn.mark_purged(db, ids, copies)
     await erasing.delete_memories(db, ids)
     await erasing.delete_wishes(db, statements, telltales)
     said = await _holding(db, "turn", [*passages, *telltales])

@@ -20,13 +20,17 @@ _ASKS_DATE = re.compile(
 _NAMES_FOR_TODAY = ("the date", "today's date")
 
 
-async def reckoned(db: Connection, question: str) -> Answer | None:
-    """It is as sure as the date that it is counted from, and rests on the same memory."""
+async def reckoned(db: Connection, question: str, at: float | None) -> Answer | None:
+    """It is as sure as the date that it is counted from, and rests on the same memory.
+
+    `at` is when it is asked, if that is not now.
+    """
     match = _ASKS_DATE.fullmatch(question)
     if match is None:
         return None
     try:
-        found = await _days(db, match["phrase"], match["verb"].lower() == "was")
+        now = date.today() if at is None else date.fromtimestamp(at)
+        found = await _days(db, match["phrase"], match["verb"].lower() == "was", now)
     except (ValueError, OverflowError):
         # The calendar ends in the year 9999.
         return None
@@ -37,17 +41,17 @@ async def reckoned(db: Connection, question: str) -> Answer | None:
     return replace(source, short=str(days), text=text, beliefs=[])
 
 
-async def _days(db: Connection, phrase: str, is_past: bool) -> tuple[Days, Answer] | None:
+async def _days(db: Connection, phrase: str, is_past: bool, now: date) -> tuple[Days, Answer] | None:
     if offset := calendar_phrases.offset_in(phrase):
-        anchor = await _remembered(db, offset.anchor) or await _days(db, offset.anchor, is_past)
+        anchor = await _remembered(db, offset.anchor) or await _days(db, offset.anchor, is_past, now)
         return anchor and (offset.applied_to(anchor[0]), anchor[1])
     # Most questions name no day, and memory is not searched for those.
-    if not calendar_phrases.named_days(phrase, Days(date.today(), date.today(), ""), is_past=is_past):
+    if not calendar_phrases.named_days(phrase, Days(now, now, ""), is_past=is_past):
         return None
     for name in _NAMES_FOR_TODAY:
         if stated := await _remembered(db, name):
             then, source = stated
-            today = then.first + (date.today() - date.fromtimestamp(source.support[-1].said_at))
+            today = then.first + (now - date.fromtimestamp(source.support[-1].said_at))
             days = calendar_phrases.named_days(phrase, Days(today, today, then.style), is_past=is_past)
             return (days, source) if days else None
     return None

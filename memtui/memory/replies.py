@@ -5,7 +5,9 @@ from typing import Literal
 
 from memtui.language.claims import Reading
 from memtui.store.beliefs import Change, Derivation
+from memtui.store.details import Span
 from memtui.store.memories import Memory
+from memtui.store.sessions import Post
 from memtui.store.turns import Line
 from memtui.store.words import Merge
 from ona.beliefs import Belief
@@ -43,6 +45,32 @@ class Kept:
 
 
 @dataclass(frozen=True, slots=True)
+class Quote:
+    """Some characters of a memory or of a message."""
+
+    source: Memory | Post
+    start: int
+    stop: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.stop]
+
+    @property
+    def time(self) -> float:
+        return self.source.said_at if isinstance(self.source, Memory) else self.source.time
+
+    @property
+    def span(self) -> Span | None:
+        """None for a memory."""
+        return None if isinstance(self.source, Memory) else Span(self.source.id, self.start, self.stop)
+
+    @property
+    def speaker(self) -> str:
+        return self.source.speaker or "user" if isinstance(self.source, Memory) else self.source.role
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
     short: str | None
     text: str
@@ -57,8 +85,23 @@ class Answer:
     # The words that were merged in order to find it.
     merges: list[Merge] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    # Memories that came after its support, and may have changed it.
-    later: list[Memory] = field(default_factory=list)
+    # What was said after its support, and may have changed it.
+    later: list[Quote] = field(default_factory=list)
+    # The passages of transcripts that it quotes. They are no evidence.
+    sources: list[Quote] = field(default_factory=list)
+    # What answered otherwise before the words that it quotes.
+    earlier: list[Quote] = field(default_factory=list)
+    # The things that a reasoned answer lists.
+    items: list[str] = field(default_factory=list)
+    # What comes closest, when nothing answers.
+    nearest: list[Quote] = field(default_factory=list)
+    # How many texts were not embedded yet when it was looked for.
+    unindexed: int = 0
+
+    @property
+    def quotes(self) -> list[Quote]:
+        """All that it shows besides its support."""
+        return [*self.sources, *self.earlier, *self.later, *self.nearest]
 
     @property
     def is_guess(self) -> bool:

@@ -1,6 +1,6 @@
 """Search over memories and messages, by keyword and by meaning."""
 
-from collections.abc import Callable
+import asyncio
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -8,16 +8,16 @@ from memtui.language import cues
 from memtui.language.intents import is_question
 from memtui.language.lexicon import load_dictionary, without_function_words
 from memtui.memory.calibration import UNRELATED_TEXTS, UNRELATED_WORDS
+from memtui.memory.indexing import Index
 from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
-from memtui.store import documents, usage
+from memtui.store import documents, pieces, usage
 from memtui.store.database import Store
 from memtui.text import clean
 
 if TYPE_CHECKING:
     from memtui.memory.vectors import Likeness, VectorTable
 
-_EMBEDDING_BATCH = 32
 _VECTOR_PAGE = 4096
 _MIN_CANDIDATES = 40
 # What was said on a day that the query names may match it less well than much else.
@@ -35,7 +35,8 @@ class Hit:
 
 
 class Search:
-    def __init__(self, store: Store, embedder: Embedder) -> None:
+    def __init__(self, store: Store, embedder: Embedder, index: Index) -> None:
+        self.index = index
         self._store = store
         self._embedder = embedder
         self._vectors: VectorTable | None = None
@@ -59,45 +60,19 @@ class Search:
             if d in texts
         ]
 
-    async def find_as_able(
-        self, query: str, limit: int, embedding_first: int, *, memories_only: bool = False
-    ) -> list[Hit]:
-        """By meaning, after embedding about so many texts of the backlog. With no embedder, by keyword."""
+    async def find_as_able(self, query: str, limit: int, *, memories_only: bool = False) -> list[Hit]:
+        """By meaning, after a moment's work on the backlog. With no embedder, by keyword."""
         try:
-            await self.catch_up(lambda done: None, embedding_first, memories_only=memories_only)
+            await self.index.freshen(memories_only=memories_only)
             return await self.find(query, limit, by_meaning=True, memories_only=memories_only)
         except ModelError:
             return await self.find(query, limit, by_meaning=False, memories_only=memories_only)
-
-    async def backlog(self) -> int:
-        """How many texts are not embedded yet."""
-        async with self._store.read() as db:
-            return await documents.count_unembedded(db, self._embedder.name)
 
     async def memories_near(self, query: str, limit: int) -> list[int]:
         """The memories in mind that are nearest in meaning, however far that is."""
         async with self._store.read() as db:
             excluded = await usage.out_of_mind(db)
-        return (await self._likeness(query)).nearest(limit, memories_only=True, excluded=excluded)
-
-    async def catch_up(
-        self, progress: Callable[[int], None], limit: int | None = None, *, memories_only: bool = False
-    ) -> None:
-        """Embed the backlog, or about `limit` texts of it. `progress` is told how many are done."""
-        done = 0
-        while limit is None or done < limit:
-            async with self._store.read() as db:
-                batch = await documents.unembedded(
-                    db, self._embedder.name, _EMBEDDING_BATCH, memories_only=memories_only
-                )
-            if not batch:
-                return
-            numbers, texts = zip(*batch, strict=True)
-            vectors = await self._embedder.embed(texts)
-            async with self._store.write() as db:
-                await documents.add_vectors(db, self._embedder.name, zip(numbers, vectors, strict=True))
-            done += len(batch)
-            progress(done)
+        return (await self.likeness(query)).nearest(limit, memories_only=True, excluded=excluded)
 
     async def _by_keyword(self, query: str, limit: int, memories_only: bool) -> list[tuple[int, float]]:
         words = without_function_words(query) or query
@@ -109,7 +84,7 @@ class Search:
         # Imported here, because numpy would slow every start.
         from memtui.memory.ranking import Matches, Ranking, with_neighbours
 
-        likeness = await self._likeness(query)
+        likeness = await self.likeness(query)
         await load_dictionary()
         depth, period = max(2 * limit, _MIN_CANDIDATES), cues.period_in(query)
         async with self._store.read() as db:
@@ -127,20 +102,24 @@ class Search:
             pool = await documents.glimpses(db, with_neighbours(seeds))
         return Ranking(query, pool, matches, likeness).best(limit) if pool else []
 
-    async def _likeness(self, query: str) -> "Likeness":
+    async def likeness(self, query: str, *, is_asked: bool = False) -> "Likeness":
+        """How near in meaning each text is to the query. Raises ModelError without an embedder."""
         # Imported here, because numpy would slow every start.
         from memtui.memory.vectors import Likeness, VectorTable
 
         async with self._store.read() as db:
             table = self._vectors = self._vectors or VectorTable()
-            while page := await documents.vectors_after(
-                db, self._embedder.name, table.last_row, _VECTOR_PAGE
-            ):
+            while page := await pieces.after(db, self._embedder.name, table.last_row, _VECTOR_PAGE):
                 table.extend(page)
+            first_memory = await documents.first_memory(db)
         if not table.last_row:
             return Likeness(table)
         (vector,) = await self._embedder.embed([query], as_query=True)
         self._unrelated = self._unrelated or await self._embedder.embed(UNRELATED_TEXTS)
         # A topic is compared with other words. A question ranks better as it is.
-        others = [] if is_question(query) else await self._embedder.embed(UNRELATED_WORDS, as_query=True)
-        return Likeness(table, vector, self._unrelated, others)
+        others = (
+            []
+            if is_asked or is_question(query)
+            else await self._embedder.embed(UNRELATED_WORDS, as_query=True)
+        )
+        return await asyncio.to_thread(Likeness, table, vector, self._unrelated, others, first_memory)

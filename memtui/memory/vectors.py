@@ -1,9 +1,11 @@
-"""The embedded texts as one matrix, for a nearest-neighbour scan."""
+"""The embedded pieces of texts as one matrix, for a nearest-neighbour scan."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+
+from memtui.store.documents import Scope, Voice
 
 # Below this, two texts are about different things. Without a floor, any query would find something.
 _MIN_SIMILARITY = 0.2
@@ -11,50 +13,87 @@ _MIN_SIMILARITY = 0.2
 _MIN_LEAD, _MIN_LEAD_AMONG_QUERIES = 0.17, 0.125
 # So many texts are needed before their mean says more about the store than about them.
 _TEXTS_FOR_A_MEAN = 10
+_BLOCK = 256
+# So many of the nearest pieces are looked at for each document that is wanted.
+_PIECES_FOR_A_DOCUMENT = 8
+_STORED = [("document", "i8"), ("voice", "i1"), ("time", "f8"), ("start", "i4"), ("stop", "i4")]
+# A piece is inner if its text also has a vector as a whole. Answers look for it, and search does not.
+_PIECE = np.dtype([*_STORED, ("scale", "f4"), ("is_inner", "?")])
+# The voice of a row whose document has been embedded again.
+_REPLACED = -1
 
 
 class VectorTable:
+    """A row for each piece, in 8 bits. The rows of one document follow each other."""
+
     def __init__(self) -> None:
         self.last_row = 0
-        self.documents = np.empty(0, dtype=np.int64)
-        self._matrix = np.empty((0, 0), dtype="<f4")
+        self._count = self._summed = 0
+        self._matrix = np.empty((0, 0), dtype=np.int8)
+        self._pieces = np.empty(0, dtype=_PIECE)
         self._sum = np.zeros(1)
-        # The row of each document, by `_slots`, or -1.
-        self._rows = np.full(1, -1, dtype=np.int32)
+        # The first row of each document and the row after its last, by `_slots`.
+        self._ranges = np.zeros((1, 2), dtype=np.int32)
 
     @property
-    def matrix(self) -> NDArray[np.float32]:
-        return self._matrix[: len(self.documents)]
+    def pieces(self) -> NDArray[np.void]:
+        return self._pieces[: self._count]
 
     @property
     def mean(self) -> NDArray[np.float32]:
-        return (self._sum / (len(self.documents) + _TEXTS_FOR_A_MEAN)).astype(np.float32)
+        return (self._sum / (self._summed + _TEXTS_FOR_A_MEAN)).astype(np.float32)
 
-    def extend(self, page: Sequence[tuple[int, int, bytes]]) -> None:
-        rows, documents, vectors = zip(*page, strict=True)
-        added = _as_matrix(vectors)
-        start, end = len(self.documents), len(self.documents) + len(page)
+    def extend(self, page: Sequence[tuple[int, int, int, float, int, int, bytes]]) -> None:
+        """A document that comes again takes the place of its earlier rows."""
+        added = np.frombuffer(b"".join(row[-1] for row in page), dtype=np.int8).reshape(len(page), -1)
+        start, end = self._count, self._count + len(page)
         if end > len(self._matrix):
-            # Spare rows, so that one more vector does not copy the whole matrix.
-            grown = np.empty((end + end // 2, added.shape[1]), dtype="<f4")
-            if start:
-                grown[:start] = self._matrix[:start]
-            self._matrix = grown
+            self._grow(end + end // 2, added.shape[1])
         self._matrix[start:end] = added
-        self._sum = self._sum + added.sum(axis=0)
-        self.documents = np.append(self.documents, documents)
-        slots = _slots(self.documents[start:])
-        self._rows = np.pad(self._rows, (0, max(0, slots.max() + 2 - len(self._rows))), constant_values=-1)
-        self._rows[slots] = np.arange(start, end)
-        self.last_row = rows[-1]
+        self._pieces[start:end] = [(*row[1:-1], 0, False) for row in page]
+        new, wide = self._pieces[start:end], added.astype(np.float32)
+        documents, firsts, owners, counts = np.unique_all(new["document"])
+        new["scale"] = 1 / np.maximum(np.linalg.norm(wide, axis=1), 1)
+        new["is_inner"] = (np.arange(len(new)) > firsts[owners]) & (
+            new["stop"] <= new["stop"][firsts[owners]]
+        )
+        self._sum = self._sum + np.where(new["is_inner"], 0, new["scale"]) @ wide
+        self._summed += int(np.count_nonzero(~new["is_inner"]))
+        self._pieces["voice"][self.rows_of(documents)[0]] = _REPLACED
+        slots = _slots(documents)
+        self._ranges = np.pad(self._ranges, ((0, max(0, slots.max() + 2 - len(self._ranges))), (0, 0)))
+        self._ranges[slots] = start + np.column_stack([firsts, firsts + counts])
+        self._count, self.last_row = end, page[-1][0]
 
-    def rows_of(self, documents: NDArray[np.int64]) -> NDArray[np.int32]:
-        """-1 for a document that has no vector. The last slot is always empty."""
-        return self._rows.take(_slots(documents), mode="clip")
+    def rows_of(self, documents: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The rows of the documents, and for each row its document's place among them."""
+        # The last slot is always empty.
+        firsts, ends = self._ranges.take(_slots(documents), axis=0, mode="clip").T
+        places = np.repeat(np.arange(len(documents)), ends - firsts)
+        return np.arange(len(places)) + (ends - np.cumsum(ends - firsts))[places], places
+
+    def vectors(self, rows: NDArray[np.intp]) -> NDArray[np.float32]:
+        return np.asarray(self._matrix[rows] * self._pieces["scale"][rows, None])
+
+    def similarity(self, query: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Of every row."""
+        matrix, scales = self._matrix[: self._count], self.pieces["scale"]
+        found = np.empty(len(matrix), dtype=np.float32)
+        # A block at a time, so that the widened copy stays in the processor's cache.
+        for start in range(0, len(matrix), _BLOCK):
+            found[start : start + _BLOCK] = matrix[start : start + _BLOCK].astype(np.float32) @ query
+        return np.asarray(found * scales[: len(found)])
+
+    def _grow(self, rows: int, width: int) -> None:
+        """With spare rows, so that one more vector does not copy the whole matrix."""
+        matrix, pieces = np.empty((rows, width), dtype=np.int8), np.empty(rows, dtype=_PIECE)
+        if self._count:
+            matrix[: self._count], pieces[: self._count] = self._matrix[: self._count], self.pieces
+        self._matrix, self._pieces = matrix, pieces
 
 
 class Likeness:
-    """How similar the texts are to one query. With no vector for the query, none is.
+    """How similar the texts are to one query: each as much as its nearest piece. With no query, none is.
 
     Some texts are close to any short query, so what this one shares with `other_queries` is left out.
     """
@@ -65,6 +104,7 @@ class Likeness:
         query: bytes = b"",
         unrelated: Sequence[bytes] = (),
         other_queries: Sequence[bytes] = (),
+        first_memory: int = 0,
     ) -> None:
         def background(vector: NDArray[np.float32]) -> float:
             return float(np.median(_as_matrix(unrelated) @ vector)) if unrelated else 0
@@ -74,40 +114,76 @@ class Likeness:
         usual = background(self._query)
         if other_queries:
             self._query = self._query - _as_matrix(other_queries).mean(axis=0)
-        self._documents = table.documents if query else table.documents[:0]
-        similarity = table.matrix @ self._query if query else np.empty(0, dtype=np.float32)
+        similarity = table.similarity(self._query) if query else np.empty(0, dtype=np.float32)
+        self._pieces = table.pieces[: len(similarity)]
+        documents = self._pieces["document"]
+        self._is_there = (self._pieces["voice"] != _REPLACED) & (
+            (documents < 0) | (documents >= first_memory)
+        )
         self._similarity = similarity + (usual - background(self._query))
         lead = _MIN_LEAD_AMONG_QUERIES if other_queries else _MIN_LEAD
         self.floor = max(_MIN_SIMILARITY, usual + lead * (1 - usual))
 
     def nearest(self, limit: int, *, memories_only: bool, excluded: Sequence[int] = ()) -> list[int]:
-        is_barred = np.isin(self._documents, excluded) | (memories_only & (self._documents < 0))
-        best = best_of(np.where(is_barred, -np.inf, self._similarity), limit)
-        return [int(document) for document in self._documents[best[~is_barred[best]]]]
+        is_wanted = self._pieces["voice"] == Voice.KEPT if memories_only else np.True_
+        rows = self._nearest_rows(
+            is_wanted & ~self._pieces["is_inner"], excluded, limit * _PIECES_FOR_A_DOCUMENT
+        )
+        return list(dict.fromkeys(self._pieces["document"][rows].tolist()))[:limit]
+
+    def nearest_pieces(self, scope: Scope, limit: int, excluded: Sequence[int]) -> list[tuple[int, int, int]]:
+        """The document, the start and the stop of each."""
+        times, (since, until) = self._pieces["time"], scope.period
+        is_wanted = (self._pieces["voice"] == scope.voice) & (since <= times) & (times <= until)
+        return self._spans(self._nearest_rows(is_wanted, excluded, limit))
+
+    def pieces_of(self, document: int, limit: int) -> list[tuple[int, int, int]]:
+        """Those of one document that are nearest."""
+        rows, _ = self._located(np.array([document]))
+        return self._spans(rows[best_of(self._similarity[rows], limit)])
 
     def of(self, documents: NDArray[np.int64]) -> NDArray[np.floating]:
         """NaN for a document that has no vector."""
-        is_known, rows = self._located(documents)
-        found = np.full(len(documents), np.nan)
-        found[is_known] = self._similarity[rows]
-        return found
+        rows, places = self._outer(documents)
+        return _highest(self._similarity[rows], places, len(documents))
 
     def distinctive(self, documents: NDArray[np.int64]) -> NDArray[np.floating]:
         """The same, leaving out what all the store's texts have in common."""
-        is_known, rows = self._located(documents)
-        found = np.full(len(documents), np.nan)
-        if len(rows):
-            mean = self._table.mean
-            query = self._query - mean * (self._query @ mean) / (mean @ mean + 1e-9)
-            centred = self._table.matrix[rows] - mean
-            found[is_known] = centred @ query / (np.linalg.norm(centred, axis=1) + 1e-9)
-        return found
+        rows, places = self._outer(documents)
+        if not len(rows):
+            return np.full(len(documents), np.nan)
+        mean = self._table.mean
+        query = self._query - mean * (self._query @ mean) / (mean @ mean + 1e-9)
+        centred = self._table.vectors(rows) - mean
+        return _highest(centred @ query / (np.linalg.norm(centred, axis=1) + 1e-9), places, len(documents))
 
-    def _located(self, documents: NDArray[np.int64]) -> tuple[NDArray[np.bool_], NDArray[np.int32]]:
-        rows = self._table.rows_of(documents)
+    def _nearest_rows(
+        self, is_wanted: NDArray[np.bool_], excluded: Sequence[int], limit: int
+    ) -> NDArray[np.intp]:
+        is_open = self._is_there & is_wanted
+        is_open[self._located(np.array(excluded, dtype=np.int64))[0]] = False
+        rows = np.flatnonzero(is_open)
+        return rows[best_of(self._similarity[rows], limit)]
+
+    def _spans(self, rows: NDArray[np.intp]) -> list[tuple[int, int, int]]:
+        return [(int(one["document"]), int(one["start"]), int(one["stop"])) for one in self._pieces[rows]]
+
+    def _outer(self, documents: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        rows, places = self._located(documents)
+        is_outer = ~self._pieces["is_inner"][rows]
+        return rows[is_outer], places[is_outer]
+
+    def _located(self, documents: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        rows, places = self._table.rows_of(documents)
         # The table may have grown since the query was compared.
-        is_known = (rows >= 0) & (rows < len(self._similarity))
-        return is_known, rows[is_known]
+        is_known = rows < len(self._similarity)
+        return rows[is_known], places[is_known]
+
+
+def _highest(values: NDArray[np.floating], places: NDArray[np.intp], count: int) -> NDArray[np.floating]:
+    found = np.full(count, np.nan)
+    np.fmax.at(found, places, values)
+    return found
 
 
 def best_of(scores: NDArray[np.floating], limit: int) -> NDArray[np.intp]:
@@ -130,6 +206,10 @@ def neighbours(
         )
         for row in 1 - stretch * (1 - _as_matrix(these) @ _as_matrix(others).T)
     ]
+
+
+def similarities(one: bytes, others: Sequence[bytes]) -> list[float]:
+    return [float(value) for value in _as_matrix(others) @ _as_matrix([one])[0]]
 
 
 def usual_similarity(vectors: Sequence[bytes]) -> float:

@@ -2,14 +2,14 @@
 
 import base64
 import time
-import zlib
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any
 
 from memtui.models.chat import ModelError, Request
+from memtui.models.editions import edition_of
 from memtui.models.process import ModelProcess, Progress
 
 # An embedder reads a few hundred tokens at most, so there is no use in sending more.
@@ -51,6 +51,11 @@ class _Dispensable:
     async def close(self) -> None:
         await self._process.close()
 
+    async def load(self) -> None:
+        """Ahead of need. A failure is reported when the model is used."""
+        with suppress(ModelError):
+            await self._values("load")
+
     async def _values(self, method: str, **arguments: object) -> list[Any]:
         if time.monotonic() < self._retry_at:
             raise ModelError(self._failure)
@@ -62,10 +67,10 @@ class _Dispensable:
 
 
 class Embedder(_Dispensable):
-    def __init__(self, model: str, progress: Progress) -> None:
-        super().__init__("embedder", model, progress)
+    def __init__(self, model: str, progress: Progress, *, is_background: bool = False) -> None:
+        super().__init__("indexer" if is_background else "embedder", model, progress)
         # Vectors are filed under the name, and a folder may come to hold another model.
-        self.name += _edition_of(model)
+        self.name += edition_of(model)
         self._queries: dict[str, bytes] = {}
 
     async def embed(self, texts: Sequence[str], *, as_query: bool = False) -> list[bytes]:
@@ -82,24 +87,31 @@ class Embedder(_Dispensable):
         return [base64.b64decode(v) for v in await self._values("embed", texts=texts, as_query=as_query)]
 
 
+class Reranker(_Dispensable):
+    """Scores texts by how well they answer a query."""
+
+    def __init__(self, model: str, progress: Progress) -> None:
+        super().__init__("reranker", model, progress)
+
+    async def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        """From about -11, for a text on another matter, to 10."""
+        return await self._values("score", query=query, texts=texts) if texts else []
+
+
 class Reader(_Dispensable):
-    """Finds the answer to a question in a short passage."""
+    """Finds the answer to a question in short texts."""
 
     def __init__(self, model: str, progress: Progress) -> None:
         super().__init__("reader", model, progress)
 
-    async def answer(self, passage: str, question: str, *, is_closed: bool) -> str:
-        """Empty if the passage does not say. A question that `is_closed` gets yes or no."""
-        (reply,) = await self._values("answer", passage=passage, question=question, is_closed=is_closed)
-        return str(reply)
+    async def read(self, question: str, texts: Sequence[str]) -> list[str]:
+        """Its best answer from each text, even from one that does not say."""
+        return await self._values("read", question=question, texts=texts) if texts else []
 
+    async def confirm(self, question: str, cases: Sequence[tuple[str, str]]) -> list[float]:
+        """For each text and answer, the log-odds that the text bears the answer out."""
+        return await self._values("confirm", question=question, cases=cases) if cases else []
 
-def _edition_of(model: str) -> str:
-    """Empty unless the model is a folder."""
-    with suppress(OSError, RuntimeError):
-        weights = sorted(
-            p for p in Path(model).expanduser().iterdir() if p.suffix in (".safetensors", ".bin")
-        )
-        stamps = [(path.stat().st_size, int(path.stat().st_mtime)) for path in weights]
-        return f" ({zlib.crc32(repr(stamps).encode()):08x})"
-    return ""
+    async def decide(self, question: str, texts: Sequence[str]) -> list[tuple[float, float]]:
+        """For each text, the chance that it says yes and the chance that it says no."""
+        return await self._values("decide", question=question, texts=texts) if texts else []

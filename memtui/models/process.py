@@ -18,6 +18,12 @@ from memtui.models.chat import ModelError
 Progress = Callable[[str, str], None]
 
 _MAX_LINE_BYTES = 2**26
+_RUNTIME_SETTINGS = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    # On Intel processors, packed weights would take three times the memory.
+    "CT2_PACKED_GEMM": "0",
+}
 
 
 def unreported(role: str, status: str) -> None:
@@ -25,7 +31,10 @@ def unreported(role: str, status: str) -> None:
 
 
 class ModelProcess:
-    """Starts on first use, and again after it has died. It serves one request at a time."""
+    """Starts on first use, and again after it has died. It serves one request at a time.
+
+    Only the role "indexer" runs at low priority, because nobody waits for it.
+    """
 
     def __init__(self, role: str, model: str, progress: Progress) -> None:
         self._role = role
@@ -69,7 +78,7 @@ class ModelProcess:
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=DEVNULL,
-                env=environment | {"HF_HUB_DISABLE_TELEMETRY": "1", "TOKENIZERS_PARALLELISM": "false"},
+                env=environment | _RUNTIME_SETTINGS,
                 limit=_MAX_LINE_BYTES,
             )
         return self._child

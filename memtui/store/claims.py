@@ -171,15 +171,6 @@ async def any_overtaken(db: Connection, memory_id: int) -> bool:
     return bool(await db.number(sql, memory_id))
 
 
-async def replacing_memories(db: Connection, memory_ids: Iterable[int]) -> list[int]:
-    """Those with a claim that has superseded another."""
-    return await db.column(
-        """SELECT DISTINCT memory_id FROM claims AS own WHERE memory_id IN (SELECT value FROM json_each(?))
-        AND EXISTS (SELECT 1 FROM claims WHERE superseded_by = own.id)""",
-        json_list(memory_ids),
-    )
-
-
 async def followers(db: Connection, leader: int) -> list[Held]:
     return await _held(db, "WHERE leader = ?", leader)
 

@@ -13,7 +13,7 @@ import aiosqlite
 
 from memtui.errors import StoreError
 from memtui.settings import THROWAWAY_STORE
-from memtui.store import schema
+from memtui.store import past, pieces, schema
 from memtui.store.connection import LOCK_WAIT_SECONDS, Connection
 
 _READER_WAIT_SECONDS = 5.0
@@ -47,6 +47,14 @@ class Store:
 
     def read(self) -> AbstractAsyncContextManager[Connection]:
         return _transaction(self._reader, "BEGIN", self.name)
+
+    @asynccontextmanager
+    async def read_as_of(self, moment: float | None) -> AsyncIterator[Connection]:
+        """The memories and claims as they stood at that moment. With None, as they stand."""
+        async with _transaction(self._reader, "BEGIN", self.name, end="ROLLBACK") as db:
+            if moment is not None:
+                await past.look_back(db, moment)
+            yield db
 
     def write(self) -> AbstractAsyncContextManager[Connection]:
         """All or nothing, and on disk when the block ends."""
@@ -134,6 +142,7 @@ async def _connect(name: str, lock_wait: float, connections: AsyncExitStack) -> 
     # SQLite's own lower() knows ASCII only.
     await raw.create_function("casefold", 1, str.casefold, deterministic=True)
     await raw.create_function("filing_keys", 1, _filing_keys, deterministic=True)
+    await raw.create_function("in_8_bits", 1, pieces.in_8_bits, deterministic=True)
     return connection
 
 
@@ -145,13 +154,15 @@ def _filing_keys(narsese: str) -> str:
 
 
 @asynccontextmanager
-async def _transaction(db: Connection, begin: str, name: str) -> AsyncIterator[Connection]:
+async def _transaction(
+    db: Connection, begin: str, name: str, end: str = "COMMIT"
+) -> AsyncIterator[Connection]:
     async with db.turn:
         with _explained(name):
             try:
                 await db.run_when_free(begin)
                 yield db
-                await db.run("COMMIT")
+                await db.run(end)
             except BaseException:
                 await db.roll_back()
                 raise

@@ -1,11 +1,14 @@
-"""The keyword and vector indexes over memories and messages.
+"""Memories and messages as the documents that search finds, and their keyword index.
 
 A document's number is a memory's id, or a message's id negated.
 """
 
 import json
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 from memtui.store.connection import Connection, json_list
@@ -14,19 +17,33 @@ from memtui.text import UNSPACED
 _MAX_QUERY_WORDS = 64
 _SHORTEST_PREFIX = 3
 # A word that is in more documents than this tells little, and would cost the most.
-_MAX_POSTINGS = 8000
+COMMON = 8000
 _OPENING_LENGTH = 400
 _WORD = re.compile(r"[^\W_]+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
-# Each kind is embedded in the order of its ids, so the furthest vector tells where to carry on.
-# A forgotten memory is embedded too, since it may be recovered.
-_UNEMBEDDED_MEMORIES = (
-    "FROM memories WHERE id > (SELECT max(0, coalesce(max(document), 0)) FROM vectors WHERE model = ?)"
-)
-_UNEMBEDDED_MESSAGES = (
-    "FROM messages WHERE id > (SELECT -coalesce(min(document), 0) FROM vectors WHERE model = ?)"
-)
+
+class Voice(IntEnum):
+    """Whose a document is. A message of an unknown speaker counts as the user's."""
+
+    KEPT = 0
+    USER = 1
+    ASSISTANT = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The documents of one voice that were said within a period, both its ends included."""
+
+    voice: Voice
+    since: float | None = None
+    until: float | None = None
+    # Leaves out the memories whose every sentence gave a claim.
+    is_unread_only: bool = False
+
+    @property
+    def period(self) -> tuple[float, float]:
+        return -math.inf if self.since is None else self.since, math.inf if self.until is None else self.until
 
 
 class Glimpse(NamedTuple):
@@ -44,8 +61,7 @@ async def matching(db: Connection, query: str, limit: int, *, memories_only: boo
     words = _WORD.findall(query)[:_MAX_QUERY_WORDS]
     if not words:
         return []
-    # Quoted, a word is never read as FTS syntax.
-    expression = " OR ".join(f'"{word}"' for word in words)
+    expression = _any_of(words)
     if len(words[-1]) >= _SHORTEST_PREFIX:
         expression += f' OR "{words[-1]}"*'
     scope = "AND rowid > 0" if memories_only else ""
@@ -59,15 +75,49 @@ async def matching(db: Connection, query: str, limit: int, *, memories_only: boo
     return list(dict.fromkeys(found))[:limit]
 
 
-async def memories_with(
-    db: Connection, words: Sequence[str], phrases: Sequence[str], after: int, limit: int
-) -> list[int]:
-    """The newest after a memory that have one of the words and one of the phrases."""
-    either = (" OR ".join(f'"{" ".join(_WORD.findall(one))}"' for one in group) for group in (words, phrases))
+async def matching_in(db: Connection, words: Sequence[str], scope: Scope, limit: int) -> list[int]:
+    """Those of the scope that hold any of the words, best first."""
+    if not words:
+        return []
+    tables, number, within = _sql_of(scope)
+    side, own_id = (">", "keywords.rowid") if scope.voice is Voice.KEPT else ("<", "-keywords.rowid")
     return await db.column(
-        "SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid > ? ORDER BY rowid DESC LIMIT ?",
-        *("({}) AND ({})".format(*either), after, limit),
+        f"""SELECT keywords.rowid FROM keywords CROSS JOIN {tables} WHERE {within} AND {number} = {own_id}
+        AND keywords.rowid {side} 0 AND keywords MATCH ? ORDER BY rank LIMIT ?""",
+        *(*scope.period, _any_of(words[:_MAX_QUERY_WORDS]), limit),
     )
+
+
+async def any_in(db: Connection, scope: Scope, besides: int) -> bool:
+    """Whether the scope has a document other than this one."""
+    tables, number, within = _sql_of(scope)
+    sql = f"SELECT EXISTS (SELECT 1 FROM {tables} WHERE {within} AND {number} != ?)"
+    return bool(await db.number(sql, *scope.period, besides if scope.voice is Voice.KEPT else -besides))
+
+
+def _sql_of(scope: Scope) -> tuple[str, str, str]:
+    """The tables of a scope, its column of ids, and the condition of being in it, which takes its period."""
+    if scope.voice is Voice.KEPT:
+        in_mind = f"forgotten_at IS NULL AND +archived_at IS NULL AND unread >= {scope.is_unread_only:d}"
+        return "memories", "memories.id", f"{in_mind} AND said_at BETWEEN ? AND ?"
+    role = "role = 'assistant'" if scope.voice is Voice.ASSISTANT else "role != 'assistant'"
+    within = f"sessions.id = session_id AND {role} AND coalesce(messages.time, sessions.time) BETWEEN ? AND ?"
+    return "messages CROSS JOIN sessions", "messages.id", within
+
+
+async def frequencies(db: Connection, words: Iterable[str]) -> dict[str, int]:
+    """In how many documents each word stands, counted no further than the commonest are worth."""
+    rows = await db.rows(
+        """SELECT key, (SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH value LIMIT ?))
+        FROM json_each(?)""",
+        *(COMMON, json.dumps({word: _any_of([word]) for word in words}, ensure_ascii=False)),
+    )
+    return dict(rows)
+
+
+def _any_of(words: Iterable[str]) -> str:
+    # Quoted, a word is never read as FTS syntax.
+    return " OR ".join(f'"{" ".join(_WORD.findall(word))}"' for word in words)
 
 
 async def _containing(db: Connection, run: str, limit: int, memories_only: bool) -> list[int]:
@@ -91,12 +141,12 @@ async def postings(
         f"""SELECT key, (SELECT group_concat(rowid) FROM (SELECT rowid FROM keywords
             WHERE keywords MATCH value {"AND rowid > 0" * memories_only}
             ORDER BY rowid DESC LIMIT ?)) FROM json_each(?)""",
-        *(_MAX_POSTINGS, json.dumps(expressions, ensure_ascii=False)),
+        *(COMMON, json.dumps(expressions, ensure_ascii=False)),
     )
     found = {term: listed for term, listed in rows if listed}
     for run in _UNSPACED_RUN.findall(" ".join(terms))[:4]:
-        found[run] = ",".join(map(str, await _containing(db, run, _MAX_POSTINGS, memories_only)))
-    return {term: listed for term, listed in found.items() if listed.count(",") + 1 < _MAX_POSTINGS} or found
+        found[run] = ",".join(map(str, await _containing(db, run, COMMON, memories_only)))
+    return {term: listed for term, listed in found.items() if listed.count(",") + 1 < COMMON} or found
 
 
 async def total(db: Connection) -> int:
@@ -117,48 +167,21 @@ async def glimpses(db: Connection, documents: Sequence[int]) -> list[Glimpse]:
     return list(map(Glimpse._make, rows))
 
 
-async def texts(db: Connection, documents: Sequence[int]) -> dict[int, str]:
-    """Forgotten memories are left out."""
+async def texts(db: Connection, documents: Sequence[int], *, forgotten_too: bool = False) -> dict[int, str]:
     rows = await db.rows(
-        """SELECT id, text FROM memories WHERE forgotten_at IS NULL AND id IN (SELECT value FROM json_each(?))
-        UNION ALL SELECT -id, text FROM messages WHERE id IN (SELECT -value FROM json_each(?))""",
-        *[json_list(documents)] * 2,
+        """SELECT id, text FROM memories
+            WHERE (forgotten_at IS NULL OR ?2) AND id IN (SELECT value FROM json_each(?1))
+        UNION ALL SELECT -id, text FROM messages WHERE id IN (SELECT -value FROM json_each(?1))""",
+        *(json_list(documents), forgotten_too),
     )
     return dict(rows)
 
 
-async def unembedded(db: Connection, model: str, limit: int, *, memories_only: bool) -> list[tuple[int, str]]:
-    """Memories come first, because they are what the user chose to keep."""
-    memories = await db.rows(f"SELECT id, text {_UNEMBEDDED_MEMORIES} ORDER BY id LIMIT ?", model, limit)
-    if memories or memories_only:
-        return memories
-    return await db.rows(f"SELECT -id, text {_UNEMBEDDED_MESSAGES} ORDER BY id LIMIT ?", model, limit)
-
-
-async def count_unembedded(db: Connection, model: str) -> int:
+async def first_memory(db: Connection) -> int:
+    """The lowest id of a memory. Those below it were removed by a reset or a purge."""
     return await db.number(
-        f"SELECT (SELECT count(*) {_UNEMBEDDED_MEMORIES}) + (SELECT count(*) {_UNEMBEDDED_MESSAGES})",
-        model,
-        model,
-    )
-
-
-async def add_vectors(db: Connection, model: str, vectors: Iterable[tuple[int, bytes]]) -> None:
-    await db.run_many(
-        # A memory may have been purged while it was being embedded.
-        """INSERT OR IGNORE INTO vectors (model, document, vector)
-        SELECT ?1, ?2, ?3 WHERE ?2 < 0 OR ?2 IN (SELECT id FROM memories)""",
-        [(model, document, vector) for document, vector in vectors],
-    )
-
-
-async def vectors_after(db: Connection, model: str, row: int, limit: int) -> list[tuple[int, int, bytes]]:
-    """(row, document, vector) for the vectors stored after `row`."""
-    return await db.rows(
-        "SELECT id, document, vector FROM vectors WHERE id > ? AND +model = ? ORDER BY id LIMIT ?",
-        row,
-        model,
-        limit,
+        """SELECT coalesce(min(id), (SELECT seq + 1 FROM sqlite_sequence WHERE name = 'memories'))
+        FROM memories"""
     )
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from memtui.store import withdrawn
 from memtui.store.connection import Connection, json_list
 
 Holder = Literal["memory", "message", "run", "turn", "draft", "suggestion"]
@@ -110,7 +111,6 @@ async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
         f"DELETE FROM turns WHERE id IN (SELECT turn_id FROM turn_memories WHERE memory_id {_AMONG})", ids
     )
     await db.run(f"DELETE FROM actions WHERE kind != 'split' AND target {_AMONG}", ids)
-    await db.run(f"DELETE FROM vectors WHERE document {_AMONG}", ids)
     await db.run(f"DELETE FROM suggestions WHERE memory_id {_AMONG}", ids)
     await db.run(f"DELETE FROM claims WHERE memory_id {_AMONG}", ids)
     await db.run(f"DELETE FROM memories WHERE id {_AMONG}", ids)
@@ -135,6 +135,7 @@ async def delete_run(db: Connection, run_id: int) -> None:
 
 
 async def rewrite_message(db: Connection, message_id: int, text: str) -> None:
+    await withdrawn.move_purged(db, message_id, (await message(db, message_id)).text, text)
     await db.run("UPDATE messages SET text = ? WHERE id = ?", text, message_id)
     # What was found in the old text is in other places now.
     await db.run("DELETE FROM suggestions WHERE message_id = ? AND state = 'open'", message_id)
@@ -164,7 +165,6 @@ async def compact_keywords(db: Connection) -> None:
 
 async def empty_the_mind(db: Connection, now: float) -> None:
     await db.run("UPDATE memories SET forgotten_at = ? WHERE forgotten_at IS NULL", now)
-    await db.run("DELETE FROM vectors WHERE document > 0")
     await db.run("UPDATE suggestions SET state = 'open' WHERE state = 'accepted'")
     for table in _OF_THE_MIND:
         await db.run(f"DELETE FROM {table}")

@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from memtui.store import pieces
 from memtui.store.connection import Connection
 
 _FILED = {
@@ -47,7 +48,7 @@ async def rebuild(db: Connection) -> None:
     await db.run(
         "INSERT INTO keywords (rowid, text) SELECT id, text FROM memories WHERE forgotten_at IS NULL"
     )
-    await db.run("DELETE FROM vectors")
+    await pieces.drop_all(db)
     await refile_statements(db)
     await db.run("REINDEX")
 

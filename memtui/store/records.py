@@ -12,8 +12,9 @@ from memtui.store.runs import Kind as StepKind
 from memtui.store.runs import Method
 from memtui.store.sessions import Role, Status
 from memtui.store.suggestions import Finder
+from memtui.store.turns import Style
 
-FORMAT, VERSION = "memtui-export", 1
+FORMAT, VERSION = "memtui-export", 2
 
 
 def _statement(narsese: str) -> str:
@@ -104,6 +105,13 @@ class Tag(Record):
 class Passage(Record):
     table, owner, links = "passages", "memory_id", {"memory_id": "memories", "message_id": "messages"}
     memory_id: Id
+    message_id: Id
+    start: Count
+    stop: Count
+
+
+class PurgedPassage(Record):
+    table, known_by, links = "purged_passages", ("message_id", "start", "stop"), {"message_id": "messages"}
     message_id: Id
     start: Count
     stop: Count
@@ -265,7 +273,11 @@ class Turn(Record):
     id: Id
     time: Time
     said: str
-    reply: list[tuple[Literal["plain", "good", "warning", "muted", "error"], str, Id | None, str]]
+    # Version 1 has no passage and no Narsese in a line.
+    reply: list[
+        tuple[Style, str, Id | None, str]
+        | tuple[Style, str, Id | None, str, tuple[Id, Count, Count] | None, str]
+    ]
 
 
 class TurnMemory(Record):
@@ -308,6 +320,7 @@ TYPES: dict[str, type[Record]] = {
     "memory": Memory,
     "tag": Tag,
     "passage": Passage,
+    "purged_passage": PurgedPassage,
     "statement": Statement,
     "claim": Claim,
     "word": Word,

@@ -9,7 +9,9 @@ from typing import Any
 from memtui.errors import MemtuiError
 from memtui.store import events, indexes, records
 from memtui.store.connection import Connection, json_list
+from memtui.store.details import Span
 from memtui.store.records import Record, columns_of
+from memtui.store.turns import Line
 
 Row = dict[str, Any]
 
@@ -143,9 +145,7 @@ class Restoration:
         if kind is records.Memory and row["step"] is not None:
             row["step"] += self._steps_before
         elif kind is records.Turn:
-            row["reply"] = [
-                (style, text, memories.get(one), aside) for style, text, one, aside in row["reply"]
-            ]
+            row["reply"] = [self._with_own_ids(Line(*line)) for line in row["reply"]]
         elif kind is records.Run and (origin := row["plan"].get("branched_from")):
             row["plan"]["branched_from"] = [self._ids["runs"].get(origin[0], origin[0]), *origin[1:]]
         elif kind is records.Draft:
@@ -158,6 +158,11 @@ class Restoration:
                 fields[name] = ids.get(fields[name])
             details["spans"] = [(messages[at], *ends) for at, *ends in details["spans"] if at in messages]
         return row
+
+    def _with_own_ids(self, line: Line) -> Line:
+        message = self._ids["messages"].get(line.passage[0]) if line.passage else None
+        passage = Span(message, *line.passage[1:]) if message and line.passage else None
+        return line._replace(memory=self._ids["memories"].get(line.memory or 0), passage=passage)
 
     async def _set_clock(self, clock: Row) -> None:
         if self.is_empty or self.counts["memories"]:

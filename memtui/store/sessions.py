@@ -1,7 +1,7 @@
 """Imported conversations and their messages."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -39,6 +39,21 @@ class Message:
     time: float | None
     # The start and stop of each passage that is in a memory.
     captured: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A message with its place in its session."""
+
+    id: int
+    session_id: int
+    title: str
+    role: Role
+    time: float
+    text: str
+    # The ids of the messages before and after it.
+    previous: int | None
+    next: int | None
 
 
 class Setting(NamedTuple):
@@ -99,6 +114,18 @@ async def setting_of(db: Connection, message_id: int) -> Setting | None:
         message_id,
     )
     return Setting(*rows[0]) if rows else None
+
+
+async def posts(db: Connection, message_ids: Iterable[int]) -> list[Post]:
+    rows = await db.rows(
+        """SELECT messages.id, session_id, title, role, coalesce(messages.time, sessions.time), text,
+            (SELECT max(+id) FROM messages AS other WHERE session_id = sessions.id AND +id < messages.id),
+            (SELECT min(+id) FROM messages AS other WHERE session_id = sessions.id AND +id > messages.id)
+        FROM messages JOIN sessions ON sessions.id = session_id
+        WHERE messages.id IN (SELECT value FROM json_each(?))""",
+        json_list(message_ids),
+    )
+    return [Post(*row) for row in rows]
 
 
 async def place_of(db: Connection, message_id: int) -> tuple[int, str]:

@@ -3,9 +3,10 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from memtui.store.connection import Connection, json_list
+from memtui.store.details import Span
 
 Style = Literal["plain", "good", "warning", "muted", "error"]
 
@@ -18,6 +19,10 @@ class Line(NamedTuple):
     memory: int | None = None
     # Follows the text, less prominently.
     aside: str = ""
+    # The part of a message that the line quotes.
+    passage: Span | None = None
+    # The same in Narsese, which is shown only on request.
+    narsese: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +45,12 @@ async def add(
 async def latest(db: Connection, limit: int) -> list[Turn]:
     """Oldest first."""
     rows = await db.rows("SELECT id, said, reply FROM turns ORDER BY id DESC LIMIT ?", limit)
-    return [Turn(turn, said, [Line(*line) for line in json.loads(reply)]) for turn, said, reply in rows[::-1]]
+    return [Turn(turn, said, list(map(_as_line, json.loads(reply)))) for turn, said, reply in rows[::-1]]
+
+
+def _as_line(fields: list[Any]) -> Line:
+    line = Line(*fields)
+    return line._replace(passage=line.passage and Span(*line.passage))
 
 
 async def memories_in(db: Connection, turn_ids: Iterable[int]) -> list[int]:

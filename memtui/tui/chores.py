@@ -84,11 +84,13 @@ class Chores(Widget):
         """Embed what is new. The sample goes without, so that exploring it downloads nothing."""
         if self._is_sample or self._is_indexing:
             return
-        self._is_indexing, search = True, self._workspace.search
+        self._is_indexing, workspace = True, self._workspace
         try:
-            while backlog := await search.backlog():
+            while backlog := await workspace.search.index.backlog():
                 with self._activity.job("Indexing") as relabel:
-                    await search.catch_up(lambda done: relabel(f"Indexing {done:,}/{backlog:,}"), backlog)
+                    await workspace.index_in_background(
+                        lambda done: relabel(f"Indexing {done:,}/{max(done, backlog):,}")
+                    )
                 self._activity.lacks_embedder = False
             await self._merge_words()
         except ModelError as error:

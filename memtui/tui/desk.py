@@ -137,16 +137,11 @@ class Desk(Screen[None]):
 
     @work(group="source", exclusive=True)
     async def on_source_wanted(self, event: SourceWanted) -> None:
-        memory = event.memory
-        if memory.message_id is None:
-            toast(self, f"[{memory.id}] does not come from a session.")
-            return
-        place = await self.workspace.mind.listing.place_of(memory.message_id)
-        offset = next(
-            (span.start for span in memory.details.spans if span.message_id == memory.message_id), 0
-        )
+        place = await self.workspace.mind.listing.place_of(event.message_id)
         await self.action_show("sessions")
-        await cast("SessionsPane", self._panes["sessions"]).go_to(place.session_id, memory.message_id, offset)
+        await cast("SessionsPane", self._panes["sessions"]).go_to(
+            place.session_id, event.message_id, event.offset
+        )
 
     def on_news(self, event: News) -> None:
         self.query_one(StatusBar).announce(event.text)

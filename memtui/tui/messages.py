@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from textual.message import Message
 
 from memtui.store.drafts import Draft
-from memtui.store.memories import Memory
 
 
 @dataclass
@@ -24,7 +23,10 @@ class TextPasted(Message):
 
 @dataclass
 class SourceWanted(Message):
-    memory: Memory
+    """The message is to be opened in Sessions, at this character."""
+
+    message_id: int
+    offset: int
 
 
 @dataclass

@@ -6,11 +6,13 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any, TextIO
 
+from huggingface_hub.constants import HF_HUB_CACHE
+
 from memtui.models.chat import ModelError
+from memtui.models.child.loading import load
 from memtui.text import one_line
 
 
@@ -37,32 +39,21 @@ class _Pipes:
             os._exit(0)
 
 
-def _load(role: str, name: str, report: Callable[[str], None]) -> object:
-    short_name = PurePath(name).name
-    from memtui.models.child.download import local_folder
-
-    folder = local_folder(name, report)
-    report(f"Loading {short_name}")
-    import torch
-
-    # Torch's threads wait for each other by spinning, so one that must share a core slows all of them badly.
-    torch.set_num_threads(max(1, min(torch.get_num_threads(), (os.cpu_count() or 1) - 1)))
-    if role == "chat":
-        from memtui.models.child.generation import Generator
-
-        return Generator(folder)
-    if role == "reader":
-        from memtui.models.child.reading import load_reader
-
-        return load_reader(folder)
-    from memtui.models.child.embedding import Encoder
-
-    return Encoder(folder)
+def _explained(error: Exception, name: str, *, is_loaded: bool) -> str:
+    cause = one_line(str(error) or repr(error), 200).rstrip(".")
+    if is_loaded:
+        return f"Cannot run the model {name}: {cause}."
+    if Path(name).expanduser().is_dir():
+        return (
+            f"Cannot load the model {name}: {cause}. Check the files in that folder, or name another model."
+        )
+    files = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    return f"Cannot load the model {name}: {cause}. If it is damaged, delete {files}, and it downloads again."
 
 
 def main(role: str, name: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
+    if role == "indexer":
         os.nice(10)
     pipes = _Pipes()
     model = None
@@ -72,19 +63,19 @@ def main(role: str, name: str) -> None:
         pipes.request_id = request["id"]
         try:
             if model is None:
-                model = _load(role, name, lambda status: pipes.send(status=status))
+                model = load(role, name, lambda status: pipes.send(status=status))
                 pipes.send(status="")
-            getattr(model, request["method"])(
-                lambda value: pipes.send(value=value),
-                lambda: not pipes.requests.empty(),
-                **request["arguments"],
-            )
+            if request["method"] != "load":
+                getattr(model, request["method"])(
+                    lambda value: pipes.send(value=value),
+                    lambda: not pipes.requests.empty(),
+                    **request["arguments"],
+                )
             pipes.send(done=True)
         except ModelError as error:
             pipes.send(error=str(error))
         except Exception as error:
-            doing = "load" if model is None else "run"
-            pipes.send(error=f"Cannot {doing} the model {name}: {one_line(str(error) or repr(error), 300)}")
+            pipes.send(error=_explained(error, name, is_loaded=model is not None))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from huggingface_hub.utils import filter_repo_objects, validate_repo_id  # type:
 from tqdm import tqdm
 
 from memtui.models.chat import ModelError
+from memtui.models.child.converted import is_converted
 from memtui.text import one_line
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
@@ -37,7 +38,10 @@ def local_folder(name: str, report: Callable[[str], None]) -> str:
     except Exception as error:
         is_offline = isinstance(error, ConnectionError | httpx2.TransportError)
         cause = "Hugging Face is out of reach" if is_offline else one_line(str(error), 120).rstrip(".")
-        raise ModelError(f"The model {name} is not on this machine and did not download: {cause}.") from None
+        raise ModelError(
+            f"The model {name} is not on this machine and did not download: {cause}. "
+            "Try again online, or name a folder that holds it in the settings."
+        ) from None
 
 
 def _cached(name: str) -> str | None:
@@ -91,4 +95,5 @@ def _meter(show: Callable[[float, float], None]) -> Any:
 
 if __name__ == "__main__":
     # For `memtui doctor`: the status says whether the model is on this machine.
-    sys.exit(not (Path(sys.argv[1]).expanduser().is_dir() or _cached(sys.argv[1])))
+    model = sys.argv[1]
+    sys.exit(not (Path(model).expanduser().is_dir() or is_converted(model) or _cached(model)))

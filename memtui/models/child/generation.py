@@ -12,9 +12,10 @@ from memtui.models.child.narrowing import narrow
 
 class Generator:
     def __init__(self, folder: str) -> None:
-        self._tokenizer = AutoTokenizer.from_pretrained(folder)
+        self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         device, dtype = _fastest_setup()
-        self._model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype).to(device)
+        model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, trust_remote_code=False)
+        self._model = model.to(device)
         if device == "cpu" and dtype is torch.float32:
             narrow(self._model)
 

@@ -1,75 +1,78 @@
-"""A model that answers a question from a passage: one that writes the answer, or one that points at it."""
+"""A FLAN-style reader at 8 bits. It takes answers from texts, and weighs whether a text bears one out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
-import torch
-from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM, AutoTokenizer
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+
+from memtui.models.child.runtime import THREADS, tokenizer_in
 
 _MAX_TOKENS = 512
-_MAX_ANSWER_TOKENS = 40
-# These follow the instructions that FLAN models were trained on.
-_OPEN = '{passage}\n\nAnswer from the text. If the question is unanswerable, say "unanswerable". {question}'
-_CLOSED = (
-    "{passage}\n\nBased on the text above: {question}\n\nOPTIONS:\n- yes\n- it is not possible to tell\n- no"
+_MAX_ANSWER_TOKENS = 32
+# These follow the kinds of instruction that FLAN models were trained on.
+_READ = (
+    "Extract the answer to the question from the following context.\nQuestion: {question}\nContext: {text}"
 )
+_CONFIRM = (
+    '{text}\n\nBased on the paragraph above can we conclude that "The answer to "{question}" is {answer}"?'
+    "\n\nOPTIONS:\n- Yes\n- It's impossible to say\n- No"
+)
+_DECIDE = "{text}\n\nBased on the text above: {question}\n\nOPTIONS:\n- Yes\n- It's impossible to say\n- No"
+# The first word of each option.
+_OPTIONS = ("Yes", "It", "No")
 
 
-def load_reader(folder: str) -> "_Writing | _Pointing":
-    return _Writing(folder) if AutoConfig.from_pretrained(folder).is_encoder_decoder else _Pointing(folder)
+class WritingReader:
+    def __init__(self, folder: Path) -> None:
+        self._model = ctranslate2.Translator(str(folder), intra_threads=THREADS)
+        # The question is at the end of a prompt.
+        self._tokenizer = tokenizer_in(folder, _MAX_TOKENS, cut="left")
+        self._options = [self._tokenizer.encode(word, add_special_tokens=False).ids[0] for word in _OPTIONS]
 
-
-class _Writing:
-    def __init__(self, folder: str) -> None:
-        self._tokenizer = AutoTokenizer.from_pretrained(folder, truncation_side="left")
-        self._model = AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32)
-
-    def answer(
-        self,
-        emit: Callable[[str], None],
-        is_abandoned: Callable[[], bool],
-        passage: str,
-        question: str,
-        is_closed: bool,
+    def read(
+        self, emit: Callable[[str], None], is_abandoned: Callable[[], bool], question: str, texts: list[str]
     ) -> None:
-        prompt = (_CLOSED if is_closed else _OPEN).format(passage=passage, question=question)
-        inputs = self._tokenizer(prompt, return_tensors="pt", truncation=True, max_length=_MAX_TOKENS)
-        (written,) = self._model.generate(
-            **inputs, max_new_tokens=1 if is_closed else _MAX_ANSWER_TOKENS, do_sample=False
-        )
-        reply = self._tokenizer.decode(written, skip_special_tokens=True).strip()
-        if is_closed:
-            emit(reply.lower() if reply.lower() in ("yes", "no") else "")
-        else:
-            emit("" if reply.lower() == "unanswerable" else reply)
+        for reply in self._replies([_READ.format(text=text, question=question) for text in texts]):
+            emit(reply)
 
-
-class _Pointing:
-    """It cannot say yes or no."""
-
-    def __init__(self, folder: str) -> None:
-        self._tokenizer = AutoTokenizer.from_pretrained(folder)
-        self._model = AutoModelForQuestionAnswering.from_pretrained(folder, dtype=torch.float32)
-
-    def answer(
+    def confirm(
         self,
-        emit: Callable[[str], None],
+        emit: Callable[[float], None],
         is_abandoned: Callable[[], bool],
-        passage: str,
         question: str,
-        is_closed: bool,
+        cases: list[tuple[str, str]],
     ) -> None:
-        emit("" if is_closed else self._span(passage, question))
+        prompts = [_CONFIRM.format(text=text, question=question, answer=answer) for text, answer in cases]
+        for yes, unknown, no in self._option_logits(prompts):
+            emit(float(yes - np.logaddexp(unknown, no)))
 
-    def _span(self, passage: str, question: str) -> str:
-        inputs = self._tokenizer(
-            question, passage, return_tensors="pt", truncation=True, max_length=_MAX_TOKENS
+    def decide(
+        self,
+        emit: Callable[[object], None],
+        is_abandoned: Callable[[], bool],
+        question: str,
+        texts: list[str],
+    ) -> None:
+        for logits in self._option_logits([_DECIDE.format(text=text, question=question) for text in texts]):
+            yes, _, no = np.exp(logits - np.logaddexp.reduce(logits))
+            emit((float(yes), float(no)))
+
+    def _replies(self, prompts: Sequence[str]) -> list[str]:
+        results = self._model.translate_batch(
+            self._tokens(prompts), beam_size=1, max_decoding_length=_MAX_ANSWER_TOKENS
         )
-        with torch.inference_mode():
-            output = self._model(**inputs)
-        scores = output.start_logits[0, :, None] + output.end_logits[0, None, :]
-        in_passage = torch.tensor([part == 1 for part in inputs.sequence_ids()])
-        allowed = (in_passage[:, None] & in_passage[None, :]).triu().tril(_MAX_ANSWER_TOKENS)
-        # Pointing at the first token means that the passage does not say.
-        allowed[0, 0] = True
-        first, last = divmod(int(scores.masked_fill(~allowed, -torch.inf).argmax()), len(scores))
-        return passage[inputs.token_to_chars(first).start : inputs.token_to_chars(last).end] if first else ""
+        ids = ([self._tokenizer.token_to_id(token) for token in one.hypotheses[0]] for one in results)
+        return [self._tokenizer.decode([n for n in reply if n is not None]).strip() for reply in ids]
+
+    def _option_logits(self, prompts: Sequence[str]) -> list[NDArray[np.float32]]:
+        results = self._model.translate_batch(
+            self._tokens(prompts), beam_size=1, max_decoding_length=1, return_logits_vocab=True
+        )
+        return [np.array(one.logits[0][0])[self._options] for one in results]
+
+    def _tokens(self, prompts: Sequence[str]) -> list[list[str]]:
+        # An encoding's own `tokens` has the text of an unknown one, which could spell a control token.
+        encodings = self._tokenizer.encode_batch(prompts)
+        return [list(map(self._tokenizer.id_to_token, encoding.ids)) for encoding in encodings]

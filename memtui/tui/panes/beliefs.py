@@ -12,17 +12,18 @@ from textual.worker import Worker, get_current_worker
 
 from memtui.memory import describe
 from memtui.memory.chat import Chat
-from memtui.memory.replies import Answer, Piece
+from memtui.memory.replies import Answer, Piece, Quote
 from memtui.store import turns
+from memtui.store.details import Span
 from memtui.store.memories import Memory
 from memtui.text import one_line
 from memtui.tui.dialogs import Confirm
 from memtui.tui.display import explain, plain, toast
 from memtui.tui.messages import SourceWanted, StoreChanged
 from memtui.tui.panes.pane import SAVING, Pane, keys_of
-from memtui.tui.sources import Sources
+from memtui.tui.sources import Sources, open_source_of
 from memtui.tui.widgets.chat_log import MAX_TURNS, ChatLog
-from memtui.tui.widgets.fields import Line, on_one_line
+from memtui.tui.widgets.fields import RecallingLine, on_one_line
 from memtui.tui.widgets.viewer import Viewer
 
 # After these, the history no longer holds what the screen shows.
@@ -42,7 +43,8 @@ class BeliefsPane(Pane):
         _key("u", "undo", "Undo", "Undo the last change"),
         _key("ctrl+r", "stop", "Stop", "Stop the reply that is being made"),
         _key("ctrl+o", "cited", "Sources", "Open the sources of the last answer"),
-        _key("ctrl+n", "narsese", "Narsese", "Show beliefs in Narsese or English"),
+        _key("ctrl+s", "keep", "Keep", "Keep what the last answer quoted from a transcript"),
+        _key("ctrl+n", "narsese", "Narsese", "Show or hide the Narsese, in the chat and the table"),
         _key("ctrl+f,slash", "filter", "Filter", "Filter the table"),
         _key("enter", "act('open')", "Source", "Open the belief's sources", show=False),
         _key("F", "act('purge')", "Purge", "Remove its memory's text for good", show=False),
@@ -59,10 +61,12 @@ class BeliefsPane(Pane):
         self._replying: Worker[None] | None = None
         self._has_history = False
         self._cited: list[int] = []
+        # Whether the last answer rests on one passage of a transcript, so that a key need not ask which.
+        self._is_quoted = False
         self._listing = self.workspace.mind.listing
         self._chat = Chat(self.workspace.mind)
         self._log = ChatLog()
-        self._line = Line("A fact, a question or *help", id="say")
+        self._line = RecallingLine("A fact, a question or *help", id="say")
         self._viewer = Viewer(self._listing, self._chat)
         yield Vertical(self._log, self._line, id="talk")
         yield self._viewer
@@ -78,7 +82,7 @@ class BeliefsPane(Pane):
         return [*self._unanswered, *filter(str.strip, [self._line.text])]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "stop" or self._replying is not None
+        return {"stop": self._replying is not None, "keep": bool(self._chat.passages)}.get(action, True)
 
     def action_switch(self) -> None:
         self.screen.set_focus(self._viewer.rows if self._line.has_focus else self._line)
@@ -88,7 +92,13 @@ class BeliefsPane(Pane):
         self.screen.set_focus(self._viewer.filter_line)
 
     def action_narsese(self) -> None:
-        self._viewer.toggle_narsese()
+        self._chat.shows_narsese = not self._chat.shows_narsese
+        self._follow_narsese()
+
+    def _follow_narsese(self) -> None:
+        if self._log.shows_narsese != self._chat.shows_narsese:
+            self._log.show_narsese(self._chat.shows_narsese)
+            self._viewer.toggle_narsese()
 
     def action_view(self, step: int) -> None:
         self._viewer.next_view(step)
@@ -126,16 +136,25 @@ class BeliefsPane(Pane):
             self._act(act, row.memory_ids if row else ())
 
     def action_cited(self) -> None:
-        self._act("open", self._cited)
+        passages = self._chat.passages
+        self._act(
+            "open", [] if self._is_quoted else self._cited, passages[:1] if self._is_quoted else passages
+        )
+
+    def action_keep(self) -> None:
+        if self._is_quoted:
+            self._converse("*keep")
+        else:
+            self._act("keep", [], self._chat.passages)
 
     def on_chat_log_memory_clicked(self, event: ChatLog.MemoryClicked) -> None:
         self._act("open", [event.memory_id])
 
-    def on_input_submitted(self, event: Line.Submitted) -> None:
+    def on_input_submitted(self, event: RecallingLine.Submitted) -> None:
         if event.value.strip():
             self._unanswered.append(self._line.text)
             self._converse(self._line.text)
-            self._line.clear()
+            self._line.send()
             self._count_waiting()
 
     @work(group="history")
@@ -147,7 +166,9 @@ class BeliefsPane(Pane):
     async def _show_history(self) -> None:
         history = await self._chat.history(MAX_TURNS)
         self._has_history = True
-        self._cited = _cited_in(history[-1].reply) if history else []
+        self._cited = [line.memory for turn in history[-1:] for line in turn.reply if line.memory]
+        self._line.set_earlier([turn.said for turn in history])
+        self.refresh_bindings()
         await self._log.show_history(history)
 
     @work(group=SAVING)
@@ -192,7 +213,10 @@ class BeliefsPane(Pane):
                 await self._show_history()
                 await self._log.add_said(line)
             await self._log.add_reply(shown)
-            self._cited = list(dict.fromkeys(describe.memory_ids(reply))) or self._cited
+            self._follow_narsese()
+            if (ids := describe.memory_ids(reply)) or isinstance(reply, Answer):
+                self._cited = list(dict.fromkeys(ids))
+                self._is_quoted = isinstance(reply, Answer) and len(reply.sources) == 1 and not reply.support
             if isinstance(reply, Answer):
                 self._viewer.show_answer(reply)
         if line.startswith("*purge") and self._chat.has_copies_to_clear:
@@ -208,18 +232,29 @@ class BeliefsPane(Pane):
         self._act(act, sorted((await self._listing.why(belief_id)).memories))
 
     @work(group="act")
-    async def _act(self, act: str, memory_ids: Sequence[int]) -> None:
-        memories = await self._listing.memories(memory_ids)
-        if not memories:
+    async def _act(self, act: str, memory_ids: Sequence[int], passages: Sequence[Span] = ()) -> None:
+        sources: list[Memory | Quote] = [
+            *await self._listing.memories(memory_ids),
+            *await self._listing.quotes(passages),
+        ]
+        if not sources:
             toast(self, "There is no memory for that to act on.")
-        elif act != "open" and len(memories) == 1:
-            await self._do(act, memories[0])
-        elif chosen := await self.app.push_screen_wait(Sources(self._listing, memories, act)):
+        elif len(sources) == 1 and (act != "open" or passages):
+            await self._do(act, sources[0])
+        elif chosen := await self.app.push_screen_wait(Sources(self._listing, sources, act)):
             await self._do(*chosen)
 
-    async def _do(self, act: str, memory: Memory) -> None:
+    async def _do(self, act: str, source: Memory | Quote) -> None:
+        if isinstance(source, Memory):
+            await self._do_to_memory(act, source)
+        elif act == "keep":
+            self._converse(f"*keep={source.source.id}")
+        else:
+            self.post_message(SourceWanted(source.source.id, source.start))
+
+    async def _do_to_memory(self, act: str, memory: Memory) -> None:
         if act == "open":
-            self.post_message(SourceWanted(memory))
+            open_source_of(self, memory)
         elif act == "edit":
             if self._line.value:
                 toast(self, "Send or clear the line that you are typing first.")
@@ -232,7 +267,3 @@ class BeliefsPane(Pane):
             Confirm("Purge this for good? There is no undo.", one_line(memory.text))
         ):
             self._converse(f"*purge={memory.id}")
-
-
-def _cited_in(reply: Sequence[turns.Line]) -> list[int]:
-    return [line.memory for line in reply if line.memory is not None]

@@ -18,8 +18,9 @@ from memtui.store.drafts import Draft
 from memtui.text import clean, counted, one_line
 from memtui.tui.dialogs import Confirm
 from memtui.tui.display import MUTED, lines, plain, toast
-from memtui.tui.messages import CaptureClosed, DraftsChanged, SourceWanted, StoreChanged
+from memtui.tui.messages import CaptureClosed, DraftsChanged, StoreChanged
 from memtui.tui.panes.pane import Pane, in_turn, keys_of
+from memtui.tui.sources import open_source_of
 from memtui.tui.widgets.memory_list import MemoryList
 from memtui.tui.widgets.page import Page
 from memtui.tui.widgets.rows import Rows
@@ -176,7 +177,7 @@ class CapturePane(Pane):
 
     def action_source(self) -> None:
         if memory := self._memories.rows.current:
-            self.post_message(SourceWanted(memory))
+            open_source_of(self, memory)
 
     @work(group="forget")
     async def action_forget(self) -> None:

@@ -10,15 +10,17 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
+from memtui.memory.describe import with_narsese
 from memtui.store.turns import Line, Turn
 from memtui.text import one_line
 from memtui.tui.display import MUTED, fitted, lines, plain
+from memtui.tui.messages import SourceWanted
 from memtui.tui.widgets.following import Following
 
 MAX_TURNS = 60
 _MAX_SAID = 2000
 _HINT = """\
-State facts and ask questions, in English or Narsese:
+Ask about your imported chats, or state facts and ask what follows:
 
   Cats like fish. Tom is a cat.
   Does Tom like fish?
@@ -30,8 +32,9 @@ State facts and ask questions, in English or Narsese:
 
 
 class _Reply(Widget):
-    def __init__(self, reply: Sequence[Line]) -> None:
+    def __init__(self, reply: Sequence[Line], log: "ChatLog") -> None:
         super().__init__(classes="reply")
+        self._chat_log = log
         self._reply = reply
 
     def show(self, reply: Sequence[Line]) -> None:
@@ -45,7 +48,8 @@ class _Reply(Widget):
         return self._drawn(width).get_height(self.styles.get_rules(), max(width, 1))
 
     def _drawn(self, width: int) -> Content:
-        return lines(*(fitted(line, width) for line in self._reply))
+        shown = map(with_narsese, self._reply) if self._chat_log.shows_narsese else self._reply
+        return lines(*(fitted(line, width) for line in shown))
 
 
 class ChatLog(Following, can_focus=False):
@@ -57,10 +61,16 @@ class ChatLog(Following, can_focus=False):
         super().__init__(id="chat", classes="box")
         self.border_title = "Chat"
         self._draft: _Reply | None = None
+        self.shows_narsese = False
+
+    def show_narsese(self, is_shown: bool) -> None:
+        self.shows_narsese = is_shown
+        for reply in self.query(_Reply):
+            reply.refresh(layout=True)
 
     async def show_history(self, turns: Sequence[Turn]) -> None:
         await self.remove_children()
-        entries = [entry for turn in turns for entry in (_said(turn.said), _Reply(turn.reply))]
+        entries = [entry for turn in turns for entry in (_said(turn.said), _Reply(turn.reply, self))]
         await self.mount_all(entries or [Static(plain((_HINT, MUTED)), id="hint")])
         self._follow()
 
@@ -73,7 +83,7 @@ class ChatLog(Following, can_focus=False):
     async def add_reply(self, reply: Sequence[Line], *, is_finished: bool = True) -> None:
         """An unfinished reply is replaced by the next."""
         if self._draft is None:
-            self._draft = _Reply(reply)
+            self._draft = _Reply(reply, self)
             await self.mount(self._draft)
         else:
             self._draft.show(reply)
@@ -86,6 +96,8 @@ class ChatLog(Following, can_focus=False):
     def on_click(self, event: events.Click) -> None:
         if memory_id := event.style.meta.get("memory"):
             self.post_message(self.MemoryClicked(memory_id))
+        elif passage := event.style.meta.get("passage"):
+            self.post_message(SourceWanted(*passage[:2]))
 
 
 def _said(text: str) -> Static:

@@ -172,4 +172,5 @@ class DraftForm(Vertical):
             f"{SPEAKERS[setting.role]} in “{one_line(setting.title, 60)}”" if setting else draft.origin
         )
         known = [Told("warning", f"Already kept as [{preview.kept_as}].")] * bool(preview.kept_as)
-        return [*known, *describe.clashing(preview.clashes), *describe.understanding(preview.reading)]
+        claims = map(describe.with_narsese, describe.understanding(preview.reading))
+        return [*known, *describe.clashing(preview.clashes), *claims]

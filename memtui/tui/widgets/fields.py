@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from textual import events
 from textual.binding import Binding
@@ -29,6 +30,36 @@ class Line(Input):
     def _on_paste(self, event: events.Paste) -> None:
         # This runs before Input's own handler, which would keep only the first line.
         event.text = on_one_line(event.text)
+
+
+class RecallingLine(Line):
+    """Up and down go through the earlier lines, and back to what was being typed."""
+
+    BINDINGS = [Binding("up", "recall(-1)", show=False), Binding("down", "recall(1)", show=False)]
+
+    def __init__(self, placeholder: str, id: str) -> None:
+        super().__init__(placeholder, id)
+        self.set_earlier([])
+
+    def set_earlier(self, lines: Sequence[str]) -> None:
+        self._earlier = [on_one_line(line) for line, _ in groupby(lines)]
+        self._place = len(self._earlier)
+        # What was typed or changed at each place, so that moving on loses nothing.
+        self._edits: dict[int, str] = {}
+
+    def send(self) -> None:
+        """Add the value to the earlier lines. A line that was begun before the recall comes back."""
+        begun = self._edits.get(len(self._earlier), "") if self._place < len(self._earlier) else ""
+        self.set_earlier([*self._earlier, self.value])
+        self.value, self.cursor_position = begun, len(begun)
+
+    def action_recall(self, step: int) -> None:
+        lines = [*self._earlier, ""]
+        if 0 <= self._place + step < len(lines):
+            self._edits[self._place] = self.value
+            self._place += step
+            self.value = self._edits.get(self._place, lines[self._place])
+            self.cursor_position = len(self.value)
 
 
 class CompletingLine(Line):

@@ -1,0 +1,94 @@
+"""Whether something that was said later answers a question otherwise.
+
+News of a change seldom has the question's words, so the reranker scores it low. It is found and weighed by
+how near it is in meaning to the words that it would replace.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from memtui.language import lexicon
+from memtui.language.compound_nouns import fit_of
+from memtui.language.inquiry import Inquiry
+from memtui.memory.answering import checks, selection
+from memtui.memory.answering.checks import Reading
+from memtui.memory.answering.passages import Passage
+from memtui.memory.calibration import stretch_of
+from memtui.models.embedded import Embedder
+
+# In log-odds of being a change, with distances on the scale of `merge_threshold`. docs/evaluations.md says
+# how they were set.
+_FOR_THE_SAME_WORDS = 2.2
+_FOR_DISTANCE_FROM_THE_EARLIER, _FOR_DISTANCE_FROM_THE_QUESTION = 4.5, 2.0
+_FOR_A_SISTER_THING = 2.5
+# No support makes up for less than this, so such a passage is not read.
+_LEAST_CLOSENESS = -1.5
+# So far short of sure, a change is still shown beside the answer.
+_SHORT_OF_SURE = 1.5
+_READ = 3
+
+
+@dataclass(frozen=True)
+class News:
+    """What later passages say, oldest first."""
+
+    sure: list[Reading]
+    doubtful: list[Reading]
+
+    def against(self, answer: Reading) -> list[Passage]:
+        """The doubtful ones that come after an answer, and differ from it."""
+        later = (one for one in self.doubtful if one.passage.order > answer.passage.order)
+        return [one.passage for one in later if not selection.agree(one.answer, answer.answer)]
+
+
+async def closest(
+    embedder: Embedder, inquiry: Inquiry, earlier: str, unread: Sequence[Passage], read: Sequence[Passage]
+) -> dict[Passage, float]:
+    """For those that are read and the best unread, the log-odds of being on the earlier words' matter."""
+    # Imported here, because numpy would slow every start.
+    from memtui.memory.vectors import similarities
+
+    later = [*unread, *read]
+    if not later:
+        return {}
+    asked, said, *others = await embedder.embed(
+        [inquiry.core, earlier, *(one.sentence for one in later)], as_query=True
+    )
+    stretch = await stretch_of(embedder)
+    to_question, to_earlier = similarities(asked, [said, *others]), similarities(said, others)
+    odds = {
+        passage: _FOR_THE_SAME_WORDS
+        - _FOR_DISTANCE_FROM_THE_EARLIER * stretch * (1 - like_earlier)
+        - _FOR_DISTANCE_FROM_THE_QUESTION * stretch * (to_question[0] - like_question)
+        - (_FOR_A_SISTER_THING if _is_of_a_sister(inquiry, earlier, passage) else 0)
+        for passage, like_question, like_earlier in zip(later, to_question[1:], to_earlier, strict=True)
+    }
+    ranked = selection.distinct(sorted(unread, key=lambda passage: -odds[passage]))
+    near = [passage for passage in ranked[:_READ] if odds[passage] >= _LEAST_CLOSENESS]
+    return {passage: odds[passage] for passage in (*near, *read)}
+
+
+def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Passage) -> bool:
+    """True of "the prod db" after "the staging db", where the question is about staging.
+
+    Also true of a sentence that opens with another name than the question has.
+    """
+    opening = next(iter(lexicon.tokens_of(later.sentence)), "")
+    is_name = opening.istitle() and lexicon.is_content_word(opening) and not lexicon.lemmas(opening)
+    if is_name and not checks.has_names(inquiry, later):
+        return True
+    asked = set(lexicon.content_lemmas(inquiry.core))
+    shared = [
+        f"{a} {b}" for a, b in pairwise(lexicon.tokens_of(earlier)) if asked & set(lexicon.content_lemmas(a))
+    ]
+    return fit_of(", ".join([inquiry.core, *shared]), later.sentence) == "other"
+
+
+def weighed(readings: Sequence[Reading], closeness: dict[Passage, float]) -> News:
+    ranked = sorted(readings, key=lambda one: one.passage.order)
+    odds = {one: one.support + closeness.get(one.passage, 0) for one in ranked}
+    return News(
+        [one for one in ranked if odds[one] >= 0],
+        [one for one in ranked if -_SHORT_OF_SURE <= odds[one] < 0],
+    )

@@ -1,0 +1,149 @@
+"""The order in which a question is answered.
+
+the reasoner ── has an answer ──→ does something said later answer otherwise?
+    │ has none
+search → rerank → read → check → the newest of the well supported
+    │ none is
+the reasoner's guess → the model's own knowledge, if allowed → "I don't know", with the nearest sources
+"""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memtui.language.inquiry import Inquiry
+from memtui.language.questions import Question
+from memtui.memory.answering import citing, procedures, rechecking, selection
+from memtui.memory.answering.checks import Reading
+from memtui.memory.answering.passages import Passage
+from memtui.memory.answering.problems import Problems
+from memtui.memory.answering.reader import PassageReader
+from memtui.memory.answering.reasoning import Reasoning
+from memtui.memory.answering.retrieval import Retrieval
+from memtui.memory.parts import Parts
+from memtui.memory.replies import Answer
+from memtui.store import usage
+from memtui.text import one_line
+
+_UNKNOWN = Answer(None, "I don't know.", "unknown")
+
+
+class Pipeline:
+    """One question. With `at`, it is asked as of that moment."""
+
+    def __init__(
+        self, parts: Parts, question: Question, inquiry: Inquiry, reasoning: Reasoning, at: float | None
+    ) -> None:
+        self._parts = parts
+        self._question = question
+        self._inquiry = inquiry
+        self._reasoning = reasoning
+        self._problems = Problems()
+        self._retrieval = Retrieval(parts, inquiry, at, self._problems)
+        self._reader = PassageReader(parts, inquiry, self._problems)
+
+    async def answer(self) -> Answer:
+        reasoned = await self._reasoning.firm()
+        if self._question.narsese:
+            found = reasoned or await self._reasoning.guess() or _UNKNOWN
+        elif reasoned and reasoned.short is not None:
+            found = await self._rechecked(reasoned)
+        elif reasoned and not self._inquiry.wants_reason:
+            # The evidence is split, and a quotation of one side would hide the other.
+            found = reasoned
+        else:
+            found = await self._from_text(reasoned)
+        await self._note_use(found)
+        return replace(
+            found,
+            is_complete=self._reasoning.is_complete,
+            merges=self._reasoning.merges,
+            problems=self._problems.messages,
+            unindexed=self._retrieval.unindexed,
+        )
+
+    async def _rechecked(self, reasoned: Answer) -> Answer:
+        """A reasoned answer, unless something that was said since answers otherwise."""
+        inquiry, reader = self._inquiry, self._reader.embedded
+        if not reasoned.support or inquiry.wants_earlier or self._question.past.at is not None:
+            return reasoned
+        if reader and self._question.category and 1 < len(reasoned.items) == len(reasoned.beliefs):
+            with self._problems.noting():
+                fitting = await rechecking.items_of_the_kind(reader, inquiry, reasoned)
+                reasoned = await self._reasoning.narrowed(fitting)
+        last = rechecking.last_word(inquiry, reasoned)
+        words = one_line(last.text) if len(reasoned.support) == 1 else reasoned.text
+        later = await self._retrieval.after(last, words, unread_only=not rechecking.is_stated(reasoned))
+        news = await self._reader.news(
+            words, [p for p in later if rechecking.may_overrule(inquiry, reasoned, p)]
+        )
+        return rechecking.in_the_light_of(inquiry, reasoned, news)
+
+    async def _from_text(self, undecided: Answer | None) -> Answer:
+        """`undecided` is the reasoner's reply to a "why" for which it has no reason."""
+        passages = await self._search_while_the_reader_loads()
+        quoted = await self._quoted(passages)
+        guess = None if undecided else await self._reasoning.guess()
+        if quoted and not (guess and _has_weighed(guess, quoted)):
+            return quoted
+        found = undecided or guess or await self._from_own_knowledge()
+        return found or replace(_UNKNOWN, nearest=citing.nearest(passages))
+
+    async def _search_while_the_reader_loads(self) -> list[Passage]:
+        reader = self._reader.embedded
+        if reader is None or not await self._retrieval.has_texts():
+            return await self._retrieval.passages()
+        return (await asyncio.gather(self._retrieval.passages(), reader.load()))[0]
+
+    async def _quoted(self, passages: Sequence[Passage]) -> Answer | None:
+        inquiry = self._inquiry
+        if inquiry.wants_procedure and (steps := procedures.procedure_in(inquiry, passages)):
+            return citing.quoted_answer([steps])
+        best = selection.shortlist(inquiry, passages)
+        readings = await self._reader.read(best)
+        if readings is None:
+            return self._reader.whole_sentence(best)
+        if self._parts.model.is_server:
+            # Its model has seen the dates, and has chosen among the passages itself.
+            return citing.quoted_answer(readings) if readings else None
+        supported = selection.well_supported(inquiry, readings, passages)
+        return await self._newest_of(supported, readings) if supported else None
+
+    async def _newest_of(self, supported: Sequence[Reading], readings: Sequence[Reading]) -> Answer:
+        """`supported` are those of the readings that could stand alone, the most relevant first."""
+        inquiry, best = self._inquiry, supported[0]
+        if inquiry.wants_earlier:
+            return citing.quoted_answer([selection.earliest(inquiry, supported)])
+        if inquiry.wants_several:
+            return citing.quoted_answer(selection.standing(inquiry, supported))
+        if inquiry.wants_reason or best.passage.text.is_assistants:
+            return citing.quoted_answer([best])
+        later = [one for one in readings if one.passage.order > best.passage.order]
+        unread = await self._retrieval.after(best.passage.text.source, best.quotation)
+        news = await self._reader.news(best.quotation, unread, later)
+        said = [*(one for one in supported if one not in later), *news.sure]
+        standing = selection.standing(inquiry, said)
+        return citing.with_later(citing.quoted_answer(standing, said), news.against(standing[-1]))
+
+    async def _from_own_knowledge(self) -> Answer | None:
+        # A model knows nothing about the user.
+        if self._parts.settings.answer_from_model and not self._inquiry.is_about_user:
+            from memtui.memory.answering import by_server
+
+            with self._problems.noting():
+                return await by_server.from_own_knowledge(self._parts.model, self._inquiry.whole)
+        return None
+
+    async def _note_use(self, answer: Answer) -> None:
+        """What is cited has been useful, and is read first from now on."""
+        if answer.support:
+            with self._problems.noting():
+                async with self._parts.store.write() as db:
+                    await usage.note_use(db, [memory.id for memory in answer.support], time.time())
+                    await self._reasoning.list_beliefs(db, answer)
+
+
+def _has_weighed(guess: Answer, quoted: Answer) -> bool:
+    """Whether the reasoner has drawn its guess from the very memories that the reader quotes."""
+    return not quoted.sources and all(memory in guess.support for memory in quoted.support)

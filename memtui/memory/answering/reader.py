@@ -1,0 +1,58 @@
+"""Reading passages for one question, with whichever model there is, and choosing among their answers."""
+
+from collections.abc import Sequence
+
+from memtui.language.inquiry import Inquiry
+from memtui.memory.answering import changes, checks, citing, embedded_reading, selection
+from memtui.memory.answering.changes import News
+from memtui.memory.answering.checks import Reading
+from memtui.memory.answering.passages import Passage
+from memtui.memory.answering.problems import Problems
+from memtui.memory.parts import Parts
+from memtui.memory.replies import Answer
+
+# With no model to confirm it, a sentence is quoted only if the reranker is this sure of it.
+_RELEVANCE_WITHOUT_READING = 3.0
+
+
+class PassageReader:
+    def __init__(self, parts: Parts, inquiry: Inquiry, problems: Problems) -> None:
+        self._parts = parts
+        self._inquiry = inquiry
+        self._problems = problems
+        # Nobody who has a server should have to download a reader.
+        self.embedded = None if parts.model.is_server else parts.reader
+
+    async def read(self, passages: Sequence[Passage]) -> list[Reading] | None:
+        """The checked answers that the passages give. None if no model could read them."""
+        if not passages:
+            return []
+        with self._problems.noting():
+            if self._parts.model.is_server:
+                # Imported here, because pydantic would slow every command that has no server.
+                from memtui.memory.answering import by_server
+
+                return await by_server.read(self._parts.model, self._inquiry, passages)
+            if self.embedded:
+                return await embedded_reading.read(self.embedded, self._inquiry, passages)
+        return None
+
+    async def news(self, words: str, later: Sequence[Passage], read: Sequence[Reading] = ()) -> News:
+        """What later passages, and those that are read already, say against these earlier words."""
+        own = [one for one in read if not one.passage.text.is_assistants]
+        known = [one.passage for one in own]
+        unread = [one for one in later if all(one.text is not other.text for other in known)]
+        closeness: dict[Passage, float] = {}
+        with self._problems.noting():
+            closeness = await changes.closest(self._parts.embedder, self._inquiry, words, unread, known)
+        readings = await self.read([one for one in closeness if one not in known])
+        if readings is None:
+            # What is on the same matter is shown, and the user can judge.
+            return News([], [Reading(one, one.span, "") for one, odds in closeness.items() if odds >= 0])
+        return changes.weighed([*own, *readings], closeness)
+
+    def whole_sentence(self, passages: Sequence[Passage]) -> Answer | None:
+        """For when no model can take the answer out of it."""
+        sure = (one for one in passages if one.relevance >= _RELEVANCE_WITHOUT_READING)
+        found = list(filter(None, (checks.whole(self._inquiry, one) for one in sure)))
+        return citing.quoted_answer(selection.standing(self._inquiry, found), found) if found else None

@@ -1,0 +1,103 @@
+"""The 8-bit copy of a model, which is made once and kept beside the hub's cache."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path, PurePath
+
+from huggingface_hub.constants import HF_ASSETS_CACHE
+
+from memtui.models.chat import ModelError
+from memtui.models.editions import edition_of
+
+CONVERSION_STEPS = 4
+TOKENIZER, HEAD = "tokenizer.json", "head.safetensors"
+
+# Raise it when a conversion writes other files, so that earlier copies are made again.
+_LAYOUT = 1
+_CHECKSUMS = "checksums.json"
+_BAR_CELLS_PER_STEP = 3
+
+
+def is_converted(name: str) -> bool:
+    return _is_whole(_place_of(name))
+
+
+def converted_folder(name: str, report: Callable[[str], None]) -> Path:
+    """The folder of the 8-bit copy. One that is missing or damaged is made from the maker's weights."""
+    folder = _place_of(name)
+    if _is_whole(folder):
+        return folder
+    # Imported here, because they would slow every start.
+    from filelock import FileLock
+
+    from memtui.models.child.download import local_folder
+
+    source = local_folder(name, report)
+    partial = folder.with_name(f"{folder.name}.partial")
+    _report_step(name, 0, report)
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            # Another process may have converted it while this one waited.
+            if not _is_whole(folder):
+                shutil.rmtree(partial, ignore_errors=True)
+                _convert(source, partial, lambda step: _report_step(name, step, report))
+                (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
+                shutil.rmtree(folder, ignore_errors=True)
+                partial.rename(folder)
+    except OSError as error:
+        raise ModelError(
+            f"Cannot keep the 8-bit copy of {name} in {folder.parent}: {error.strerror}. "
+            "Make room there, or set HF_ASSETS_CACHE to another folder."
+        ) from None
+    return folder
+
+
+def _convert(source: str, target: Path, note_step: Callable[[int], None]) -> None:
+    """In a process of its own, so that torch and the full weights do not stay in this one."""
+    command = (sys.executable, "-P", "-m", "memtui.models.child.conversion", source, str(target))
+    fault = "the conversion was ended, perhaps for lack of memory"
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout is not None
+        for line in process.stdout:
+            if line.strip().isdigit():
+                note_step(int(line))
+            else:
+                fault = line.strip().rstrip(".")
+        if process.wait():
+            shutil.rmtree(target, ignore_errors=True)
+            raise RuntimeError(fault)
+
+
+def _report_step(name: str, step: int, report: Callable[[str], None]) -> None:
+    bar = ("█" * _BAR_CELLS_PER_STEP * step).ljust(_BAR_CELLS_PER_STEP * CONVERSION_STEPS, "░")
+    report(f"Converting to 8 bits, once {bar} {PurePath(name).name}")
+
+
+def _place_of(name: str) -> Path:
+    identity = zlib.crc32(f"{name}{edition_of(name)} {_LAYOUT}".encode())
+    return Path(HF_ASSETS_CACHE, "memtui", f"{PurePath(name).name}-{identity:08x}")
+
+
+def _is_whole(folder: Path) -> bool:
+    """The runtime would load damaged weights, and give wrong answers with them."""
+    try:
+        return bool(json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder))
+    except (OSError, ValueError):
+        return False
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    return {path.name: _checksum(path) for path in folder.iterdir() if path.name != _CHECKSUMS}
+
+
+def _checksum(path: Path) -> int:
+    value = 0
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            value = zlib.crc32(block, value)
+    return value

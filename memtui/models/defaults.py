@@ -1,0 +1,5 @@
+"""The models that are used unless a setting names another."""
+
+EMBEDDER = "intfloat/e5-small-v2"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+READER = "google/flan-t5-base"
