@@ -78,6 +78,15 @@ def test_a_run_is_scored_resumed_and_leaves_the_users_store_alone(written, tmp_p
     assert "differs in its reader" in run(*command, "--baseline", status=1).stderr
 
 
+def test_a_wrong_answer_is_counted_apart_from_no_answer(written, tmp_path):
+    path, out = written(STORIES.replace("\tattic", "\tcellar")), tmp_path / "out"
+    printed = run("eval", "babi", path, "--out", out).stdout
+    assert printed.startswith(f"{out}: 50.0% (2 correct, 2 incorrect, of which 1 answered wrongly)\n")
+    scores = loaded(out, "Scores")
+    assert (scores["Incorrect"], scores["Wrong"]) == (2, 1)
+    assert scores["Bases"]["unknown"] == {"Correct": 0, "Incorrect": 1, "Wrong": 0, "Ratio": 0}
+
+
 def test_an_interrupted_run_leaves_valid_files(written, tmp_path):
     out = tmp_path / "out"
     command = [*MEMTUI, "eval", "babi", written(STORIES * 500), "--out", out]
@@ -127,6 +136,8 @@ async def test_recall_is_the_share_of_evidence_turns_found(generate, written):
     folder = await generate("locomo", written(json.dumps([{"conversation": CONVERSATION, "qa": QUESTIONS}])))
     assert [one.actual_output for one in folder.results()] == [["D2:1"], ["D1:1"]]
     assert loaded(folder.path, "Scores")["Ratio"] == 0.75
+    printed = run("eval", "judge", folder.path).stdout
+    assert printed.startswith(f"{folder.path}: 75.0% (1 correct, 1 incorrect)\n")
 
 
 @pytest.mark.parametrize(

@@ -105,9 +105,9 @@ class Folder:
 def scores(run: Run, judge: str, verdicts: Sequence[Judged]) -> dict[str, Any]:
     def by(field: str) -> dict[str, dict[str, float]]:
         names = sorted({getattr(one, field) for one in verdicts} - {""})
-        return {name: tally([one for one in verdicts if getattr(one, field) == name]) for name in names}
+        return {name: tally(run, [one for one in verdicts if getattr(one, field) == name]) for name in names}
 
-    return tally(verdicts) | {
+    return tally(run, verdicts) | {
         "Evaluation": run.evaluation,
         "Reader": run.reader,
         "Model": run.model,
@@ -118,7 +118,11 @@ def scores(run: Run, judge: str, verdicts: Sequence[Judged]) -> dict[str, Any]:
     }
 
 
-def tally(verdicts: Sequence[Judged]) -> dict[str, Any]:
+def tally(run: Run, verdicts: Sequence[Judged]) -> dict[str, Any]:
+    """Count the verdicts. Wrong is the part of Incorrect that had an answer, and recall has no such count."""
     correct = sum(one.score == 1 for one in verdicts)
     ratio = fmean(one.score for one in verdicts) if verdicts else 0.0
-    return {"Correct": correct, "Incorrect": len(verdicts) - correct, "Ratio": round(ratio, 6)}
+    counts = {"Correct": correct, "Incorrect": len(verdicts) - correct}
+    if run.evaluation != "locomo":
+        counts["Wrong"] = sum(1 for one in verdicts if one.score != 1 and one.actual_output)
+    return {**counts, "Ratio": round(ratio, 6)}

@@ -178,7 +178,10 @@ def _meter(verb: str) -> Callable[[int, int], None]:
 
 def _score_lines(folder: Path, scores: dict[str, Any]) -> list[str]:
     def figures(tally: dict[str, Any]) -> str:
-        return f"{tally['Ratio']:.1%} ({tally['Correct']:,} correct, {tally['Incorrect']:,} incorrect)"
+        counts = f"{tally['Correct']:,} correct, {tally['Incorrect']:,} incorrect"
+        if "Wrong" in tally:
+            counts += f", of which {tally['Wrong']:,} answered wrongly"
+        return f"{tally['Ratio']:.1%} ({counts})"
 
     return [
         f"{folder}: {figures(scores)}",
