@@ -87,6 +87,18 @@ def test_a_wrong_answer_is_counted_apart_from_no_answer(written, tmp_path):
     assert scores["Bases"]["unknown"] == {"Correct": 0, "Incorrect": 1, "Wrong": 0, "Ratio": 0}
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "digest"),
+    [
+        ("babi", STORIES, "5550b41851c8607f"),
+        ("int", TABLE, "1a7bae615d91ea01"),
+        ("locomo", json.dumps([{"conversation": CONVERSATION, "qa": QUESTIONS}]), "d6f438a724cbbbd4"),
+    ],
+)
+def test_a_set_keeps_the_digest_that_earlier_runs_resume_by(written, name, text, digest):
+    assert running.read_exam(name, written(text)).digest() == digest
+
+
 def test_an_interrupted_run_leaves_valid_files(written, tmp_path):
     out = tmp_path / "out"
     command = [*MEMTUI, "eval", "babi", written(STORIES * 500), "--out", out]

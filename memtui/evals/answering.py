@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from memtui.errors import MemtuiError
-from memtui.evals.cases import Asked, Episode, Said
+from memtui.evals.cases import Asked, DatedQuestion, Episode, Said, role_of
 from memtui.memory.chat import Chat
 from memtui.memory.replies import Answer, Kept
 from memtui.sessions.files import in_pasted
@@ -78,11 +78,59 @@ async def by_search(models: Workspace, episode: Episode, done: Container[str]) -
                 yield Given(line, [names[hit.id] for hit in hits], "search")
 
 
+async def from_imported(
+    models: Workspace, episode: Episode, done: Container[str]
+) -> AsyncGenerator[Given, None]:
+    """Import the episode's turns as conversations, and ask its questions."""
+    turns = [line for line in episode if isinstance(line, Said)]
+    async with open_store(THROWAWAY_STORE) as store:
+        warnings = []
+        if turns:
+            report = await import_all(store, in_pasted(_as_export(turns)))
+            if report.messages != len(turns):
+                warnings.append(f"Of a history's {len(turns):,} turns, {report.messages:,} were imported.")
+        for given in await _dated_answers(models.over(store), episode, done, warnings):
+            yield given
+
+
+async def from_kept(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
+    """Keep each of the user's turns as a memory, and ask the questions. A refused turn is only a warning."""
+    async with open_store(THROWAWAY_STORE) as store:
+        workspace, warnings = models.over(store), []
+        for line in episode:
+            if isinstance(line, Said) and role_of(line) == "user":
+                try:
+                    kept = await workspace.mind.remember(line.text, said_at=line.time)
+                except MemtuiError as error:
+                    warnings.append(str(error))
+                else:
+                    warnings += kept.reading.problems
+        for given in await _dated_answers(workspace, episode, done, warnings):
+            yield given
+
+
+async def _dated_answers(
+    workspace: Workspace, episode: Episode, done: Container[str], warnings: Sequence[str]
+) -> list[Given]:
+    """Index the store in full, and ask each question at its own time. A refused one has no answer."""
+    await workspace.search.catch_up(lambda count: None)
+    answers = []
+    for line in episode:
+        if isinstance(line, DatedQuestion) and line.id not in done:
+            try:
+                answer = await workspace.mind.ask(line.text, at=line.time)
+            except MemtuiError as error:
+                answer = Answer(None, "", "unknown", problems=[str(error)])
+            problems = list(dict.fromkeys([*warnings, *answer.problems]))
+            answers.append(Given(line, answer.short, answer.basis, answer.text, problems))
+    return answers
+
+
 def _as_export(turns: Sequence[Said]) -> str:
     """The turns as `memtui import` reads them, with a conversation for each session."""
     return json.dumps(
         [
-            {"id": name, "messages": [{"role": "user", "content": t.text, "time": t.time} for t in group]}
+            {"id": name, "messages": [{"role": role_of(t), "content": t.text, "time": t.time} for t in group]}
             for name, group in groupby(turns, key=lambda turn: turn.session)
         ]
     )

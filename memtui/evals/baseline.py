@@ -1,10 +1,12 @@
 """The chat model alone, given the same text and questions in its prompt."""
 
 import re
+import time
 from collections.abc import AsyncGenerator, Container, Iterator
+from itertools import groupby
 
 from memtui.evals.answering import TURNS_RECALLED, Given
-from memtui.evals.cases import Asked, Episode, Said
+from memtui.evals.cases import Asked, DatedQuestion, Episode, Said, role_of
 from memtui.models.chat import ChatModel, Request, whole_reply
 from memtui.text import date
 from memtui.workspace import Workspace
@@ -18,9 +20,21 @@ _RECALL = f"List the ids of the {TURNS_RECALLED} turns above that best answer th
 
 async def answers(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
     for told, asked in _questions(episode, done):
-        text = "\n".join(said.text for said in told)
-        reply = await reply_of(models.chat_model, f"{text}\n\n{_ANSWER}\n\nQuestion: {asked.text}", 60)
-        yield Given(asked, _short_form(reply), "model", reply)
+        yield await _answer_from(models.chat_model, "\n".join(said.text for said in told), asked)
+
+
+async def dated_answers(
+    models: Workspace, episode: Episode, done: Container[str]
+) -> AsyncGenerator[Given, None]:
+    """Answer from a prompt that also has each session's date, each turn's role and the question's date."""
+    for told, asked in _questions(episode, done):
+        lines = []
+        for (_, moment), turns in groupby(told, key=lambda said: (said.session, said.time)):
+            lines.append(f"Conversation of {_day_and_time(moment or 0)}:")
+            lines += [f"{role_of(said)}: {said.text}" for said in turns]
+        if isinstance(asked, DatedQuestion):
+            lines.append(f"\nIt is now {_day_and_time(asked.time)}, and the user asks a question.")
+        yield await _answer_from(models.chat_model, "\n".join(lines), asked)
 
 
 async def recalled(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
@@ -34,6 +48,15 @@ async def recalled(models: Workspace, episode: Episode, done: Container[str]) ->
 
 async def reply_of(model: ChatModel, prompt: str, max_tokens: int) -> str:
     return (await whole_reply(model, Request(prompt, max_tokens, 0))).strip()
+
+
+async def _answer_from(model: ChatModel, text: str, asked: Asked) -> Given:
+    reply = await reply_of(model, f"{text}\n\n{_ANSWER}\n\nQuestion: {asked.text}", 60)
+    return Given(asked, _short_form(reply), "model", reply)
+
+
+def _day_and_time(moment: float) -> str:
+    return time.strftime("%A %Y-%m-%d %H:%M", time.localtime(moment))
 
 
 def _questions(episode: Episode, done: Container[str]) -> Iterator[tuple[list[Said], Asked]]:

@@ -1,11 +1,14 @@
 """What every evaluation is made of."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.errors import MemtuiError
 from memtui.text import clean, decode
+
+NO_ANSWER = "I don't know"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +21,23 @@ class Said:
 
 
 @dataclass(frozen=True, slots=True)
+class ChatTurn(Said):
+    """A turn of a chat between the user and an assistant."""
+
+    role: str = "user"
+
+
+@dataclass(frozen=True, slots=True)
 class Asked:
     id: str
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class DatedQuestion(Asked):
+    """A question whose "today" is the day of its time."""
+
+    time: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +58,21 @@ class Exam:
 
     episodes: Sequence[Episode]
     key: dict[str, Expected]
+
+    def digest(self) -> str:
+        """Hash the exam's repr, an episode at a time, because the whole may not fit in memory.
+
+        Run folders hold this, so a new field in any class above stops them from resuming. Add a subclass.
+        """
+        found = hashlib.sha256(b"Exam(episodes=[")
+        for place, episode in enumerate(self.episodes):
+            found.update(f"{', ' if place else ''}{episode!r}".encode())
+        found.update(f"], key={self.key!r})".encode())
+        return found.hexdigest()[:16]
+
+
+def role_of(said: Said) -> str:
+    return said.role if isinstance(said, ChatTurn) else "user"
 
 
 def text_of(path: Path) -> str:

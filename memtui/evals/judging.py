@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable
 
 from memtui.errors import MemtuiError
-from memtui.evals import babi, int_questions, locomo
+from memtui.evals import babi, int_questions, locomo, longmemeval_rule
 from memtui.evals.baseline import reply_of
+from memtui.evals.cases import NO_ANSWER
 from memtui.evals.results import Folder, Judged, Name, Result
 from memtui.models.chat import ChatModel, ModelError
 from memtui.text import one_line
@@ -24,9 +25,16 @@ def by_string(name: Name, result: Result) -> Judged:
     if isinstance(expected, list):
         score = locomo.recall(expected, actual or [])
     else:
-        is_right = babi.is_right if name == "babi" else int_questions.is_right
-        score = float(not isinstance(actual, list) and is_right(expected, actual))
+        score = float(not isinstance(actual, list) and _is_right(name, result.input, expected, actual))
     return Judged(**result.model_dump(), judge=BY_STRING, score=score)
+
+
+def _is_right(name: Name, question: str, expected: str, answer: str | None) -> bool:
+    if name == "longmemeval":
+        return longmemeval_rule.is_right(question, expected, answer)
+    if name == "babi":
+        return babi.is_right(expected, answer)
+    return int_questions.is_right(expected, answer)
 
 
 async def judge(folder: Folder, model: ChatModel | None, progress: Callable[[int, int], None]) -> str:
@@ -51,7 +59,7 @@ async def judge(folder: Folder, model: ChatModel | None, progress: Callable[[int
 
 
 def _exchange(result: Result) -> str:
-    actual = result.actual_output or "I don't know"
+    actual = result.actual_output or NO_ANSWER
     return json.dumps({"question": result.input, "expected": result.expected_output, "actual": actual})
 
 

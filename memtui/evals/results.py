@@ -13,7 +13,7 @@ from pydantic.alias_generators import to_camel
 from memtui.errors import MemtuiError
 from memtui.evals.cases import text_of
 
-Name = Literal["babi", "int", "locomo"]
+Name = Literal["babi", "int", "locomo", "longmemeval"]
 _Shape = TypeVar("_Shape")
 
 

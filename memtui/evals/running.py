@@ -1,6 +1,5 @@
 """Generating a run's answers, and taking it up again where it stopped."""
 
-import hashlib
 import time
 from collections.abc import Callable
 from contextlib import aclosing
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.errors import MemtuiError
-from memtui.evals import answering, babi, baseline, int_questions, judging, locomo
+from memtui.evals import answering, babi, baseline, int_questions, judging, locomo, longmemeval
 from memtui.evals.answering import Answerer, Given
 from memtui.evals.cases import Asked, Exam
 from memtui.evals.results import Folder, Judged, Name, Result, Run
@@ -34,6 +33,7 @@ _KINDS: dict[Name, _Kind] = {
     "babi": _Kind(babi.read, answering.in_chat, baseline.answers),
     "int": _Kind(int_questions.read, answering.in_chat, baseline.answers),
     "locomo": _Kind(locomo.read, answering.by_search, baseline.recalled),
+    "longmemeval": _Kind(longmemeval.read, answering.from_imported, baseline.dated_answers),
 }
 
 
@@ -46,13 +46,21 @@ def read_exam(name: Name, path: Path) -> Exam:
 
 class Generation:
     def __init__(
-        self, models: Workspace, name: Name, exam: Exam, folder: Folder, is_baseline: bool, version: str = ""
+        self,
+        models: Workspace,
+        name: Name,
+        exam: Exam,
+        folder: Folder,
+        is_baseline: bool,
+        version: str = "",
+        *,
+        is_kept: bool = False,
     ) -> None:
         self._models = models
         self._exam = exam
         self._folder = folder
-        self._answer = _KINDS[name].by_model if is_baseline else _KINDS[name].by_memtui
-        self._run = _described(models, name, exam, is_baseline, version)
+        self._answer = _answerer(name, is_baseline, is_kept)
+        self._run = _described(models, name, exam, is_baseline, is_kept, version)
         self._results: dict[str, Result] = {}
         self._verdicts: list[Judged] = []
 
@@ -117,7 +125,15 @@ class Generation:
         self._folder.save_verdicts(self._run, judging.BY_STRING, self._verdicts)
 
 
-def _described(models: Workspace, name: Name, exam: Exam, is_baseline: bool, version: str) -> Run:
+def _answerer(name: Name, is_baseline: bool, is_kept: bool) -> Answerer:
+    if is_baseline:
+        return _KINDS[name].by_model
+    return answering.from_kept if is_kept else _KINDS[name].by_memtui
+
+
+def _described(
+    models: Workspace, name: Name, exam: Exam, is_baseline: bool, is_kept: bool, version: str
+) -> Run:
     reader, model = reader_name(models.mind.parts), models.chat_model.label
     if is_baseline:
         reader = "none (baseline)"
@@ -127,8 +143,8 @@ def _described(models: Workspace, name: Name, exam: Exam, is_baseline: bool, ver
         model = models.reader.name if models.reader else _NONE
     return Run(
         evaluation=name,
-        questions=hashlib.sha256(repr(exam).encode()).hexdigest()[:16],
-        reader=reader,
+        questions=exam.digest(),
+        reader=f"{reader} (turns kept)" if is_kept else reader,
         model=model,
         embedder=_NONE if is_baseline else models.embedder.name,
         settings={key: getattr(models.settings, key) for key in _SETTINGS_THAT_MATTER},

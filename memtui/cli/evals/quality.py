@@ -81,6 +81,20 @@ def locomo(**options: Any) -> None:
     _with_models(lambda models: _evaluate(models, "locomo", **options))
 
 
+@click.command(short_help="Answer LongMemEval's questions about past chats.")
+@_run_options
+@_judge_option
+@click.option("--kept", is_flag=True, help="Keep the user's turns as memories, and import nothing.")
+def longmemeval(**options: Any) -> None:
+    """Import each history in FILE into an empty store, and ask its question. Running it again resumes.
+
+    A question is asked as on its own date. Where the history does not tell, no answer is the right one.
+    """
+    if options["kept"] and options["baseline"]:
+        raise click.UsageError("The baseline has no memories. Give --kept or --baseline, not both.")
+    _with_models(lambda models: _evaluate(models, "longmemeval", **options))
+
+
 @click.command("judge", short_help="Judge the answers of a run again.")
 @click.argument("folder", metavar="DIR", type=_FOLDER)
 @_judge_option
@@ -140,16 +154,21 @@ async def _evaluate(
     as_json: bool,
     judge: str = "string",
     rename: int | None = None,
+    kept: bool = False,
 ) -> None:
     from memtui.evals import renaming, running
     from memtui.evals.results import Folder
 
     exam = running.read_exam(name, file)
-    label = file.stem + "-baseline" * baseline
+    label = file.stem
+    if baseline:
+        label += "-baseline"
+    if kept:
+        label += "-kept"
     if rename is not None:
         exam, label = renaming.renamed(exam, rename), f"{label}-renamed-{rename}"
     folder = Folder(out or Path("eval-results", label))
-    generation = running.Generation(models, name, exam, folder, baseline, __version__)
+    generation = running.Generation(models, name, exam, folder, baseline, __version__, is_kept=kept)
     if answered := generation.open(restart=restart):
         warn(f"Resuming {folder.path}, which has {counted(answered, 'answer')}.")
     await generation.generate(limit, _meter("Answered"))
@@ -190,4 +209,4 @@ def _score_lines(folder: Path, scores: dict[str, Any]) -> list[str]:
     ]
 
 
-COMMANDS = (babi, int_, locomo, judge_, compare)
+COMMANDS = (babi, int_, locomo, longmemeval, judge_, compare)
