@@ -113,7 +113,7 @@ async def _dated_answers(
     workspace: Workspace, episode: Episode, done: Container[str], warnings: Sequence[str]
 ) -> list[Given]:
     """Index the store in full, and ask each question at its own time. A refused one has no answer."""
-    await workspace.search.catch_up(lambda count: None)
+    await workspace.search.index.catch_up()
     answers = []
     for line in episode:
         if isinstance(line, DatedQuestion) and line.id not in done:

@@ -15,9 +15,9 @@ from ona.truth import Truth
 RECENT_EVENTS = 2000
 _MAX_CANDIDATES = 2000
 
-_EVENTS = """FROM claims INDEXED BY events
-    JOIN statements ON statements.id = statement_id
-    JOIN memories ON memories.id = memory_id
+_EVENTS = """FROM claims
+    CROSS JOIN statements ON statements.id = statement_id
+    CROSS JOIN memories ON memories.id = memory_id
     WHERE is_event AND forgotten_at IS NULL AND superseded_by IS NULL"""
 
 
