@@ -10,8 +10,8 @@ from typing import Any
 
 import platformdirs
 
+from memtui import default_models
 from memtui.errors import MemtuiError
-from memtui.models import defaults
 from memtui.presets import OPENAI_URL, PRESETS
 from memtui.text import decode
 
@@ -45,9 +45,9 @@ class Settings:
     model: str = ""
     base_url: str = ""
     api_key: str = field(default="", repr=False)
-    embedding_model: str = defaults.EMBEDDER
-    reranking_model: str = defaults.RERANKER
-    reading_model: str = defaults.READER
+    embedding_model: str = default_models.EMBEDDER
+    reranking_model: str = default_models.RERANKER
+    reading_model: str = default_models.READER
     relevant_view: int = 30
     recent_view: int = 10
     merge_threshold: float = 0.85

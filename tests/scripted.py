@@ -86,6 +86,9 @@ class WordReranker:
             -11 + 19 * len(asked.intersection(content_lemmas(text))) / (len(asked) or 1) for text in texts
         ]
 
+    async def close(self):
+        pass
+
 
 class ScriptedReader:
     """Gives the first of `replies` that a text holds, whatever the question, and is sure of it."""

@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 import pytest
 
-from memtui.models import defaults
+from memtui import default_models
 from memtui.models.embedded import Embedder, Reranker
 from memtui.models.process import unreported
 from memtui.settings import Settings
@@ -36,19 +36,22 @@ def children():
 async def test_they_agree_with_sentence_transformers():
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
-    embedder, reranker = Embedder(defaults.EMBEDDER, unreported), Reranker(defaults.RERANKER, unreported)
+    embedder, reranker = (
+        Embedder(default_models.EMBEDDER, unreported),
+        Reranker(default_models.RERANKER, unreported),
+    )
     try:
         vectors = [np.frombuffer(vector, "<f4") for vector in await embedder.embed(TEXTS)]
         scores = await reranker.score("what is my pet's name?", TEXTS)
     finally:
         await asyncio.gather(embedder.close(), reranker.close())
     cache = str(Path(MODEL_CACHE, "hub"))
-    reference = SentenceTransformer(defaults.EMBEDDER, cache_folder=cache)
+    reference = SentenceTransformer(default_models.EMBEDDER, cache_folder=cache)
     expected = reference.encode(TEXTS, prompt="passage: ", normalize_embeddings=True)
     assert (np.sum(expected * vectors, axis=1) > 0.995).all()
     pairs = [("what is my pet's name?", text) for text in TEXTS]
     assert scores == pytest.approx(
-        CrossEncoder(defaults.RERANKER, cache_folder=cache).predict(pairs), abs=0.4
+        CrossEncoder(default_models.RERANKER, cache_folder=cache).predict(pairs), abs=0.4
     )
 
 
@@ -91,13 +94,13 @@ def test_an_interrupted_conversion_starts_again_and_a_damaged_copy_is_made_again
 def test_damaged_weights_are_named_with_the_remedy_and_the_rest_works(home, monkeypatch):
     run("remember", "Tom is a cat.")
     run("search", "cat")
-    name = f"models--{defaults.EMBEDDER.replace('/', '--')}"
+    name = f"models--{default_models.EMBEDDER.replace('/', '--')}"
     folder = shutil.copytree(Path(MODEL_CACHE, "hub", name), home / "cache" / "hub" / name)
     (weights,) = folder.glob("snapshots/*/model.safetensors")
     weights.write_bytes(weights.read_bytes()[:5000])
     monkeypatch.setenv("HF_HOME", str(home / "cache"))
     found = run("search", "cat")
-    assert f"model {defaults.EMBEDDER}" in found.stderr and f"delete {folder}" in found.stderr
+    assert f"model {default_models.EMBEDDER}" in found.stderr and f"delete {folder}" in found.stderr
     assert "Tom is a cat." in found.stdout and run_json("ask", "Is Tom a cat?")["answer"] == "yes"
 
 

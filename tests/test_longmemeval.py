@@ -9,11 +9,11 @@ from click.testing import CliRunner
 from memtui.cli.evals import evaluate
 from memtui.errors import MemtuiError
 from memtui.evals import longmemeval, longmemeval_rule, running
-from memtui.evals.numerals import in_digits
+from memtui.language.numerals import in_digits
 from memtui.memory.mind import Mind
 from memtui.memory.replies import Answer
 from memtui.text import MAX_CHARACTERS
-from tests.scripted import WordEmbedder
+from tests.scripted import WordEmbedder, WordReranker
 
 MARCH, APRIL, MAY = "2023/03/06 (Mon) 09:15", "2023/04/11 (Tue) 18:40", "2023/05/20 (Sat) 12:00"
 
@@ -66,6 +66,7 @@ def command(tmp_path, monkeypatch):
     """Runs `memtui eval` in this process, where a stand-in can take the embedder's place."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("memtui.workspace.Embedder", lambda name, progress: WordEmbedder())
+    monkeypatch.setattr("memtui.workspace.Reranker", lambda name, progress: WordReranker())
 
     def run(*arguments):
         arguments = ["--set", "reading_model=none", *map(str, arguments)]

@@ -3,8 +3,8 @@
 import re
 
 from memtui.evals.cases import NO_ANSWER
-from memtui.evals.numerals import in_digits
 from memtui.language import lexicon
+from memtui.language.numerals import in_digits
 from memtui.language.vocabulary import words
 
 _SHARE_NEEDED = 0.6

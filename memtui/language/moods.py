@@ -21,16 +21,35 @@ _TAKES_FOR_GRANTED = re.compile(
     rf"(?:my|our)(?!.*\b(?:{_AUXILIARY}|(?:up|down|back) to)\b))\b"
 )
 _ASKS_OF_THE_UNREAL = re.compile(r"(?i)\b(?:will|going to|should|idea|goal|next|plan\w*|dream\w*|want\w*)\b")
+_OPENS_WITH_IF = re.compile(r"(?i)\W*(?:if|unless|suppos(?:e|ing)|imagine)\b")
+_ASKS_OF_A_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|would|case|condition)\b")
+_YET_TO_DO = re.compile(
+    r"(?i)(?:\b(?:(?:needs?|ha(?:s|ve)|going|about) to|will|should|must)|'ll)(?: \w+ly| just)? (\w+)"
+)
+_ASKS_WHAT_WAS_DONE = re.compile(r"(?i)\bdid\b|^(?:have|has|was|were)\b")
 
 
-def asks_of_the_unreal(question: str) -> bool:
-    """Whether a wish, a plan or a condition could answer it."""
-    return any(pattern.search(question) for pattern in (_UNREAL, _SUPPOSES, _ASKS_OF_THE_UNREAL))
+def may_answer(sentence: str, offset: int, question: str) -> bool:
+    """Whether what stands at the offset is stated, or the question asks for a wish, a plan or a condition."""
+    sentence = sentence.replace("’", "'")
+    if _OPENS_WITH_IF.match(sentence) and not _ASKS_OF_A_CONDITION.search(question):
+        return _TAKES_FOR_GRANTED.search(sentence[:offset]) is not None and is_stated(sentence, offset)
+    if any(pattern.search(question) for pattern in (_UNREAL, _SUPPOSES, _ASKS_OF_THE_UNREAL, _YET_TO_DO)):
+        return True
+    return is_stated(sentence, offset) and not _is_only_meant(sentence, question)
+
+
+def _is_only_meant(sentence: str, question: str) -> bool:
+    """True of "I need to pay the bill" for "Did I pay the bill?"."""
+    if not _ASKS_WHAT_WAS_DONE.search(question):
+        return False
+    deeds = lexicon.content_lemmas(" ".join(_YET_TO_DO.findall(sentence)))
+    asked, said = lexicon.content_lemmas(question), lexicon.content_lemmas(sentence)
+    return any(deed in asked and said.count(deed) == 1 for deed in deeds)
 
 
 def is_stated(sentence: str, offset: int) -> bool:
     """Whether the sentence gives what stands at the offset as a fact."""
-    sentence = sentence.replace("’", "'")
     start, stop = clause_at(sentence, offset)
     clause, before = sentence[start:stop], sentence[start:offset]
     if _SUPPOSES.search(sentence) and _FOLLOWS_A_SUPPOSITION.search(before):

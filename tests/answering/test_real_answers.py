@@ -83,6 +83,8 @@ async def test_later_news_replaces_an_answer_or_is_shown_and_idle_news_does_neit
         ("I take 10mg of lisinopril.", "My doctor increased my lisinopril to 20mg.", "What do I take?", True),
         ("I use Jira.", "Our team has finally dropped Jira, thank god.", "Do I use Jira?", True),
         ("My rent is $900.", "My rent went up by $100.", "What is my rent?", True),
+        ("My rent is $900.", "The landlord put my rent up to $1,000.", "What is my rent?", True),
+        ("I take zolpidem 5mg at night", "dr lim upped my zolpidem to 10mg", "do I take zolpidem 5mg?", True),
         ("My boss is Sarah.", "Tom replaced Sarah.", "Who is my boss?", True),
         ("My sister is Zelda.", "My sister quit her job.", "Who is my sister?", False),
         ("I live in Oslo.", "I changed trains in Oslo.", "Where do I live?", False),

@@ -21,11 +21,11 @@ from memtui.models.embedded import Embedder
 # how they were set.
 _FOR_THE_SAME_WORDS = 2.2
 _FOR_DISTANCE_FROM_THE_EARLIER, _FOR_DISTANCE_FROM_THE_QUESTION = 4.5, 2.0
-_FOR_A_SISTER_THING = 2.5
+_FOR_A_SISTER_THING, _FOR_EACH_POINT_OF_RELEVANCE = 2.5, 0.15
 # No support makes up for less than this, so such a passage is not read.
 _LEAST_CLOSENESS = -1.5
 # So far short of sure, a change is still shown beside the answer.
-_SHORT_OF_SURE = 1.5
+_SHORT_OF_SURE = 2.0
 _READ = 3
 
 
@@ -61,6 +61,7 @@ async def closest(
         passage: _FOR_THE_SAME_WORDS
         - _FOR_DISTANCE_FROM_THE_EARLIER * stretch * (1 - like_earlier)
         - _FOR_DISTANCE_FROM_THE_QUESTION * stretch * (to_question[0] - like_question)
+        + _FOR_EACH_POINT_OF_RELEVANCE * max(0.0, passage.relevance)
         - (_FOR_A_SISTER_THING if _is_of_a_sister(inquiry, earlier, passage) else 0)
         for passage, like_question, like_earlier in zip(later, to_question[1:], to_earlier, strict=True)
     }
@@ -75,7 +76,9 @@ def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Passage) -> bool:
     Also true of a sentence that opens with another name than the question has.
     """
     opening = next(iter(lexicon.tokens_of(later.sentence)), "")
-    is_name = opening.istitle() and lexicon.is_content_word(opening) and not lexicon.lemmas(opening)
+    is_name = (
+        opening.istitle() and lexicon.is_content_word(opening) and set(lexicon.lemmas(opening)) <= {"NOUN"}
+    )
     if is_name and not checks.has_names(inquiry, later):
         return True
     asked = set(lexicon.content_lemmas(inquiry.core))
@@ -85,10 +88,20 @@ def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Passage) -> bool:
     return fit_of(", ".join([inquiry.core, *shared]), later.sentence) == "other"
 
 
-def weighed(readings: Sequence[Reading], closeness: dict[Passage, float]) -> News:
-    ranked = sorted(readings, key=lambda one: one.passage.order)
+def weighed(earlier: str, readings: Sequence[Reading] | None, closeness: dict[Passage, float]) -> News:
+    """`readings` is None if no model could read the passages. The closest are then shown as they are."""
+    ranked = sorted(readings or (), key=lambda one: one.passage.order)
     odds = {one: one.support + closeness.get(one.passage, 0) for one in ranked}
+    unanswered = [p for p in closeness if closeness[p] >= 0 and all(one.passage != p for one in ranked)]
+    # "It went up by 100" gives no answer, and still tells that the figure has moved.
+    telling = [
+        p for p in unanswered if readings is None or (_has_figure(earlier) and _has_figure(p.sentence))
+    ]
+    doubtful = [one for one in ranked if -_SHORT_OF_SURE <= odds[one] < 0]
     return News(
-        [one for one in ranked if odds[one] >= 0],
-        [one for one in ranked if -_SHORT_OF_SURE <= odds[one] < 0],
+        [one for one in ranked if odds[one] >= 0], doubtful + [Reading(p, p.span, "") for p in telling]
     )
+
+
+def _has_figure(text: str) -> bool:
+    return any(map(str.isdigit, text))

@@ -29,8 +29,8 @@ class Text:
     source: Memory | Post
     # The parts that give no answer: superseded, taken back by the user, or in Narsese.
     barred: Sequence[Span] = ()
-    # The sentences that gave the reasoner a claim.
-    understood: Sequence[Span] = ()
+    # Each claim that the reasoner has from it, after the span of its sentence.
+    claims: Sequence[tuple[Span, Held]] = ()
 
     @property
     def document(self) -> int:
@@ -100,8 +100,8 @@ class Passage:
         return *self.text.order, self.place
 
     @property
-    def is_understood(self) -> bool:
-        return any(start <= self.span[0] < stop for start, stop in self.text.understood)
+    def claims(self) -> list[Held]:
+        return [claim for (start, stop), claim in self.text.claims if start <= self.span[0] < stop]
 
     @cached_property
     def window(self) -> Span:
@@ -163,18 +163,15 @@ async def _corrected(db: Connection, held: Sequence[Held]) -> set[int]:
 
 
 def _text_of(memory: Memory, held: Sequence[Held], ended: Sequence[Held]) -> Text:
-    read, past = ({one.sentence for one in some if one.memory_id == memory.id} for some in (held, ended))
-    barred, understood = [], []
     # A wrapped line is joined with a space, so this has the same offsets as the text.
-    flat, stop = memory.text.replace("\n", " "), 0
-    for place, sentence in enumerate(prose_sentences(memory.text)):
-        start = flat.find(sentence, stop)
-        stop = start + len(sentence)
-        if place in past or looks_like_narsese(sentence):
-            barred.append((start, stop))
-        elif place in read:
-            understood.append((start, stop))
-    return Text(memory, barred, understood)
+    flat, spans = memory.text.replace("\n", " "), [(0, 0)]
+    for sentence in prose_sentences(memory.text):
+        start = flat.find(sentence, spans[-1][1])
+        spans.append((start, start + len(sentence)))
+    by_place = dict(enumerate(spans[1:]))
+    own = [(by_place.get(one.sentence, (0, len(flat))), one) for one in held if one.memory_id == memory.id]
+    in_narsese = [span for span in by_place.values() if looks_like_narsese(flat[slice(*span)])]
+    return Text(memory, [*in_narsese, *(span for span, claim in own if claim in ended)], own)
 
 
 def _plain(text: str) -> str:

@@ -75,9 +75,7 @@ class Pipeline:
         last = rechecking.last_word(inquiry, reasoned)
         words = one_line(last.text) if len(reasoned.support) == 1 else reasoned.text
         later = await self._retrieval.after(last, words, unread_only=not rechecking.is_stated(reasoned))
-        news = await self._reader.news(
-            words, [p for p in later if rechecking.may_overrule(inquiry, reasoned, p)]
-        )
+        news = await self._reader.news(words, [p for p in later if rechecking.may_overrule(reasoned, p)])
         return rechecking.in_the_light_of(inquiry, reasoned, news)
 
     async def _from_text(self, undecided: Answer | None) -> Answer:

@@ -46,10 +46,7 @@ class PassageReader:
         with self._problems.noting():
             closeness = await changes.closest(self._parts.embedder, self._inquiry, words, unread, known)
         readings = await self.read([one for one in closeness if one not in known])
-        if readings is None:
-            # What is on the same matter is shown, and the user can judge.
-            return News([], [Reading(one, one.span, "") for one, odds in closeness.items() if odds >= 0])
-        return changes.weighed([*own, *readings], closeness)
+        return changes.weighed(words, None if readings is None else [*own, *readings], closeness)
 
     def whole_sentence(self, passages: Sequence[Passage]) -> Answer | None:
         """For when no model can take the answer out of it."""

@@ -1,8 +1,9 @@
 """The reader's check of a reasoned answer. The reasoner sees only the sentences that gave it a claim."""
 
+import re
 from dataclasses import replace
 
-from memtui.language import lexicon, voices
+from memtui.language import voices
 from memtui.language.inquiry import Inquiry
 from memtui.language.persons import from_reply
 from memtui.memory.answering import citing, selection
@@ -16,7 +17,7 @@ from memtui.store.memories import Memory
 
 # In log-odds: an item of a list is dropped if it is so far behind the best, and has less support.
 _BEHIND_IN_KIND, _SURELY_OF_THE_KIND = 0.8, 3.0
-_NEGATIONS = lexicon.NEGATIONS | {"no"}
+_MEASURE = re.compile(r"([0-9][0-9.,]*) ?([a-zA-Z%]+)")
 
 
 def last_word(inquiry: Inquiry, reasoned: Answer) -> Memory:
@@ -25,24 +26,23 @@ def last_word(inquiry: Inquiry, reasoned: Answer) -> Memory:
     return (min if is_undecided else max)(reasoned.support, key=lambda memory: (memory.said_at, memory.id))
 
 
-def may_overrule(inquiry: Inquiry, reasoned: Answer, later: Passage) -> bool:
+def may_overrule(reasoned: Answer, later: Passage) -> bool:
     """A sentence that the reasoner has weighed can only be news that it took for another relation.
 
-    So it overrules no inference, which a small model cannot follow, and a yes or a no only by denying.
+    So it overrules no inference, which a small model cannot follow, and no belief of its own relation.
     """
-    if not later.is_understood:
-        return True
-    denies = not _NEGATIONS.isdisjoint(lexicon.tokens_of(later.sentence.lower()))
-    return is_stated(reasoned) and (denies or not inquiry.is_closed)
+    believed = {belief.statement.atoms()[-1] for belief in reasoned.beliefs}
+    is_other = all(claim.is_denial or claim.statement.atoms()[-1] not in believed for claim in later.claims)
+    return not later.claims or (is_stated(reasoned) and is_other)
 
 
 def in_the_light_of(inquiry: Inquiry, reasoned: Answer, news: News) -> Answer:
     """The newest later answer in its place, if that is sure and differs. Doubtful ones go beside it."""
-    if not news.sure or _repeats(news.sure[-1], reasoned):
+    newest = _newest_change(inquiry, reasoned, news)
+    if newest is None:
         return citing.with_later(
             reasoned, [one.passage for one in news.doubtful if not _repeats(one, reasoned)]
         )
-    newest = news.sure[-1]
     quoted = citing.quoted_answer([newest])
     if not selection.adds_to(inquiry, newest):
         replaced = [Quote(one, 0, len(one.text)) for one in reasoned.support if one not in quoted.support]
@@ -66,6 +66,22 @@ async def items_of_the_kind(reader: Reader, inquiry: Inquiry, reasoned: Answer) 
 
 def is_stated(reasoned: Answer) -> bool:
     return all(belief.is_stated for belief in reasoned.beliefs)
+
+
+def _newest_change(inquiry: Inquiry, reasoned: Answer, news: News) -> Reading | None:
+    # Another amount in the same unit settles what the reader is unsure of: 16mg is not 8mg.
+    denials = [one for one in news.doubtful if one.answer == "no" and _has_other_amount(one, inquiry.core)]
+    newest = max([*news.sure, *denials], key=lambda one: one.passage.order, default=None)
+    if newest is None or not _repeats(newest, reasoned):
+        return newest
+    if _has_other_amount(newest, reasoned.short or ""):
+        return replace(newest, span=newest.passage.span, answer=newest.passage.sentence)
+    return None
+
+
+def _has_other_amount(reading: Reading, earlier: str) -> bool:
+    old, new = (set(_MEASURE.findall(text)) for text in (earlier, reading.passage.sentence))
+    return old.isdisjoint(new) and not {unit for _, unit in old}.isdisjoint(unit for _, unit in new)
 
 
 def _repeats(reading: Reading, reasoned: Answer) -> bool:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path, PurePath
 
-from memtui.models import defaults
+from memtui import default_models
 from memtui.models.child.converted import converted_folder, is_converted
 
 Report = Callable[[str], None]
@@ -26,7 +26,7 @@ def _chat_model(name: str, report: Report) -> object:
 def _embedder(name: str, report: Report) -> object:
     from memtui.models.child.embedding import FastEmbedder, NamedEmbedder
 
-    if name == defaults.EMBEDDER:
+    if name == default_models.EMBEDDER:
         return FastEmbedder(converted_folder(name, report))
     return NamedEmbedder(_folder_for_torch(name, report))
 
@@ -38,7 +38,7 @@ def _reranker(name: str, report: Report) -> object:
 
 
 def _reader(name: str, report: Report) -> object:
-    if name == defaults.READER or is_converted(name) or _writes_its_answers(name, report):
+    if name == default_models.READER or is_converted(name) or _writes_its_answers(name, report):
         from memtui.models.child.reading import WritingReader
 
         return WritingReader(converted_folder(name, report))

@@ -1,0 +1,92 @@
+"""Finding a model's reply in its source, and widening it to the whole phrase or reason."""
+
+import re
+from difflib import SequenceMatcher
+
+from memtui.language import lexicon, numerals, voices
+from memtui.language.clause_spans import clause_at
+from memtui.language.inquiry import Inquiry
+from memtui.language.pieces import Span
+from memtui.memory.answering.passages import Passage
+
+WORD = re.compile(r"[^\W_]+(?:['’.:/-][^\W_]+)*")
+# The share of an answer's letters that must stand in its source. A model's spelling may differ a little.
+_LEAST_IN_SOURCE = 0.8
+_LEAST_LIKENESS = 0.75
+_BECAUSE = re.compile(r"(?i)\b(?:because(?: of)?|due to) (?=\S)")
+
+
+def located(inquiry: Inquiry, passage: Passage, reply: str) -> Span | None:
+    """Where the reply stands in the passage's text. None if it is made up."""
+    found = _matching(reply, passage)
+    if found is None or inquiry.wants_count:
+        return found
+    return _whole_reason(passage, found) if inquiry.wants_reason else _whole_phrase(passage, found)
+
+
+def _whole_phrase(passage: Passage, span: Span) -> Span:
+    """A model gives the fewest words it can: "cabinet" where the text has "the red cabinet"."""
+    body, (start, stop) = passage.text.body, span
+    while word := re.search(r"(?<![\w-])([a-z]+) $", body[max(passage.window[0], start - 30) : start]):
+        classes = lexicon.lemmas(word[1])
+        if "ADJ" not in classes or not lexicon.is_content_word(word[1]) or not body[start].islower():
+            break
+        start -= len(word[0])
+    return start, stop
+
+
+def _matching(reply: str, passage: Passage) -> Span | None:
+    """The shortest run of the window's words that has the reply's, or nearly so."""
+    body, (start, stop) = passage.text.body, passage.window
+    reply = (
+        reply.strip(" .").replace(f"{voices.USER}'s", "my") if voices.USER not in body else reply.strip(" .")
+    )
+    if not reply:
+        return None
+    exact = re.compile(rf"(?<![^\W_]){re.escape(reply)}(?![^\W\d_]{{3}}|\d)", re.IGNORECASE)
+    if found := exact.search(body, *passage.span) or exact.search(body, start, stop):
+        return found.start(), _end_of_word(body, found.end())
+    said = list(WORD.finditer(body, start, stop))
+    wanted = [word for word in WORD.findall(reply) if lexicon.is_content_word(word) and word != voices.USER]
+    places = [[n for n, word in enumerate(said) if _is_same(word[0], one)] for one in wanted]
+    matched = sum(len(one) for one, at in zip(wanted, places, strict=True) if at)
+    has_numbers = all(at for one, at in zip(wanted, places, strict=True) if one[0].isdigit())
+    if not matched or matched < _LEAST_IN_SOURCE * sum(map(len, wanted)) or not has_numbers:
+        return None
+    places = [at for at in places if at]
+    runs = ([min(at, key=lambda n: abs(n - anchor)) for at in places] for anchor in min(places, key=len))
+    run = min(runs, key=lambda run: max(run) - min(run))
+    return (
+        (said[min(run)].start(), said[max(run)].end()) if max(run) - min(run) <= 2 * len(wanted) + 3 else None
+    )
+
+
+def _whole_reason(passage: Passage, span: Span) -> Span | None:
+    """The clause that the sentence calls the reason, or else the answer to the end of its own clause."""
+    start, stop = passage.text.sentence_at(span[0])
+    sentence = passage.text.body[start:stop].rstrip(".!? ")
+    marks = [mark.end() for mark in _BECAUSE.finditer(sentence)]
+    if not marks and len(passage.text.body[slice(*span)].split()) == 1:
+        return None
+    first = min(marks, key=lambda mark: abs(start + mark - span[0]), default=span[0] - start)
+    last = clause_at(sentence, first)[1]
+    return start + first, start + last if marks else max(start + last, span[1])
+
+
+def unmarked(answer: str) -> str:
+    """Without Markdown's emphasis, the number of a list's item, and a mark that lacks its pair."""
+    answer = re.sub(r"^\d+\. (?=\D)", "", answer.replace("**", "")).strip()
+    return answer.replace("`", "") if answer.count("`") % 2 else answer
+
+
+def _end_of_word(body: str, offset: int) -> int:
+    rest = re.compile(r"[^\W_]*").match(body, offset)
+    return rest.end() if rest and body[offset - 1].isalnum() else offset
+
+
+def _is_same(said: str, given: str) -> bool:
+    said, given = (numerals.as_count(word.casefold()) for word in (said, given))
+    if said == given or any(map(str.isdigit, given)):
+        return said == given
+    is_inflected = lexicon.content_lemmas(said) == lexicon.content_lemmas(given)
+    return is_inflected or SequenceMatcher(None, said, given).ratio() >= _LEAST_LIKENESS
