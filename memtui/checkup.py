@@ -12,6 +12,7 @@ from pathlib import Path
 from subprocess import DEVNULL
 from typing import Literal
 
+from memtui.ambient import unused_server_hint
 from memtui.clipboard import tools
 from memtui.errors import MemtuiError
 from memtui.models.chat import Request, closing_model
@@ -40,9 +41,11 @@ async def findings(settings: Settings) -> AsyncIterator[Finding]:
     yield await _store(settings.db)
     yield await _model("embedder", settings.embedding_model, "search by meaning")
     yield await _model("reranker", settings.reranking_model, "answers from stored text")
-    if settings.base_url or settings.api_key:
+    if settings.base_url:
         yield await _server(settings)
     else:
+        if hint := unused_server_hint():
+            yield Finding("server", "warning", *hint.split(". ", 1))
         yield await _model("chat model", settings.model or DEFAULT_EMBEDDED_MODEL, "writing")
         if settings.reading_model.lower() != NO_MODEL:
             yield await _model("reading model", settings.reading_model, "short answers from stored text")

@@ -1,6 +1,5 @@
 """The servers that can be named instead of given by address."""
 
-import os
 from dataclasses import dataclass
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -10,16 +9,12 @@ OPENAI_URL = "https://api.openai.com/v1"
 class Preset:
     title: str
     url: str
-    # Each service has its own, so that one's key is never sent to another.
+    # OpenAI has none here, because OPENAI_API_KEY belongs to wherever OPENAI_BASE_URL points.
     key_variable: str = ""
-
-    @property
-    def key(self) -> str:
-        return os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
 
 
 PRESETS = {
-    "openai": Preset("OpenAI", OPENAI_URL, "OPENAI_API_KEY"),
+    "openai": Preset("OpenAI", OPENAI_URL),
     "ollama": Preset("Ollama", "http://localhost:11434/v1"),
     "llamacpp": Preset("llama.cpp", "http://localhost:8080/v1"),
     "lmstudio": Preset("LM Studio", "http://localhost:1234/v1"),

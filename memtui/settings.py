@@ -12,14 +12,14 @@ import platformdirs
 
 from memtui.errors import MemtuiError
 from memtui.models import defaults
-from memtui.presets import OPENAI_URL, PRESETS
+from memtui.presets import PRESETS
+from memtui.server_settings import NO_SERVER, chosen_server
 from memtui.text import decode
 
 THROWAWAY_STORE = ":memory:"
 # As the reading model, it turns that off.
 NO_MODEL = "none"
 
-_VARIABLES = {"base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}
 _RANGES = {
     "relevant_view": (0, 1000),
     "recent_view": (0, 1000),
@@ -43,6 +43,7 @@ _SWITCH = {
 class Settings:
     db: str
     model: str = ""
+    # The server in use, however it was chosen. Without one, the model is embedded.
     base_url: str = ""
     api_key: str = field(default="", repr=False)
     embedding_model: str = defaults.EMBEDDER
@@ -70,41 +71,32 @@ def settings_file() -> Path:
     return platformdirs.user_config_path("memtui", appauthor=False) / "settings.toml"
 
 
+def variable_of(key: str) -> str:
+    return f"MEMTUI_{key.upper()}"
+
+
 def load_settings(flags: Mapping[str, object], *, embedded: bool = False) -> Settings:
     """With `embedded`, a server and its model that were set elsewhere are ignored."""
-    values: dict[str, Any] = {"db": str(platformdirs.user_data_path("memtui", appauthor=False) / "memtui.db")}
-    environment = {}
-    for key in _TYPES:
-        name = _VARIABLES.get(key, f"MEMTUI_{key.upper()}")
-        if text := os.environ.get(name, "").strip():
-            environment[key] = _checked(key, text, f"{name}: ")
     if embedded and (flags.get("base_url") or flags.get("preset")):
         raise MemtuiError(
             f"--embedded and --{'preset' if flags.get('preset') else 'base-url'} exclude each other"
         )
-    values = _overlaid(values, _read_file(settings_file()))
-    # OPENAI_API_KEY is not for another service that the file names.
-    if values.get("preset", "openai") != "openai" and "base_url" not in environment:
-        environment.pop("api_key", None)
-    if "preset" in environment and "base_url" not in environment:
-        environment.pop("api_key", None)
-    values = _overlaid(values, environment)
-    if embedded and (values.get("base_url") or values.get("api_key")):
-        values |= {"base_url": "", "api_key": "", "model": "", "preset": ""}
-    return Settings(**_overlaid(values, {key: _checked(key, value, "") for key, value in flags.items()}))
+    saved, environment = read_settings_file(), _read_environment()
+    given = {key: _checked(key, value, "") for key, value in flags.items()}
+    if embedded:
+        given["base_url"] = NO_SERVER
+    values: dict[str, Any] = {"db": str(platformdirs.user_data_path("memtui", appauthor=False) / "memtui.db")}
+    values |= saved | environment | given | chosen_server([saved, environment, given])
+    return Settings(**values)
 
 
-def _overlaid(below: dict[str, Any], level: dict[str, Any]) -> dict[str, Any]:
-    """A preset brings its own address and key. The model and key that were set for another server go."""
-    if not (preset := PRESETS.get(level.get("preset", ""))):
-        leaves_preset = below.get("preset") and level.get("base_url") not in (None, below["base_url"])
-        return below | ({"preset": "", "api_key": ""} if leaves_preset else {}) | level
-    is_same = (below.get("base_url") or OPENAI_URL * bool(below.get("api_key"))) == preset.url
-    own = {"base_url": preset.url} | ({} if is_same else {"model": "", "api_key": ""})
-    return below | own | level | ({"api_key": preset.key} if preset.key and "base_url" not in level else {})
+def _read_environment() -> dict[str, object]:
+    texts = {key: os.environ.get(variable_of(key), "").strip() for key in _TYPES}
+    return {key: _checked(key, text, f"{variable_of(key)}: ") for key, text in texts.items() if text}
 
 
-def _read_file(path: Path) -> dict[str, object]:
+def read_settings_file() -> dict[str, object]:
+    path = settings_file()
     try:
         values = tomllib.loads(decode(path.read_bytes()))
     except (FileNotFoundError, NotADirectoryError):
@@ -146,7 +138,8 @@ def _checked(key: str, value: object, place: str) -> object:
     with suppress(ValueError):
         if low <= (number := int(text) if kind is int else float(text)) <= high:
             return number
-    raise MemtuiError(f"{place}{key} must be a {'whole ' * (kind is int)}number from {low} to {high:,}")
+    noun = "whole number" if kind is int else "number"
+    raise MemtuiError(f"{place}{key} must be a {noun} from {low} to {high:,}")
 
 
 def _preset_named(text: str, place: str) -> str:

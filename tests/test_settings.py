@@ -55,7 +55,7 @@ def test_a_bad_file_is_explained(text, message):
     [
         ({}, "SmolLM2-360M-Instruct (embedded)"),
         ({"model": "/models/mine"}, "mine (embedded)"),
-        ({"api_key": "k"}, "gpt-4.1-mini at api.openai.com"),
+        ({"api_key": "k"}, "gpt-6-luna at api.openai.com"),
         ({"base_url": "http://me:secret@localhost:8/v1", "model": "publisher/m"}, "m at localhost:8"),
     ],
 )
@@ -64,7 +64,7 @@ def test_the_label_names_the_model_and_where_text_goes(flags, label):
 
 
 def test_embedded_overrides_a_server_and_its_model(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    monkeypatch.setenv("MEMTUI_API_KEY", "sk-secret")
     monkeypatch.setenv("MEMTUI_MODEL", "theirs")
     assert "sk-secret" not in repr(load_settings({}))
     assert (
@@ -141,11 +141,16 @@ async def test_the_model_is_changed_within_the_app(server):
         await user.sees("Embedded", "● As configured", "Ollama", "OpenRouter")
         await user.press("enter")
         await user.sees("Which model")
-        await user.press("down", "enter", "f3")
+        await user.press("down", "enter")
+        await user.sees("Use it from now on?")
+        await user.press("n", "f3")
         await user.enter("Hello")
         await user.sees("tells of waves", "big at 127.0.0.1")
         await user.press("f9", "home", "enter")
+        await user.sees("Use it from now on?")
+        await user.press("n")
         await user.sees("(embedded)")
+    assert not settings_file().exists()
     assert [request["model"] for request in server.requests] == ["big"]
 
 

@@ -13,6 +13,7 @@ from typing import Any, TextIO, cast
 
 import click
 
+from memtui.ambient import hint_once
 from memtui.presets import PRESETS
 from memtui.settings import Settings, load_settings
 from memtui.text import MAX_CHARACTERS, clean, decoded
@@ -73,7 +74,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
             shell_complete=_presets,
             help=f"A server by name: {', '.join(PRESETS)}.",
         ),
-        option("--base-url", metavar="URL", help="An OpenAI-compatible server [OPENAI_BASE_URL]."),
+        option("--base-url", metavar="URL", help="An OpenAI-compatible server [MEMTUI_BASE_URL]."),
         option("--model", metavar="NAME", help="The server's model, or a hub name or folder [MEMTUI_MODEL]."),
         option("--db", type=PATH, metavar="FILE", help="The store; :memory: is a throwaway one [MEMTUI_DB]."),
     ):
@@ -91,9 +92,10 @@ def with_workspace(command: Callable[..., Awaitable[None]]) -> Callable[..., Non
     """Make a click callback of a coroutine that takes the workspace first."""
 
     async def run(arguments: dict[str, Any]) -> None:
-        async with open_workspace(
-            current_settings(), lambda role, status: show_progress(status)
-        ) as workspace:
+        settings = current_settings()
+        if not settings.base_url and (hint := hint_once("commands")):
+            warn(hint)
+        async with open_workspace(settings, lambda role, status: show_progress(status)) as workspace:
             await command(workspace, **arguments)
 
     @functools.wraps(command)

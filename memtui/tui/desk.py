@@ -9,6 +9,7 @@ from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import Screen
 
+from memtui.ambient import hint_once
 from memtui.errors import MemtuiError
 from memtui.text import one_line
 from memtui.tui.activity import Activity
@@ -65,6 +66,8 @@ class Desk(Screen[None]):
 
     async def on_mount(self) -> None:
         await self.action_show("sessions")
+        if not self.workspace.settings.base_url and (hint := hint_once("app")):
+            toast(self, hint, "warning")
 
     def on_screen_suspend(self) -> None:
         """Its keys do nothing while a dialog is open."""
@@ -107,13 +110,13 @@ class Desk(Screen[None]):
 
     @work(group="model", exclusive=True)
     async def action_model(self) -> None:
-        from memtui.tui.model_choice import choose_model
+        from memtui.tui.model_choice import choose_model, offer_to_save
 
         if settings := await choose_model(self, self._configured, self.workspace.settings):
             if self._activity.uses_chat_model:
                 raise MemtuiError("The model is at work. Pause or stop that first.")
             await self.workspace.change_model(settings)
-            toast(self, "The model is changed until you quit.")
+            await offer_to_save(self, settings)
 
     def action_sample(self) -> None:
         self.post_message(self.SampleWanted())
