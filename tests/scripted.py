@@ -133,7 +133,10 @@ class ScriptedServer(ThreadingHTTPServer):
         # The field of a chunk that the reply comes in.
         self.field = "content"
         self.usage = {"prompt_tokens": 1}
+        # Blocks of bytes to send in place of a well-formed body.
+        self.raw = None
         self.requests = []
+        self.request_headers = []
         self.released = threading.Event()
 
     def __enter__(self):
@@ -152,6 +155,9 @@ class ScriptedServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self._begin(200, "application/json")
+        if self.server.raw:
+            self.wfile.writelines(self.server.raw)
+            return
         self.wfile.write(json.dumps({"data": [{"id": name} for name in self.server.models]}).encode())
 
     def do_POST(self):
@@ -162,16 +168,20 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(json.dumps({"error": refusal[1]}).encode())
             return
         self._begin(200, "text/event-stream")
+        if self.server.raw:
+            self.wfile.writelines(self.server.raw)
+            return
         for piece in pieces(self.server.reply(body["messages"][-1]["content"])):
             self._event({"choices": [{"index": 0, "delta": {self.server.field: piece}}]})
         if self.server.ending == "hang":
             self.server.released.wait(60)
-        elif self.server.ending in ("stop", "length"):
+        elif self.server.ending != "drop":
             self._event({"choices": [{"index": 0, "delta": {}, "finish_reason": self.server.ending}]})
             self._event({"choices": [], "usage": self.server.usage})
             self.wfile.write(b"data: [DONE]\n\n")
 
     def _begin(self, status, content_type):
+        self.server.request_headers.append(str(self.headers))
         self.send_response(status)
         self.send_header("Content-Type", content_type)
         for header in self.server.headers.items():

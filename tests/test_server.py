@@ -52,7 +52,7 @@ async def test_a_servers_only_model_need_not_be_named(server):
 
 @pytest.mark.parametrize(
     ("status", "advice"),
-    [(401, "Check OPENAI_API_KEY"), (404, "Check the model's name"), (400, "answered 400: No")],
+    [(401, "Check api_key"), (404, "Check the model's name"), (400, "answered 400: No")],
 )
 async def test_a_refusal_is_explained_at_once_and_without_the_key(server, status, advice):
     server.refusal = lambda body: (status, {"message": f"No, {KEY}."})

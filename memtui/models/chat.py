@@ -9,6 +9,8 @@ from typing import Protocol
 from memtui.errors import MemtuiError
 from memtui.text import clean
 
+HOW_TO_NAME_A_MODEL = "Name a model with MEMTUI_MODEL or --model, or F9 in the app."
+
 
 class ModelError(MemtuiError):
     """A model could not be had, or failed while answering."""

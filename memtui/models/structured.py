@@ -11,7 +11,6 @@ from memtui.text import one_line
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
-_MAX_CHARACTERS = 200_000
 # OpenAI's strict mode refuses these. They are still enforced here.
 _NOT_SENT = ("title", "minLength", "maxLength", "maxItems")
 
@@ -23,11 +22,8 @@ async def structured(model: ChatModel, prompt: str, shape: type[Shape], *, max_t
     fault = ""
     for _ in range(2):
         again = f"\n\nYour last reply was refused: {fault}" if fault else ""
-        reply = ""
         async with aclosing(model.stream(Request(asked + again, max_tokens, 0, schema=schema))) as pieces:
-            async for piece in pieces:
-                if len(reply := reply + piece) > _MAX_CHARACTERS:
-                    raise ModelError(f"{model.label} sent more than {_MAX_CHARACTERS:,} characters.")
+            reply = "".join([piece async for piece in pieces])
         try:
             return shape.model_validate_json(_json_in(reply))
         except ValidationError as error:
