@@ -116,7 +116,7 @@ def inquiry_of(text: str, subject: str = "") -> Inquiry:
     whole = " ".join(text.replace("’", "'").split())[-_LONGEST:]
     if subject and subject.casefold() not in whole.casefold():
         whole = _PRONOUN.sub(lambda _: subject, whole, count=1)
-    sentences = [sentence.strip() for sentence in split_sentences(whole)]
+    sentences = [sentence.strip() for sentence in split_sentences(whole) if re.search(r"\w", sentence)]
     core = next(filter(is_question, reversed(sentences)), whole)
     if not _OPENS_OPEN.match(core):
         request, prefaced = _REQUEST.fullmatch(core), _AFTER_A_PREFACE.search(core)

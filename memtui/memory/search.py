@@ -18,7 +18,7 @@ from memtui.text import clean
 if TYPE_CHECKING:
     from memtui.memory.vectors import Likeness, VectorTable
 
-_VECTOR_PAGE = 4096
+_VECTOR_PAGE = 2048
 _MIN_CANDIDATES = 40
 # What was said on a day that the query names may match it less well than much else.
 _CANDIDATES_FOR_A_DATE = 300

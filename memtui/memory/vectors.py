@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memtui.store.documents import Scope, Voice
+from memtui.store.pieces import Page
 
 # Below this, two texts are about different things. Without a floor, any query would find something.
 _MIN_SIMILARITY = 0.2
@@ -14,6 +15,8 @@ _MIN_LEAD, _MIN_LEAD_AMONG_QUERIES = 0.17, 0.125
 # So many texts are needed before their mean says more about the store than about them.
 _TEXTS_FOR_A_MEAN = 10
 _BLOCK = 256
+# Pieces of one length that are so close in their similarity to a query have the same words.
+_SAME = 5e-4
 # So many of the nearest pieces are looked at for each document that is wanted.
 _PIECES_FOR_A_DOCUMENT = 8
 _STORED = [("document", "i8"), ("voice", "i1"), ("time", "f8"), ("start", "i4"), ("stop", "i4")]
@@ -43,17 +46,19 @@ class VectorTable:
     def mean(self) -> NDArray[np.float32]:
         return (self._sum / (self._summed + _TEXTS_FOR_A_MEAN)).astype(np.float32)
 
-    def extend(self, page: Sequence[tuple[int, int, int, float, int, int, bytes]]) -> None:
+    def extend(self, page: Page) -> None:
         """A document that comes again takes the place of its earlier rows."""
-        added = np.frombuffer(b"".join(row[-1] for row in page), dtype=np.int8).reshape(len(page), -1)
-        start, end = self._count, self._count + len(page)
+        places = np.fromstring(page.places, sep=",").reshape(-1, len(_STORED))
+        added = np.frombuffer(page.vectors, dtype=np.int8).reshape(len(places), -1)
+        start, end = self._count, self._count + len(places)
         if end > len(self._matrix):
-            self._grow(end + end // 2, added.shape[1])
+            self._grow((end + page.to_come) * 3 // 2, added.shape[1])
         self._matrix[start:end] = added
-        self._pieces[start:end] = [(*row[1:-1], 0, False) for row in page]
         new, wide = self._pieces[start:end], added.astype(np.float32)
+        for (name, _), column in zip(_STORED, places.T, strict=True):
+            new[name] = column
         documents, firsts, owners, counts = np.unique_all(new["document"])
-        new["scale"] = 1 / np.maximum(np.linalg.norm(wide, axis=1), 1)
+        new["scale"] = 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", wide, wide)), 1)
         new["is_inner"] = (np.arange(len(new)) > firsts[owners]) & (
             new["stop"] <= new["stop"][firsts[owners]]
         )
@@ -63,7 +68,7 @@ class VectorTable:
         slots = _slots(documents)
         self._ranges = np.pad(self._ranges, ((0, max(0, slots.max() + 2 - len(self._ranges))), (0, 0)))
         self._ranges[slots] = start + np.column_stack([firsts, firsts + counts])
-        self._count, self.last_row = end, page[-1][0]
+        self._count, self.last_row = end, page.last_row
 
     def rows_of(self, documents: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The rows of the documents, and for each row its document's place among them."""
@@ -126,16 +131,23 @@ class Likeness:
 
     def nearest(self, limit: int, *, memories_only: bool, excluded: Sequence[int] = ()) -> list[int]:
         is_wanted = self._pieces["voice"] == Voice.KEPT if memories_only else np.True_
-        rows = self._nearest_rows(
-            is_wanted & ~self._pieces["is_inner"], excluded, limit * _PIECES_FOR_A_DOCUMENT
-        )
+        rows = self._open_rows(is_wanted & ~self._pieces["is_inner"], excluded)
+        rows = rows[best_of(self._similarity[rows], limit * _PIECES_FOR_A_DOCUMENT)]
         return list(dict.fromkeys(self._pieces["document"][rows].tolist()))[:limit]
 
     def nearest_pieces(self, scope: Scope, limit: int, excluded: Sequence[int]) -> list[tuple[int, int, int]]:
-        """The document, the start and the stop of each."""
+        """The document, the start and the stop of each. Of a sentence that is often repeated, a few will do."""
         times, (since, until) = self._pieces["time"], scope.period
         is_wanted = (self._pieces["voice"] == scope.voice) & (since <= times) & (times <= until)
-        return self._spans(self._nearest_rows(is_wanted, excluded, limit))
+        rows = self._open_rows(is_wanted, excluded)
+        similarity, lengths = self._similarity[rows], (self._pieces["stop"] - self._pieces["start"])[rows]
+        found: list[int] = []
+        while len(found) < limit and len(rows) and similarity[best := similarity.argmax()] > -np.inf:
+            are_same = (similarity > similarity[best] - _SAME) & (lengths == lengths[best])
+            same = rows[are_same]
+            found += {int(same[times[same].argmax()]), int(same[times[same].argmin()]), int(rows[best])}
+            similarity[are_same] = -np.inf
+        return self._spans(np.array(found, dtype=np.intp))
 
     def pieces_of(self, document: int, limit: int) -> list[tuple[int, int, int]]:
         """Those of one document that are nearest."""
@@ -157,13 +169,10 @@ class Likeness:
         centred = self._table.vectors(rows) - mean
         return _highest(centred @ query / (np.linalg.norm(centred, axis=1) + 1e-9), places, len(documents))
 
-    def _nearest_rows(
-        self, is_wanted: NDArray[np.bool_], excluded: Sequence[int], limit: int
-    ) -> NDArray[np.intp]:
+    def _open_rows(self, is_wanted: NDArray[np.bool_], excluded: Sequence[int]) -> NDArray[np.intp]:
         is_open = self._is_there & is_wanted
         is_open[self._located(np.array(excluded, dtype=np.int64))[0]] = False
-        rows = np.flatnonzero(is_open)
-        return rows[best_of(self._similarity[rows], limit)]
+        return np.flatnonzero(is_open)
 
     def _spans(self, rows: NDArray[np.intp]) -> list[tuple[int, int, int]]:
         return [(int(one["document"]), int(one["start"]), int(one["stop"])) for one in self._pieces[rows]]

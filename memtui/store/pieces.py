@@ -24,6 +24,17 @@ class Piece(NamedTuple):
     vector: bytes
 
 
+class Page(NamedTuple):
+    """Many pieces in a row."""
+
+    last_row: int
+    # The document, voice, time, start and stop of each, with commas between all.
+    places: str
+    vectors: bytes
+    # At most so many come after it.
+    to_come: int
+
+
 def in_8_bits(vector: bytes) -> bytes:
     """A vector as it is stored: its direction alone, in a quarter of the room."""
     # Imported here, because numpy would slow every start.
@@ -79,19 +90,23 @@ async def replace(db: Connection, tickets: Iterable[int], pieces: Sequence[Piece
     await db.run("DELETE FROM unindexed WHERE id IN (SELECT value FROM json_each(?))", listed)
 
 
-async def after(
-    db: Connection, embedder: str, row: int, limit: int
-) -> list[tuple[int, int, int, float, int, int, bytes]]:
-    """(row, document, voice, time, start, stop, vector) for about `limit` pieces stored after `row`.
-
-    The pieces of one document are never parted.
-    """
-    select = f"""SELECT id, document, voice, time, start, stop, vector FROM pieces
-        WHERE embedder_id = {_EMBEDDER} AND id > ?2"""
-    page = await db.rows(f"{select} ORDER BY id LIMIT ?3", embedder, row, limit)
-    if len(page) == limit:
-        page += await db.rows(f"{select} AND document = ?3 ORDER BY id", embedder, *page[-1][:2])
-    return page
+async def after(db: Connection, embedder: str, row: int, limit: int) -> Page | None:
+    """About `limit` of the pieces that were stored after `row`. Those of one document are never parted."""
+    later = f"FROM pieces WHERE embedder_id = {_EMBEDDER} AND id > ?2"
+    ends = await db.rows(f"SELECT id, document {later} ORDER BY id LIMIT 1 OFFSET ?3", embedder, row, limit)
+    last = (
+        await db.number(f"SELECT max(id) {later} AND document = ?3", embedder, row, ends[0][1])
+        if ends
+        else 2**62
+    )
+    # One row for the page, because making a Python tuple for each piece takes most of a cold start.
+    ((last_row, places, vectors),) = await db.rows(
+        f"""SELECT max(id), group_concat(printf('%d,%d,%!.17g,%d,%d', document, voice, time, start, stop)),
+        CAST(group_concat(vector, '') AS BLOB) {later} AND id <= ?3""",
+        *(embedder, row, last),
+    )
+    to_come = await db.number("SELECT max(id) - ? FROM pieces", last_row) if ends else 0
+    return Page(last_row, places, vectors, to_come) if last_row else None
 
 
 async def drop_all(db: Connection) -> None:

@@ -15,6 +15,7 @@ from memtui.language.pieces import pieces_of, sentences_of
 @pytest.mark.parametrize(
     ("typed", "core", "is_closed"),
     [
+        ("who is my vet ? ?", "Who is my vet?", False),
         ("who is my vet", "Who is my vet?", False),
         ("We spoke of kilns. Could you tell me which one was cheapest?", "Which one was cheapest?", False),
         ("do you remember if Bo eats fish?", "Is it true that Bo eats fish?", True),

@@ -64,6 +64,13 @@ async def test_the_end_of_a_long_message_answers(talk, store, reader):
     assert await talk.short(ASKED) == "hunter2"
 
 
+async def test_a_question_that_was_often_typed_does_not_crowd_out_its_answer(talk, store, reader):
+    reader.replies = ["hunter2"]
+    await chat_on(store, "2026-01-01", PASSWORD)
+    await chat_on(store, "2026-03-01", *[ASKED, "No idea."] * 40)
+    assert await talk.short(ASKED) == "hunter2"
+
+
 @pytest.mark.parametrize("taking_back", ["*forget=1", "*purge=1", "*edit=1 The guest network is open."])
 async def test_a_passage_whose_memory_was_taken_back_gives_no_answer(talk, store, reader, taking_back):
     reader.replies = ["hunter2"]

@@ -138,7 +138,7 @@ class Retrieval:
         for text in filter(None, map(self._texts.get, whole)):
             best = self._by_words(text, 0, len(text.body))[:2]
             found += [one for one in best if self._weight_in(one.sentence)]
-        return [one for one in dict.fromkeys(found) if self._at is None or one.text.time <= self._at]
+        return _without_repeats(one for one in found if self._at is None or one.text.time <= self._at)
 
     def _by_words(self, text: Text, start: int, stop: int) -> list[Passage]:
         passages = (Passage(text, place) for place in text.places_in(start, stop))
@@ -195,6 +195,15 @@ class Retrieval:
         if is_next_line and is_soon and not passage.place and places and _PRONOUN.search(opening):
             return Passage(earlier, places[0])
         return None
+
+
+def _without_repeats(passages: Iterable[Passage]) -> list[Passage]:
+    """Of the same words in the same voice, the first time and the last time that they were said."""
+    said: dict[tuple[str, bool, bool], list[Passage]] = {}
+    for one in passages:
+        said.setdefault((one.sentence, one.text.document > 0, one.text.is_assistants), []).append(one)
+    ends = (choose(same, key=lambda one: one.order) for same in said.values() for choose in (max, min))
+    return list(dict.fromkeys(ends))
 
 
 def _document_before(text: Text) -> int:
