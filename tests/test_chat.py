@@ -5,7 +5,7 @@ import pytest
 from memtui.errors import MemtuiError
 from memtui.memory.commands import usage
 from memtui.memory.replies import Acted, Answer, Kept, Piece, Remark
-from tests.support import talk_over
+from tests.support import run, run_json, talk_over
 
 
 async def test_a_line_may_mix_statements_questions_goals_and_narsese(talk):
@@ -148,3 +148,9 @@ async def test_a_note_that_opens_like_a_command_is_kept(talk, line):
 async def test_a_memorys_number_is_not_taken_for_a_beliefs(talk):
     with pytest.raises(MemtuiError, match="is a memory"):
         await talk("Tom is a cat.", "*dispute=[1]")
+
+
+def test_the_command_shows_narsese_on_request_and_its_json_always_has_it():
+    shown = run("chat", stdin="Tom is a cat.\n*narsese\nBo is a dog.").stdout.splitlines()
+    assert shown == ["[1] Tom is a cat", "Narsese is shown.", "[2] Bo is a dog  <bo --> dog>"]
+    assert run_json("chat", stdin="Rex is a dog.")["claims"][0]["narsese"] == "<rex --> dog>"

@@ -48,6 +48,8 @@ async def test_an_assistant_searches_asks_and_proposes():
         for sly in ("*forget=1", "Rex is a dog. Is it?"):
             await call("ask", question=sly)
         assert (await call("ask", question="Am I vegan?"))["basis"] == "unknown"
+        nearest = (await call("ask", question="Who dug the canals?"))["nearest"]
+        assert [(one["message"], one["text"]) for one in nearest] == [(1, "Ghent has canals.")]
     assert [one["text"] for one in run_json("suggestions")] == ["I am vegan."]
     assert run_json("beliefs", "rex") == [] != run_json("beliefs", "cats like")
 

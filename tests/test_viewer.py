@@ -183,3 +183,57 @@ async def test_the_chat_stays_at_its_end_as_replies_follow_each_other(workspace)
             await user.enter(f"I take zol{n}. My doctor increased my zol{n} to 20mg. Does Al1 like zol{n}?")
             await user.waits_for_the_lists()
             await eventually(lambda: log.scroll_y == log.max_scroll_y, user.screen)
+
+
+async def test_a_quoted_passage_is_opened_and_kept_with_a_key_each(user, workspace):
+    workspace.reader.replies = ["hunter2"]
+    await import_all(
+        workspace.store, in_pasted("You: Hello. The wifi password is, oddly, hunter2.\nAI: Noted.")
+    )
+    await user.enter("What is the wifi password?")
+    await user.sees("Quoted from a transcript", "message 1")
+    await user.press("ctrl+o")
+    await user.sees("Noted.")
+    await user.press("f3", "ctrl+s")
+    await user.sees("› *keep", "[1]")
+    (memory,) = await workspace.mind.listing.memories([1])
+    assert (memory.text, memory.message_id) == ("The wifi password is, oddly, hunter2.", 1)
+
+
+async def test_one_of_the_nearest_passages_is_chosen_and_kept(user, workspace):
+    await import_all(
+        workspace.store, in_pasted("You: The kiln is odd.\nAI: So.\nYou: The kiln lid is odd too.")
+    )
+    await user.enter("Who sold the kiln lid?")
+    await user.sees("The nearest that I have:")
+    await user.press("ctrl+s")
+    await user.sees("Which passage to keep?")
+    await user.press("down", "enter")
+    await user.sees("› *keep=1")
+
+
+async def test_up_recalls_earlier_lines_and_loses_nothing_that_was_typed(workspace):
+    await Talk(workspace.mind)("Tom is a cat.")
+    async with using(workspace, (120, 36)) as user:
+        await user.press("f3")
+        await user.sees("Tom is a cat.")
+        await user.enter("Is Tom a cat?")
+        await user.sees("Yes.")
+        line, values = user.app.screen.query_one("#say"), []
+        await user.paste("half a tho")
+        for key in ("up", "up", "up", "down", "down", "up", "enter"):
+            await user.press(key)
+            values.append(line.value)
+        first, second, begun = "Tom is a cat.", "Is Tom a cat?", "half a tho"
+        assert values[:-1] == [second, first, first, second, begun, second]
+        await eventually(lambda: line.value == begun)
+
+
+async def test_narsese_is_hidden_until_it_is_asked_for(user):
+    await user.enter("Tom is a cat.")
+    await user.sees("[1] Tom is a cat")
+    assert "-->" not in user.screen()
+    await user.press("ctrl+n")
+    await user.sees("[1] Tom is a cat  <tom --> cat>")
+    await user.enter("*narsese")
+    await user.no_longer_sees("-->")

@@ -19,6 +19,7 @@ from ona.truth import Truth
 
 _MAX_CITED = 12
 _MAX_SHOWN = 40
+_LONGEST_QUOTE = 600
 _NOT_SCRUBBED = "Another program is reading the store, so its log holds the text until all have closed it."
 
 
@@ -199,12 +200,15 @@ def merging(merge: Merge) -> str:
 
 
 def _answering(answer: Answer) -> Iterator[Line]:
-    yield Line("warning" if answer.short is None else "good", answer.text)
+    yield Line("warning" if answer.short is None else "good", _headline(answer))
     if certainty := _certainty(answer):
         yield Line("warning" if answer.basis == "model" else "plain", certainty)
-    yield from map(_cited, answer.support[:_MAX_CITED])
-    yield from _others(answer.support, _MAX_CITED)
-    yield from map(quoted, answer.sources)
+    unquoted = [one for one in answer.support if all(quote.source != one for quote in answer.quoted)]
+    yield from map(_cited, unquoted[:_MAX_CITED])
+    yield from _others(unquoted, _MAX_CITED)
+    for quote in answer.quoted:
+        # A procedure stands whole above, so its opening is enough to name it.
+        yield quoted(quote, 40 if quote.text == answer.short else _LONGEST_QUOTE)
     for heading, quotes in (
         (Line("muted", "Said earlier, and taken as replaced:"), answer.earlier),
         (Line("warning", "This came later, and may have changed it:"), answer.later),
@@ -218,12 +222,22 @@ def _answering(answer: Answer) -> Iterator[Line]:
     yield from (Line("warning", problem) for problem in answer.problems)
 
 
+def _headline(answer: Answer) -> str:
+    """A quoted answer without its quotation, which follows with its source."""
+    if not answer.quoted or answer.short is None:
+        return answer.text
+    short = answer.short.capitalize() if answer.short in ("yes", "no") else answer.short
+    if all(quote.speaker != "assistant" for quote in answer.quoted):
+        return short
+    return f"The assistant said:\n{short}" if "\n" in short else f"The assistant said: {short}"
+
+
 def _cited(memory: Memory) -> Line:
     return Line("plain", one_line(memory.text, 160), memory.id, f"({source(memory)})")
 
 
-def quoted(quote: Quote) -> Line:
-    text, aside = one_line(quote.text, 160), f"({setting(quote.source)})"
+def quoted(quote: Quote, length: int = 160) -> Line:
+    text, aside = one_line(quote.text, length), f"({setting(quote.source)})"
     if isinstance(quote.source, Memory):
         return Line("plain", text, quote.source.id, aside)
     return Line("plain", f"“{text}”", aside=aside, passage=quote.span)

@@ -87,8 +87,8 @@ class Answer:
     problems: list[str] = field(default_factory=list)
     # What was said after its support, and may have changed it.
     later: list[Quote] = field(default_factory=list)
-    # The passages of transcripts that it quotes. They are no evidence.
-    sources: list[Quote] = field(default_factory=list)
+    # The sentences of memories and transcripts that it was read from.
+    quoted: list[Quote] = field(default_factory=list)
     # What answered otherwise before the words that it quotes.
     earlier: list[Quote] = field(default_factory=list)
     # The things that a reasoned answer lists.
@@ -97,6 +97,11 @@ class Answer:
     nearest: list[Quote] = field(default_factory=list)
     # How many texts were not embedded yet when it was looked for.
     unindexed: int = 0
+
+    @property
+    def sources(self) -> list[Quote]:
+        """The passages of transcripts that it quotes. They are no evidence."""
+        return [quote for quote in self.quoted if quote.span]
 
     @property
     def quotes(self) -> list[Quote]:

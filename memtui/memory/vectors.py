@@ -154,6 +154,11 @@ class Likeness:
         rows, _ = self._located(np.array([document]))
         return self._spans(rows[best_of(self._similarity[rows], limit)])
 
+    def nearest_of(self, documents: Sequence[int]) -> int:
+        """The one with the nearest piece, or the first if none has a vector."""
+        rows, places = self._located(np.array(documents, dtype=np.int64))
+        return documents[places[self._similarity[rows].argmax()] if len(rows) else 0]
+
     def of(self, documents: NDArray[np.int64]) -> NDArray[np.floating]:
         """NaN for a document that has no vector."""
         rows, places = self._outer(documents)

@@ -22,7 +22,7 @@ def quoted_answer(readings: Sequence[Reading], others: Sequence[Reading] = ()) -
         _worded(short, quotes),
         "quoted",
         support=_memories_in(quotes),
-        sources=[quote for quote in quotes if not isinstance(quote.source, Memory)],
+        quoted=quotes,
         earlier=[
             Quote(one.passage.text.source, *one.sentences)
             for one in others

@@ -116,10 +116,10 @@ class Passage:
     def surroundings(self) -> str:
         return self.text.body[slice(*self.window)]
 
-    def for_reading(self, span: Span | None = None) -> str:
-        """The window or a part of it, with the user and those whom they quote called by name."""
-        start, stop = span or self.window
-        if self.text.is_assistants:
+    def for_reading(self, span: Span, *, with_names: bool) -> str:
+        """A part of its text. `with_names` calls the user, and those whom they quote, by a name."""
+        start, stop = span
+        if self.text.is_assistants or not with_names:
             said = self.text.body[start:stop]
         else:
             said = voices.with_speakers_named(self.text.body, (start, stop), self.text.borrowed)

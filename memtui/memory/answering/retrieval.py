@@ -32,6 +32,7 @@ _STEM = 5
 _LEAD_LENGTH = 200
 # With no reranker: relevant enough to be read, and not enough to be quoted unread.
 _UNRANKED = -3.0
+_NEAREST_IN_MEANING = -7.5
 _PRONOUN = re.compile(r"(?i)\b(?:he|she|it|they|him|her|them|his|its|their)\b")
 
 
@@ -60,7 +61,7 @@ class Retrieval:
         with self._problems.noting():
             ranked = await self._reranked(found)
             ranked += await self._reranked(one for one in await self._nearby(ranked) if one not in found)
-            return await self._reranked_in_context(ranked)
+            return self._with_the_nearest_raised(await self._reranked_in_context(ranked))
         unranked = (replace(one, relevance=_UNRANKED) for one in found)
         return sorted(unranked, key=lambda one: -self._weight_in(one.sentence))
 
@@ -171,6 +172,15 @@ class Retrieval:
         ]
         found = _with_replies_raised(found) if self._inquiry.is_shared else found
         return sorted(found, key=lambda one: -one.relevance)
+
+    def _with_the_nearest_raised(self, ranked: list[Passage]) -> list[Passage]:
+        """The reranker gives little to a sentence with none of the question's words, and the embedder may."""
+        if not ranked or self._likeness is None:
+            return ranked
+        nearest = self._likeness.nearest_of([one.text.document for one in ranked])
+        place = next(place for place, one in enumerate(ranked) if one.text.document == nearest)
+        raised = replace(ranked[place], relevance=max(ranked[place].relevance, _NEAREST_IN_MEANING))
+        return sorted([*ranked[:place], raised, *ranked[place + 1 :]], key=lambda one: -one.relevance)
 
     async def _with_leads(self, passages: Sequence[Passage]) -> list[Passage]:
         await self._load(filter(None, (_document_before(one.text) for one in passages)))

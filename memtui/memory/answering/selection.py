@@ -19,7 +19,8 @@ _PLAINLY_RELEVANT = -3.0
 _READ, _READ_FOR_A_LIST = 4, 8
 # In log-odds of support. docs/evaluations.md says how they were set.
 _FOR_EACH_POINT_BEHIND = 0.15
-_FOR_THE_THING = {"same": 0.0, "wider": 2.0, "other": 2.5}
+# The reader notices another modifier by itself, which may also be a synonym. It overlooks a missing one.
+_FOR_THE_THING = {"same": 0.0, "wider": 2.0, "other": 1.0}
 # The question itself tells that the assistant has said such a thing.
 _FOR_A_REPLY_THAT_IS_ASKED_FOR = 1.0
 # A barely relevant passage needs more support where many are as relevant, since one will fit by chance.

@@ -20,7 +20,7 @@ from memtui.tui.widgets.following import Following
 MAX_TURNS = 60
 _MAX_SAID = 2000
 _HINT = """\
-Ask about your imported chats, or state facts and ask what follows:
+Ask about your past chats, or state facts and ask what follows:
 
   Cats like fish. Tom is a cat.
   Does Tom like fish?
