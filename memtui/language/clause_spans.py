@@ -9,6 +9,10 @@ _CLAUSE_END = re.compile(
 )
 
 
+def clauses_of(sentence: str) -> list[str]:
+    return [clause.strip() for clause in _CLAUSE_END.split(sentence)]
+
+
 def clause_at(sentence: str, offset: int) -> Span:
     ends = [end.span() for end in _CLAUSE_END.finditer(sentence)]
     start = max((last for _, last in ends if last <= offset), default=0)

@@ -1,7 +1,6 @@
 """Whether a text speaks of the very thing that a question names, or of a sister thing or a wider one."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Literal
 
 from memtui.language import lexicon
@@ -21,11 +20,11 @@ def fit_of(asked: str, said: str) -> Fit:
     stems = {word[:_STEM] for word in words}
     found: Fit = "same"
     for modifier, head in _modified_nouns(asked):
-        before = [first for first, second in pairwise(["", *words]) if second == head]
-        if modifier[:_STEM] in stems or not before:
+        if modifier[:_STEM] in stems or head not in words:
             continue
+        others = [other for other, noun in _modified_nouns(said) if noun == head]
         # An adjective stands against another, as "red" against "blue", and may well be left out.
-        if all(before) and (_is_noun(modifier) or not any(map(_is_noun, before))):
+        if len(others) == words.count(head) and (_is_noun(modifier) or not any(map(_is_noun, others))):
             return "other"
         found = "wider" if _is_noun(modifier) else found
     return found
@@ -34,7 +33,7 @@ def fit_of(asked: str, said: str) -> Fit:
 def _modified_nouns(text: str) -> Iterator[tuple[str, str]]:
     tokens = ["", *lexicon.tokens_of(text)]
     for earlier, modifier, head in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        follows_a_subject = earlier.lower() in _BEFORE_A_VERB or (earlier.istitle() and "'" not in earlier)
+        follows_a_subject = earlier.lower() in _BEFORE_A_VERB or (earlier.istitle() and bool(_plain(earlier)))
         is_verb = follows_a_subject and "VERB" in lexicon.lemmas(modifier)
         if head.islower() and _plain(modifier) and _is_noun(_plain(head)) and not is_verb:
             yield _plain(modifier), _plain(head)

@@ -20,10 +20,17 @@ _REQUEST = re.compile(
 )
 _AFTER_A_PREFACE = re.compile(rf"(?i)[,:;] ((?:{_WH}|{_AUXILIARY})\b.*)")
 _PRONOUN = re.compile(r"(?i)\b(?:he|she|it|they)\b")
-_HOW_TO = re.compile(r"(?i)how (?:to\b|(?:do|can|should|would) (?:i|we|you|one)\b)|.*\bsteps?\b")
+_HOW_TO = re.compile(
+    r"(?i)how (?:to\b|(?:do|can|should|would) (?:i|we|you|one)\b)|what (?:are|were) the steps\b"
+)
 _EARLIER_WORDS = re.compile(
     r"(?i)\b(?:(?:previous|former|initial|original)(?:ly)?|earlier|at first|(?:used|(?<=did i )use) to)\b"
     r"|\b(?:before(?! (?:i|we)\b)|when (?:i|we) first)\b[^?]*(?=\?)"
+)
+_WORKING = re.compile(
+    r"(?i)\b(total|altogether|in all|combined|average|difference|compared)\b"
+    r"|^how (?:much|many) (more|less|fewer)\b"
+    r"|^how (?:long|many \w+)\b.*\b(ago|between)\b"
 )
 _PLURAL_BE = re.compile(r"(?i)(?:what|who|which) (?:are|were) (?:all )?(?:my|our|the|\w+'s)\b")
 _NOUN_ASKED = re.compile(rf"(?i)(?:what|which) ((?:\w+ ){{1,3}}?)(?:{_AUXILIARY})(?:n't)?\b")
@@ -85,6 +92,11 @@ class Inquiry:
         return re.match(r"(?i)why\b|how come\b", self.core) is not None
 
     @property
+    def workings(self) -> list[str]:
+        """The words that ask for a sum, a difference or a span of time, which one passage seldom gives."""
+        return [word.lower() for found in _WORKING.findall(self.core) for word in found if word]
+
+    @property
     def wants_earlier(self) -> bool:
         return tells_of_earlier(self.core)
 
@@ -108,7 +120,7 @@ class Inquiry:
 
 
 def tells_of_earlier(text: str) -> bool:
-    return _EARLIER_WORDS.search(text) is not None
+    return _EARLIER_WORDS.search(f"{text}?") is not None
 
 
 def inquiry_of(text: str, subject: str = "") -> Inquiry:

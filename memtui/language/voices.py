@@ -10,6 +10,9 @@ from memtui.language.sentences import sentence_spans
 
 # A reading model keeps names apart far better than pronouns, so each speaker is given one.
 USER, SOMEBODY_ELSE = "Robin", "Morgan"
+# Somebody who really has the user's name gets this one meanwhile.
+_NAMESAKE = "Taylor"
+_USERS_NAME = re.compile(rf"(?i)\b{USER}\b")
 
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|i'?m|i'?ve|me|my|we|our)\b")
 _QUOTED = re.compile(r'"[^"]{8,2000}"|“[^”]{8,2000}”|(?m:^ *>.*)|(?<=[:,] )\'[^\n]{8,2000}?\'(?!\w)')
@@ -65,7 +68,14 @@ def in_third_person(text: str, name: str) -> str:
         short = match["short"] or match["bare"]
         return f"{name} {_CONTRACTED[short.lower()]}" if short else name
 
-    return _PRONOUN.sub(named, text.replace("’", "'"))
+    return _PRONOUN.sub(named, _USERS_NAME.sub(_NAMESAKE, text.replace("’", "'")))
+
+
+def in_own_words(reply: str, source: str) -> str:
+    """A reader's reply without the names that it was given in place of the source's words."""
+    if _USERS_NAME.search(source):
+        return reply.replace(_NAMESAKE, USER)
+    return reply.replace(f"{USER}'s", "my")
 
 
 def asked_in_third_person(question: str) -> str:

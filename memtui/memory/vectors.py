@@ -136,7 +136,7 @@ class Likeness:
         return list(dict.fromkeys(self._pieces["document"][rows].tolist()))[:limit]
 
     def nearest_pieces(self, scope: Scope, limit: int, excluded: Sequence[int]) -> list[tuple[int, int, int]]:
-        """The document, the start and the stop of each. Of a sentence that is often repeated, a few will do."""
+        """The document, start and stop of each. Of a sentence that is often repeated, a few will do."""
         times, (since, until) = self._pieces["time"], scope.period
         is_wanted = (self._pieces["voice"] == scope.voice) & (since <= times) & (times <= until)
         rows = self._open_rows(is_wanted, excluded)

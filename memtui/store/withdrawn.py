@@ -1,4 +1,7 @@
-"""The parts of messages that the user has taken back, by forgetting, correcting or purging their memory."""
+"""The parts of messages that the user has taken back, by forgetting, correcting or purging their memory.
+
+What is forgotten stays so in a question about the past, and so these read `main.memories` and not its view.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +13,8 @@ async def spans_in(db: Connection, message_ids: Iterable[int]) -> list[Span]:
     rows = await db.rows(
         """SELECT message_id, start, stop FROM purged_passages
             WHERE message_id IN (SELECT value FROM json_each(?1))
-        UNION SELECT passages.message_id, start, stop FROM passages JOIN memories ON memories.id = memory_id
+        UNION SELECT passages.message_id, start, stop FROM passages
+            JOIN main.memories ON memories.id = memory_id
             WHERE passages.message_id IN (SELECT value FROM json_each(?1)) AND (
                 forgotten_at IS NOT NULL OR EXISTS (
                     SELECT 1 FROM claims WHERE memory_id = memories.id AND superseded_by IS NOT NULL))""",
@@ -21,7 +25,7 @@ async def spans_in(db: Connection, message_ids: Iterable[int]) -> list[Span]:
 
 async def forgotten_texts(db: Connection) -> list[str]:
     return await db.column(
-        """SELECT DISTINCT text FROM memories
+        """SELECT DISTINCT text FROM main.memories
         WHERE (forgotten_at IS NOT NULL OR archived_at IS NOT NULL) AND forgotten_at IS NOT NULL"""
     )
 

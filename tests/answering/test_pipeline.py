@@ -17,7 +17,8 @@ from tests.test_transfer import exported, restored
 
 PASSWORD = "The wifi password, which Bo changed last week, is hunter2."
 ASKED = "What is the wifi password?"
-RUNBOOK = "To restore the wiki:\n\n1. Stop it.\n2. Run:\n\n```sh\nwikictl restore  --all\n```\n3. Start it."
+RUNBOOK = "To restore the wiki:\n\n1. Stop it.\n2. Run:\n\n```sh\nwikictl restore  --all\n```\n"
+RUNBOOK += "It is slow.\n\nWait.\n\n3. Start it."
 
 
 async def test_a_memory_answers_in_its_own_words(talk, reader):
@@ -81,6 +82,45 @@ async def test_a_passage_whose_memory_was_taken_back_gives_no_answer(talk, store
     assert "hunter2" not in json.dumps(replies.as_json(answer))
 
 
+async def test_a_reply_that_echoes_a_forgotten_passage_gives_no_answer(talk, store, reader):
+    reader.replies = ["hunter2", "slow"]
+    await chat_on(store, "2026-03-01", PASSWORD, "So hunter2 opens the wifi. The router is slow.")
+    answer = await talk("What is my wifi password?", "*keep", "*forget=1", ASKED)
+    assert "hunter2" not in json.dumps(replies.as_json(answer))
+    assert await talk.short("How is the router?") == "slow"
+
+
+async def test_what_is_forgotten_stays_so_in_the_past_and_takes_no_other_word_with_it(talk, store, reader):
+    reader.replies = ["Monzo", "Seabird"]
+    await chat_on(store, "2026-03-01", "My bank is Monzo. I have a catamaran called Seabird.")
+    await talk("My bank is Monzo.", "I have a cat.", "*forget=1", "*forget=2")
+    assert "Monzo" not in (await talk.mind.ask("What is my bank?", at=moment("2026-04-01"))).text
+    assert await talk.short("What is my catamaran called?") == "Seabird"
+
+
+async def test_a_reworded_memory_hides_nothing_else_of_its_message(talk, store, reader):
+    reader.replies = ["hunter2"]
+    await chat_on(store, "2026-03-01", f"I work at Acme. {PASSWORD}")
+    await talk.mind.remember("Works with wifi at Acme", "message", 1)
+    assert await talk.short(ASKED) == "hunter2"
+
+
+async def test_stars_in_code_stay_and_those_of_bold_type_go(talk, store, reader):
+    reader.replies = ["src/**/*.py", "Magic links win"]
+    await chat_on(
+        store, "2026-03-01", "Hi.", "The glob is `src/**/*.py`.", "So.", "For login, **Magic links** win."
+    )
+    assert await talk.short("Which glob did you give?") == "src/**/*.py"
+    assert await talk.short("Which login did you give?") == "Magic links win"
+
+
+@pytest.mark.parametrize("question", ["?", "...!!?", "how do I?"])
+async def test_a_question_that_names_nothing_gets_no_answer(talk, reader, question):
+    reader.replies = ["hunter2"]
+    await talk(PASSWORD)
+    assert (await talk.mind.ask(question)).basis == "unknown"
+
+
 async def test_a_recovered_memory_answers_again(talk, store, reader):
     reader.replies = ["hunter2"]
     await chat_on(store, "2026-03-01", PASSWORD)
@@ -132,6 +172,14 @@ async def test_the_newest_answer_stands_and_the_earlier_is_shown(talk, store, re
     assert (await talk.mind.ask("How much does the kiln weigh?", at=moment("2026-01-01"))).nearest == []
 
 
+async def test_one_figure_is_not_given_for_a_total_or_a_span_of_time(talk, reader):
+    reader.replies = ["$40", "3 days"]
+    await talk("Oddly, I spent $40 on seed, 3 days ago.")
+    assert await talk.short("How much did I spend on seed?") == "$40"
+    assert await talk.short("How much did I spend on seed in total?") is None
+    assert await talk.short("How many days ago did I spend on seed?") is None
+
+
 async def test_several_answers_are_listed(talk, reader):
     reader.replies = ["Welsh", "Czech"]
     await talk("Oddly, Welsh is a language I speak.", "Czech, too, is a language I speak.")
@@ -161,6 +209,13 @@ async def test_a_procedure_comes_whole(talk, store, is_kept):
         await chat_on(store, "2026-03-01", "How do I restore the wiki?", RUNBOOK)
     answer = await talk("How do I restore the wiki?")
     assert answer.short == RUNBOOK and RUNBOOK in answer.text
+
+
+async def test_the_users_own_runbook_is_a_procedure_and_their_broken_code_is_not(talk, store):
+    runbook = "Here's how I deploy the blog:\n1. run `hugo`\n2. note what it prints"
+    await chat_on(store, "2026-03-01", runbook, "Fine.", "why does this not build the site\n```\nmake\n```")
+    assert await talk.short("How do I deploy the blog?") == runbook
+    assert await talk.short("How do I build the site?") is None
 
 
 async def test_a_procedure_is_cut_out_of_a_long_reply(talk, store):
@@ -231,3 +286,15 @@ async def test_a_servers_citation_is_checked(workspace, said, answer, passage, q
     assert (found.short, [one.text for one in found.sources]) == (short, [said] if short else [])
     (request,) = talk.mind.parts.model.requests
     assert f"[1] On 1 Mar 2026 the user wrote {json.dumps(said)}" in request.prompt
+
+
+@pytest.mark.parametrize(("is_somebody_else", "short"), [(True, None), (False, "peanuts")])
+async def test_a_server_is_asked_whose_fact_it_has_cited(workspace, is_somebody_else, short):
+    await chat_on(workspace.store, "2026-03-01", "My neighbour Sam is allergic to peanuts.")
+    talk = served(workspace, answer="peanuts", passage=1, quote="allergic to peanuts")
+    model = talk.mind.parts.model
+    cite = model.reply
+    model.reply = lambda prompt: (
+        cite(prompt) if "Passages:" in prompt else json.dumps({"is_somebody_else": is_somebody_else})
+    )
+    assert await talk.short("What am I allergic to?") == short

@@ -26,6 +26,17 @@ ANSWERED = [
         "How much candesartan do I take?",
         "16mg",
     ),
+    (["fwiw I walk about 9000 steps a day"], "How many steps do I walk a day?", "9000"),
+    (
+        ["i had pizza after the race, yum", "i had porridge before the race, ugh"],
+        "what did I eat before the race?",
+        "porridge",
+    ),
+    (
+        ["I live in Leeds.", "big news, we moved to Bristol last week, boxes everywhere"],
+        "Where do I live?",
+        "Bristol",
+    ),
     (["the test db is on port 6001", "the live db is on port 6002"], "what port is the test db on", "6001"),
 ]
 NOT_SAID = [
@@ -36,6 +47,8 @@ NOT_SAID = [
     ("I'd love to live in Lisbon one day", "Where do I live?"),
     ("If the audit passes we'll switch to Stripe.", "Do we use Stripe?"),
     ("The wifi password, which Bo changed last week, is hunter2.", "What is the bank password?"),
+    ("Robin, of all people, is allergic to shellfish.", "Am I allergic to shellfish?"),
+    ("My dentist is Dr Okoye.", "Who was my previous dentist?"),
     ("Dogs like Tom.", "What does Tom like?"),
     ("Ada bought a car.", "When did Ada buy a car?"),
     ("Ada bought a car.", "Where did Ada buy a car?"),

@@ -4,11 +4,13 @@ News of a change seldom has the question's words, so the reranker scores it low.
 how near it is in meaning to the words that it would replace.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from memtui.language import lexicon
+from memtui.language.clause_spans import clauses_of
 from memtui.language.compound_nouns import fit_of
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering import checks, selection
@@ -27,6 +29,7 @@ _LEAST_CLOSENESS = -1.5
 # So far short of sure, a change is still shown beside the answer.
 _SHORT_OF_SURE = 2.0
 _READ = 3
+_CLAUSES, _FEWEST_WORDS = 3, 4
 
 
 @dataclass(frozen=True)
@@ -52,22 +55,33 @@ async def closest(
     later = [*unread, *read]
     if not later:
         return {}
+    # News is often one clause of a sentence that runs on.
+    parts = [(passage, part) for passage in later for part in _parts_of(passage.sentence)]
     asked, said, *others = await embedder.embed(
-        [inquiry.core, earlier, *(one.sentence for one in later)], as_query=True
+        [inquiry.core, earlier, *(part for _, part in parts)], as_query=True
     )
     stretch = await stretch_of(embedder)
-    to_question, to_earlier = similarities(asked, [said, *others]), similarities(said, others)
+    (own, *to_question), to_earlier = similarities(asked, [said, *others]), similarities(said, others)
+    distances = dict.fromkeys(later, math.inf)
+    for (passage, _), like_question, like_earlier in zip(parts, to_question, to_earlier, strict=True):
+        distance = _FOR_DISTANCE_FROM_THE_EARLIER * (1 - like_earlier)
+        distance += _FOR_DISTANCE_FROM_THE_QUESTION * (own - like_question)
+        distances[passage] = min(distances[passage], stretch * distance)
     odds = {
         passage: _FOR_THE_SAME_WORDS
-        - _FOR_DISTANCE_FROM_THE_EARLIER * stretch * (1 - like_earlier)
-        - _FOR_DISTANCE_FROM_THE_QUESTION * stretch * (to_question[0] - like_question)
+        - distance
         + _FOR_EACH_POINT_OF_RELEVANCE * max(0.0, passage.relevance)
         - (_FOR_A_SISTER_THING if _is_of_a_sister(inquiry, earlier, passage) else 0)
-        for passage, like_question, like_earlier in zip(later, to_question[1:], to_earlier, strict=True)
+        for passage, distance in distances.items()
     }
     ranked = selection.distinct(sorted(unread, key=lambda passage: -odds[passage]))
     near = [passage for passage in ranked[:_READ] if odds[passage] >= _LEAST_CLOSENESS]
     return {passage: odds[passage] for passage in (*near, *read)}
+
+
+def _parts_of(sentence: str) -> list[str]:
+    clauses = [clause for clause in clauses_of(sentence) if len(clause.split()) >= _FEWEST_WORDS]
+    return list(dict.fromkeys([sentence, *clauses[:_CLAUSES]]))
 
 
 def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Passage) -> bool:

@@ -30,7 +30,7 @@ class Reading:
 
     @property
     def words(self) -> str:
-        return unmarked(self.passage.text.body[slice(*self.span)])
+        return unmarked(self.passage, self.span)
 
     @property
     def quotation(self) -> str:
@@ -56,19 +56,12 @@ def checked(inquiry: Inquiry, passage: Passage, reply: str) -> Reading | None:
     found = located(inquiry, passage, reply)
     if found is None or not _is_claimed(inquiry, passage, found[0]):
         return None
-    answer = unmarked(passage.text.body[slice(*found)])
-    given = set(lexicon.content_lemmas(answer))
-    only_repeats = given <= set(lexicon.content_lemmas(inquiry.core)) and not (
-        given and " or " in inquiry.core
-    )
-    if (
-        _A_STEP.search(passage.text.body, max(0, found[0] - 30), found[0] + 2)
-        and " by" not in inquiry.core.lower()
-    ):
+    answer = unmarked(passage, found)
+    if _only_repeats(inquiry, answer) or _needs_working(inquiry, passage, found[0]):
         return None
-    if only_repeats or (inquiry.wants_count and not numerals.has_amount(answer)):
-        return None
-    return Reading(passage, found, numerals.as_count(answer) if inquiry.wants_count else answer)
+    if inquiry.wants_count:
+        return Reading(passage, found, numerals.as_count(answer)) if numerals.has_amount(answer) else None
+    return Reading(passage, found, answer)
 
 
 def whole(inquiry: Inquiry, passage: Passage) -> Reading | None:
@@ -117,6 +110,20 @@ def has_names(inquiry: Inquiry, passage: Passage) -> bool:
         if parts and words.isdisjoint([*(part[:4] for part in parts), *([initials] if parts[1:] else [])]):
             return False
     return True
+
+
+def _only_repeats(inquiry: Inquiry, answer: str) -> bool:
+    given = set(lexicon.content_lemmas(answer))
+    is_a_choice = bool(given) and " or " in inquiry.core
+    return given <= set(lexicon.content_lemmas(inquiry.core)) and not is_a_choice
+
+
+def _needs_working(inquiry: Inquiry, passage: Passage, offset: int) -> bool:
+    """A total is quoted only where the text calls it one, and a text's "ago" counts from another day."""
+    said = passage.surroundings.lower()
+    is_a_step = _A_STEP.search(passage.text.body, max(0, offset - 30), offset + 2) is not None
+    is_unworked = any(word == "ago" or word[:6] not in said for word in inquiry.workings)
+    return is_unworked or (is_a_step and " by" not in inquiry.core.lower())
 
 
 def _asked_part(inquiry: Inquiry, passage: Passage) -> Span:

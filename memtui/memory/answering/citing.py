@@ -9,6 +9,7 @@ from memtui.memory.answering.passages import Passage
 from memtui.memory.answers import listed
 from memtui.memory.replies import Answer, Quote
 from memtui.store.memories import Memory
+from memtui.text import count_words
 
 _NEAREST = 3
 
@@ -40,7 +41,7 @@ def with_later(answer: Answer, passages: Sequence[Passage]) -> Answer:
 
 def nearest(passages: Sequence[Passage]) -> list[Quote]:
     """The best sentence of each of the closest texts."""
-    best = {one.text: one for one in reversed(selection.distinct(passages))}
+    best = {one.text: one for one in reversed(selection.distinct(passages)) if count_words(one.sentence) > 1}
     ranked = [one for one in passages if best.get(one.text) is one]
     return [Quote(one.text.source, *one.span) for one in ranked[:_NEAREST]]
 

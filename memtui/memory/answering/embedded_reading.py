@@ -18,7 +18,7 @@ _FOR_ITS_OWN_SENTENCE = 0.4
 _DOUBT_OF_A_VERDICT = 1.0
 # A small model says no wherever a text is silent, so a no must also fit better than a yes by this much.
 _LEAD_OF_A_NO = 1.0
-# How much better a sentence must fit its own subject: "my aunt", or a bare noun, which is less often a person.
+# How much better a sentence must fit its own subject: "my aunt", or a bare noun, seldom a person.
 _LEAD_OF_A_RELATION, _LEAD_OF_A_NOUN = 1.0, 2.0
 # Below this an answer has no chance, and is not looked into further.
 _HOPELESS = -2.0

@@ -13,6 +13,7 @@ WORD = re.compile(r"[^\W_]+(?:['’.:/-][^\W_]+)*")
 # The share of an answer's letters that must stand in its source. A model's spelling may differ a little.
 _LEAST_IN_SOURCE = 0.8
 _LEAST_LIKENESS = 0.75
+_AFTER_A_REASON = re.compile(r"(?i);|,? (?:but|so|though)\b|, (?:and )?(?:i|we)\b|\s[-–—]\s")
 _BECAUSE = re.compile(r"(?i)\b(?:because(?: of)?|due to) (?=\S)")
 
 
@@ -38,9 +39,7 @@ def _whole_phrase(passage: Passage, span: Span) -> Span:
 def _matching(reply: str, passage: Passage) -> Span | None:
     """The shortest run of the window's words that has the reply's, or nearly so."""
     body, (start, stop) = passage.text.body, passage.window
-    reply = (
-        reply.strip(" .").replace(f"{voices.USER}'s", "my") if voices.USER not in body else reply.strip(" .")
-    )
+    reply = voices.in_own_words(reply.strip(" ."), body[start:stop])
     if not reply:
         return None
     exact = re.compile(rf"(?<![^\W_]){re.escape(reply)}(?![^\W\d_]{{3}}|\d)", re.IGNORECASE)
@@ -69,13 +68,15 @@ def _whole_reason(passage: Passage, span: Span) -> Span | None:
     if not marks and len(passage.text.body[slice(*span)].split()) == 1:
         return None
     first = min(marks, key=lambda mark: abs(start + mark - span[0]), default=span[0] - start)
-    last = clause_at(sentence, first)[1]
-    return start + first, start + last if marks else max(start + last, span[1])
+    if marks:
+        end = _AFTER_A_REASON.search(sentence, first)
+        return start + first, start + (end.start() if end else len(sentence))
+    return span[0], max(start + clause_at(sentence, first)[1], span[1])
 
 
-def unmarked(answer: str) -> str:
-    """Without Markdown's emphasis, the number of a list's item, and a mark that lacks its pair."""
-    answer = re.sub(r"^\d+\. (?=\D)", "", answer.replace("**", "")).strip()
+def unmarked(passage: Passage, span: Span) -> str:
+    """That part of its text without bold type, a list item's number, or a backtick that lacks its pair."""
+    answer = re.sub(r"^\d+\. (?=\D)", "", passage.text.without_bold(span)).strip()
     return answer.replace("`", "") if answer.count("`") % 2 else answer
 
 

@@ -1,5 +1,6 @@
 """Stored texts as they may be quoted: their sentences that still hold, and the passages round them."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from functools import cached_property
 from memtui.language import voices
 from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.pieces import Span, sentences_of
-from memtui.store import claims, memories, sessions, withdrawn
+from memtui.memory.answering.withdrawing import withdrawn_parts
+from memtui.store import claims, memories, sessions
 from memtui.store.claims import Held
 from memtui.store.connection import Connection
 from memtui.store.memories import Memory
@@ -16,10 +18,9 @@ from memtui.store.sessions import Post
 
 # How many characters a passage reaches before and after its sentence, in whole sentences.
 _REACH_BACK, _REACH_ON = 220, 160
+_BOLD = re.compile(r"`[^`\n]*`|(?<![\w/])\*\*(?P<words>\w[^*\n]{0,200})\*\*")
 # A reply up to this long is read whole.
 _SHORT_REPLY = 500
-# A forgotten text shorter than this, such as "yes", stands in many messages by chance.
-_FEWEST_WORDS_TO_WITHDRAW = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,12 @@ class Text:
 
     def holds(self, span: Span) -> bool:
         return not any(start < span[1] and span[0] < stop for start, stop in self.barred)
+
+    def without_bold(self, span: Span) -> str:
+        """A part of the text without Markdown's marks of bold type. Stars in code stay."""
+        bold = [one.span() for one in _BOLD.finditer(self.body) if one["words"]] if "**" in self.body else []
+        marks = {place for start, stop in bold for place in (start, start + 1, stop - 2, stop - 1)}
+        return "".join(self.body[place] for place in range(*span) if place not in marks)
 
     def sentence_at(self, offset: int) -> Span:
         return next((span for span in self.sentences if offset < span[1]), self.sentences[-1])
@@ -120,10 +127,10 @@ class Passage:
         """A part of its text. `with_names` calls the user, and those whom they quote, by a name."""
         start, stop = span
         if self.text.is_assistants or not with_names:
-            said = self.text.body[start:stop]
+            said = self.text.without_bold(span)
         else:
             said = voices.with_speakers_named(self.text.body, (start, stop), self.text.borrowed)
-        said = said.replace("**", "").strip()
+        said = _BOLD.sub(lambda one: one["words"] or one[0], said).strip()
         return f"{said}." if said[-1:].isalnum() else said
 
     def _reached(self, spans: Iterable[Span], reach: int) -> Iterator[Span]:
@@ -148,11 +155,8 @@ async def texts_of(db: Connection, documents: Iterable[int], *, with_superseded:
     ended = [one for one in held if one.superseded_by and (not with_superseded or one.id in corrections)]
     texts = [_text_of(memory, held, ended) for memory in kept]
     posts = await sessions.posts(db, (-d for d in wanted if d < 0))
-    taken_back = await withdrawn.spans_in(db, [post.id for post in posts]) if posts else []
-    forgotten = _plain_texts(await withdrawn.forgotten_texts(db)) if posts else []
-    for post in posts:
-        barred = [(span.start, span.stop) for span in taken_back if span.message_id == post.id]
-        texts.append(Text(post, barred + _saying(post.text, forgotten)))
+    barred = await withdrawn_parts(db, posts)
+    texts += [Text(post, barred[post.id]) for post in posts]
     return {text.document: text for text in texts}
 
 
@@ -172,20 +176,3 @@ def _text_of(memory: Memory, held: Sequence[Held], ended: Sequence[Held]) -> Tex
     own = [(by_place.get(one.sentence, (0, len(flat))), one) for one in held if one.memory_id == memory.id]
     in_narsese = [span for span in by_place.values() if looks_like_narsese(flat[slice(*span)])]
     return Text(memory, [*in_narsese, *(span for span, claim in own if claim in ended)], own)
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().replace("’", "'").split()).rstrip(".!")
-
-
-def _plain_texts(texts: Iterable[str]) -> list[str]:
-    sentences = (_plain(text[start:stop]) for text in texts for start, stop in sentences_of(text))
-    return [sentence for sentence in sentences if sentence.count(" ") + 1 >= _FEWEST_WORDS_TO_WITHDRAW]
-
-
-def _saying(text: str, forgotten: Sequence[str]) -> list[Span]:
-    """The sentences that say what a forgotten memory did."""
-    whole = _plain(text) if forgotten else ""
-    said = [one for one in forgotten if one in whole]
-    spans = sentences_of(text) if said else []
-    return [span for span in spans if any(one in _plain(text[slice(*span)]) for one in said)]

@@ -108,11 +108,12 @@ class Pipeline:
         supported = selection.well_supported(inquiry, readings, passages)
         return await self._newest_of(supported, readings) if supported else None
 
-    async def _newest_of(self, supported: Sequence[Reading], readings: Sequence[Reading]) -> Answer:
+    async def _newest_of(self, supported: Sequence[Reading], readings: Sequence[Reading]) -> Answer | None:
         """`supported` are those of the readings that could stand alone, the most relevant first."""
         inquiry, best = self._inquiry, supported[0]
         if inquiry.wants_earlier:
-            return citing.quoted_answer([selection.earliest(inquiry, supported)])
+            earliest = selection.earliest(supported)
+            return citing.quoted_answer([earliest]) if earliest else None
         if inquiry.wants_several:
             return citing.quoted_answer(selection.standing(inquiry, supported))
         if inquiry.wants_reason or best.passage.text.is_assistants:

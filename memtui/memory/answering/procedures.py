@@ -14,10 +14,12 @@ from memtui.store.memories import Memory
 
 _LEAST_RELEVANCE, _BEHIND_TO_RIVAL = -2.0, 2.0
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]|\$|(?i:step) \d)\s?|\s{2,}\S")
-_ASKS = re.compile(r"(?i)\?|\b(?:how|what|why)\b")
+_ASKS = re.compile(r"(?i)\?|\b(?:how|what|why)(?:'?s| (?:is|are|am|do|does|did|can|should))\b")
 _HEADING = re.compile(r"#{1,6} ")
 # A text up to this long that has steps is taken for one procedure.
 _SHORT = 1500
+# Steps with more lines of prose than this between them belong to two procedures.
+_LONGEST_ASIDE = 4
 
 
 def procedure_in(inquiry: Inquiry, passages: Sequence[Passage]) -> Reading | None:
@@ -50,21 +52,22 @@ def _steps_round(passage: Passage) -> Span | None:
         return None
     if isinstance(passage.text.source, Memory) or len(body) <= _SHORT:
         return 0, len(body)
-    first = last = next(n for n, block in enumerate(blocks) if passage.span[0] < block[1])
+    here = next((n for n, block in enumerate(blocks) if passage.span[0] < block[1]), len(blocks) - 1)
+    is_heading = [_HEADING.match(body, start) is not None for start, _, _ in blocks]
 
-    def is_heading(n: int) -> bool:
-        return _HEADING.match(body, blocks[n][0]) is not None
+    def furthest_step(way: int) -> int:
+        found = place = here
+        while 0 <= (place := place + way) < len(blocks) and abs(place - found) <= _LONGEST_ASIDE + 1:
+            if is_heading[place]:
+                break
+            found = place if blocks[place][2] else found
+        return found
 
-    def belongs(n: int) -> bool:
-        """Steps, and the prose between two of them."""
-        neighbours = blocks[max(0, n - 1) : n + 2 : 2]
-        return not is_heading(n) and (blocks[n][2] or all(block[2] for block in neighbours))
-
-    if is_heading(last) and last + 1 < len(blocks):
-        last += 1
-    while last + 1 < len(blocks) and belongs(last + 1):
-        last += 1
-    while first and not is_heading(first) and (belongs(first - 1) or blocks[first][2]):
+    # A heading, or a line that ends in a colon, opens a procedure.
+    opens = is_heading[here] or (not blocks[here][2] and body[blocks[here][1] - 1] == ":")
+    first, last = here if opens else furthest_step(-1), furthest_step(1)
+    if first and blocks[first][2] and not blocks[first - 1][2]:
+        # The line that brings the steps in.
         first -= 1
     has_steps = any(is_step for _, _, is_step in blocks[first : last + 1])
     return (blocks[first][0], blocks[last][1]) if has_steps else None

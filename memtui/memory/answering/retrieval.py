@@ -79,6 +79,9 @@ class Retrieval:
         )
 
     def _scopes(self) -> list[Scope]:
+        if not lexicon.content_lemmas(self._inquiry.whole):
+            # Any text would fit a question that names nothing.
+            return []
         voices = [Voice.KEPT, Voice.USER] if self._inquiry.is_for_user_alone else list(Voice)
         return [Scope(voice, until=self._at) for voice in voices]
 

@@ -40,15 +40,19 @@ def shortlist(inquiry: Inquiry, passages: Sequence[Passage]) -> list[Passage]:
 def distinct(passages: Sequence[Passage]) -> list[Passage]:
     """Without those that a better one's window holds, and the messages that memories were kept from."""
     kept = [one.text.source for one in passages if isinstance(one.text.source, Memory)]
-    captured = [span for memory in kept for span in memory.details.spans]
     found: list[Passage] = []
     for passage in passages:
         start, stop = passage.span
         taken = [one.window for one in found if one.text is passage.text]
-        taken += [(span.start, span.stop) for span in captured if -span.message_id == passage.text.document]
-        if not any(first < stop and start < last for first, last in taken):
+        is_kept = any(_is_kept_as(passage, memory) for memory in kept)
+        if not is_kept and not any(first < stop and start < last for first, last in taken):
             found.append(passage)
     return found
+
+
+def _is_kept_as(passage: Passage, memory: Memory) -> bool:
+    is_its_source = any(-span.message_id == passage.text.document for span in memory.details.spans)
+    return is_its_source and passage.sentence.rstrip(".!") in memory.text
 
 
 def well_supported(inquiry: Inquiry, readings: Sequence[Reading], ranked: Sequence[Passage]) -> list[Reading]:
@@ -69,11 +73,18 @@ def well_supported(inquiry: Inquiry, readings: Sequence[Reading], ranked: Sequen
     return _of_one_voice(inquiry, sorted(found, key=lambda one: -one.passage.relevance))
 
 
-def earliest(inquiry: Inquiry, supported: Sequence[Reading]) -> Reading:
+def earliest(supported: Sequence[Reading]) -> Reading | None:
     """For a question about the past: the best answer if it tells of the past itself, and else the oldest."""
     best = supported[0]
     if tells_of_earlier(best.passage.sentence):
         return best
+    if (
+        len(supported) == 1
+        and best.passage.claims
+        and not any(one.superseded_by for one in best.passage.claims)
+    ):
+        # It is believed still, and nothing came after it.
+        return None
     rivals = (
         one for one in supported if one.passage.relevance >= best.passage.relevance - _BEHIND_TO_BE_EARLIER
     )
