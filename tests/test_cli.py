@@ -67,7 +67,10 @@ def test_remember_ask_why_and_forget():
     ]
     assert run_json("forget", 2) == {"id": 2, "changed": 2}
     unknown = {"answer": None, "text": "I don't know.", "basis": "unknown", "guess": False, "support": []}
-    assert run_json("ask", "Does Tom like fish?") == unknown | dict.fromkeys(truth)
+    found = run_json("ask", "Does Tom like fish?")
+    assert found.items() >= (unknown | dict.fromkeys(truth)).items()
+    assert [one["text"] for one in found["nearest"]] == ["Cats like fish."]
+    assert "google/flan-t5-base is not on this machine" in found["warnings"][-1]
 
 
 def test_chat_gives_one_object_per_line(home):

@@ -32,6 +32,9 @@ _WORKING = re.compile(
     r"|^how (?:much|many) (more|less|fewer)\b"
     r"|^how (?:long|many \w+)\b.*\b(ago|between)\b"
 )
+_WORKED_OUT_TOGETHER = re.compile(r"(?i)(?:what did we|how did (?:i|we)|.*\bshould)\b")
+_NAMES_THE_LISTENER = re.compile(r"(?i)\b(?:your?|assistant)\b")
+_RECALLS_A_CHAT = re.compile(r"(?i)\b(?:our|we)\b|\byou \w+(?:ed|ld|aid)\b")
 _PLURAL_BE = re.compile(r"(?i)(?:what|who|which) (?:are|were) (?:all )?(?:my|our|the|\w+'s)\b")
 _NOUN_ASKED = re.compile(rf"(?i)(?:what|which) ((?:\w+ ){{1,3}}?)(?:{_AUXILIARY})(?:n't)?\b")
 _OBJECT_ASKED = re.compile(rf"(?i)(?:what|who) (?:{_AUXILIARY})(?:n't)? (?!(?:my|our|the|\w+'s) [\w ]+\W*$)")
@@ -59,19 +62,14 @@ class Inquiry:
     @property
     def is_shared(self) -> bool:
         """Whether its "we" may take in the assistant, or it asks for advice."""
-        return (
-            self.wants_procedure
-            or re.match(r"(?i)(?:what did we|how did (?:i|we)|.*\bshould)\b", self.core) is not None
-        )
+        return self.wants_procedure or _WORKED_OUT_TOGETHER.match(self.core) is not None
 
     @property
     def addresses_assistant(self) -> bool:
         """Whether it asks what the listener said or did."""
-        return re.search(
-            r"(?i)\b(?:your?|assistant)\b", _REQUEST.sub(r"\g<rest>", self.core)
-        ) is not None or (
-            self.whole != self.core
-            and re.search(r"(?i)\b(?:our|we)\b|\byou \w+(?:ed|ld|aid)\b", self.whole) is not None
+        has_a_preface = self.whole != self.core
+        return bool(
+            _NAMES_THE_LISTENER.search(self.core) or (has_a_preface and _RECALLS_A_CHAT.search(self.whole))
         )
 
     @property
@@ -108,9 +106,13 @@ class Inquiry:
         return _PLURAL_BE.match(self.core) is not None or any(map(lexicon.is_known_plural, nouns[-1:]))
 
     @property
-    def may_have_several(self) -> bool:
+    def asks_for_an_object(self) -> bool:
         """True of "What is Leo allergic to?", and not of "Where does he live?" or "Who is my boss?"."""
-        return self.wants_several or bool(_OBJECT_ASKED.match(self.core) or _NOUN_ASKED.match(self.core))
+        return _OBJECT_ASKED.match(self.core) is not None
+
+    @property
+    def may_have_several(self) -> bool:
+        return self.wants_several or self.asks_for_an_object or _NOUN_ASKED.match(self.core) is not None
 
     @property
     def names(self) -> list[str]:

@@ -20,6 +20,9 @@ _TAKES_FOR_GRANTED = re.compile(
     rf"(?i)\b(?:which|who|where|that (?:i|we)|(?<!would )like (?:i|we)|"
     rf"(?:my|our)(?!.*\b(?:{_AUXILIARY}|(?:up|down|back) to)\b))\b"
 )
+# So is what stands between these two: "the flat that I rent".
+_ENDS_DEFINITE = re.compile(r"(?i)\bthe (?:\S+ ){0,2}$")
+_GOES_ON_RELATIVE = re.compile(r"(?i)(?:\S+ ){1,4}(?:that )?(?:i|we)\b")
 _ASKS_OF_THE_UNREAL = re.compile(r"(?i)\b(?:will|going to|should|idea|goal|next|plan\w*|dream\w*|want\w*)\b")
 _OPENS_WITH_IF = re.compile(r"(?i)\W*(?:if|unless|suppos(?:e|ing)|imagine)\b")
 _ASKS_OF_A_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|would|case|condition)\b")
@@ -58,9 +61,6 @@ def is_stated(sentence: str, offset: int) -> bool:
     if clause.rstrip().endswith("?") and _ASKS.match(clause) and not lexicon.has_first_person(clause):
         return False
     marks = [mark.end() for pattern in (_SUPPOSES, _UNREAL) for mark in pattern.finditer(before)]
-    if re.search(r"(?i)\bthe (?:\S+ ){0,2}$", before) and re.match(
-        r"(?i)(?:\S+ ){1,4}(?:that )?(?:i|we)\b", sentence[offset:]
-    ):
-        # "The flat that I rent" is taken for granted too.
+    if _ENDS_DEFINITE.search(before) and _GOES_ON_RELATIVE.match(sentence, offset):
         return True
     return not marks or _TAKES_FOR_GRANTED.search(before, max(marks)) is not None

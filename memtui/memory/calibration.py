@@ -25,7 +25,8 @@ UNRELATED_WORDS = (
     "cloud",
 )
 # The scale of `merge_threshold` is one on which unrelated words are no closer than this.
-_FURTHEST_BACKGROUND = 0.4
+# It leaves room for 8-bit weights, which move the similarity of two synonyms by about 0.01.
+_FURTHEST_BACKGROUND = 0.44
 
 
 async def stretch_of(embedder: Embedder) -> float:

@@ -210,7 +210,7 @@ def _answering(answer: Answer) -> Iterator[Line]:
         # A procedure stands whole above, so its opening is enough to name it.
         yield quoted(quote, 40 if quote.text == answer.short else _LONGEST_QUOTE)
     for heading, quotes in (
-        (Line("muted", "Said earlier, and taken as replaced:"), answer.earlier),
+        (Line("muted", "Said earlier:"), answer.earlier),
         (Line("warning", "This came later, and may have changed it:"), answer.later),
         (Line("plain", "The nearest that I have:"), answer.nearest),
     ):

@@ -186,6 +186,17 @@ async def test_several_answers_are_listed(talk, reader):
     assert await talk.short("Which languages do I speak?") == "Welsh and Czech"
 
 
+@pytest.mark.parametrize(
+    ("later", "short"),
+    [("fwiw im allergic to latex", "nickel and latex"), ("fwiw im allergic to latex now", "latex")],
+)
+async def test_a_plain_later_answer_holds_beside_the_earlier(talk, store, reader, later, short):
+    reader.replies = ["nickel", "latex"]
+    await chat_on(store, "2026-01-01", "fwiw im allergic to nickel")
+    await chat_on(store, "2026-02-01", later)
+    assert await talk.short("What am I allergic to?") == short
+
+
 async def test_a_reasoned_answer_gives_way_to_a_later_sentence_and_not_to_an_earlier(talk, reader):
     reader.replies = ["Leith"]
     await talk("well anyhow Ada lives in Leith, I gather, fwiw")

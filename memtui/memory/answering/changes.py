@@ -22,7 +22,7 @@ from memtui.models.embedded import Embedder
 # In log-odds of being a change, with distances on the scale of `merge_threshold`. docs/evaluations.md says
 # how they were set.
 _FOR_THE_SAME_WORDS = 2.2
-_FOR_DISTANCE_FROM_THE_EARLIER, _FOR_DISTANCE_FROM_THE_QUESTION = 4.5, 2.0
+_FOR_DISTANCE_FROM_THE_EARLIER, _FOR_DISTANCE_FROM_THE_QUESTION = 4.8, 2.15
 _FOR_A_SISTER_THING, _FOR_EACH_POINT_OF_RELEVANCE = 2.5, 0.15
 # No support makes up for less than this, so such a passage is not read.
 _LEAST_CLOSENESS = -1.5

@@ -92,9 +92,8 @@ def _is_claimed(inquiry: Inquiry, passage: Passage, offset: int) -> bool:
         return True
     start, stop = text.sentence_at(offset)
     sentence = text.body[start:stop]
-    return moods.may_answer(sentence, max(0, offset - start), inquiry.core) and not swaps_roles(
-        sentence, inquiry.core
-    )
+    is_stated = moods.may_answer(sentence, max(0, offset - start), inquiry.core)
+    return is_stated and not swaps_roles(sentence, inquiry.core)
 
 
 def has_names(inquiry: Inquiry, passage: Passage) -> bool:
@@ -137,8 +136,6 @@ def _asked_part(inquiry: Inquiry, passage: Passage) -> Span:
 def _is_about_the_quoted(inquiry: Inquiry, passage: Passage) -> bool:
     """True of "What did my landlord say?" for "My landlord wrote: …", and of a question with no "I" in it."""
     owned = re.findall(r"(?i)\b(?:my|our) (\w+)", inquiry.core)
-    own_words = passage.text.body[: passage.text.borrowed[0][0]]
-    is_introduced = not set(lexicon.content_lemmas(" ".join(owned))).isdisjoint(
-        lexicon.content_lemmas(own_words)
-    )
+    own_words = set(lexicon.content_lemmas(passage.text.body[: passage.text.borrowed[0][0]]))
+    is_introduced = not own_words.isdisjoint(lexicon.content_lemmas(" ".join(owned)))
     return not inquiry.is_about_user or is_introduced

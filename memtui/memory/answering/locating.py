@@ -64,14 +64,14 @@ def _whole_reason(passage: Passage, span: Span) -> Span | None:
     """The clause that the sentence calls the reason, or else the answer to the end of its own clause."""
     start, stop = passage.text.sentence_at(span[0])
     sentence = passage.text.body[start:stop].rstrip(".!? ")
-    marks = [mark.end() for mark in _BECAUSE.finditer(sentence)]
-    if not marks and len(passage.text.body[slice(*span)].split()) == 1:
-        return None
-    first = min(marks, key=lambda mark: abs(start + mark - span[0]), default=span[0] - start)
-    if marks:
+    if marks := [mark.end() for mark in _BECAUSE.finditer(sentence)]:
+        first = min(marks, key=lambda mark: abs(start + mark - span[0]))
         end = _AFTER_A_REASON.search(sentence, first)
         return start + first, start + (end.start() if end else len(sentence))
-    return span[0], max(start + clause_at(sentence, first)[1], span[1])
+    # One word, such as a day, is no reason unless the text calls it one.
+    if " " not in passage.text.body[slice(*span)]:
+        return None
+    return span[0], max(start + clause_at(sentence, span[0] - start)[1], span[1])
 
 
 def unmarked(passage: Passage, span: Span) -> str:

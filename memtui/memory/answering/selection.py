@@ -28,6 +28,9 @@ _BARELY_RELEVANT, _LEAD_OVER_THE_CROWD, _FOR_EACH_POINT_OF_LEAD = -7.0, 3.0, 0.6
 # So far behind the best, a passage is on another matter than the one whose past is asked about.
 _BEHIND_TO_BE_EARLIER = 4.0
 _ADDS = re.compile(r"(?i)\w (?:also|as well|another|in addition|on top of)\b|\btoo\W*$")
+_REPLACES = re.compile(
+    r"(?i)\b(?:now\w*|currently|instead|actually|not|no longer|any ?more|these days|from)\b"
+)
 
 
 def shortlist(inquiry: Inquiry, passages: Sequence[Passage]) -> list[Passage]:
@@ -58,7 +61,7 @@ def _is_kept_as(passage: Passage, memory: Memory) -> bool:
 def well_supported(inquiry: Inquiry, readings: Sequence[Reading], ranked: Sequence[Passage]) -> list[Reading]:
     """The most relevant first. `ranked` is all that was found, which each is judged beside."""
     relevances = [one.relevance for one in distinct(ranked)]
-    crowd = min(_BARELY_RELEVANT, *relevances[_READ - 1 : _READ]) if relevances[_READ - 1 :] else -math.inf
+    crowd = min(_BARELY_RELEVANT, relevances[_READ - 1]) if len(relevances) >= _READ else -math.inf
 
     def margin(reading: Reading) -> float:
         relevance = reading.passage.relevance
@@ -74,21 +77,20 @@ def well_supported(inquiry: Inquiry, readings: Sequence[Reading], ranked: Sequen
 
 
 def earliest(supported: Sequence[Reading]) -> Reading | None:
-    """For a question about the past: the best answer if it tells of the past itself, and else the oldest."""
+    """For a question about the past: the best answer if it tells of the past itself, and else the oldest.
+
+    None if the only answer is one that is believed still.
+    """
     best = supported[0]
     if tells_of_earlier(best.passage.sentence):
         return best
-    if (
-        len(supported) == 1
-        and best.passage.claims
-        and not any(one.superseded_by for one in best.passage.claims)
-    ):
-        # It is believed still, and nothing came after it.
+    is_believed = bool(best.passage.claims) and not any(claim.superseded_by for claim in best.passage.claims)
+    if is_believed and len(supported) == 1:
         return None
-    rivals = (
-        one for one in supported if one.passage.relevance >= best.passage.relevance - _BEHIND_TO_BE_EARLIER
+    least = best.passage.relevance - _BEHIND_TO_BE_EARLIER
+    return min(
+        (one for one in supported if one.passage.relevance >= least), key=lambda one: one.passage.order
     )
-    return min(rivals, key=lambda one: one.passage.order)
 
 
 def standing(inquiry: Inquiry, readings: Sequence[Reading]) -> list[Reading]:
@@ -118,8 +120,12 @@ def _of_one_voice(inquiry: Inquiry, readings: Sequence[Reading]) -> list[Reading
 
 def adds_to(inquiry: Inquiry, later: Reading) -> bool:
     """Whether a later answer holds beside the earlier ones, and does not replace them."""
-    is_marked = _ADDS.search(later.passage.sentence) is not None
-    return inquiry.wants_several or (inquiry.may_have_several and is_marked)
+    sentence = later.passage.sentence
+    if inquiry.wants_several or (inquiry.may_have_several and _ADDS.search(sentence)):
+        return True
+    # News of a change has a verb or an adverb of its own. Dropping what still holds is the worse error.
+    is_plain = set(lexicon.content_lemmas(inquiry.core)) <= set(lexicon.content_lemmas(sentence))
+    return inquiry.asks_for_an_object and is_plain and not _REPLACES.search(f"{sentence} {inquiry.core}")
 
 
 def agree(one: str, other: str) -> bool:
