@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from memtui.memory.vectors import Likeness, VectorTable
 
 _VECTOR_PAGE = 2048
-_MIN_CANDIDATES = 40
+_MIN_CANDIDATES = 60
 # What was said on a day that the query names may match it less well than much else.
 _CANDIDATES_FOR_A_DATE = 300
 # A match by keyword alone is scored by its rank.
