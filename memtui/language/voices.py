@@ -52,8 +52,10 @@ def _hands_over(lead: str) -> bool:
     is_order = lexicon.is_bare_verb(words[0]) and words[1] in lexicon.FUNCTION_WORDS - lexicon.PREPOSITIONS
     is_request = words[0] == "please" or (words[0] in lexicon.MODALS and words[1] == "you")
     last_verbs = lexicon.lemmas(words[-1]).get("VERB", ())
-    is_report = not {"say", "write", "read"}.isdisjoint(last_verbs) or words[-1] in ("this", "like")
-    is_about_self = words[-1] in ("me", "myself") or (words[0] in ("i", "we") and words[-1] == "this")
+    is_report = (
+        not {"say", "write", "read"}.isdisjoint(last_verbs) or words[-1] == "like" or "this" in words[-2:]
+    )
+    is_about_self = words[-1] in ("me", "myself") or (words[0] in ("i", "we") and "this" in words[-2:])
     return (is_order or is_request or is_report or "from" in words[-3:]) and not is_about_self
 
 
@@ -92,6 +94,8 @@ def asked_of_another(question: str, sentence: str, offset: int) -> str | None:
     """
     clause = sentence[slice(*clause_at(sentence, offset))].replace("’", "'")
     asked, words = asked_in_third_person(question), set(lexicon.content_lemmas(question))
+    if sister := _with_a_sister_thing(asked, clause, sentence[offset:]):
+        return sister
     subject = _SUBJECT.match(clause)
     owned = re.search(rf"(?:\b(?:{'|'.join(lexicon.AUXILIARIES)})|'s) ({USER}'s (\w+))", asked)
     if subject and USER in asked and all(map(lexicon.is_content_word, lexicon.tokens_of(subject["head"]))):
@@ -108,6 +112,21 @@ def asked_of_another(question: str, sentence: str, offset: int) -> str | None:
     ):
         return asked.replace(owned[1], USER, 1)
     return None
+
+
+def _with_a_sister_thing(asked: str, clause: str, from_the_answer: str) -> str | None:
+    """For "Where is my canoe?" and "My kayak is in the barn", the question about the kayak."""
+    said, words = set(lexicon.content_lemmas(clause)), set(lexicon.content_lemmas(asked))
+    wanted = [
+        one for one in re.findall(rf"{USER}'s (\w+)", asked) if said.isdisjoint(lexicon.content_lemmas(one))
+    ]
+    owned = [
+        one
+        for one in re.findall(r"(?i)\b(?:my|our) (\w+)", clause)
+        if one not in from_the_answer[:30].split()[:2]
+    ]
+    others = [one for one in owned if words.isdisjoint(lexicon.content_lemmas(one))]
+    return asked.replace(f"{USER}'s {wanted[0]}", f"{USER}'s {others[0]}", 1) if wanted and others else None
 
 
 def with_speakers_named(text: str, part: Span, borrowed: list[Span]) -> str:

@@ -49,6 +49,8 @@ NOT_SAID = [
     ("The wifi password, which Bo changed last week, is hunter2.", "What is the bank password?"),
     ("Robin, of all people, is allergic to shellfish.", "Am I allergic to shellfish?"),
     ("My dentist is Dr Okoye.", "Who was my previous dentist?"),
+    ("fwiw my kayak is stored in my aunt's barn", "Where is my paddleboard stored?"),
+    ("fwiw I spent nine days in Slovenia", "How long was my trip to Slovakia?"),
     ("Dogs like Tom.", "What does Tom like?"),
     ("Ada bought a car.", "When did Ada buy a car?"),
     ("Ada bought a car.", "Where did Ada buy a car?"),

@@ -101,14 +101,27 @@ def has_names(inquiry: Inquiry, passage: Passage) -> bool:
     source, lead = passage.text.source, passage.lead
     setting = f"{source.title if isinstance(source, Post) else ''} {lead.text.body if lead else ''}"
     said = f"{setting} {source.text}".casefold()
-    words = {word[:length] for word in re.findall(r"\w+", said) for length in (3, 4)}
+    words = set(re.findall(r"\w+", said))
     words |= {"".join(word[0] for word in run.split()).casefold() for run in _CAPITALS.findall(source.text)}
     for name in inquiry.names:
         parts = re.findall(r"\w+", re.sub(r"\b\w{2,3}\. |\bDr\b", "", name).casefold())
         initials = "".join(part[0] for part in parts)
-        if parts and words.isdisjoint([*(part[:4] for part in parts), *([initials] if parts[1:] else [])]):
+        is_abbreviated = len(parts) > 1 and initials in words
+        if (
+            parts
+            and not is_abbreviated
+            and not any(_is_short_for(one, word) for one in parts for word in words)
+        ):
             return False
     return True
+
+
+def _is_short_for(one: str, other: str) -> bool:
+    """Either way round: true of "rob" and "robert", and not of "slovakia" and "slovenia"."""
+    short, long = sorted((one, other), key=len)
+    return short == long or (
+        len(short) > 2 and long.startswith(short) and short not in lexicon.FUNCTION_WORDS
+    )
 
 
 def _only_repeats(inquiry: Inquiry, answer: str) -> bool:
