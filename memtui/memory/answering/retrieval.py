@@ -68,12 +68,15 @@ class Retrieval:
     async def after(self, source: Memory | Post, words: str, *, unread_only: bool = False) -> list[Passage]:
         """What the user said later than a text, and is like these words of it and like the question.
 
-        With `unread_only`, memories are searched only if one of them has a sentence that gave no claim.
+        `unread_only` is for an inference. Only a sentence that gave no claim and names it could overrule
+        that, so keywords are enough.
         """
         earlier = Text(source)
         later = [Scope(voice, earlier.time, self._at, unread_only) for voice in (Voice.KEPT, Voice.USER)]
         scopes = await self._with_texts(later, besides=earlier.document)
-        found = await self._searched(f"{self._inquiry.core} {words}", scopes, _BY_MEANING_AFTER)
+        found = await self._searched(
+            f"{self._inquiry.core} {words}", scopes, 0 if unread_only else _BY_MEANING_AFTER
+        )
         return await self._with_leads(
             [p for p in found if p.text.order > earlier.order and not p.text.is_assistants]
         )
@@ -90,12 +93,14 @@ class Retrieval:
         async with self._parts.store.read() as db:
             return [scope for scope in scopes if await documents.any_in(db, scope, besides)]
 
-    async def _prepare(self, query: str) -> None:
+    async def _weigh_words(self, query: str) -> None:
         async with self._parts.store.read() as db:
             forms = [form for forms in cues.terms_in(query).values() for form in forms]
             counts, total = await documents.frequencies(db, forms), await documents.total(db)
         rare = {word: count for word, count in counts.items() if 0 < count < documents.COMMON}
         self._weights = {word: math.log1p(total / count) for word, count in (rare or counts).items() if count}
+
+    async def _compare_meanings(self, query: str) -> None:
         search = self._parts.search
         if self._likeness is None:
             with self._problems.noting():
@@ -107,14 +112,16 @@ class Retrieval:
     async def _searched(self, query: str, scopes: Sequence[Scope], by_meaning: int) -> list[Passage]:
         if not scopes:
             return []
-        await self._prepare(query)
+        await self._weigh_words(query)
+        if by_meaning:
+            await self._compare_meanings(query)
         async with self._parts.store.read() as db:
             matching = [
                 document
                 for scope in scopes
                 for document in await documents.matching_in(db, list(self._weights), scope, _BY_KEYWORD)
             ]
-            excluded = await usage.out_of_mind(db)
+            excluded = await usage.out_of_mind(db) if by_meaning else []
         likeness = self._likeness
         near = (
             [p for s in scopes for p in likeness.nearest_pieces(s, by_meaning, excluded)] if likeness else []
