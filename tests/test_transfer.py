@@ -25,7 +25,16 @@ from tests.support import Talk, pasted, queue_up, run, run_json, workspace_over
 from tests.test_writer import written
 
 # What follows from the records, and is made again.
-DERIVED_TABLES = ("keywords", "pieces", "unindexed", "embedders", "statement_keys", "retired_keys", "sqlite_")
+DERIVED_TABLES = (
+    "written_files",
+    "keywords",
+    "pieces",
+    "unindexed",
+    "embedders",
+    "statement_keys",
+    "retired_keys",
+    "sqlite_",
+)
 DERIVED_COLUMNS = {
     "sessions": {"message_count", "suggestion_count"},
     "words": {"model", "vector"},

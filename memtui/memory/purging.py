@@ -11,7 +11,7 @@ from memtui.language import lexicon
 from memtui.language.mixed import prose_sentences
 from memtui.memory import keeping, merging
 from memtui.memory.parts import checked
-from memtui.store import claims, documents, erasing, memories, withdrawn
+from memtui.store import claims, documents, erasing, memories, resetting, withdrawn
 from memtui.store.beliefs import Change
 from memtui.store.connection import Connection
 from memtui.store.database import Store, open_store
@@ -83,9 +83,16 @@ async def reset(store: Store) -> Path | None:
     """Empty the memory, after backing up a store on disk. Returns the backup."""
     backup = await store.back_up()
     async with store.write() as db:
-        await erasing.empty_the_mind(db, time.time())
+        await resetting.empty_the_mind(db, time.time())
         await erasing.compact_keywords(db)
     return backup
+
+
+async def erase_memories(db: Connection, memory_ids: Sequence[int]) -> None:
+    """Purge within the caller's transaction, without a list of copies. `Store.scrub` should follow."""
+    texts = await documents.texts(db, memory_ids, forgotten_too=True)
+    if texts:
+        await _erase(db, list(texts), list(texts.values()))
 
 
 async def _purge(store: Store, ids: list[int], passages: list[str], source: int | None) -> Purged:

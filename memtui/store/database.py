@@ -4,7 +4,7 @@ import errno
 import glob
 import os
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -13,7 +13,7 @@ import aiosqlite
 
 from memtui.errors import StoreError
 from memtui.settings import THROWAWAY_STORE
-from memtui.store import past, pieces, schema
+from memtui.store import pieces, schema, views
 from memtui.store.connection import LOCK_WAIT_SECONDS, Connection
 
 _READER_WAIT_SECONDS = 5.0
@@ -36,24 +36,34 @@ _ADVICE = {
     sqlite3.SQLITE_BUSY: "Another program has been writing to it for a minute. Try again when that is done.",
 }
 
+# Gives the memories that a reader may not see, or None if neither they nor any session need be hidden.
+Screen = Callable[[Connection], Awaitable[Collection[int] | None]]
+
 
 class Store:
     """Reads have their own connection, so they see only what is committed and never wait for a write."""
 
-    def __init__(self, name: str, writer: Connection, reader: Connection) -> None:
+    def __init__(
+        self, name: str, writer: Connection, reader: Connection, screen: Screen | None = None
+    ) -> None:
         self.name = name
         self._writer = writer
         self._reader = reader
+        self._screen = screen
+
+    def behind(self, screen: Screen) -> "Store":
+        """The same store, whose reads see neither what the screen names nor the closed sessions."""
+        return Store(self.name, self._writer, self._reader, screen)
 
     def read(self) -> AbstractAsyncContextManager[Connection]:
-        return _transaction(self._reader, "BEGIN", self.name)
+        return self.read_as_of(None) if self._screen else _transaction(self._reader, "BEGIN", self.name)
 
     @asynccontextmanager
     async def read_as_of(self, moment: float | None) -> AsyncIterator[Connection]:
         """The memories and claims as they stood at that moment. With None, as they stand."""
         async with _transaction(self._reader, "BEGIN", self.name, end="ROLLBACK") as db:
-            if moment is not None:
-                await past.look_back(db, moment)
+            if moment is not None or self._screen:
+                await views.narrow(db, moment, await self._screen(db) if self._screen else None)
             yield db
 
     def write(self) -> AbstractAsyncContextManager[Connection]:

@@ -32,12 +32,15 @@ class Details:
     # The claims as the user edited them, one to a line.
     own_claims: str | None = None
     spans: tuple[Span, ...] = ()
+    is_private: bool = False
 
 
 async def attach(db: Connection, memory_id: int, details: Details) -> None:
     await db.run(
-        "UPDATE memories SET kind = ?, sureness = ?, source_note = ?, own_claims = ? WHERE id = ?",
-        *(details.kind, details.sureness, details.source_note, details.own_claims, memory_id),
+        """UPDATE memories SET kind = ?, sureness = ?, source_note = ?, own_claims = ?, is_private = ?
+        WHERE id = ?""",
+        *(details.kind, details.sureness, details.source_note, details.own_claims),
+        *(details.is_private, memory_id),
     )
     await db.run_many("INSERT OR IGNORE INTO tags VALUES (?, ?)", [(memory_id, tag) for tag in details.tags])
     await db.run_many(

@@ -21,20 +21,6 @@ _TEXTS: dict[Holder, str] = {
         (SELECT group_concat(json_extract(value, '$[1]'), char(10)) FROM json_each(reply)), '') AS text,
         '' AS title FROM turns""",
 }
-# In an order that leaves no reference dangling. Sessions and writing runs are not among them.
-_OF_THE_MIND = [
-    "turns",
-    "actions",
-    "goals",
-    "grounds",
-    "beliefs",
-    "statement_keys",
-    "retired_keys",
-    "claims",
-    "words",
-    "statements",
-    "memories",
-]
 
 
 class Holding(NamedTuple):
@@ -161,11 +147,3 @@ async def retitle(db: Connection, session_id: int, title: str) -> None:
 async def compact_keywords(db: Connection) -> None:
     """The index only marks a word as deleted until its parts are merged."""
     await db.run("INSERT INTO keywords (keywords) VALUES ('optimize')")
-
-
-async def empty_the_mind(db: Connection, now: float) -> None:
-    await db.run("UPDATE memories SET forgotten_at = ? WHERE forgotten_at IS NULL", now)
-    await db.run("UPDATE suggestions SET state = 'open' WHERE state = 'accepted'")
-    for table in _OF_THE_MIND:
-        await db.run(f"DELETE FROM {table}")
-    await db.run("UPDATE clock SET step = 1, last_input = 1, revision = revision + 1")

@@ -18,7 +18,7 @@ BY_HAND = "user"
 _MEMORIES = """
     SELECT memories.id, memories.text, origin, said_at, message_id, title, source, role, step, unread,
         edit_of, is_pinned, archived_at IS NOT NULL, forgotten_at IS NOT NULL,
-        kind, sureness, source_note, own_claims,
+        kind, sureness, source_note, own_claims, memories.is_private,
         (SELECT json_group_array(tag) FROM tags WHERE memory_id = memories.id),
         (SELECT json_group_array(json_array(message_id, start, stop)) FROM passages
             WHERE memory_id = memories.id)
@@ -163,7 +163,9 @@ async def replaced_by(db: Connection, memory_id: int) -> list[int]:
 
 
 def _as_memory(*row: Any) -> Memory:
-    *fields, kind, sureness, note, own_claims, tags, spans = row
+    *fields, kind, sureness, note, own_claims, is_private, tags, spans = row
     places = tuple(Span(*span) for span in json.loads(spans))
-    fields.append(Details(kind, tuple(json.loads(tags)), sureness, note, own_claims, places))
+    fields.append(
+        Details(kind, tuple(json.loads(tags)), sureness, note, own_claims, places, bool(is_private))
+    )
     return Memory(*fields)

@@ -1,4 +1,4 @@
-"""The records of an export. docs/store.md describes them; a new field needs a default, and none may go."""
+"""The records of an export. docs/exports.md describes them; a new field needs a default, and none may go."""
 
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -58,6 +58,7 @@ class Session(Record):
     reading_position: Count
     reading_offset: Count
     scanned_count: Count
+    is_private: bool = False
 
 
 class Message(Record):
@@ -94,6 +95,7 @@ class Memory(Record):
     sureness: Sureness
     source_note: str
     own_claims: str | None
+    is_private: bool = False
 
 
 class Tag(Record):
@@ -246,6 +248,7 @@ class _Details(BaseModel):
     source_note: str
     own_claims: str | None
     spans: list[tuple[Id, Count, Count]]
+    is_private: bool = False
 
 
 class _DraftFields(BaseModel):

@@ -75,3 +75,15 @@ CREATE TABLE purged_passages (
 ) WITHOUT ROWID;
 
 CREATE INDEX memories_by_time ON memories (said_at);
+
+-- What is private, and the sessions that are skipped, never leave the machine. See memory/outgoing/.
+ALTER TABLE memories ADD COLUMN is_private INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sessions ADD COLUMN is_private INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX private_memories ON memories (id) WHERE is_private;
+CREATE INDEX closed_sessions ON sessions (id) WHERE is_private OR status = 'skipped';
+
+-- The documents that a reader may not see: none, until store/views.py puts another view in its place.
+CREATE VIEW withheld (document) AS SELECT 0 WHERE 0;
+
+-- The files that were written from the store, so that a purge can look in them.
+CREATE TABLE written_files (path TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL) WITHOUT ROWID;

@@ -1,0 +1,26 @@
+"""Emptying the memory."""
+
+from memtui.store.connection import Connection
+
+# In an order that leaves no reference dangling. Sessions and writing runs are not among them.
+_OF_THE_MIND = [
+    "turns",
+    "actions",
+    "goals",
+    "grounds",
+    "beliefs",
+    "statement_keys",
+    "retired_keys",
+    "claims",
+    "words",
+    "statements",
+    "memories",
+]
+
+
+async def empty_the_mind(db: Connection, now: float) -> None:
+    await db.run("UPDATE memories SET forgotten_at = ? WHERE forgotten_at IS NULL", now)
+    await db.run("UPDATE suggestions SET state = 'open' WHERE state = 'accepted'")
+    for table in _OF_THE_MIND:
+        await db.run(f"DELETE FROM {table}")
+    await db.run("UPDATE clock SET step = 1, last_input = 1, revision = revision + 1")
