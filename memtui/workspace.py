@@ -10,6 +10,7 @@ from memtui.models.chat import ChatModel
 from memtui.models.choice import choose_chat_model
 from memtui.models.current import CurrentModel
 from memtui.models.embedded import Embedder, Reader, Reranker
+from memtui.models.guarded import GuardedModel
 from memtui.models.process import Progress, unreported
 from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
@@ -19,6 +20,7 @@ from memtui.store.database import Store, open_store
 
 if TYPE_CHECKING:
     from memtui.memory.mind import Mind
+    from memtui.memory.outgoing.door import Door
     from memtui.memory.search import Search
     from memtui.sessions.capturing import Capturing
     from memtui.sessions.model_finder import Finding
@@ -69,17 +71,14 @@ class Workspace:
         from memtui.memory.mind import Mind
         from memtui.memory.parts import Parts
 
-        return Mind(
-            Parts(
-                self.store,
-                self.settings,
-                self.chat_model,
-                self.embedder,
-                self.search,
-                self.reranker,
-                self.reader,
-            )
-        )
+        models = self._model_named(""), self.embedder, self.search, self.reranker, self.reader
+        return Mind(Parts(self.store, self.settings, *models, self.door))
+
+    @cached_property
+    def door(self) -> "Door":
+        from memtui.memory.outgoing.door import Door
+
+        return Door(self.store)
 
     @cached_property
     def search(self) -> "Search":
@@ -104,7 +103,7 @@ class Workspace:
     def writer(self) -> "Writer":
         from memtui.writer.writer import Writer
 
-        return Writer(self.store, self._model_named, self._recollect)
+        return Writer(self.store, self._model_named, self._recollect, self.door)
 
     async def change_model(self, settings: Settings) -> None:
         """To the one that these settings name, until the program ends."""
@@ -115,10 +114,10 @@ class Workspace:
             await self.other_models.popitem()[1].close()
 
     def _model_named(self, name: str) -> ChatModel:
-        """From the same place as the configured one, which has the empty name."""
+        """From the same place as the configured one, which has the empty name. Its prompts pass the door."""
         if name and name not in self.other_models:
             self.other_models[name] = choose_chat_model(replace(self.settings, model=name), self._progress)
-        return self.other_models[name] if name else self.chat_model
+        return GuardedModel(self.other_models[name] if name else self.chat_model, self.door.masked_prompt)
 
     async def _recollect(self, topic: str) -> list[str]:
         from memtui.memory.notes import recollected
@@ -128,7 +127,7 @@ class Workspace:
     async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
         from memtui.sessions.model_finder import ask_model
 
-        return await ask_model(self.store, self.settings, self.chat_model, session_id, progress)
+        return await ask_model(self.mind.parts, session_id, progress)
 
 
 @asynccontextmanager

@@ -8,6 +8,7 @@ from memtui.cli import replies
 from memtui.cli.common import ID, json_option, show, show_progress, text_argument, warn, with_workspace
 from memtui.memory import describe, purging
 from memtui.memory.replies import Amended, Kept
+from memtui.text import counted
 from memtui.workspace import Workspace
 
 
@@ -66,7 +67,7 @@ async def reread(workspace: Workspace, as_json: bool) -> None:
 @click.command(short_help="Remove a memory's text for good.")
 @click.argument("memory_id", type=ID, required=False)
 @click.option("--text", metavar="TEXT", help="Purge every memory that holds TEXT; - reads standard input.")
-@click.option("--clear", is_flag=True, help="Also clear the transcripts and backups that hold it.")
+@click.option("--clear", is_flag=True, help="Also clear the transcripts, files and backups that hold it.")
 @json_option
 @with_workspace
 async def purge(
@@ -91,4 +92,22 @@ async def purge(
     show(as_json, data | {"scrubbed": is_scrubbed}, [describe.clearing(purged, is_scrubbed)] * clear)
 
 
-COMMANDS = [forget, edit, undo, recover, reread, purge]
+@click.command(short_help="Keep memories or sessions from every server and assistant.")
+@click.argument("ids", type=ID, nargs=-1, required=True)
+@click.option("--session", "are_sessions", is_flag=True, help="The IDS are of sessions, not memories.")
+@click.option("--off", is_flag=True, help="Take the mark away.")
+@json_option
+@with_workspace
+async def private(
+    workspace: Workspace, ids: tuple[int, ...], are_sessions: bool, off: bool, as_json: bool
+) -> None:
+    """Mark memories as private. They, and what follows from them, stay out of prompts, MCP and notes."""
+    if are_sessions:
+        await workspace.queue.set_private(ids, is_private=not off)
+        told = f"Marked {counted(len(ids), 'session')} as {'not private' if off else 'private'}."
+    else:
+        told = (await workspace.mind.amend.set_private(ids, is_private=not off)).summary
+    show(as_json, {"ids": ids, "private": not off}, [told])
+
+
+COMMANDS = [forget, edit, undo, recover, reread, private, purge]

@@ -1,7 +1,8 @@
 """The MCP tools. Their names, arguments and fields are public: they may be added to, and never changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
@@ -13,11 +14,16 @@ from memtui import __version__
 from memtui.cli import replies
 from memtui.errors import MemtuiError
 from memtui.language import persons
-from memtui.language.lexicon import load_dictionary
+from memtui.language.lexicon import content_lemmas, load_dictionary
 from memtui.memory import describe
+from memtui.memory.mind import Mind
 from memtui.memory.notes import Note, notes_of, reworded_notes_on
+from memtui.memory.outgoing import transcripts
 from memtui.memory.replies import Kept
-from memtui.store import beliefs
+from memtui.memory.search import Hit
+from memtui.store import beliefs, memories
+from memtui.store.claims import parsed
+from memtui.store.connection import Connection
 from memtui.store.memories import Memory
 from memtui.text import one_line
 from memtui.workspace import Workspace
@@ -52,7 +58,7 @@ def _explained() -> Iterator[None]:
 
 
 def _found(kind: str, number: int, text: str) -> dict[str, Any]:
-    return {"kind": kind, "id": number, "text": one_line(text, _HIT_LENGTH)}
+    return {"kind": kind, "id": number, "text": text}
 
 
 def _standing(memory: Memory, note: Note | None) -> dict[str, Any]:
@@ -61,10 +67,24 @@ def _standing(memory: Memory, note: Note | None) -> dict[str, Any]:
     return fields | ({"holds": note.text} if note and note.text != " ".join(memory.text.split()) else {})
 
 
+async def _without_withheld(db: Connection, hits: Sequence[Hit], query: str) -> list[Hit]:
+    """Messages lose their withheld passages, and are dropped if only those matched."""
+    texts = await transcripts.texts_of(db, [hit.id for hit in hits if hit.kind == "message"])
+    words, kept = set(content_lemmas(query)), []
+    for hit in hits:
+        text = texts.get(hit.id, "") if hit.kind == "message" else hit.text
+        if text == hit.text or words.intersection(content_lemmas(text.replace(transcripts.GAP, ""))):
+            kept.append(replace(hit, text=text))
+    return kept
+
+
 class _Tools:
+    """All that they read is behind the door, and all that they return passes it."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._mind = workspace.mind
+        self._door = workspace.door
+        self._mind = Mind(workspace.mind.parts.outward)
 
     async def search(
         self,
@@ -76,11 +96,12 @@ class _Tools:
         One marked outdated no longer holds as it was said.
         """
         with _explained():
-            hits = await self._workspace.search.find_as_able(query, limit)
+            hits = await self._mind.parts.search.find_as_able(query, limit)
             await load_dictionary()
             ids = [hit.id for hit in hits if hit.kind == "memory"]
             sources = {memory.id: memory for memory in await self._mind.listing.memories(ids)}
-            async with self._workspace.store.read() as db:
+            async with self._door.store.read() as db:
+                hits = await _without_withheld(db, hits, query)
                 notes = {note.memory.id: note for note in await notes_of(db, ids)}
                 reworded = [
                     note for note in await reworded_notes_on(db, query) if note.memory.id not in notes
@@ -93,7 +114,9 @@ class _Tools:
             _found("memory", note.memory.id, note.memory.text) | _standing(note.memory, note)
             for note in reworded[: limit // 2]
         ]
-        return {"results": results[:limit]}
+        masked = await self._door.masked(results[:limit])
+        # Cut afterwards, since half of a secret would not be known for one.
+        return {"results": [one | {"text": one_line(one["text"], _HIT_LENGTH)} for one in masked]}
 
     async def ask(
         self, question: Annotated[str, Field(description='One plain question, in which "I" is the user.')]
@@ -104,9 +127,12 @@ class _Tools:
         """
         with _explained():
             answer = await self._mind.ask(persons.from_question(question))
-            async with self._workspace.store.read() as db:
+            async with self._door.store.read() as db:
                 rows = [await beliefs.find(db, belief.statement) for belief in answer.beliefs]
-        return replies.as_json(answer) | {"belief_ids": [row.id for row in rows if row]}
+        fields = replies.as_json(answer) | {"belief_ids": [row.id for row in rows if row]}
+        # A quotation may begin in the middle of a secret.
+        whole = [quote.source.text for quote in answer.quotes]
+        return await self._door.masked(fields, beside=whole)
 
     async def why(
         self, belief_id: Annotated[int, Field(ge=1, lt=2**63, description="One of ask's belief_ids.")]
@@ -114,7 +140,7 @@ class _Tools:
         """Show how a belief was reached, down to the memories."""
         with _explained():
             explanation = await self._mind.listing.why(belief_id)
-        return replies.tree_json(explanation.derivation, explanation.memories)
+        return await self._door.masked(replies.tree_json(explanation.derivation, explanation.memories))
 
     async def propose(
         self,
@@ -134,4 +160,11 @@ class _Tools:
             outcome = await self._workspace.capturing.propose(text, proposer, is_direct=is_direct)
         if isinstance(outcome, str):
             return {"status": outcome}
-        return {"status": "kept"} | replies.as_json(Kept([outcome]))
+        async with self._door.store.read() as db:
+            seen = {
+                one.id for one in await memories.with_ids(db, [old.memory_id for old in outcome.replaced])
+            }
+            changes = [one for one in outcome.changes if await beliefs.find(db, parsed(one.narsese))]
+        replaced = [old for old in outcome.replaced if old.memory_id in seen]
+        kept = Kept([replace(outcome, replaced=replaced, changes=changes)])
+        return await self._door.masked({"status": "kept"} | replies.as_json(kept))

@@ -68,6 +68,8 @@ async def mark(workspace: Workspace, session_id: int, status: Status, as_json: b
 
 def _as_json(session: Session, messages: list[Message]) -> dict[str, object]:
     fields = {"id": session.id, "title": session.title, "source": session.source, "status": session.status}
+    if session.is_private:
+        fields["private"] = True
     if not messages:
         return fields
     return fields | {
@@ -79,8 +81,8 @@ def _as_json(session: Session, messages: list[Message]) -> dict[str, object]:
 
 
 def _as_lines(session: Session, messages: list[Message]) -> Iterator[str]:
-    when = date(session.time)
-    yield f"{session.id:>4}  {session.status:<11}  {when:>11}  {session.source:<11}  {session.title}"
+    when, mark = date(session.time), " (private)" if session.is_private else ""
+    yield f"{session.id:>4}  {session.status:<11}  {when:>11}  {session.source:<11}  {session.title}{mark}"
     for message in messages:
         yield f"\n{SPEAKERS[message.role]} (message {message.id}):\n{message.text}"
     if messages:

@@ -2,7 +2,7 @@
 
 import re
 
-from memtui.language.pieces import Span
+from memtui.spans import Span
 
 _CLAUSE_END = re.compile(
     r"(?i)[;(]|[,:]\s|\s[-–—]\s|\b(?:but|because|since|so|although|though|and(?= (?:i|we|my|our)\b))\b"

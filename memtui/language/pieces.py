@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from memtui.language.sentences import sentence_spans
-
-Span = tuple[int, int]
+from memtui.spans import Span
 
 _LONGEST_SENTENCE, _LONGEST_WHOLE = 600, 600
 # Sentences are joined until a text has about so many pieces, or a piece has so many characters.

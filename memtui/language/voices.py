@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from memtui.language import lexicon
 from memtui.language.clause_spans import clause_at
-from memtui.language.pieces import Span
 from memtui.language.sentences import sentence_spans
+from memtui.spans import Span
 
 # A reading model keeps names apart far better than pronouns, so each speaker is given one.
 USER, SOMEBODY_ELSE = "Robin", "Morgan"

@@ -12,10 +12,10 @@ from memtui.language.wording import in_english
 from memtui.memory import clashes, drafting, keeping, merging
 from memtui.memory.evidence import Evidence
 from memtui.memory.parts import Parts, checked
-from memtui.memory.replies import Amended, Remembered
+from memtui.memory.replies import Amended, Remembered, net_changes
+from memtui.memory.second_reading import may_leave, read_by_server
 from memtui.memory.understanding import discourse_after, reader_name, typed_before, understand
-from memtui.store import actions, beliefs, claims, drafts, events, memories, suggestions, usage
-from memtui.store.beliefs import Change
+from memtui.store import actions, beliefs, claims, drafts, events, memories, privacy, suggestions, usage
 from memtui.store.claims import Claim
 from memtui.store.connection import Connection
 from memtui.store.drafts import Draft
@@ -63,7 +63,7 @@ class Amendments:
         new, _ = await drafting.new_memory(self._parts, draft)
         new = replace(new, step=old.step, fingerprint=None)
         discourse = replace(await self._discourse_of(old), now=new.said_at)
-        reading, _ = await drafting.read(self._parts, new, discourse)
+        reading, _ = await drafting.read(new, discourse)
         async with self._store.write() as db:
             await existing(db, old.id)
             changes = await keeping.withdraw(db, old.id)
@@ -71,7 +71,9 @@ class Amendments:
             await memories.set_pinned(db, kept.id, old.is_pinned)
             await actions.push(db, "edited", kept.id)
             await drafts.remove(db, draft.key)
-        return replace(kept, changes=_net(changes + kept.changes))
+        if resolution == "evidence":
+            kept = await read_by_server(self._parts, kept, new, reading, discourse)
+        return replace(kept, changes=net_changes(changes + kept.changes))
 
     async def judge(self, belief_id: int, *, is_right: bool) -> Amended:
         """Confirm or dispute a belief as it is worded. Either overrules what was said on the other side."""
@@ -109,6 +111,19 @@ class Amendments:
         labels = " ".join(f"[{memory_id}]" for memory_id in memory_ids)
         return Amended(f"{'Pinned' if is_pinned else 'Unpinned'} {labels}.", memory_ids[0], changes)
 
+    async def set_private(self, memory_ids: Sequence[int], *, is_private: bool) -> Amended:
+        async with self._store.write() as db:
+            for memory_id in memory_ids:
+                await existing(db, memory_id)
+            await privacy.mark_memories(db, memory_ids, is_private)
+            await events.note_revision(db)
+        labels = " ".join(f"[{memory_id}]" for memory_id in memory_ids)
+        if is_private:
+            return Amended(f"Made {labels} private: no server or assistant is given it.", memory_ids[0])
+        passes = await may_leave(self._parts, memory_ids)
+        caveat = "" if passes else " It is still withheld, since it comes from something private or skipped."
+        return Amended(f"Took the private mark from {labels}.{caveat}", memory_ids[0])
+
     async def undo(self, only: tuple[actions.Kind, int] | None = None) -> Amended:
         """The last action, or `only` the one named."""
         async with self._store.write() as db:
@@ -131,10 +146,10 @@ class Amendments:
     async def _reread(self, memory_id: int) -> Remembered | None:
         async with self._store.read() as db:
             memory = await memories.find(db, memory_id)
-        if memory is None:
+        if memory is None or (self._parts.model.is_server and not await may_leave(self._parts, [memory_id])):
             return None
         sentences = list(prose_sentences(memory.text))
-        reading, _ = await understand(self._parts, sentences, await self._discourse_of(memory))
+        reading, _ = await understand(self._parts, sentences, await self._discourse_of(memory), [memory_id])
         if self._parts.model.is_server and reading.reader != reader_name(self._parts) and reading.problems:
             raise MemtuiError(reading.problems[-1].removesuffix(" The text was read by rule."))
         async with self._store.write() as db:
@@ -185,15 +200,5 @@ async def _undo(db: Connection, kind: actions.Kind, target: int) -> Amended | No
         changes += await keeping.reinstate(db, duplicate)
     if kind == "edited" and memory.edit_of:
         changes += await keeping.reinstate(db, memory.edit_of)
-        return Amended(f"Undone: [{memory.edit_of}] is back as it was.", memory.edit_of, _net(changes))
-    return Amended(f"Undone: [{target}] is forgotten.", target, _net(changes))
-
-
-def _net(changes: Sequence[Change]) -> list[Change]:
-    """A belief that went and came back the same has not changed."""
-    net: dict[str, Change] = {}
-    for change in changes:
-        net[change.narsese] = (
-            replace(change, before=net[change.narsese].before) if change.narsese in net else change
-        )
-    return [change for change in net.values() if change.before != change.after]
+        return Amended(f"Undone: [{memory.edit_of}] is back as it was.", memory.edit_of, net_changes(changes))
+    return Amended(f"Undone: [{target}] is forgotten.", target, net_changes(changes))

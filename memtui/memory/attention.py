@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from memtui.language.mixed import prose_sentences
 from memtui.memory.parts import Parts
 from memtui.models.chat import ModelError, quoted
+from memtui.sensitive import masked, secrets_in
 from memtui.store import beliefs, claims, memories, usage
 from memtui.store.beliefs import BeliefRow
 from memtui.store.claims import Held
@@ -92,9 +93,12 @@ def as_prompt(items: Sequence[Item]) -> str:
     lines = []
     for item in items:
         label = f"[{item.memory.id}] {date(item.memory.said_at)}:"
-        lines += [f"{label} {quoted(row.text)} (confidence {row.confidence:.2f})" for row in item.beliefs]
+        # A belief may have a secret in a form that only its memory's text gives away.
+        secrets = secrets_in(item.memory.text)
+        for row in item.beliefs:
+            lines.append(f"{label} {quoted(masked(row.text, secrets))} (confidence {row.confidence:.2f})")
         if item.text:
             speaker = "an assistant" if item.memory.speaker == "assistant" else "the user"
-            lines.append(f"{label} {speaker} wrote {quoted(item.text)}")
+            lines.append(f"{label} {speaker} wrote {quoted(masked(item.text, secrets))}")
     heading = 'Each line is a memory\'s number, its date, and data. In a belief, "you" is the user.'
     return "\n".join([heading, *lines]) if lines else "(empty)"

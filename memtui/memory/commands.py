@@ -16,11 +16,13 @@ from memtui.memory.mind import Mind
 from memtui.memory.purging import Purged
 from memtui.memory.replies import Kept, Remark, Reply, remark
 from memtui.models.chat import ModelError
-from memtui.store.details import Span
+from memtui.store.details import Details, Span
+from memtui.store.drafts import Draft
 from memtui.store.turns import Line
 from memtui.text import counted, one_line
 
 _MAX_LISTED = 200
+_NUMBER = re.compile(r"\[?[0-9]{1,16}\]?")
 _BABBLING = {"true": "0.2", "false": "0"}
 
 _Run = Callable[["Commands", str], Awaitable[Reply]]
@@ -96,14 +98,17 @@ class Commands:
         from memtui.language.extraction import extraction_prompt
         from memtui.memory.answering.by_server import question_prompt
 
-        parts = self._mind.parts
+        parts = self._mind.parts.outward
         if is_question(topic):
             inquiry = inquiry_of(topic)
             passages = await Retrieval(parts, inquiry, None, Problems()).passages()
-            return remark(question_prompt(inquiry, shortlist(inquiry, passages)))
+            return remark(
+                await parts.door.masked_prompt(question_prompt(inquiry, shortlist(inquiry, passages)))
+            )
         items = await attention.buffer(parts, topic)
         may_import = parts.settings.import_model_knowledge
-        return remark(extraction_prompt([topic or "…"], attention.as_prompt(items), may_import=may_import))
+        prompt = extraction_prompt([topic or "…"], attention.as_prompt(items), may_import=may_import)
+        return remark(await parts.door.masked_prompt(prompt))
 
     @_command(is_recorded=False)
     async def _narsese(self, _: str) -> Reply:
@@ -206,6 +211,18 @@ class Commands:
         """Let it be archived again"""
         return await self._mind.amend.pin([_number(text)], is_pinned=False)
 
+    @_command("=MEMORY|TEXT", is_recorded=False)
+    async def _private(self, text: str) -> Reply:
+        """Keep a memory from every server and assistant, or keep a new text as such a memory"""
+        if _NUMBER.fullmatch(text):
+            return await self._mind.amend.set_private([_number(text)], is_private=True)
+        return Kept([await self._mind.capture(Draft(text, details=Details(is_private=True)))])
+
+    @_command("=MEMORY")
+    async def _unprivate(self, text: str) -> Reply:
+        """Let them see it again"""
+        return await self._mind.amend.set_private([_number(text)], is_private=False)
+
     @_command(is_recorded=False)
     async def _archive(self, _: str) -> Reply:
         """List the archived memories"""
@@ -286,6 +303,6 @@ def _belief(text: str) -> int:
 
 
 def _number(text: str, meaning: str = "a memory's number") -> int:
-    if not re.fullmatch(r"\[?[0-9]{1,16}\]?", text):
+    if not _NUMBER.fullmatch(text):
         raise MemtuiError(f"Expected {meaning} of at most 16 digits.")
     return int(text.strip("[]"))

@@ -6,7 +6,8 @@ from memtui.language.claims import Reading, claim_text
 from memtui.language.reader import READER
 from memtui.memory.attention import Item
 from memtui.memory.clashes import Clash
-from memtui.memory.purging import Copy, Purged
+from memtui.memory.copies import Copy
+from memtui.memory.purging import Purged
 from memtui.memory.replies import Acted, Amended, Answer, Kept, Quote, Remembered, Reply
 from memtui.store.beliefs import BeliefRow, Change, Derivation
 from memtui.store.claims import Claim
@@ -20,6 +21,10 @@ from ona.truth import Truth
 _MAX_CITED = 12
 _MAX_SHOWN = 40
 _LONGEST_QUOTE = 600
+_WHAT_WAS_CHECKED = (
+    "Its words and names were looked for in the store, its backups and the files that memtui wrote. "
+    "Other wordings, the files that you imported and copies made elsewhere were not."
+)
 _NOT_SCRUBBED = "Another program is reading the store, so its log holds the text until all have closed it."
 
 
@@ -66,8 +71,8 @@ def source(memory: Memory) -> str:
         else memory.origin
     )
     place = one_line(memory.details.source_note, 60) or place
-    marks = [", pinned"] * memory.is_pinned + [", archived"] * memory.is_archived
-    return f"{place}, {date(memory.said_at)}{''.join(marks)}"
+    marks = {"pinned": memory.is_pinned, "archived": memory.is_archived, "private": memory.details.is_private}
+    return ", ".join([place, date(memory.said_at), *(mark for mark, is_set in marks.items() if is_set)])
 
 
 def keeping(memory: Remembered) -> list[Line]:
@@ -301,8 +306,9 @@ def purging(purged: Purged) -> list[Line]:
         )
     ]
     told += [Line("warning", _NOT_SCRUBBED)] * (not purged.is_scrubbed)
-    heading = "The text is still in:" if purged.copies else "No transcript or backup holds the text."
-    return [*told, Line("plain", heading), *(Line("plain", f"  {_copy(copy)}") for copy in purged.copies)]
+    heading = "The text is still in:" if purged.copies else "No copy of the text was found."
+    places = (Line("plain", f"  {_copy(copy)}") for copy in purged.copies)
+    return [*told, Line("plain", heading), *places, Line("muted", _WHAT_WAS_CHECKED)]
 
 
 def clearing(purged: Purged, is_scrubbed: bool) -> str:
@@ -316,6 +322,10 @@ def _copy(copy: Copy) -> str:
         "memory": f"memory [{copy.id}] “{copy.name}”, which stays unless you purge it too",
         "draft": f"the draft “{copy.name}”, which clearing deletes",
         "run": f"writing run {copy.id}, which clearing deletes",
+        "title": f"the title of session {copy.id}",
+        "mention": f"session {copy.id} “{copy.name}”, by a name only, which stays unless you purge that name",
+        "file": f"the file {copy.name}",
+        "export": f"the export {copy.name}",
         "backup": f"the backup {copy.name}",
     }[copy.kind]
 

@@ -14,7 +14,7 @@ from memtui.language.mixed import prose_sentences
 from memtui.language.reader import read_on
 from memtui.language.referents import Discourse
 from memtui.memory.parts import Parts, checked
-from memtui.memory.understanding import by_rule, understand
+from memtui.memory.understanding import by_rule
 from memtui.store import sessions
 from memtui.store.claims import Claim
 from memtui.store.details import Details, Span
@@ -75,14 +75,10 @@ def fingerprint_of(message_id: int | None, text: str) -> str:
     return hashlib.sha256(f"{message_id} {text}".encode()).hexdigest()
 
 
-async def read(
-    parts: Parts, new: NewMemory, discourse: Discourse, *, by_rule_only: bool = False
-) -> tuple[Reading, Discourse]:
+async def read(new: NewMemory, discourse: Discourse) -> tuple[Reading, Discourse]:
+    """The memory's claims by rule, or as the user edited them."""
     sentences = list(prose_sentences(new.text))
-    if by_rule_only or new.details.own_claims is not None:
-        reading, after = await by_rule(sentences, discourse)
-    else:
-        reading, after = await understand(parts, sentences, discourse)
+    reading, after = await by_rule(sentences, discourse)
     if new.details.own_claims is not None:
         reading = _as_edited(reading, new.details.own_claims, len(sentences))
     return as_sure(reading.without_repeats(), new.details), after

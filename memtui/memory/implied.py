@@ -203,7 +203,7 @@ class Implications:
         ended = [claim for claim in filed if claim.statement == statement and claim.superseded_by]
         claim = max(ended, key=lambda claim: claim.order, default=None)
         while claim and claim.superseded_by:
-            claim = (await claims.with_ids(self._db, [claim.superseded_by]))[claim.superseded_by]
+            claim = (await claims.with_ids(self._db, [claim.superseded_by])).get(claim.superseded_by)
         # Who has lost a key does not know that it is not in the drawer.
         is_lost = (
             claim

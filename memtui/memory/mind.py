@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from memtui.errors import MemtuiError
 from memtui.language.claims import Reading
@@ -10,7 +11,7 @@ from memtui.language.inquiry import inquiry_of
 from memtui.language.lexicon import load_dictionary
 from memtui.language.questions import Question, read_question
 from memtui.language.referents import Discourse, Mention, Noun
-from memtui.memory import clashes, drafting, keeping
+from memtui.memory import clashes, drafting, keeping, second_reading
 from memtui.memory.acting import Agent
 from memtui.memory.amending import Amendments
 from memtui.memory.answering.pipeline import Pipeline
@@ -20,8 +21,8 @@ from memtui.memory.listing import Listing
 from memtui.memory.merging import Merger
 from memtui.memory.parts import Parts, checked
 from memtui.memory.replies import Answer, Remembered
-from memtui.memory.understanding import Thread, understand
-from memtui.store import actions, drafts, events, memories, sessions, suggestions
+from memtui.memory.understanding import Thread, by_rule, understand
+from memtui.store import actions, documents, drafts, events, memories, privacy, sessions, suggestions
 from memtui.store.connection import Connection
 from memtui.store.details import Details, Span
 from memtui.store.drafts import Draft
@@ -54,7 +55,7 @@ class Mind:
         """What the rules make of a draft, and what it meets in memory. Nothing is sent to a server."""
         new, by_user = await drafting.new_memory(self.parts, draft)
         discourse = await self._discourse(new, by_user)
-        reading, _ = await drafting.read(self.parts, new, discourse, by_rule_only=True)
+        reading, _ = await drafting.read(new, discourse)
         async with self._store.read() as db:
             earlier = 0 if draft.edit_of else await _captured_as(db, new)
             met = [] if earlier else await clashes.find(db, self.parts.settings, new, reading)
@@ -73,39 +74,55 @@ class Mind:
     async def capture(self, draft: Draft, resolution: Resolution = "evidence") -> Remembered:
         """Keep a draft. It leaves the drafts, and settles its suggestions, in the same transaction."""
         new, by_user = await drafting.new_memory(self.parts, replace(draft, edit_of=None))
-        reading, after = await drafting.read(self.parts, new, await self._discourse(new, by_user))
+        discourse = await self._discourse(new, by_user)
+        reading, after = await drafting.read(new, discourse)
         is_said_now = new.origin == "typed" and draft.said_at is None and not draft.date
         async with self._store.write() as db:
             if earlier := await _captured_as(db, new):
                 kept = Remembered(earlier, reading.as_shown(), is_new=False)
+                if new.details.is_private:
+                    await privacy.mark_memories(db, [earlier], True)
             elif resolution == "evidence":
-                kept = await self._add(db, new, reading, is_said_now)
+                new = await _in_step(db, new) if is_said_now else new
+                kept = await self._add(db, new, reading)
             else:
                 kept = await clashes.keep(db, self.parts.settings, new, reading, resolution)
                 await actions.push(db, "kept", kept.id)
             await drafts.remove(db, draft.key)
             await suggestions.accept(db, kept.id, draft.suggestion_id, new.details.spans)
-        if is_said_now and resolution == "evidence":
-            self._thread.go_on(after, kept.id)
+        if kept.is_new and resolution == "evidence":
+            kept = await second_reading.read_by_server(self.parts, kept, new, reading, discourse)
+            if is_said_now:
+                self._thread.go_on(after, kept.id)
         return kept
 
     async def remember_each(self, sentences: Sequence[str]) -> list[Remembered]:
         """Typed sentences, each with the space before it, as memories of their own.
 
-        A sentence that gives no claim stays with the one before it, which its "he" or "it" may need.
+        A sentence that gives no claim stays with the one before it, which its "he" or "it" may need,
+        unless a server's model is yet to read it.
         """
-        stripped = [sentence.strip() for sentence in sentences]
-        reading, after = await understand(self.parts, stripped, await self._thread.discourse())
-        starts = sorted({0, *(claim.sentence for claim in reading.claims)})
-        kept = []
-        for start, end in zip(starts, [*starts[1:], len(sentences)], strict=True):
-            own = [replace(claim, sentence=0) for claim in reading.claims if claim.sentence == start]
-            problems = reading.problems if end == len(sentences) else []
-            part = Reading(own, problems, end - start - bool(own), reading.reader)
-            new = NewMemory("".join(sentences[start:end]).strip(), "typed", time.time())
+        stripped, discourse = [sentence.strip() for sentence in sentences], await self._thread.discourse()
+        reading, after = await by_rule(stripped, discourse)
+        is_server = self.parts.model.is_server
+        starts = (
+            range(len(sentences)) if is_server else sorted({0, *(one.sentence for one in reading.claims)})
+        )
+        spans = list(pairwise([*starts, len(sentences)]))
+        news, kept = [], []
+        for start, end in spans:
             async with self._store.write() as db:
-                kept.append(await self._add(db, new, part, True))
+                new = await _in_step(
+                    db, NewMemory("".join(sentences[start:end]).strip(), "typed", time.time())
+                )
+                kept.append(await self._add(db, new, _part_of(reading, start, end, len(sentences))))
+            news.append(new)
             self._thread.go_on(after, kept[-1].id)
+        if is_server and await second_reading.may_leave(self.parts, ids := [one.id for one in kept]):
+            second, _ = await understand(self.parts, stripped, discourse, ids)
+            for place, span in enumerate(spans):
+                readings = (_part_of(one, *span, len(sentences)) for one in (reading, second))
+                kept[place] = await second_reading.adopt(self.parts, kept[place], news[place], *readings)
         return kept
 
     async def ask(self, text: str, *, at: float | None = None) -> Answer:
@@ -114,7 +131,9 @@ class Mind:
         question = await self.take_up(text, at)
         meant = [noun.text for noun in question.mention.subjects if noun.spoken and noun.is_name]
         reasoning = Reasoning(self.parts, self.agent, self.merger, text, question, at)
-        return await Pipeline(self.parts, question, inquiry_of(text, *meant[:1]), reasoning, at).answer()
+        inquiry = inquiry_of(text, *meant[:1])
+        is_private = bool(meant) and self.parts.model.is_server and not await self._may_name(meant[0])
+        return await Pipeline(self.parts, question, inquiry, reasoning, at, is_private=is_private).answer()
 
     async def take_up(self, text: str, at: float | None = None) -> Question:
         """Read a question, and make its subject what the next "she" or "it" means."""
@@ -131,9 +150,12 @@ class Mind:
         """Make the subject what the next "she" or "it" means."""
         self._thread.go_on((await self._thread.discourse()).after(Mention((subject,))))
 
-    async def _add(self, db: Connection, new: NewMemory, reading: Reading, is_said_now: bool) -> Remembered:
-        """What is typed now takes a step of the reasoner's clock."""
-        new = replace(new, step=await events.take_step(db)) if is_said_now else new
+    async def _may_name(self, name: str) -> bool:
+        """Whether some text that may leave the machine has the name."""
+        async with self.parts.door.store.read() as db:
+            return bool(await documents.matching(db, name, 1))
+
+    async def _add(self, db: Connection, new: NewMemory, reading: Reading) -> Remembered:
         kept = await keeping.keep(db, self.parts.settings, new, reading)
         await actions.push(db, "kept", kept.id)
         return kept
@@ -142,6 +164,17 @@ class Mind:
         if new.origin == "typed":
             return replace(await self._thread.discourse(), now=new.said_at)
         return Discourse(by_user, is_addressed=False, now=new.said_at)
+
+
+async def _in_step(db: Connection, new: NewMemory) -> NewMemory:
+    """What is typed now takes a step of the reasoner's clock."""
+    return replace(new, step=await events.take_step(db))
+
+
+def _part_of(reading: Reading, start: int, end: int, count: int) -> Reading:
+    """The reading of some of `count` sentences, of which only the first has claims."""
+    own = [replace(claim, sentence=0) for claim in reading.claims if claim.sentence == start]
+    return Reading(own, reading.problems if end == count else [], end - start - bool(own), reading.reader)
 
 
 async def _captured_as(db: Connection, new: NewMemory) -> int:

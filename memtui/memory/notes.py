@@ -1,7 +1,7 @@
 """Memory as text for other places: a block for a chat, a Markdown file, and Narsese."""
 
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import content_lemmas, load_dictionary, tokens_of
@@ -90,7 +90,7 @@ async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
 
 async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) -> Block:
     """The memories that bear on the topic, best first, as many as fit. With no embedder, by keyword."""
-    topic = checked(topic)
+    topic, parts = checked(topic), parts.outward
     await load_dictionary()
     hits = await parts.search.find_as_able(topic, _CANDIDATES, memories_only=True)
     async with parts.store.read() as db:
@@ -100,7 +100,7 @@ async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) 
         raise MemtuiError(f"No memory bears on “{one_line(topic, 60)}”.")
     text = f"My own notes on “{one_line(topic, 60)}”, each with its date. They are background, not a request."
     ids: list[int] = []
-    for note in notes:
+    for note in await _masked(parts, notes):
         line = f"\n- {one_line(note.text, 1000)} ("
         if line not in text and _tokens_in(longer := f"{text}{line}{note.remarks})") <= tokens:
             text, ids = longer, [*ids, note.memory.id]
@@ -111,19 +111,22 @@ async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) 
 
 async def recollected(parts: Parts, topic: str) -> list[str]:
     """A few that share words with the topic. It loads no model, because the writer's is at work."""
+    parts = parts.outward
     hits = await parts.search.find(topic, _RECOLLECTED, by_meaning=False, memories_only=True)
     async with parts.store.read() as db:
-        return [note.text for note in await notes_of(db, [hit.id for hit in hits])]
+        notes = await notes_of(db, [hit.id for hit in hits])
+    return [note.text for note in await _masked(parts, notes)]
 
 
 async def as_markdown(parts: Parts, tags: Sequence[str]) -> AsyncIterator[str]:
     """What holds now, by kind and oldest first."""
     await load_dictionary()
     notes: list[Note] = []
-    async with parts.store.read() as db:
+    async with parts.door.store.read() as db:
         ids = await memories.ids_tagged(db, tags)
         for start in range(0, len(ids), _PAGE):
             notes += await notes_of(db, ids[start : start + _PAGE])
+    notes = await _masked(parts, notes)
     yield "# About me\n"
     for kind in (*KINDS, ""):
         own = {note.text: note for note in notes if note.memory.details.kind == kind}.values()
@@ -136,11 +139,21 @@ async def as_markdown(parts: Parts, tags: Sequence[str]) -> AsyncIterator[str]:
 
 async def as_narsese(parts: Parts) -> AsyncIterator[str]:
     """What is derived is a comment, because a reasoner that read it would count its evidence twice."""
-    async with parts.store.read() as db:
-        for row in reversed(await belief_pages.page(db, Selection(), 0, -1)):
-            tense = " :|:" * (row.basis == "event")
+    async with parts.door.store.read() as db:
+        rows = await belief_pages.page(db, Selection(), 0, -1)
+    # A mask is no term, so a belief with a secret is left out.
+    for row, text in zip(rows[::-1], await parts.door.masked([row.text for row in rows[::-1]]), strict=True):
+        if text == row.text:
+            comment, tense = "//" if row.is_derived else "", " :|:" if row.basis == "event" else ""
             truth = f"{{{row.frequency:.6f} {min(row.confidence, 0.999999):.6f}}}"
-            yield f"{'//' * row.is_derived}{row.narsese}.{tense} {truth}\n"
+            yield f"{comment}{row.narsese}.{tense} {truth}\n"
+
+
+async def _masked(parts: Parts, notes: Sequence[Note]) -> list[Note]:
+    texts = await parts.door.masked(
+        [note.text for note in notes], beside=[note.memory.text for note in notes]
+    )
+    return [replace(note, text=text) for note, text in zip(notes, texts, strict=True)]
 
 
 def _leans_on_earlier_text(memory: Memory, rows: Sequence[BeliefRow]) -> bool:

@@ -1,8 +1,9 @@
 """What the mind is made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memtui.errors import MemtuiError
+from memtui.memory.outgoing.door import Door
 from memtui.memory.search import Search
 from memtui.models.chat import ChatModel
 from memtui.models.embedded import Embedder, Reader, Reranker
@@ -20,6 +21,17 @@ class Parts:
     search: Search
     reranker: Reranker
     reader: Reader | None
+    door: Door
+
+    @property
+    def outward(self) -> "Parts":
+        """The same, seeing only what may leave the machine."""
+        return replace(self, store=self.door.store, search=self.search.within(self.door.store))
+
+    @property
+    def for_model(self) -> "Parts":
+        """The same, seeing only what the chat model may be shown."""
+        return self.outward if self.model.is_server else self
 
 
 def checked(text: str) -> str:

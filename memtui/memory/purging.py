@@ -1,37 +1,29 @@
-"""Purging: a memory's text leaves the file for good, and the places that still hold it are listed."""
+"""Purging: a memory's text leaves the store for good, and the places that still hold it are listed."""
 
-import re
+import asyncio
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtui.errors import MemtuiError
+from memtui.files import replacing
 from memtui.language import lexicon
-from memtui.language.mixed import prose_sentences
-from memtui.memory import keeping, merging
+from memtui.memory import copies, file_copies, keeping, merging
+from memtui.memory.copies import Copy
 from memtui.memory.parts import checked
-from memtui.store import claims, documents, erasing, memories, resetting, withdrawn
+from memtui.memory.traces import Traces, folded, names_among
+from memtui.store import claims, documents, erasing, memories, resetting, withdrawn, written_files
 from memtui.store.beliefs import Change
 from memtui.store.connection import Connection
 from memtui.store.database import Store, open_store
 from memtui.store.details import Span
-from memtui.store.erasing import Holder, Holding
 from memtui.text import one_line
 
-_MARK = "[purged]"
-# A sentence as short as "Yes." turns up everywhere, and gives nothing away.
-_MIN_WORDS = 3
 # Memories whose words are ours, and only repeat the user's.
 _OUR_OWN = ("verdict", "operation")
-
-
-@dataclass(frozen=True, slots=True)
-class Copy:
-    kind: str
-    id: int | None
-    # A transcript's title, a memory's first words, or a backup's path.
-    name: str
+_HOLDERS_LOOKED_AT = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +33,14 @@ class Purged:
     copies: list[Copy]
     # False when another program kept the write-ahead log from being emptied.
     is_scrubbed: bool
-    # What the copies hold. It is in no file of ours, so they can be cleared only while this object lasts.
-    passages: list[str] = field(repr=False, default_factory=list)
+    # They are in no file of ours, so the copies can be cleared only while this object lasts.
+    traces: Traces = field(repr=False)
+    # The message that the memory was kept from.
+    source: int | None
 
     @property
     def clearable(self) -> list[Copy]:
-        """Another memory says more than the purged one did, so it is only pointed out."""
-        return [copy for copy in self.copies if copy.kind != "memory"]
+        return [copy for copy in self.copies if copy.is_clearable]
 
 
 async def purge(store: Store, memory_id: int) -> Purged:
@@ -55,28 +48,39 @@ async def purge(store: Store, memory_id: int) -> Purged:
         memory = await memories.find(db, memory_id)
         if memory is None:
             raise MemtuiError(f"There is no memory {memory_id}.")
-        versions = [await memories.find(db, one) for one in await erasing.echoes(db, [memory_id])]
+        versions = [await memories.find(db, one) for one in await erasing.versions(db, [memory_id])]
     texts = [one.text for one in versions if one and one.origin != "verdict"] or [memory.text]
-    sentences = [one for text in texts for one in prose_sentences(text) if len(one.split()) >= _MIN_WORDS]
-    passages = [passage.rstrip(".!?") or passage for passage in dict.fromkeys([*texts, *sentences])]
-    return await _purge(store, [memory_id], passages, memory.message_id)
+    return await _purge(store, [memory_id], texts, memory.message_id)
 
 
 async def purge_text(store: Store, text: str) -> Purged:
     """Purge every memory that holds the text."""
-    passages = [checked(text)]
+    if not folded(text := checked(text)):
+        raise MemtuiError("The text has no letter, digit or symbol to look for.")
     async with store.read() as db:
-        ids = [one.id for one in await _holding(db, "memory", passages)]
-    return await _purge(store, ids, passages, None)
+        ids = [one.id for one in await copies.holding(db, "memory", Traces([text]))]
+    return await _purge(store, ids, [text], None)
+
+
+async def erase_memories(db: Connection, memory_ids: Sequence[int]) -> None:
+    """Purge within the caller's transaction, without a list of copies. `Store.scrub` should follow."""
+    if texts := await documents.texts(db, memory_ids, forgotten_too=True):
+        ids = await erasing.versions(db, list(texts))
+        await _erase(db, ids, await _traces_of(db, ids, list(texts.values())))
 
 
 async def clear_copies(store: Store, purged: Purged) -> bool:
     """Returns False if another program kept the write-ahead log from being emptied."""
+    is_scrubbed = await _clear(store, purged.traces, purged.source, with_memories=False)
+    failures = []
     for copy in purged.copies:
-        if copy.kind == "backup":
-            async with open_store(copy.name, is_backup=True) as backup:
-                await _clear(backup, await _copies_in(backup, purged.passages, None), purged.passages)
-    return await _clear(store, purged.clearable, purged.passages)
+        try:
+            await _clear_file(copy, purged.traces)
+        except (OSError, MemtuiError) as error:
+            failures.append(f"{copy.name} ({error.strerror if isinstance(error, OSError) else error})")
+    if failures:
+        raise MemtuiError(f"The text is cleared, except from {', '.join(failures)}.")
+    return is_scrubbed
 
 
 async def reset(store: Store) -> Path | None:
@@ -88,115 +92,107 @@ async def reset(store: Store) -> Path | None:
     return backup
 
 
-async def erase_memories(db: Connection, memory_ids: Sequence[int]) -> None:
-    """Purge within the caller's transaction, without a list of copies. `Store.scrub` should follow."""
-    texts = await documents.texts(db, memory_ids, forgotten_too=True)
-    if texts:
-        await _erase(db, list(texts), list(texts.values()))
-
-
-async def _purge(store: Store, ids: list[int], passages: list[str], source: int | None) -> Purged:
+async def _purge(store: Store, ids: list[int], texts: list[str], source: int | None) -> Purged:
     async with store.write() as db:
-        ids, changes, dependents = await _erase(db, ids, passages)
+        ids = await erasing.versions(db, ids)
+        traces = await _traces_of(db, ids, texts)
+        ids, changes, dependents = await _erase(db, ids, traces)
+        await written_files.note_those_of_runs(db)
     is_scrubbed = await store.scrub()
-    copies = [copy for copy in await _copies_in(store, passages, source) if copy.kind != "turn"]
-    copies += [Copy("memory", one.id, one_line(one.title, 40)) for one in dependents]
-    for path in store.backups():
-        copies += [Copy("backup", None, str(path))] * await _is_in_backup(path, passages)
-    return Purged(ids, changes, list(dict.fromkeys(copies)), is_scrubbed, passages)
+    async with store.read() as db:
+        found = [*(await copies.find(db, traces, source)).copies, *dependents]
+        runs = [copy.id for copy in found if copy.kind == "run" and copy.id]
+        files, of_runs = await written_files.listed(db), await written_files.of_runs(db, runs)
+    for path, kind in files:
+        if await asyncio.to_thread(file_copies.holds, path, traces, names_too=path in of_runs):
+            found.append(Copy("export" if kind == "export" else "file", None, str(path)))
+    found += [Copy("backup", None, str(path)) for path in store.backups() if await _is_in(path, traces)]
+    return Purged(ids, changes, list(dict.fromkeys(found)), is_scrubbed, traces, source)
+
+
+async def _traces_of(db: Connection, ids: Sequence[int], texts: Sequence[str]) -> Traces:
+    """With the names in the texts that the user has put in no memory but these."""
+    await lexicon.load_dictionary()
+    names = []
+    for name in names_among(texts):
+        holders = await documents.matching(db, name, len(ids) + _HOLDERS_LOOKED_AT, memories_only=True)
+        others = [one for one in await memories.with_ids(db, holders) if one.origin not in _OUR_OWN]
+        if all(one.id in ids or not Traces([name]).verbatim_in(one.text) for one in others):
+            names.append(name)
+    return Traces(texts, names)
 
 
 async def _erase(
-    db: Connection, ids: Sequence[int], passages: Sequence[str]
-) -> tuple[list[int], list[Change], list[Holding]]:
+    db: Connection, ids: Sequence[int], traces: Traces
+) -> tuple[list[int], list[Change], list[Copy]]:
     """Also returns the memories whose claims still name what only these did, as one with a pronoun may."""
-    ids = await erasing.echoes(db, ids)
-    telltales = await _telltales(db, ids, passages)
-    naming = [one for one in await erasing.claiming(db, telltales) if _pattern(telltales).search(one.text)]
+    naming = [one for one in await erasing.claiming(db, traces.names) if traces.names_in(one.text)]
     others = {one.id: await memories.find(db, one.id) for one in naming if one.id not in ids}
     ids = sorted([*ids, *(n for n, memory in others.items() if memory and memory.origin in _OUR_OWN)])
-    statements = [claim.statement.text for claim in await claims.of_memories(db, ids)]
+    statements = {claim.statement.text for claim in await claims.of_memories(db, ids)}
     changes = [
         change for one in await memories.with_ids(db, ids) for change in await keeping.withdraw(db, one.id)
     ]
     for word_id in await erasing.merged_into_words_of(db, ids):
         await merging.release(db, word_id)
-    copies = [
-        Span(message.id, *match.span())
-        for message in await _holding(db, "message", passages)
-        for match in _pattern(passages).finditer(message.text)
-    ]
-    await withdrawn.mark_purged(db, ids, copies)
+    said = (await copies.in_transcripts(db, traces, None)).passages
+    await withdrawn.mark_purged(db, ids, [Span(number, *span) for number in said for span in said[number]])
     await erasing.delete_memories(db, ids)
-    await erasing.delete_wishes(db, statements, telltales)
-    said = await _holding(db, "turn", [*passages, *telltales])
-    await erasing.delete_rows(db, "turn", [turn.id for turn in said])
-    offered = await _holding(db, "suggestion", passages)
-    await erasing.delete_rows(db, "suggestion", [suggestion.id for suggestion in offered])
+    wishes = await erasing.wishes(db)
+    await erasing.delete_wishes(db, [one for one in wishes if one in statements or traces.names_in(one)])
+    turns = await copies.suspects(db, "turn", traces)
+    telling = [one.id for one in turns if traces.verbatim_in(one.text) or traces.names_in(one.text)]
+    await erasing.delete_rows(db, "turn", telling)
+    await erasing.empty_suggestions(db, [one.id for one in await copies.holding(db, "suggestion", traces)])
     await erasing.compact_keywords(db)
-    return ids, changes, [one for one in naming if one.id not in ids]
+    return (
+        ids,
+        changes,
+        [Copy("memory", one.id, one_line(one.title, 40)) for one in naming if one.id not in ids],
+    )
 
 
-async def _telltales(db: Connection, ids: Sequence[int], passages: Sequence[str]) -> list[str]:
-    """The names and numbers in the passages that the user has put in no other memory."""
-    await lexicon.load_dictionary()
-    words = {word for passage in passages for word in re.findall(r"[^\W_]{4,}", passage.casefold())}
-    telltales = []
-    for word in sorted(words - lexicon.FUNCTION_WORDS - {"self"}):
-        if not lexicon.lemmas(word):
-            found = await memories.with_ids(
-                db, await documents.matching(db, word, len(ids) + 20, memories_only=True)
-            )
-            telltales += [word] * all(memory.id in ids or memory.origin in _OUR_OWN for memory in found)
-    return telltales
-
-
-async def _is_in_backup(path: Path, passages: Sequence[str]) -> bool:
+async def _is_in(backup: Path, traces: Traces) -> bool:
     try:
-        async with open_store(str(path), is_backup=True) as backup:
-            return bool(await _copies_in(backup, passages, None))
+        async with open_store(str(backup), is_backup=True) as store, store.read() as db:
+            return any(copy.kind != "mention" for copy in (await copies.find(db, traces, None)).copies)
     except MemtuiError:
         # One that cannot be opened may hold anything.
         return True
 
 
-async def _copies_in(store: Store, passages: Sequence[str], source: int | None) -> list[Copy]:
-    holders: tuple[Holder, ...] = ("message", "memory", "run", "turn", "draft", "suggestion")
-    async with store.read() as db:
-        found = {holder: await _holding(db, holder, passages) for holder in holders}
-        if source and all(message.id != source for message in found["message"]):
-            # The text was reworded when it was captured, so the whole message is its copy.
-            found["message"].append(await erasing.message(db, source))
-    copies = (Copy(holder, one.id, one_line(one.title, 40)) for holder in holders for one in found[holder])
-    return list(dict.fromkeys(copies))
-
-
-async def _clear(store: Store, copies: Sequence[Copy], passages: Sequence[str]) -> bool:
-    pattern = _pattern(passages)
+async def _clear(store: Store, traces: Traces, source: int | None, *, with_memories: bool) -> bool:
     async with store.write() as db:
-        for copy in copies:
-            if copy.kind == "message" and copy.id:
-                text, count = pattern.subn(_MARK, (await erasing.message(db, copy.id)).text)
-                await erasing.rewrite_message(db, copy.id, text if count else _MARK)
-            elif copy.kind == "run" and copy.id:
-                await erasing.delete_run(db, copy.id)
-        await erasing.delete_rows(db, "draft", [one.id for one in await _holding(db, "draft", passages)])
-        # A transcript without a title is named after its first words.
-        for session_id, title in await erasing.session_titles(db):
-            is_start = title.endswith("…") and any(one.startswith(title[:-1]) for one in passages)
-            if is_start or pattern.search(title):
-                await erasing.retitle(db, session_id, _MARK if is_start else pattern.sub(_MARK, title))
-        await _erase(db, [copy.id for copy in copies if copy.kind == "memory" and copy.id], passages)
+        if with_memories:
+            kept = [
+                one.id for one in await copies.suspects(db, "memory", traces) if traces.verbatim_in(one.text)
+            ]
+            await _erase(db, await erasing.versions(db, kept), traces)
+        await copies.clear(db, await copies.find(db, traces, source))
+        await erasing.compact_keywords(db)
     return await store.scrub()
 
 
-async def _holding(db: Connection, holder: Holder, passages: Sequence[str]) -> list[Holding]:
-    pattern = _pattern(passages)
-    longest_words = [max(passage.split(), key=len) for passage in passages]
-    return [one for one in await erasing.holding(db, holder, longest_words) if pattern.search(one.text)]
+async def _clear_file(copy: Copy, traces: Traces) -> None:
+    path = Path(copy.name)
+    if copy.kind == "file":
+        await asyncio.to_thread(file_copies.clear, path, traces)
+    elif copy.kind == "backup":
+        async with open_store(copy.name, is_backup=True) as backup:
+            await _clear(backup, traces, None, with_memories=True)
+    elif copy.kind == "export":
+        await _clear_export(path, traces)
 
 
-def _pattern(passages: Sequence[str]) -> re.Pattern[str]:
-    """Whole words, in any case and however the lines are broken."""
-    spaced = (r"\s+".join(map(re.escape, one.split())) for one in sorted(passages, key=len, reverse=True))
-    return re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(spaced)})(?![A-Za-z0-9])", re.IGNORECASE)
+async def _clear_export(path: Path, traces: Traces) -> None:
+    """By way of a store, since the text is in its claims, beliefs and words too."""
+    # Imported here, because pydantic would slow every command.
+    from memtui.memory import transfer
+
+    with tempfile.TemporaryDirectory(prefix="memtui-") as folder:
+        async with open_store(str(Path(folder, "export.db")), is_backup=True) as store:
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                await transfer.restore(store, file, lambda status: None)
+            await _clear(store, traces, None, with_memories=True)
+            with replacing(path) as file:
+                await transfer.export(store, file, lambda status: None)

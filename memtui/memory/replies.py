@@ -1,6 +1,7 @@
 """What comes of telling, asking and amending."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from memtui.language.claims import Reading
@@ -167,3 +168,13 @@ Reply = Kept | Answer | Amended | Acted | Remark
 
 def remark(text: str) -> Remark:
     return Remark([Line("plain", line) for line in text.split("\n")])
+
+
+def net_changes(changes: Sequence[Change]) -> list[Change]:
+    """A belief that went and came back the same has not changed."""
+    net: dict[str, Change] = {}
+    for change in changes:
+        net[change.narsese] = (
+            replace(change, before=net[change.narsese].before) if change.narsese in net else change
+        )
+    return [change for change in net.values() if change.before != change.after]

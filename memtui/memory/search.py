@@ -1,7 +1,7 @@
 """Search over memories and messages, by keyword and by meaning."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from memtui.language import cues
@@ -11,7 +11,7 @@ from memtui.memory.calibration import UNRELATED_TEXTS, UNRELATED_WORDS
 from memtui.memory.indexing import Index
 from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
-from memtui.store import documents, pieces, usage
+from memtui.store import documents, pieces, privacy, usage
 from memtui.store.database import Store
 from memtui.text import clean
 
@@ -34,13 +34,24 @@ class Hit:
     score: float
 
 
+@dataclass(slots=True)
+class _Loaded:
+    """What the searches of one store share."""
+
+    vectors: "VectorTable | None" = None
+    unrelated: list[bytes] = field(default_factory=list)
+
+
 class Search:
-    def __init__(self, store: Store, embedder: Embedder, index: Index) -> None:
+    def __init__(self, store: Store, embedder: Embedder, index: Index, loaded: _Loaded | None = None) -> None:
         self.index = index
         self._store = store
         self._embedder = embedder
-        self._vectors: VectorTable | None = None
-        self._unrelated: list[bytes] = []
+        self._loaded = loaded or _Loaded()
+
+    def within(self, view: Store) -> "Search":
+        """A search of what this view of the same store shows."""
+        return Search(view, self._embedder, self.index, self._loaded)
 
     async def find(
         self, query: str, limit: int, *, by_meaning: bool, memories_only: bool = False
@@ -108,18 +119,20 @@ class Search:
         from memtui.memory.vectors import Likeness, VectorTable
 
         async with self._store.read() as db:
-            table = self._vectors = self._vectors or VectorTable()
+            table = self._loaded.vectors = self._loaded.vectors or VectorTable()
             while page := await pieces.after(db, self._embedder.name, table.last_row, _VECTOR_PAGE):
                 table.extend(page)
-            first_memory = await documents.first_memory(db)
+            first_memory, withheld = await documents.first_memory(db), await privacy.withheld_documents(db)
         if not table.last_row:
             return Likeness(table)
         (vector,) = await self._embedder.embed([query], as_query=True)
-        self._unrelated = self._unrelated or await self._embedder.embed(UNRELATED_TEXTS)
+        unrelated = self._loaded.unrelated = self._loaded.unrelated or await self._embedder.embed(
+            UNRELATED_TEXTS
+        )
         # A topic is compared with other words. A question ranks better as it is.
         others = (
             []
             if is_asked or is_question(query)
             else await self._embedder.embed(UNRELATED_WORDS, as_query=True)
         )
-        return await asyncio.to_thread(Likeness, table, vector, self._unrelated, others, first_memory)
+        return await asyncio.to_thread(Likeness, table, vector, unrelated, others, first_memory, withheld)

@@ -8,9 +8,11 @@ from memtui.language import intents, lexicon
 from memtui.memory import attention
 from memtui.memory.attention import Item
 from memtui.memory.mind import Mind
+from memtui.memory.parts import Parts
 from memtui.memory.replies import Piece, Remark
-from memtui.models.chat import ModelError, Request, quoted, without_reasoning
-from memtui.store import beliefs, turns
+from memtui.models.chat import ChatModel, ModelError, Request, quoted, without_reasoning
+from memtui.store import belief_pages, beliefs, turns
+from memtui.store.belief_pages import Selection
 from memtui.store.beliefs import BeliefRow
 from memtui.store.turns import Line
 from memtui.text import clean, one_line
@@ -41,22 +43,29 @@ _OWN_KNOWLEDGE = {
 async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
     """With no server, a courtesy or a summary is composed here: the embedded model would invent things."""
     topic, is_courtesy = intents.summary_topic(text), intents.is_pleasantry(text)
-    items, own = await _material(mind, text, topic)
+    parts = mind.parts.for_model
+    items, own = await _material(parts, text, topic)
+    is_for_model = not own or (parts.model.is_server and (is_courtesy or bool(items)))
+    if topic is not None and parts.model.is_server:
+        whole = await _material(mind.parts, text, topic)
+        # A summary that would lack what is private is composed here.
+        if whole[0] != items:
+            (items, own), is_for_model = whole, False
     ids = [item.memory.id for item in items]
     said, problems, notes = "", [], []
     if topic is not None and items:
         notes.append(Line("muted", "From " + " ".join(f"[{memory_id}]" for memory_id in ids)))
-    if not own or (mind.parts.model.is_server and (is_courtesy or items)):
+    if is_for_model:
         try:
-            prompt, earlier = await _prompt(mind, text, items)
+            prompt, earlier = await _prompt(parts, text, items)
             ids += earlier
-            async for piece in _streamed(mind, prompt):
+            async for piece in _streamed(parts.model, prompt):
                 said += piece
                 yield Piece(piece)
         except ModelError as error:
             problems.append(Line("warning", str(error)))
         if said and not is_courtesy:
-            notes.append(Line("muted", f"Written by {mind.parts.model.label}, and not kept."))
+            notes.append(Line("muted", f"Written by {parts.model.label}, and not kept."))
     said = without_reasoning(said)
     for sentence in own if not said else ():
         yield Piece(piece := f" {sentence}" if said else sentence)
@@ -64,27 +73,22 @@ async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
     yield Remark([Line("plain", said), *problems, *notes] if said else problems, ids, was_streamed=bool(said))
 
 
-async def _material(mind: Mind, text: str, topic: str | None) -> tuple[list[Item], list[str]]:
+async def _material(parts: Parts, text: str, topic: str | None) -> tuple[list[Item], list[str]]:
     """What a reply may draw on, and the sentences of a reply that needs no model, if there is one."""
     if intents.is_pleasantry(text):
         return [], [_COURTESIES[intents.pleasantry_in(text)]]
     if topic is None:
-        return await attention.buffer(mind.parts, text), []
-    items = await _about(mind, topic)
+        return await attention.buffer(parts, text), []
+    items = await _about(parts, topic)
     return items, _summary(items, topic)
 
 
-async def _about(mind: Mind, topic: str) -> list[Item]:
+async def _about(parts: Parts, topic: str) -> list[Item]:
     if not topic or topic in ("everything", "it all", "it"):
-        return await attention.buffer(mind.parts)
+        return await attention.buffer(parts)
     is_user = topic.lower() in ("me", "myself")
     words = ["you", "your"] if is_user else lexicon.content_lemmas(topic)
-    rows = (
-        await mind.listing.beliefs(words[0][: max(3, len(words[0]) - 1)], limit=10 * _MAX_SUMMARIZED)
-        if words
-        else []
-    )
-    hits = await mind.parts.search.find(
+    hits = await parts.search.find(
         "I my" if is_user else topic, _MAX_SUMMARIZED, by_meaning=False, memories_only=True
     )
 
@@ -93,7 +97,9 @@ async def _about(mind: Mind, topic: str) -> list[Item]:
             return re.search(r"(?i)\byour?\b", text) is not None or lexicon.has_first_person(text)
         return set(words) <= set(lexicon.content_lemmas(text))
 
-    async with mind.parts.store.read() as db:
+    async with parts.store.read() as db:
+        selection = Selection(words[0][: max(3, len(words[0]) - 1)]) if words else None
+        rows = await belief_pages.page(db, selection, 0, 10 * _MAX_SUMMARIZED) if selection else []
         found = [await beliefs.derivation_of(db, row.id) for row in rows if mentions(row.text)]
         ids = {hit.id for hit in hits}.union(*(one.memory_ids() for one in found[:_MAX_SUMMARIZED] if one))
         items = await attention.items_of(db, sorted(ids), [])
@@ -123,11 +129,10 @@ def _doubt(row: BeliefRow) -> str:
     return ", though that is disputed" if row.is_conflict else ", possibly" * (row.confidence < 0.5)
 
 
-async def _prompt(mind: Mind, text: str, items: Sequence[Item]) -> tuple[str, list[int]]:
+async def _prompt(parts: Parts, text: str, items: Sequence[Item]) -> tuple[str, list[int]]:
     """Also returns the memories that the earlier turns in it drew on."""
-    parts = mind.parts
     async with parts.store.read() as db:
-        recent = await turns.latest(db, _TURNS_IN_PROMPT * parts.model.is_server)
+        recent = await turns.for_outsiders(db, _TURNS_IN_PROMPT) if parts.model.is_server else []
         drawn_on = await turns.memories_in(db, [turn.id for turn in recent])
     exchanges = [(turn.said, " ".join(line.text for line in turn.reply)) for turn in recent]
     earlier = "".join(f"User: {quoted(one_line(a))}\nYou: {quoted(one_line(b))}\n" for a, b in exchanges)
@@ -136,10 +141,9 @@ async def _prompt(mind: Mind, text: str, items: Sequence[Item]) -> tuple[str, li
     return f"{rules}\n\nMemory:\n{memory}\n\nConversation:\n{earlier}User: {quoted(text)}", drawn_on
 
 
-async def _streamed(mind: Mind, prompt: str) -> AsyncIterator[str]:
+async def _streamed(model: ChatModel, prompt: str) -> AsyncIterator[str]:
     """Without the reasoning that some models put first."""
     held: str | None = ""
-    model = mind.parts.model
     async with aclosing(model.stream(Request(prompt, 600 if model.is_server else 160, 0.3))) as pieces:
         async for piece in pieces:
             if held is not None:

@@ -16,15 +16,12 @@ from memtui.memory.parts import Parts
 from memtui.models.chat import ModelError
 from memtui.store import events, memories
 from memtui.store.claims import Claim
-from memtui.store.memories import Memory
+from memtui.store.memories import LOOK_BACK, SECONDS_IN_MIND, Memory
 
 _SENTENCES_PER_CALL = 12
 _MAX_SENTENCE_LENGTH = 2000
 # More sentences than this are read off the event loop.
 _AT_ONCE = 20
-# A pronoun reaches back over this many memories, and this long.
-_LOOK_BACK = 8
-SECONDS_IN_MIND = 3600
 
 
 def reader_name(parts: Parts) -> str:
@@ -39,14 +36,15 @@ async def by_rule(sentences: Sequence[str], discourse: Discourse) -> tuple[Readi
 
 
 async def understand(
-    parts: Parts, sentences: Sequence[str], discourse: Discourse
+    parts: Parts, sentences: Sequence[str], discourse: Discourse, kept_as: Sequence[int]
 ) -> tuple[Reading, Discourse]:
+    """`kept_as` are the memories that hold the sentences, which the model is not shown as its context."""
     reading, after = await by_rule(sentences, discourse)
     places = [place for place, sentence in enumerate(sentences) if _is_for_the_model(sentence)]
     if not parts.model.is_server or not places:
         return reading, after
     try:
-        found, notes = await _by_model(parts, sentences, places, discourse)
+        found, notes = await _by_model(parts, sentences, places, discourse, kept_as)
     except ModelError as error:
         return replace(reading, problems=[*reading.problems, f"{error} The text was read by rule."]), after
     covered = {claim.sentence for claim in found if not claim.is_imported and not claim.is_paraphrase}
@@ -64,7 +62,11 @@ def _is_for_the_model(sentence: str) -> bool:
 
 
 async def _by_model(
-    parts: Parts, sentences: Sequence[str], places: Sequence[int], discourse: Discourse
+    parts: Parts,
+    sentences: Sequence[str],
+    places: Sequence[int],
+    discourse: Discourse,
+    kept_as: Sequence[int],
 ) -> tuple[list[Claim], list[str]]:
     # Imported here, because pydantic would slow every command that has no server.
     from memtui.language.extraction import extract
@@ -73,7 +75,8 @@ async def _by_model(
     for start in range(0, len(places), _SENTENCES_PER_CALL):
         batch = places[start : start + _SENTENCES_PER_CALL]
         texts = [sentences[place] for place in batch]
-        memory = attention.as_prompt(await attention.buffer(parts, " ".join(texts)))
+        items = await attention.buffer(parts.outward, " ".join(texts))
+        memory = attention.as_prompt([item for item in items if item.memory.id not in kept_as])
         found, dropped = await extract(
             parts.model, texts, memory, discourse, may_import=parts.settings.import_model_knowledge
         )
@@ -85,12 +88,12 @@ async def _by_model(
 async def discourse_after(earlier: Sequence[Memory], start: Discourse) -> Discourse:
     """`earlier` are typed memories, newest first."""
     sentences = [sentence for memory in earlier[::-1] for sentence in prose_sentences(memory.text)]
-    return (await by_rule(sentences[-_LOOK_BACK:], start))[1]
+    return (await by_rule(sentences[-LOOK_BACK:], start))[1]
 
 
 async def typed_before(parts: Parts, moment: float) -> list[Memory]:
     async with parts.store.read() as db:
-        return await memories.typed_before(db, moment, SECONDS_IN_MIND, _LOOK_BACK)
+        return await memories.typed_before(db, moment)
 
 
 class Thread:

@@ -110,6 +110,7 @@ class Likeness:
         unrelated: Sequence[bytes] = (),
         other_queries: Sequence[bytes] = (),
         first_memory: int = 0,
+        withheld: Sequence[int] = (),
     ) -> None:
         def background(vector: NDArray[np.float32]) -> float:
             return float(np.median(_as_matrix(unrelated) @ vector)) if unrelated else 0
@@ -126,6 +127,7 @@ class Likeness:
             (documents < 0) | (documents >= first_memory)
         )
         self._similarity = similarity + (usual - background(self._query))
+        self._is_there[self._located(np.array(withheld, dtype=np.int64))[0]] = False
         lead = _MIN_LEAD_AMONG_QUERIES if other_queries else _MIN_LEAD
         self.floor = max(_MIN_SIMILARITY, usual + lead * (1 - usual))
 

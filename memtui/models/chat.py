@@ -35,8 +35,10 @@ class Request:
 
 
 class ChatModel(Protocol):
-    # A server's model is trusted to translate. The embedded ones write poor claims.
-    is_server: bool
+    @property
+    def is_server(self) -> bool:
+        """A server's model is trusted to translate. The embedded ones write poor claims."""
+        ...
 
     @property
     def label(self) -> str:

@@ -6,14 +6,13 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from memtui.errors import MemtuiError
-from memtui.models.chat import ChatModel
+from memtui.memory.outgoing import transcripts
+from memtui.memory.parts import Parts
 from memtui.models.structured import structured
 from memtui.sensitive import looks_secret
 from memtui.sessions import extracting
 from memtui.sessions.queue import existing
-from memtui.settings import Settings
 from memtui.store import sessions, suggestions
-from memtui.store.database import Store
 from memtui.store.suggestions import Likely
 from memtui.text import counted
 
@@ -43,11 +42,10 @@ class Finding(NamedTuple):
         return f"The model found {counted(self.added, 'new suggestion')}.{dropped}"
 
 
-async def ask_model(
-    store: Store, settings: Settings, model: ChatModel, session_id: int, progress: Callable[[str], None]
-) -> Finding:
+async def ask_model(parts: Parts, session_id: int, progress: Callable[[str], None]) -> Finding:
     """What each part of the transcript gives is stored before the next is sent."""
-    if not model.is_server and not settings.model:
+    store, model = parts.store, parts.model
+    if not model.is_server and not parts.settings.model:
         raise MemtuiError(
             "No model is configured, and the embedded one is too small for this. "
             "Set a server or a model, or use a web chat with the extraction prompt."
@@ -55,7 +53,8 @@ async def ask_model(
     async with store.read() as db:
         await existing(db, session_id)
         messages = await sessions.messages(db, await sessions.message_ids(db, session_id))
-    prompts = extracting.prompts(messages, extracting.MODEL_PART)
+    shown = await transcripts.session(parts.door, session_id) if model.is_server else messages
+    prompts = extracting.prompts(shown, extracting.MODEL_PART)
     added = unfounded = 0
     for number, prompt in enumerate(prompts, start=1):
         progress(f"Asking the model {number}/{len(prompts)}")

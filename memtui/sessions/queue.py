@@ -5,7 +5,7 @@ from functools import partial
 
 from memtui.errors import MemtuiError
 from memtui.sessions.history import History, Step
-from memtui.store import finding_sessions, sessions
+from memtui.store import finding_sessions, privacy, sessions
 from memtui.store.connection import Connection
 from memtui.store.database import Store
 from memtui.store.finding_sessions import Selection
@@ -72,6 +72,13 @@ class Queue:
             await sessions.set_statuses(db, dict.fromkeys(earlier, status))
         what = f"“{one_line(first.title, 40)}” is" if len(ids) == 1 else f"{counted(len(ids), 'session')} are"
         self._history.push(Step(f"{what} back as before.", partial(self._restore, earlier), first.id))
+
+    async def set_private(self, ids: Sequence[int], *, is_private: bool) -> None:
+        """A private session, and what was kept from it, is given to no server or assistant."""
+        async with self._store.write() as db:
+            for session_id in ids:
+                await existing(db, session_id)
+            await privacy.mark_sessions(db, ids, is_private)
 
     async def note_position(self, session_id: int, position: int, offset: int = 0) -> None:
         """Reading a pending session puts it in progress."""

@@ -64,7 +64,7 @@ async def matching(db: Connection, query: str, limit: int, *, memories_only: boo
     expression = _any_of(words)
     if len(words[-1]) >= _SHORTEST_PREFIX:
         expression += f' OR "{words[-1]}"*'
-    scope = "AND rowid > 0" if memories_only else ""
+    scope = f"AND +rowid NOT IN withheld {_only_memories(memories_only)}"
     found = await db.column(
         f"SELECT rowid FROM keywords WHERE keywords MATCH ? {scope} ORDER BY rank, rowid DESC LIMIT ?",
         expression,
@@ -115,6 +115,19 @@ async def frequencies(db: Connection, words: Iterable[str]) -> dict[str, int]:
     return dict(rows)
 
 
+async def added_with(
+    db: Connection, words: Iterable[str], after_memory: int, after_message: int
+) -> list[int]:
+    """All that hold any of the words, among the memories and messages after these."""
+    sql = """SELECT rowid FROM keywords WHERE keywords MATCH ?1 AND rowid > ?2
+        UNION ALL SELECT rowid FROM keywords WHERE keywords MATCH ?1 AND rowid < ?3"""
+    return await db.column(sql, _any_of(words), after_memory, -after_message)
+
+
+def _only_memories(is_wanted: bool) -> str:
+    return "AND rowid > 0" if is_wanted else ""
+
+
 def _any_of(words: Iterable[str]) -> str:
     # Quoted, a word is never read as FTS syntax.
     return " OR ".join(f'"{" ".join(_WORD.findall(word))}"' for word in words)
@@ -139,7 +152,7 @@ async def postings(
         expressions[last] += f' OR "{last}"*'
     rows = await db.rows(
         f"""SELECT key, (SELECT group_concat(rowid) FROM (SELECT rowid FROM keywords
-            WHERE keywords MATCH value {"AND rowid > 0" * memories_only}
+            WHERE keywords MATCH value AND +rowid NOT IN withheld {_only_memories(memories_only)}
             ORDER BY rowid DESC LIMIT ?)) FROM json_each(?)""",
         *(COMMON, json.dumps(expressions, ensure_ascii=False)),
     )

@@ -1,7 +1,6 @@
 """Taking text out of the store for good."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from memtui.store import withdrawn
@@ -29,20 +28,16 @@ class Holding(NamedTuple):
     title: str
 
 
-async def holding(db: Connection, holder: Holder, passages: Sequence[str]) -> list[Holding]:
-    rows = await db.rows(
-        f"""SELECT * FROM ({_TEXTS[holder]})
-        WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(casefold(text), value))""",
-        json.dumps([passage.casefold() for passage in passages]),
-    )
-    return [Holding(*row) for row in rows]
+async def texts(db: Connection, holder: Holder) -> AsyncIterator[list[Holding]]:
+    async for rows in db.batches(_TEXTS[holder]):
+        yield [Holding(*row) for row in rows]
 
 
 async def message(db: Connection, message_id: int) -> Holding:
     return Holding(*(await db.rows(f"{_TEXTS['message']} WHERE messages.id = ?", message_id))[0])
 
 
-async def echoes(db: Connection, memory_ids: Sequence[int]) -> list[int]:
+async def versions(db: Connection, memory_ids: Sequence[int]) -> list[int]:
     """The memories with their forgotten versions and twins, and the verdicts on what they alone claim."""
     return await db.column(
         """WITH RECURSIVE versions (id) AS (
@@ -70,14 +65,21 @@ async def claiming(db: Connection, words: Sequence[str]) -> list[Holding]:
     return [Holding(*row) for row in rows]
 
 
-async def delete_wishes(db: Connection, statements: Sequence[str], words: Sequence[str]) -> None:
-    """The goals and grounds that are one of the statements, or have one of the words."""
+async def wishes(db: Connection) -> list[str]:
+    """The statements of the goals and the grounds."""
+    return await db.column("SELECT narsese FROM goals UNION SELECT narsese FROM grounds")
+
+
+async def delete_wishes(db: Connection, statements: Sequence[str]) -> None:
     for table in ("goals", "grounds"):
-        await db.run(
-            f"""DELETE FROM {table} WHERE narsese {_AMONG}
-            OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(casefold(narsese), value))""",
-            *(json_list(statements), json_list(words)),
-        )
+        await db.run(f"DELETE FROM {table} WHERE narsese {_AMONG}", json_list(statements))
+
+
+async def empty_suggestions(db: Connection, ids: Iterable[int]) -> None:
+    """Their fingerprints stay, so that importing or searching again does not offer the words anew."""
+    sql = f"""UPDATE suggestions SET text = '', quote = '', state = 'rejected', memory_id = NULL
+        WHERE id {_AMONG}"""
+    await db.run(sql, json_list(ids))
 
 
 async def merged_into_words_of(db: Connection, memory_ids: Sequence[int]) -> list[int]:
@@ -90,6 +92,11 @@ async def merged_into_words_of(db: Connection, memory_ids: Sequence[int]) -> lis
     )
 
 
+async def delete_claims(db: Connection, memory_ids: Sequence[int]) -> None:
+    """The memories must be forgotten already, so that no belief rests on them."""
+    await db.run(f"DELETE FROM claims WHERE memory_id {_AMONG}", json_list(memory_ids))
+
+
 async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
     """They must be forgotten already, so that no belief rests on them."""
     ids = json_list(memory_ids)
@@ -97,8 +104,8 @@ async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
         f"DELETE FROM turns WHERE id IN (SELECT turn_id FROM turn_memories WHERE memory_id {_AMONG})", ids
     )
     await db.run(f"DELETE FROM actions WHERE kind != 'split' AND target {_AMONG}", ids)
-    await db.run(f"DELETE FROM suggestions WHERE memory_id {_AMONG}", ids)
-    await db.run(f"DELETE FROM claims WHERE memory_id {_AMONG}", ids)
+    await empty_suggestions(db, await db.column(f"SELECT id FROM suggestions WHERE memory_id {_AMONG}", ids))
+    await delete_claims(db, memory_ids)
     await db.run(f"DELETE FROM memories WHERE id {_AMONG}", ids)
     # Terms and words are the text too, in pieces.
     await db.run("DELETE FROM beliefs WHERE basis = 'retracted'")
@@ -109,9 +116,7 @@ async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
     await db.run("DELETE FROM words WHERE id NOT IN (SELECT word_id FROM claim_words)")
 
 
-async def delete_rows(
-    db: Connection, holder: Literal["turn", "draft", "suggestion"], ids: Iterable[int]
-) -> None:
+async def delete_rows(db: Connection, holder: Literal["turn", "draft"], ids: Iterable[int]) -> None:
     await db.run(f"DELETE FROM {holder}s WHERE rowid {_AMONG}", json_list(ids))
 
 

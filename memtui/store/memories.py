@@ -14,6 +14,8 @@ from memtui.store.details import Details, Span, attach
 Origin = Literal["typed", "clipboard", "message", "verdict", "operation", "assistant"]
 # The reader of a memory whose claims the user edited.
 BY_HAND = "user"
+# A pronoun reaches back over this many typed memories, and this long.
+LOOK_BACK, SECONDS_IN_MIND = 8, 3600
 
 _MEMORIES = """
     SELECT memories.id, memories.text, origin, said_at, message_id, title, source, role, step, unread,
@@ -107,12 +109,12 @@ async def ids_tagged(db: Connection, tags: Sequence[str]) -> list[int]:
     return await db.column(f"SELECT id FROM memories WHERE forgotten_at IS NULL{tagged} ORDER BY id", *tags)
 
 
-async def typed_before(db: Connection, moment: float, seconds: float, limit: int) -> list[Memory]:
-    """Newest first."""
+async def typed_before(db: Connection, moment: float) -> list[Memory]:
+    """Those that a pronoun could reach back to, newest first."""
     rows = await db.rows(
         f"""{_IN_FORCE} AND origin = 'typed' AND said_at < ?1 AND said_at > ?1 - ?2
         ORDER BY said_at DESC LIMIT ?3""",
-        *(moment, seconds, limit),
+        *(moment, SECONDS_IN_MIND, LOOK_BACK),
     )
     return [_as_memory(*row) for row in rows]
 

@@ -11,7 +11,7 @@ Status = Literal["pending", "in_progress", "done", "skipped"]
 Role = Literal["user", "assistant", "unknown"]
 
 _FIELDS = """sessions.id, title, source, status, time, message_count, reading_position, reading_offset,
-    suggestion_count"""
+    suggestion_count, sessions.is_private"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,7 @@ class Session:
     reading_position: int
     reading_offset: int
     suggestion_count: int
+    is_private: bool
 
     @property
     def is_open(self) -> bool:

@@ -42,6 +42,25 @@ async def add(
     await db.run_many("INSERT INTO turn_memories VALUES (?, ?)", [(one, turn) for one in set(memory_ids)])
 
 
+async def for_outsiders(db: Connection, limit: int) -> list[Turn]:
+    """Of the latest, those since anything was forgotten that draw only on what this reader can see."""
+    last_forgetting = """SELECT coalesce(max(forgotten_at), 0) FROM main.memories
+        WHERE forgotten_at IS NOT NULL OR archived_at IS NOT NULL"""
+    found = []
+    for turn in await latest(db, limit):
+        is_clear = await db.number(
+            f"""SELECT time > ({last_forgetting})
+                AND NOT EXISTS (SELECT 1 FROM turn_memories WHERE turn_id = ?1
+                    AND NOT EXISTS (SELECT 1 FROM memories WHERE id = memory_id))
+            FROM turns WHERE id = ?1""",
+            turn.id,
+        )
+        # A passage of a transcript may have become private since, and its line is not worth the check.
+        if is_clear and not any(line.passage for line in turn.reply):
+            found.append(turn)
+    return found
+
+
 async def latest(db: Connection, limit: int) -> list[Turn]:
     """Oldest first."""
     rows = await db.rows("SELECT id, said, reply FROM turns ORDER BY id DESC LIMIT ?", limit)

@@ -16,17 +16,19 @@ async def spans_in(db: Connection, message_ids: Iterable[int]) -> list[Span]:
         UNION SELECT passages.message_id, start, stop FROM passages
             JOIN main.memories ON memories.id = memory_id
             WHERE passages.message_id IN (SELECT value FROM json_each(?1)) AND (
-                forgotten_at IS NOT NULL OR EXISTS (
+                forgotten_at IS NOT NULL OR memories.id IN withheld_memories OR EXISTS (
                     SELECT 1 FROM claims WHERE memory_id = memories.id AND superseded_by IS NOT NULL))""",
         json_list(message_ids),
     )
     return list(map(Span._make, rows))
 
 
-async def forgotten_texts(db: Connection) -> list[str]:
+async def texts(db: Connection) -> list[str]:
+    """Of the memories that are forgotten, or withheld from this reader."""
     return await db.column(
-        """SELECT DISTINCT text FROM main.memories
-        WHERE (forgotten_at IS NOT NULL OR archived_at IS NOT NULL) AND forgotten_at IS NOT NULL"""
+        """SELECT text FROM main.memories
+        WHERE (forgotten_at IS NOT NULL OR archived_at IS NOT NULL) AND forgotten_at IS NOT NULL
+        UNION SELECT text FROM main.memories WHERE id IN withheld_memories"""
     )
 
 
@@ -38,6 +40,10 @@ async def mark_purged(db: Connection, memory_ids: Sequence[int], copies: Iterabl
         json_list(memory_ids),
     )
     await db.run_many("INSERT OR IGNORE INTO purged_passages VALUES (?, ?, ?)", copies)
+
+
+async def purged_in(db: Connection, message_id: int) -> list[tuple[int, int]]:
+    return await db.rows("SELECT start, stop FROM purged_passages WHERE message_id = ?", message_id)
 
 
 async def move_purged(db: Connection, message_id: int, before: str, after: str) -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from memtui.errors import MemtuiError
+from memtui.files import privately
 from memtui.store.runs import Step
 from memtui.text import clean, escaped, one_line
 from memtui.writer.plan import Plan
@@ -52,16 +53,17 @@ def append_step(folder: Path, step: Step) -> None:
         _append(folder / f"{step.method}.log", _log_entry(step).encode())
 
 
-def export_markdown(run: Run, name: str) -> None:
+def export_markdown(run: Run, name: str) -> Path:
     """The text is the model's Markdown already. The prompt is the title, and stays text."""
     title = escaped(one_line(run.plan.prompt))
     path = Path.home() / name[2:] if name.startswith("~/") else Path(name)
     with _explained(path):
         try:
-            with path.open("x", encoding="utf-8") as file:
+            with open(path, "x", encoding="utf-8", opener=privately) as file:
                 file.write(f"# {title}\n\n{run.drafts[0].text}\n")
         except FileExistsError:
             raise MemtuiError(f"{path} exists. Choose another name.") from None
+    return path.resolve()
 
 
 def _text_entry(step: Step) -> str:
@@ -76,7 +78,7 @@ def _log_entry(step: Step) -> str:
 
 
 def _append(path: Path, data: bytes) -> None:
-    with path.open("ab") as file:
+    with open(path, "ab", opener=privately) as file:
         file.write(data)
 
 

@@ -7,14 +7,16 @@ from dataclasses import asdict, replace
 
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
+from memtui.memory.outgoing.door import Door
 from memtui.models.chat import ChatModel, ModelError
-from memtui.store import runs
+from memtui.store import runs, written_files
 from memtui.store.database import Store
 from memtui.store.runs import PROSE_TASKS, RunRow, Steering, Step
 from memtui.text import clean, count_words
 from memtui.writer.briefing import Call, check_fit, next_call
 from memtui.writer.calling import make_call
 from memtui.writer.draft import Draft
+from memtui.writer.output import export_markdown
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import MAX_ATTEMPTS
 from memtui.writer.run import Listener, Run, Stored
@@ -32,15 +34,24 @@ class TokenCapError(MemtuiError):
 
 
 class Writer:
-    def __init__(self, store: Store, model_named: Callable[[str], ChatModel], recollect: Recollect) -> None:
+    def __init__(
+        self, store: Store, model_named: Callable[[str], ChatModel], recollect: Recollect, door: Door
+    ) -> None:
         self._store = store
         self._model_named = model_named
         self._recollect = recollect
+        self._door = door
 
     async def start(self, plan: Plan, folder: str | None = None) -> Run:
         plan = plan.cleaned()
         check_fit(plan, plan.pins)
         return await self._stored(Run(0, plan), folder)
+
+    async def export(self, run: Run, name: str) -> None:
+        """Write its text as a Markdown file, which a purge then knows of."""
+        path = export_markdown(run, name)
+        async with self._store.write() as db:
+            await written_files.note(db, path, "text")
 
     async def past_runs(self, limit: int, folder: str | None = None) -> list[RunRow]:
         async with self._store.read() as db:
@@ -57,6 +68,7 @@ class Writer:
     ) -> None:
         """Carry the run on from its last finished step to its end, or only to the next handoff."""
         await self._caught_up(run)
+        await self._check_privacy(run)
         for draft in [only] if only else run.drafts:
             failures, segments = 0, len(draft.segments)
             while not draft.is_finished:
@@ -117,6 +129,16 @@ class Writer:
             step_id = await runs.last_step_id(db, run.id)
         run.last_step_id = step_id
         run.add(step)
+
+    async def _check_privacy(self, run: Run) -> None:
+        """Its summaries and its text would carry a memory that an earlier prompt was given."""
+        prompts = [step.prompt for draft in run.drafts for step in draft.steps]
+        is_sent = run.plan.uses_memory and self._model_named(run.plan.model).is_server
+        if is_sent and await self._door.has_withheld_text(prompts):
+            raise MemtuiError(
+                "This text was written with a memory that is private now, so it is sent to no server. "
+                "Go on with the embedded model, or start it again."
+            )
 
     async def _stored(self, run: Run, folder: str | None) -> Run:
         label = self._model_named(run.plan.model).label

@@ -295,7 +295,7 @@ async def test_a_servers_citation_is_checked(workspace, said, answer, passage, q
     talk = served(workspace, answer=answer, passage=passage, quote=quote)
     found = await talk("Where did I meet Ada?")
     assert (found.short, [one.text for one in found.sources]) == (short, [said] if short else [])
-    (request,) = talk.mind.parts.model.requests
+    (request,) = talk.mind.parts.model.unguarded.requests
     assert f"[1] On 1 Mar 2026 the user wrote {json.dumps(said)}" in request.prompt
 
 
@@ -303,7 +303,7 @@ async def test_a_servers_citation_is_checked(workspace, said, answer, passage, q
 async def test_a_server_is_asked_whose_fact_it_has_cited(workspace, is_somebody_else, short):
     await chat_on(workspace.store, "2026-03-01", "My neighbour Sam is allergic to peanuts.")
     talk = served(workspace, answer="peanuts", passage=1, quote="allergic to peanuts")
-    model = talk.mind.parts.model
+    model = talk.mind.parts.model.unguarded
     cite = model.reply
     model.reply = lambda prompt: (
         cite(prompt) if "Passages:" in prompt else json.dumps({"is_somebody_else": is_somebody_else})

@@ -14,6 +14,7 @@ from memtui.memory.answering.passages import Passage
 from memtui.memory.replies import Answer
 from memtui.models.chat import ChatModel, Request, quoted, whole_reply
 from memtui.models.structured import structured
+from memtui.sensitive import MASK
 from memtui.text import clean, date, one_line
 
 _READING = """\
@@ -84,10 +85,14 @@ def _described(passage: Passage) -> str:
 
 def _checked(inquiry: Inquiry, citation: _Citation, passage: Passage) -> Reading | None:
     answer, words = clean(citation.answer).strip(" ."), clean(citation.quote).rstrip(". ").split()
-    pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
+    # The model has seen a mask where the passage has a secret.
+    spaced = r"\s+".join(map(re.escape, words)).replace(re.escape(MASK), ".+?")
+    pattern = re.compile(spaced, re.IGNORECASE)
     quote = pattern.search(passage.text.body, *passage.window) if words else None
     if quote is None or not checks.has_names(inquiry, passage):
         return None
+    if MASK in answer:
+        return checks.whole(inquiry, replace(passage, place=passage.text.places_in(*quote.span())[0]))
     if not inquiry.is_closed:
         return checks.checked(inquiry, passage, answer)
     # A yes or a no stands in no passage, so the check is of the sentence that is quoted.

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from memtui.language import lexicon, moods, numerals, voices
 from memtui.language.inquiry import Inquiry
 from memtui.language.intents import is_question
-from memtui.language.pieces import Span
 from memtui.language.roles import swaps_roles
 from memtui.memory.answering.locating import WORD, located, unmarked
 from memtui.memory.answering.passages import Passage
+from memtui.spans import Span
 from memtui.store.sessions import Post
 
 # "It went up by 100" does not say what it is now.

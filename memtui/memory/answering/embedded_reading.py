@@ -7,11 +7,11 @@ from math import log
 
 from memtui.language import voices
 from memtui.language.inquiry import Inquiry
-from memtui.language.pieces import Span
 from memtui.memory.answering import checks
 from memtui.memory.answering.checks import Reading
 from memtui.memory.answering.passages import Passage
 from memtui.models.embedded import Reader
+from memtui.spans import Span
 
 # All in log-odds. docs/evaluations.md says how they were set.
 _FOR_ITS_OWN_SENTENCE = 0.4

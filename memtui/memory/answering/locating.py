@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from memtui.language import lexicon, numerals, voices
 from memtui.language.clause_spans import clause_at
 from memtui.language.inquiry import Inquiry
-from memtui.language.pieces import Span
 from memtui.memory.answering.passages import Passage
+from memtui.spans import Span
 
 WORD = re.compile(r"[^\W_]+(?:['’.:/-][^\W_]+)*")
 # The share of an answer's letters that must stand in its source. A model's spelling may differ a little.

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from memtui.language import voices
 from memtui.language.mixed import looks_like_narsese, prose_sentences
-from memtui.language.pieces import Span, sentences_of
+from memtui.language.pieces import sentences_of
 from memtui.memory.answering.withdrawing import withdrawn_parts
+from memtui.spans import Span
 from memtui.store import claims, memories, sessions
 from memtui.store.claims import Held
 from memtui.store.connection import Connection
@@ -161,9 +162,10 @@ async def texts_of(db: Connection, documents: Iterable[int], *, with_superseded:
 
 
 async def _corrected(db: Connection, held: Sequence[Held]) -> set[int]:
-    """The claims that never held."""
+    """The claims that never held, or may not have, since what ended them is withheld."""
     enders = await claims.with_ids(db, [claim.superseded_by for claim in held if claim.superseded_by])
-    return {one.id for one in held if one.superseded_by and enders[one.superseded_by].is_correction}
+    changes = {number for number, ender in enders.items() if not ender.is_correction}
+    return {one.id for one in held if one.superseded_by and one.superseded_by not in changes}
 
 
 def _text_of(memory: Memory, held: Sequence[Held], ended: Sequence[Held]) -> Text:

@@ -30,10 +30,17 @@ _UNKNOWN = Answer(None, "I don't know.", "unknown")
 
 
 class Pipeline:
-    """One question. With `at`, it is asked as of that moment."""
+    """One question. With `at`, it is asked as of that moment. One that `is_private` goes to no server."""
 
     def __init__(
-        self, parts: Parts, question: Question, inquiry: Inquiry, reasoning: Reasoning, at: float | None
+        self,
+        parts: Parts,
+        question: Question,
+        inquiry: Inquiry,
+        reasoning: Reasoning,
+        at: float | None,
+        *,
+        is_private: bool,
     ) -> None:
         self._parts = parts
         self._question = question
@@ -41,7 +48,7 @@ class Pipeline:
         self._reasoning = reasoning
         self._problems = Problems()
         self._retrieval = Retrieval(parts, inquiry, at, self._problems)
-        self._reader = PassageReader(parts, inquiry, self._problems)
+        self._reader = PassageReader(parts, inquiry, at, self._problems, is_private=is_private)
 
     async def answer(self) -> Answer:
         reasoned = await self._reasoning.firm()
@@ -102,7 +109,7 @@ class Pipeline:
         readings = await self._reader.read(best)
         if readings is None:
             return self._reader.whole_sentence(best)
-        if self._parts.model.is_server:
+        if self._reader.uses_server:
             # Its model has seen the dates, and has chosen among the passages itself.
             return citing.quoted_answer(readings) if readings else None
         supported = selection.well_supported(inquiry, readings, passages)
@@ -127,7 +134,8 @@ class Pipeline:
 
     async def _from_own_knowledge(self) -> Answer | None:
         # A model knows nothing about the user.
-        if self._parts.settings.answer_from_model and not self._inquiry.is_about_user:
+        may_ask = self._reader.uses_server or not self._parts.model.is_server
+        if self._parts.settings.answer_from_model and may_ask and not self._inquiry.is_about_user:
             from memtui.memory.answering import by_server
 
             with self._problems.noting():

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from memtui.language.inquiry import Inquiry
 from memtui.language.mixed import prose_sentences
-from memtui.language.pieces import Span
 from memtui.language.sentences import is_fence
 from memtui.memory.answering import checks
 from memtui.memory.answering.checks import Reading
 from memtui.memory.answering.passages import Passage
+from memtui.spans import Span
 from memtui.store.memories import Memory
 
 _LEAST_RELEVANCE, _BEHIND_TO_RIVAL = -2.0, 2.0

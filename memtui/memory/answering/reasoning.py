@@ -70,8 +70,14 @@ class Reasoning:
         """Put what the answer found into the table of beliefs, unless it is of the past."""
         general = [one.belief for one in self._found if one.query.view == "now" and self._at is None]
         for belief in general:
-            if belief in answer.beliefs and not is_implied(belief) and not await _is_listed(db, belief):
+            if belief in answer.beliefs and not is_implied(belief) and await self._is_news(db, belief):
                 await upkeep.record(db, belief)
+
+    async def _is_news(self, db: Connection, belief: Belief) -> bool:
+        """What was found behind the door lacks the private evidence, so it replaces no row."""
+        row = await beliefs.find(db, belief.statement)
+        is_partial = self._parts.store is self._parts.door.store
+        return row is None or (not is_partial and Truth(row.frequency, row.confidence) != belief.truth)
 
     async def _as_worded(self) -> Answer | None:
         if is_about_events(self._question):
@@ -104,8 +110,3 @@ class Reasoning:
                 if not await documents.matching(db, name, 1, memories_only=True):
                     return False
             return bool(self._words) and await words.any_besides(db, self._words)
-
-
-async def _is_listed(db: Connection, belief: Belief) -> bool:
-    row = await beliefs.find(db, belief.statement)
-    return row is not None and Truth(row.frequency, row.confidence) == belief.truth

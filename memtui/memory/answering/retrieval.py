@@ -11,10 +11,9 @@ from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.passages import Passage, Text, texts_of
 from memtui.memory.answering.problems import Problems
 from memtui.memory.parts import Parts
-from memtui.memory.understanding import SECONDS_IN_MIND
 from memtui.store import documents, usage
 from memtui.store.documents import Scope, Voice
-from memtui.store.memories import Memory
+from memtui.store.memories import SECONDS_IN_MIND, Memory
 from memtui.store.sessions import Post
 
 if TYPE_CHECKING:

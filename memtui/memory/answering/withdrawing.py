@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from memtui.language import lexicon
-from memtui.language.pieces import Span, sentences_of
+from memtui.language.pieces import sentences_of
+from memtui.spans import Span
 from memtui.store import sessions, withdrawn
 from memtui.store.connection import Connection
 from memtui.store.sessions import Post
@@ -23,7 +24,7 @@ async def withdrawn_parts(db: Connection, posts: Sequence[Post]) -> dict[int, li
     )
     known = {post.id: post for post in (*posts, *prompts)}
     spans = await withdrawn.spans_in(db, known)
-    forgotten = _sentences_in(await withdrawn.forgotten_texts(db))
+    forgotten = _sentences_in(await withdrawn.texts(db))
     own = {
         number: [(one.start, one.stop) for one in spans if one.message_id == number]
         + _saying(post.text, forgotten)

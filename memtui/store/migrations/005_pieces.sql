@@ -82,7 +82,8 @@ ALTER TABLE sessions ADD COLUMN is_private INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX private_memories ON memories (id) WHERE is_private;
 CREATE INDEX closed_sessions ON sessions (id) WHERE is_private OR status = 'skipped';
 
--- The documents that a reader may not see: none, until store/views.py puts another view in its place.
+-- The documents that a reader may not see: none, until store/views.py puts others in their place.
+CREATE VIEW withheld_memories (id) AS SELECT 0 WHERE 0;
 CREATE VIEW withheld (document) AS SELECT 0 WHERE 0;
 
 -- The files that were written from the store, so that a purge can look in them.
