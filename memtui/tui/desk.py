@@ -7,7 +7,6 @@ from textual import work
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.screen import Screen
 
 from memtui.ambient import hint_once
 from memtui.errors import MemtuiError
@@ -19,6 +18,7 @@ from memtui.tui.keymap import shown_key
 from memtui.tui.messages import DraftPicked, DraftsChanged, News, SourceWanted, TextPasted
 from memtui.tui.panes.catalogue import PANES, pane_class
 from memtui.tui.panes.pane import Pane, keys_of
+from memtui.tui.typing_guard import TypingGuardScreen, is_typing
 from memtui.tui.widgets.bars import KeysBar, StatusBar, TopBar
 from memtui.workspace import Workspace
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _key = keys_of("")
 
 
-class Desk(Screen[None]):
+class Desk(TypingGuardScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
         *(
@@ -81,7 +81,11 @@ class Desk(Screen[None]):
 
     async def action_show(self, name: str, beside: str = "") -> None:
         if name not in self._panes:
-            await self.query_one("#panes").mount(self._new_pane(name))
+            pane = self._new_pane(name)
+            pane.display = not is_typing(self)
+            await self.query_one("#panes").mount(pane)
+        if is_typing(self):
+            return
         self.set_class(bool(beside), "-beside")
         for other, pane in self._panes.items():
             pane.display = other in (name, beside)

@@ -11,12 +11,13 @@ from textual.app import App
 from textual.dom import DOMNode
 
 from memtui.courtesy import note_key
+from memtui.tui.typing_guard import TypingGuardApp
 
 # A widget that is busy must not hold the keys up for long.
 _PATIENCE_SECONDS = 2.5
 
 
-class OrderedKeysApp(App[None]):
+class OrderedKeysApp(TypingGuardApp):
     def __init__(self) -> None:
         super().__init__()
         self._typed: asyncio.Queue[events.Event] = asyncio.Queue()
@@ -29,12 +30,15 @@ class OrderedKeysApp(App[None]):
             note_key()
             self._typed.put_nowait(event)
         else:
+            if not event.is_forwarded:
+                self.note_input(event)
             await super().on_event(event)
 
     async def _deliver_in_order(self) -> None:
         while True:
             event = await self._typed.get()
             path = (self.focused or self.screen).ancestors_with_self
+            self.note_input(event)
             try:
                 await super().on_event(event)
             except Exception as error:

@@ -88,7 +88,6 @@ class BeliefsPane(Pane):
         self.screen.set_focus(self._viewer.rows if self._line.has_focus else self._line)
 
     def action_filter(self) -> None:
-        self._viewer.filter_line.add_class("-in-use")
         self.screen.set_focus(self._viewer.filter_line)
 
     def action_narsese(self) -> None:

@@ -171,7 +171,6 @@ class SessionsPane(SuggestionKeys):
             await self._list.search_for("", shown.id if shown and shown.is_open else None)
 
     def action_search(self) -> None:
-        self._list.search_line.add_class("-in-use")
         self.screen.set_focus(self._list.search_line)
 
     @in_turn

@@ -91,6 +91,8 @@ class DraftForm(Vertical):
         for line in (self._tags, self._date, self._source):
             line.cursor_position = len(line.value)
         self._claims.load_text(details.own_claims or "")
+        if details.own_claims is None and self._claims.has_focus:
+            self.screen.set_focus(self.page)
         self._claims.display = details.own_claims is not None
         self._source.placeholder, self._date.placeholder = draft.origin, "today"
         self.page.border_title = f"Editing [{draft.edit_of}]" if draft.edit_of else "Capture"

@@ -32,6 +32,13 @@ class Line(Input):
         event.text = on_one_line(event.text)
 
 
+class SearchLine(Line):
+    """Takes up room only while it has text or the focus."""
+
+    def on_input_changed(self) -> None:
+        self.set_class(bool(self.value), "-has-text")
+
+
 class RecallingLine(Line):
     """Up and down go through the earlier lines, and back to what was being typed."""
 

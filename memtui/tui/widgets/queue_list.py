@@ -17,7 +17,8 @@ from memtui.store.finding_sessions import Order, Selection
 from memtui.store.sessions import Session, Status
 from memtui.text import date, one_line
 from memtui.tui.display import MUTED, lines, plain
-from memtui.tui.widgets.fields import Line
+from memtui.tui.typing_guard import is_typing
+from memtui.tui.widgets.fields import SearchLine
 from memtui.tui.widgets.paged_rows import MARGIN, PagedRows
 
 _ORDERS: tuple[Order, ...] = get_args(Order)
@@ -32,7 +33,7 @@ class QueueList(Vertical):
     def __init__(self, queue: Queue) -> None:
         super().__init__()
         self._queue = queue
-        self.search_line = Line("Words, or source: status: after:", id="queue-search")
+        self.search_line = SearchLine("Words, or source: status: after:", id="queue-search")
         self.rows = PagedRows(self._draw, id="queue", row_height=2)
         self._progress = Static(id="progress")
         self._note = Static(id="queue-note")
@@ -57,7 +58,6 @@ class QueueList(Vertical):
         self._label()
 
     def on_input_changed(self) -> None:
-        self.search_line.set_class(bool(self.search_line.value), "-in-use")
         self.reload(_TYPING_PAUSE_SECONDS)
 
     def on_paged_rows_moved(self) -> None:
@@ -67,9 +67,9 @@ class QueueList(Vertical):
         self._page()
 
     async def search_for(self, query: str, cursor_id: int | None = None) -> None:
-        self.search_line.value = query
-        self.search_line.cursor_position = len(query)
-        self.search_line.set_class(bool(query), "-in-use")
+        if not (self.search_line.has_focus and is_typing(self)):
+            self.search_line.value = query
+            self.search_line.cursor_position = len(query)
         await self.load(cursor_id)
 
     async def next_order(self) -> None:

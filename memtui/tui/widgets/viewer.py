@@ -18,7 +18,7 @@ from memtui.store.belief_pages import Order, Selection
 from memtui.store.beliefs import BeliefRow
 from memtui.text import clean, one_line
 from memtui.tui.display import MUTED, plain
-from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.fields import SearchLine
 from memtui.tui.widgets.grounds import Grounds
 from memtui.tui.widgets.paged_rows import MARGIN, PagedRows
 from memtui.tui.widgets.plot import bar, truth_colour
@@ -45,7 +45,7 @@ class Viewer(Vertical):
         super().__init__()
         self._listing = listing
         self._chat = chat
-        self.filter_line = Line("Filter", id="filter")
+        self.filter_line = SearchLine("Filter", id="filter")
         self.rows = PagedRows(self._draw, id="belief-rows")
         self.grounds = Grounds()
         self._heading = Static(id="heading")
@@ -87,10 +87,9 @@ class Viewer(Vertical):
         self._label()
 
     def on_input_changed(self) -> None:
-        self.filter_line.set_class(bool(self.filter_line.value), "-in-use")
         self._start_over(_TYPING_PAUSE_SECONDS)
 
-    def on_input_submitted(self, event: Line.Submitted) -> None:
+    def on_input_submitted(self, event: SearchLine.Submitted) -> None:
         event.stop()
         self.screen.set_focus(self.rows)
 

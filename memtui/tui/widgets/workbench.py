@@ -12,12 +12,14 @@ from memtui.errors import MemtuiError
 from memtui.memory import describe
 from memtui.memory.clashes import Resolution
 from memtui.store.drafts import Draft
+from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.autosave import Autosave
 from memtui.tui.display import explain, toast
 from memtui.tui.messages import DraftPicked, DraftsChanged, StoreChanged
 from memtui.tui.panes.pane import SAVING
 from memtui.tui.resolve_dialog import Resolve
+from memtui.tui.typing_guard import is_typing
 from memtui.tui.widgets.draft_form import DraftForm
 from memtui.workspace import Workspace
 
@@ -62,11 +64,23 @@ class Workbench(Vertical):
         self._note(self.form.draft)
 
     def fill(self, draft: Draft) -> None:
+        """Open the draft in the form. If the user is typing there, it waits for its turn."""
         held = self.form.draft
         is_same = held.key == draft.key or (held.text, held.edit_of) == (draft.text, draft.edit_of)
-        if not (held.is_worth_keeping and is_same):
+        if held.is_worth_keeping and is_same:
+            return
+        self.release(draft)
+        if self.form.has_focus_within and is_typing(self):
+            self._note(draft)
+            self._set_aside.append(draft)
+            self.post_message(DraftsChanged())
+            toast(
+                self,
+                f"“{one_line(draft.text, 40)}” is not saved yet, and comes into the form next.",
+                "warning",
+            )
+        else:
             self._note(held)
-            self.release(draft)
             self._set_aside += [held] * held.is_worth_keeping
             self._cleared = None
             self._show(draft)
