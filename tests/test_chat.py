@@ -132,17 +132,11 @@ async def test_an_interview_about_the_user_takes_words_or_sentences_and_can_be_s
         ("undo", "*undo"),
         ("Forget [1].", "*forget=1"),
         ("/quit", "ctrl+q"),
-        ("Please forget that I'm allergic to penicillin.", "[1] I'm allergic to penicillin.  *forget=1"),
     ],
 )
 async def test_a_command_without_its_star_is_neither_kept_nor_obeyed(talk, line, hint):
     assert hint in await talk.shown("I'm allergic to penicillin.", line)
     assert [memory.id for memory in await talk.mind.listing.newest_memories(9)] == [1]
-
-
-@pytest.mark.parametrize("line", ["Forget about tea, coffee is my drink.", "Forget about tea until May."])
-async def test_a_note_that_opens_like_a_command_is_kept(talk, line):
-    assert isinstance(await talk("I like tea.", line), Kept)
 
 
 async def test_a_memorys_number_is_not_taken_for_a_beliefs(talk):

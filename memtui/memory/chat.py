@@ -8,11 +8,14 @@ from typing import Literal
 
 from memtui.errors import MemtuiError
 from memtui.language import intents
+from memtui.language.choices import Choice, choice_in
 from memtui.language.lexicon import load_dictionary
 from memtui.language.mixed import looks_like_narsese, split_mixed
 from memtui.language.reader import read
 from memtui.memory import describe, grounding, talk
 from memtui.memory.commands import Commands
+from memtui.memory.forget_matches import matches_for
+from memtui.memory.forget_offer import ForgetOffer, bring_back, forget_each
 from memtui.memory.hints import hint_for
 from memtui.memory.mind import Mind
 from memtui.memory.parts import checked
@@ -32,11 +35,12 @@ _ASKS_FOR_GROUNDS = re.compile(
     r"(?i)(?:why(?: not| is that| so)?|how come|says who|are you sure"
     r"|(?:why|how) do you (?:know|think|say|believe)(?: that| so| this)?)\??"
 )
+_ASKS_FOR_A_NOTE = re.compile(r"(?i)\W*(?:no\W+)?(?:(?:keep|save) (?:it |that )?as )?(?:a )?note(?: it)?\W*")
 _STEPS = re.compile(r"[0-9]+")
 
 
 class Chat:
-    """One person's conversation. Its history is in the store; an interview ends with this object."""
+    """One person's conversation. Its history is in the store; an interview or an offer ends with it."""
 
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
@@ -44,6 +48,11 @@ class Chat:
         # What was last said or asked, for the attention buffer.
         self.topic = ""
         self._last_answer: Answer | None = None
+        self._offer: ForgetOffer | None = None
+        # The memories that "that" would mean.
+        self._last_shown: list[int] = []
+        # Those that one answer to an offer forgot, which one *undo brings back.
+        self._forgotten_together: list[int] = []
 
     @property
     def has_copies_to_clear(self) -> bool:
@@ -71,30 +80,72 @@ class Chat:
 
     async def respond(self, line: str) -> AsyncIterator[Reply | Piece]:
         line = checked(line)
-        command = _COMMAND.fullmatch(line)
+        await load_dictionary()
+        recorded_as, stream = await self._route(line)
         replies: list[Reply] = []
-        async for reply in self._replies(line, command):
+        async for reply in stream:
             if not isinstance(reply, Piece):
                 replies.append(reply)
-            if isinstance(reply, Answer | Kept | Amended):
-                self._last_answer = reply if isinstance(reply, Answer) else None
-            if isinstance(reply, Answer):
-                self._commands.passages = [one.span for one in reply.quotes if one.span]
+                self._note(reply)
             yield reply
-        if not command or self._commands.is_recorded(command["name"]):
-            await self._record(line, replies)
+        if recorded_as:
+            await self._record(recorded_as, replies)
 
-    async def _replies(self, line: str, command: re.Match[str] | None) -> AsyncIterator[Reply | Piece]:
-        interview = self._commands.interview
-        await load_dictionary()
+    def _note(self, reply: Reply) -> None:
+        """Remember what the next line may refer to."""
+        if isinstance(reply, Answer):
+            self._last_answer, self._last_shown = reply, [memory.id for memory in reply.support]
+            self._commands.passages = [one.span for one in reply.quotes if one.span]
+        elif isinstance(reply, Kept | Amended):
+            self._last_answer, self._forgotten_together = None, []
+            self._last_shown = [memory.id for memory in reply.memories] if isinstance(reply, Kept) else []
+
+    async def _route(self, line: str) -> tuple[str, AsyncIterator[Reply | Piece]]:
+        """The words under which the history records the turn, if it does, and the replies."""
+        offer, self._offer = self._offer, None
         if line.startswith("//"):
-            yield remark(f"Comment: {line[2:]}")
-        elif command:
-            yield await self._commands.run(command["name"], (command["argument"] or "").strip())
-        elif interview.is_running and not intents.is_question(line) and not looks_like_narsese(line):
+            return line, _each(remark(f"Comment: {line[2:]}"))
+        if command := _COMMAND.fullmatch(line):
+            replies = await self._run(command["name"], (command["argument"] or "").strip())
+            return line if self._commands.is_recorded(command["name"]) else "", _each(*replies)
+        if offer and _ASKS_FOR_A_NOTE.fullmatch(line):
+            return offer.request, _each(Kept(await self._mind.remember_each(_sentences(offer.request))))
+        if offer and not offer.is_empty and (choice := choice_in(line)):
+            return await self._settle(offer, choice)
+        if not hint_for(line) and (matches := await matches_for(self._mind, line, self._last_shown)):
+            self._offer = ForgetOffer(line, matches)
+            # The history is shown again, and goes into a server's prompts.
+            return "", _each(self._offer.question())
+        return line, self._replies(line)
+
+    async def _run(self, command: str, argument: str) -> Sequence[Reply]:
+        is_undo = (command, argument) == ("undo", "")
+        undone = await bring_back(self._mind, self._forgotten_together) if is_undo else []
+        return undone or [await self._commands.run(command, argument)]
+
+    async def _settle(self, offer: ForgetOffer, choice: Choice) -> tuple[str, AsyncIterator[Reply]]:
+        if choice.kind == "no":
+            return "", _each(remark("Nothing is forgotten."))
+        if not (chosen := offer.chosen_by(choice)):
+            self._offer = offer
+            return "", _each(offer.question_again())
+        if not (forgotten := await forget_each(self._mind, chosen)):
+            return "", _each(remark("That has been forgotten or changed since."))
+        ids = [one.memory_id for one in forgotten if one.memory_id]
+
+        async def replies() -> AsyncIterator[Reply]:
+            for reply in forgotten:
+                yield reply
+            self._forgotten_together = ids if len(ids) > 1 else []
+
+        return " ".join(f"*forget={memory_id}" for memory_id in ids), replies()
+
+    async def _replies(self, line: str) -> AsyncIterator[Reply | Piece]:
+        interview = self._commands.interview
+        if interview.is_running and not intents.is_question(line) and not looks_like_narsese(line):
             async for answered in interview.take(line):
                 yield answered
-        elif hint := await hint_for(self._mind, line):
+        elif hint := hint_for(line):
             yield hint
         elif _STEPS.fullmatch(line):
             yield await self._commands.wait(line)
@@ -168,6 +219,11 @@ class Chat:
         ids = [memory_id for reply in replies for memory_id in describe.memory_ids(reply)]
         async with self._mind.parts.store.write() as db:
             await turns.add(db, line, [one for lines in shown for one in lines], ids, time.time())
+
+
+async def _each(*replies: Reply) -> AsyncIterator[Reply]:
+    for reply in replies:
+        yield reply
 
 
 def _is_news(sentence: str) -> bool:
