@@ -31,7 +31,7 @@ _ANNOUNCEMENT = re.compile(
 _VALUE = r"""(?:(?P<quote>["'`“‘]|\*\*)(?P<quoted>[^\n]{3,100}?)(?:(?P=quote)|[”’])(?!\w)|(?P<bare>\S+))"""
 _ASSIGNED = re.compile(rf"""["'*]{{0,2}}[ \t]*(?:=>|:=|=|:)\**\s{{0,3}}{_VALUE}""")
 _SAID = re.compile(
-    rf"""(?ix)(?:(?P<be>['’]s|\b(?:is|was|be))\b:?|\bto\b|:|=|\s[-–—])\s*
+    rf"""(?ix)(?:(?P<be>(?<=word)['’]s|\b(?:is|was|be))\b:?|\bto\b|:|=|\s[-–—])\s*
     (?:(?:now|still|just|actually|currently)\s+)?(?={_VALUE})"""
 )
 _ADJACENT = re.compile(rf"[ \t]+{_VALUE}")
@@ -152,6 +152,8 @@ def _secret_at(value: re.Match[str], kind: str) -> Span | None:
     start, bare = value.start("bare"), value["bare"].rstrip(".,;:)\"'`”’")
     if bare.startswith(MASK) or (_CODE.match(bare) and (is_assigned or not is_stated or bare[0] in "<{")):
         return None
+    if _is_place(bare):
+        return None
     if _is_odd(bare, kind):
         return start, start + len(bare)
     if (
@@ -169,11 +171,15 @@ def _is_odd(value: str, kind: str) -> bool:
     """Whether it is no word, and so can only be the secret itself."""
     if kind == "digits":
         return re.fullmatch(r"\d[\d#*-]{2,11}[!?]?", value) is not None
-    if _LINK_OR_ADDRESS.fullmatch(value) or value.startswith(("/", "~/", "./")):
+    if _is_place(value):
         return False
     if kind == "key":
         return len(value) >= 8 and " " not in value and not value.isdigit() and any(map(str.isdigit, value))
     return len(value) >= 4 and re.search(r"\d|\w[!@#$%^&*+]+\w|[a-z][A-Z].*[a-z][A-Z]", value) is not None
+
+
+def _is_place(value: str) -> bool:
+    return _LINK_OR_ADDRESS.fullmatch(value) is not None or value.startswith(("/", "~/", "./"))
 
 
 def _mix(token: str) -> int:

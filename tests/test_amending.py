@@ -90,7 +90,7 @@ async def test_a_purge_leaves_no_trace_in_the_file_and_spares_the_rest(talk, wor
     await workspace.search.index.catch_up()
     await talk.mind.merger.catch_up()
     assert files_with(store, "zyxqua")
-    assert "No transcript or backup" in await talk.shown("*purge=3")
+    assert "No copy of the text was found" in await talk.shown("*purge=3")
     assert files_with(store, "zyxqua") == files_with(store, "ferrit") == []
     assert sorted(await talk.table()) == ["Ferrets like eggs", "Tom is a cat"]
     assert "Tom is a cat." in [turn.said for turn in await talk.chat.history(99)]

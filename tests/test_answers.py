@@ -117,7 +117,7 @@ async def test_what_was_superseded_is_not_quoted(talk):
 async def test_the_models_own_knowledge_is_opt_in_marked_and_not_kept(store):
     assert (await talk_over(store)("What is the capital of Peru?")).basis == "unknown"
     talk = talk_over(store, answer_from_model=True)
-    model = talk.mind.parts.model
+    model = talk.mind.parts.model.unguarded
     model.reply = lambda prompt: "Lima."
     assert "model's own knowledge" in await talk.shown("What is the capital of Peru?")
     answer = await talk("What is the capital of Peru?")

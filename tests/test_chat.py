@@ -40,7 +40,10 @@ async def test_bad_narsese_is_refused_before_any_of_the_line_is_kept(talk, line)
 async def test_a_courtesy_is_answered_without_a_model_and_not_kept(talk, line):
     reply = await talk("The meeting is at 4.", line)
     assert isinstance(reply, Remark) and reply.lines[0].text
-    assert (len(await talk.mind.listing.newest_memories(9)), talk.mind.parts.model.requests) == (1, [])
+    assert (len(await talk.mind.listing.newest_memories(9)), talk.mind.parts.model.unguarded.requests) == (
+        1,
+        [],
+    )
 
 
 async def test_taking_a_thing_back_in_words_points_to_undo(talk):
@@ -58,13 +61,13 @@ async def test_a_summary_is_streamed_from_what_is_believed_now(talk):
 
 
 async def test_another_request_is_streamed_from_the_model_and_creates_no_belief(talk):
-    talk.mind.parts.model.reply = lambda prompt: "<think> hm </think> Tom is a dog."
+    talk.mind.parts.model.unguarded.reply = lambda prompt: "<think> hm </think> Tom is a dog."
     await talk("Tom is a cat.")
     *pieces, whole = [reply async for reply in talk.chat.respond("Write a poem about Tom")]
     assert (
         len(pieces) > 1 and whole.lines[0].text == "".join(piece.text for piece in pieces) == "Tom is a dog."
     )
-    assert '"Tom is a cat"' in talk.mind.parts.model.requests[0].prompt
+    assert '"Tom is a cat"' in talk.mind.parts.model.unguarded.requests[0].prompt
     assert list(await talk.table()) == ["Tom is a cat"]
 
 

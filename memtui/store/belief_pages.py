@@ -71,7 +71,7 @@ def _from(selection: Selection) -> tuple[str, list[object]]:
         test, wanted = "instr(casefold({}), ?)", wanted.casefold()
     # Each of these reads one narrow index from end to end, and not the derivations.
     matches = (
-        f"SELECT id FROM beliefs INDEXED BY beliefs_by_text WHERE {test.format('text')} "
+        f"SELECT id FROM main.beliefs INDEXED BY beliefs_by_text WHERE {test.format('text')} "
         f"UNION SELECT id FROM statements WHERE {test.format('narsese')}"
     )
     return f"FROM beliefs {where} AND +id IN ({matches})", [selection.retracted_after, wanted, wanted]

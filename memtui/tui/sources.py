@@ -39,6 +39,7 @@ class Sources(ModalScreen[tuple[str, Memory | Quote]]):
         Binding("escape,q,ctrl+o", "dismiss"),
         *(Binding(key, f"act('{act}')") for key, act in (("e", "edit"), ("f", "forget"), ("p", "pin"))),
         *(Binding(key, f"act('{act}')") for key, act in (("F", "purge"), ("r", "recover"), ("k", "keep"))),
+        Binding("P", "act('private')"),
     ]
 
     def __init__(self, listing: Listing, sources: Sequence[Memory | Quote], wanted: str = "open") -> None:
@@ -55,12 +56,17 @@ class Sources(ModalScreen[tuple[str, Memory | Quote]]):
 
     def compose(self) -> ComposeResult:
         kind = "passage" if self._wanted == "keep" else "memory"
-        self._box.border_title = "Sources" if self._wanted == "open" else f"Which {kind} to {self._wanted}?"
+        verb = "make private, or not" if self._wanted == "private" else self._wanted
+        self._box.border_title = "Sources" if self._wanted == "open" else f"Which {kind} to {verb}?"
         yield self._box
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         source = self._sources[event.option_index]
-        keys = ["k keep"] if isinstance(source, Quote) else ["e edit", "f forget", "p pin", "F purge"]
+        keys = (
+            ["k keep"]
+            if isinstance(source, Quote)
+            else ["e edit", "f forget", "p pin", "P private", "F purge"]
+        )
         if isinstance(source, Memory) and source.is_archived:
             keys.insert(0, "r recover")
         if self._wanted != "open":

@@ -9,6 +9,7 @@ from memtui.memory import notes
 from memtui.memory.mind import Mind
 from memtui.models.server import ServerChat
 from memtui.writer.plan import Plan
+from tests.pilot import using
 from tests.privacy.test_secrets import TOKEN
 from tests.support import Talk, chatgpt_record, queue_up, run, run_json, workspace_over
 from tests.test_mcp import connected
@@ -54,7 +55,9 @@ async def test_what_is_private_or_forgotten_never_leaves(served, server, talk, h
         "Thistlewood is a counsellor.", "She is kind.", "Counsellors like tea.", "Who is a counsellor?"
     )
     (derived,) = await talk.mind.listing.beliefs("Thistlewood likes tea")
-    await talk(f"*confirm={derived.id}", hiding)
+    if hiding == "*private=1":
+        await talk(f"*confirm={derived.id}")
+    await talk(hiding)
     left = await all_that_leaves(served, server, "counsellor", "Who is kind?")
     assert "counsellors like tea" in left
     assert "thistlewood" not in left
@@ -62,7 +65,9 @@ async def test_what_is_private_or_forgotten_never_leaves(served, server, talk, h
 
 async def test_the_user_is_still_answered_from_what_is_private(served, server):
     talk = Talk(served.mind)
-    await talk("*private=Thistlewood is a counsellor.", "*private=fwiw my locker number would be 417")
+    await talk(
+        "*private=Thistlewood is a counsellor.", "*private=fwiw, my locker number, of all things, is 417"
+    )
     assert await talk.short("Who is a counsellor?") == "Thistlewood"
     assert "417" in (await talk("What is my locker number?")).text
     await talk("Is Thistlewood a counsellor?", "Where does she park?")
@@ -117,11 +122,13 @@ async def test_secrets_are_masked_in_prompts_and_notes(served, server, workspace
         workspace, [f"The wifi script, on port 8443, has\n{TOKEN}", "And Kettle99 is weak for wifi."]
     )
     await talk("My wifi password is Kettle99.", "The wifi is slow.")
-    first = sent(server)
-    left = first + await all_that_leaves(served, server, "wifi", "Which port has the wifi script?")
-    assert "8443" in sent(server) and "password is [secret]" in left
-    assert "kettle99" not in left.lower().replace("and kettle99 is weak", "") + sent(server).lower()
-    assert TOKEN not in sent(server)
+    await talk("Which port has the wifi script?", "Is anything weak for wifi?", "thanks")
+    parts = served.mind.parts
+    files = [line for form in (notes.as_markdown(parts, ()), notes.as_narsese(parts)) async for line in form]
+    for left in (sent(server), (await notes.context_block(parts, "wifi")).text, "".join(files)):
+        assert "slow" in left and "secret" in left
+        assert "kettle99" not in left.lower() and TOKEN not in left
+    assert "8443" in sent(server) and "And [secret] is weak" in sent(server)
     assert await talk.short("What is my wifi password?") == "Kettle99"
 
 
@@ -175,3 +182,24 @@ async def test_mcp_is_given_no_secret_and_nothing_private(monkeypatch, tmp_path)
         None,
         True,
     ]
+
+
+async def test_a_key_marks_a_session_or_a_memory_and_the_form_keeps_one_as_private(workspace):
+    await queue_up(workspace, ["I see a counsellor."])
+    await workspace.mind.remember("I like figs.")
+    async with using(workspace) as user:
+        await user.press("P")
+        await user.sees("This session is private")
+        await user.press("p")
+        await user.sees("private or skipped")
+        await user.press("f2", "escape", "P")
+        await user.sees("[1] private I like figs.")
+        await user.press("escape", *"I like plums.", *["tab"] * 6, "right", "ctrl+s")
+        await user.sees("[2] private I like plums.")
+        await user.press("f3", "escape")
+        await user.sees("You like plums")
+        await user.press("P")
+        await user.sees("Took the private mark from [2]")
+    assert [line async for line in notes.as_markdown(workspace.mind.parts, ())][-1].startswith(
+        "- I like plums"
+    )

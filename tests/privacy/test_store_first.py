@@ -40,7 +40,7 @@ def test_a_malformed_chunk_is_a_warning(server):
 def test_the_servers_reading_takes_the_place_of_the_rules(server):
     run("remember", "I live in Ghent.")
     server.reply = lambda prompt: claims(claim("I", "use", "Zulip"))
-    kept = run_json("remember", "I moved to Zulip.", "--base-url", server.url)
+    kept = run_json("remember", "I moved to Zulip, which I use daily.", "--base-url", server.url)
     assert "replaced" not in kept
     assert {belief["text"] for belief in run_json("beliefs")} == {"You live in Ghent", "You use Zulip"}
     assert run_json("undo")["id"] == kept["id"]

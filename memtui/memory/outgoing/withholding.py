@@ -22,15 +22,14 @@ class Withholding:
         marked = await privacy.marked_memories(db)
         state = marked, await privacy.version(db)
         if state != self._state:
-            withheld = {*marked, *await self._borrowers(db, marked)}
-            if withheld:
-                withheld.update(await privacy.unbacked_verdicts(db, withheld))
+            withheld = await _with_verdicts(db, set(marked))
+            withheld = await _with_verdicts(db, withheld | await self._borrowers(db, withheld))
             self._state, self._withheld = state, withheld
         return self._withheld if self._withheld or await privacy.any_closed_session(db) else None
 
-    async def _borrowers(self, db: Connection, marked: list[int]) -> set[int]:
+    async def _borrowers(self, db: Connection, withheld: set[int]) -> set[int]:
         """Those like "She is kind", whose claims name what only a withheld or forgotten memory does."""
-        hidden = {*marked, *await privacy.forgotten_memories(db)}
+        hidden = {*withheld, *await privacy.forgotten_memories(db)}
         found: set[int] = set()
         lenders = hidden
         while lenders:
@@ -54,6 +53,10 @@ class Withholding:
             if hidden.issuperset(holders):
                 return True
         return False
+
+
+async def _with_verdicts(db: Connection, withheld: set[int]) -> set[int]:
+    return withheld.union(await privacy.unbacked_verdicts(db, withheld)) if withheld else withheld
 
 
 async def _borrowed_words(db: Connection, memory_id: int) -> set[str]:

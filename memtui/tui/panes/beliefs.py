@@ -37,6 +37,13 @@ class BeliefsPane(Pane):
         _key("escape", "switch", "Chat/table", "Move between the chat and the table"),
         _key("y", "judge('confirm')", "Confirm", "Confirm the belief, overruling the other side"),
         _key("n", "judge('dispute')", "Dispute", "Say that the belief is wrong"),
+        _key(
+            "P",
+            "act('private')",
+            "Private",
+            "Keep its memory from servers and assistants, or stop that",
+            show=False,
+        ),
         _key("p", "act('pin')", "Pin", "Pin or unpin its memory, which is then never archived"),
         _key("e", "act('edit')", "Edit", "Edit its memory"),
         _key("f,delete", "act('forget')", "Forget", "Forget its memory, or split a merge"),
@@ -261,7 +268,8 @@ class BeliefsPane(Pane):
                 self._line.insert_text_at_cursor(on_one_line(f"*edit={memory.id} {memory.text}"))
             self.screen.set_focus(self._line)
         elif act != "purge":
-            self._converse(f"*{'unpin' if act == 'pin' and memory.is_pinned else act}={memory.id}")
+            is_set = {"pin": memory.is_pinned, "private": memory.details.is_private}.get(act)
+            self._converse(f"*{'un' if is_set else ''}{act}={memory.id}")
         elif await self.app.push_screen_wait(
             Confirm("Purge this for good? There is no undo.", one_line(memory.text))
         ):

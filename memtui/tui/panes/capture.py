@@ -35,6 +35,7 @@ class CapturePane(Pane):
         _key("e", "edit", "Edit", "Open the draft or memory under the cursor in the form"),
         _key("r", "reject", "Discard", "Discard the draft under the cursor"),
         _key("f,delete", "forget", "Forget", "Forget the memory under the cursor"),
+        _key("P", "private", "Private", "Keep the memory from servers and assistants, or stop that"),
         _key("o", "source", "Source", "Go to the memory's place in its session"),
         _key("u", "undo", "Undo", "Undo the last change to a draft or memory"),
         _key("ctrl+s", "save", "Save", "Save the form as a memory"),
@@ -76,7 +77,7 @@ class CapturePane(Pane):
         in_drafts, in_memories = self._drafts.has_focus, self._memories.rows.has_focus
         return {
             **dict.fromkeys(("accept", "reject"), in_drafts),
-            **dict.fromkeys(("forget", "source"), in_memories),
+            **dict.fromkeys(("forget", "private", "source"), in_memories),
             **dict.fromkeys(("edit", "undo"), in_drafts or in_memories),
             "drafts": bool(self._drafts.items) and not in_drafts,
         }.get(action, True)
@@ -174,6 +175,15 @@ class CapturePane(Pane):
     async def action_undo(self) -> None:
         toast(self, f"Undone: {(await self.workspace.history.undo()).outcome}")
         self.post_message(StoreChanged())
+
+    @in_turn
+    async def action_private(self) -> None:
+        if memory := self._memories.rows.current:
+            amend = self.workspace.mind.amend
+            toast(
+                self, (await amend.set_private([memory.id], is_private=not memory.details.is_private)).summary
+            )
+            self.post_message(StoreChanged())
 
     def action_source(self) -> None:
         if memory := self._memories.rows.current:

@@ -55,9 +55,16 @@ class SessionsPane(SuggestionKeys):
         _key("m", "ask_model", "Ask the model", "Have the configured model suggest memories", show=False),
         _key("p", "copy_prompt", "Copy prompt", "Copy a prompt that has a web chat suggest them", show=False),
         _key("n", "match(1)", "Next match", "Go to the next match; N goes back", show=False),
-        _key("space", "toggle_mark", "Mark", "Mark the session, for d, s or o to act on", show=False),
+        _key("space", "toggle_mark", "Mark", "Mark the session, for d, s, o or P to act on", show=False),
         _key("asterisk", "mark_all", "Mark all", "Mark all the sessions listed, or none", show=False),
         _key("o", "mark('pending')", "Reopen", "Put the session back in the queue", show=False),
+        _key(
+            "P",
+            "private",
+            "Private",
+            "Keep the session from servers and assistants, or stop that",
+            show=False,
+        ),
         Binding("left_square_bracket", "suggestion(-1)", show=False),
         Binding("N", "match(-1)", show=False),
     ]
@@ -210,6 +217,15 @@ class SessionsPane(SuggestionKeys):
         elif left_open and status == "done":
             toast(self, f"Done, with {counted(left_open, 'suggestion')} left open. u undoes it.")
         await self._ready()
+
+    @in_turn
+    async def action_private(self) -> None:
+        count, is_private = await self._list.toggle_private()
+        what = "This session is" if count == 1 else f"{counted(count, 'session')} are"
+        toast(
+            self,
+            f"{what} private: kept from servers and assistants." if is_private else f"{what} not private.",
+        )
 
     @in_turn
     async def action_undo(self) -> None:

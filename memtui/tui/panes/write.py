@@ -22,7 +22,6 @@ from memtui.tui.text_dialogs import AskText, ShowText
 from memtui.tui.widgets.fields import Line
 from memtui.tui.widgets.run_view import RunView
 from memtui.writer.handoffs import change_at
-from memtui.writer.output import export_markdown
 from memtui.writer.plan import DEFAULTS, Plan
 from memtui.writer.run import Run
 
@@ -206,7 +205,7 @@ class WritePane(Pane):
         run = self._run
 
         async def export(typed: str) -> None:
-            export_markdown(run, typed.strip())
+            await self.workspace.writer.export(run, typed.strip())
             toast(self, f"Exported to {typed.strip()}.")
 
         name = "-".join(re.findall(r"\w+", run.plan.prompt[:200].lower())[:6]) or "text"

@@ -27,6 +27,7 @@ from memtui.tui.widgets.page import Page
 from memtui.workspace import Workspace
 
 _TYPING_PAUSE_SECONDS = 0.15
+_SHARED, _PRIVATE = "with assistants", "private"
 _PLACEHOLDER = "Type or paste what is worth keeping, or press ctrl+t for the clipboard. Then ctrl+s saves it."
 
 
@@ -43,6 +44,7 @@ class DraftForm(Vertical):
         self._tags = TagLine("none", id="tags")
         self._date = Line("today", id="date")
         self._sureness: Choice[Sureness] = Choice(get_args(Sureness))
+        self._audience: Choice[str] = Choice((_SHARED, _PRIVATE))
         self._source = Line("typed", id="source")
         self._claims = Page("One claim to a line, in English or Narsese", id="claims")
         self._preview = Static()
@@ -56,6 +58,7 @@ class DraftForm(Vertical):
             ("Date", self._date),
             ("Sure", self._sureness),
             ("Source", self._source),
+            ("Use", self._audience),
         ):
             yield Horizontal(Label(name), field, classes="field")
         self._claims.border_title, self._claims.border_subtitle = "Your claims", "ctrl+o drops them"
@@ -70,6 +73,7 @@ class DraftForm(Vertical):
             kind=self._kind.value if self._kind.was_chosen else loaded.details.kind,
             tags=drafting.tags_in(self._tags.value),
             sureness=self._sureness.value,
+            is_private=self._audience.value == _PRIVATE,
             source_note=self._source.value.strip(),
             own_claims=self._claims.text if self._claims.display else None,
         )
@@ -86,6 +90,7 @@ class DraftForm(Vertical):
         self.page.move_cursor(self.page.document.end)
         self._kind.offer(details.kind or kind_of(draft.text))
         self._sureness.offer(details.sureness)
+        self._audience.offer(_PRIVATE if details.is_private else _SHARED)
         self._tags.value, self._date.value = " ".join(details.tags), draft.date
         self._source.value = details.source_note
         for line in (self._tags, self._date, self._source):
@@ -161,7 +166,10 @@ class DraftForm(Vertical):
         if len(shown.wrap(max(width, 1))) > self._preview_box.size.height:
             shown = lines(*(fitted(line._replace(aside=""), width) for line in told))
         self._preview.update(shown)
-        is_server = self._workspace.chat_model.is_server and draft.details.own_claims is None
+        details = draft.details
+        is_server = (
+            self._workspace.chat_model.is_server and details.own_claims is None and not details.is_private
+        )
         self._preview_box.border_title = (
             "By rule; the model reads it on saving" if is_server else "Understood as"
         )

@@ -98,6 +98,7 @@ def _parted(typed: str) -> tuple[str, list[str], str]:
 def _draw(memory: Memory) -> Content:
     return plain(
         (f"[{memory.id}] ", MUTED),
+        ("private " if memory.details.is_private else "", "$text-warning"),
         one_line(memory.text),
         *((f" #{tag}", MUTED) for tag in memory.details.tags),
     )

@@ -87,12 +87,24 @@ class QueueList(Vertical):
 
     async def mark(self, status: Status) -> list[int]:
         """Mark the marked sessions, or else the one under the cursor, and go on to the next that is open."""
-        targets = sorted(self.marked) or list(filter(None, [self.current_id]))
+        targets = self._targets()
         following = self.ids[self.rows.cursor :] + self.ids[: self.rows.cursor]
         await self._queue.mark_all(targets, status)
         self.marked = set()
         await self.load(await self._queue.first_open(following))
         return targets
+
+    async def toggle_private(self) -> tuple[int, bool]:
+        """Of the marked sessions, or the one under the cursor. Returns how many, and if they now are."""
+        targets = await self._queue.with_ids(self._targets())
+        is_private = not all(session.is_private for session in targets)
+        await self._queue.set_private([session.id for session in targets], is_private=is_private)
+        self.marked = set()
+        await self.load()
+        return len(targets), is_private
+
+    def _targets(self) -> list[int]:
+        return sorted(self.marked) or list(filter(None, [self.current_id]))
 
     @work(group="load", exclusive=True)
     async def reload(self, after: float = 0) -> None:
@@ -169,7 +181,7 @@ class QueueList(Vertical):
         size = f"{session.message_count:,} msg"
         if session.status == "in_progress":
             size = f"{min(session.reading_position + 1, session.message_count):,}/{session.message_count:,}"
-        detail = f"   {date(session.time)} · {session.source}"
+        detail = f"   {date(session.time)} · {'private' if session.is_private else session.source}"
         if len(whole := f"{detail} · {size if session.is_open else session.status}") <= width:
             detail = whole
         return lines(
