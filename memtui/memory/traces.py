@@ -45,7 +45,7 @@ def names_among(texts: Iterable[str]) -> set[str]:
         for place, word in enumerate(re.findall(r"[^\W_]+", sentence)):
             is_name = place > 0 and word.istitle() and len(word) >= 3
             is_unknown = len(word) >= 4 and not lexicon.lemmas(word)
-            if (is_name or is_unknown) and word.lower() not in {*lexicon.FUNCTION_WORDS, "self"}:
+            if (is_name or is_unknown) and word.lower() not in {*lexicon.FUNCTION_WORDS, "self", "user"}:
                 names.add(folded(word))
     return names
 

@@ -69,6 +69,7 @@ async def test_the_user_is_still_answered_from_what_is_private(served, server):
         "*private=Thistlewood is a counsellor.", "*private=fwiw, my locker number, of all things, is 417"
     )
     assert await talk.short("Who is a counsellor?") == "Thistlewood"
+    served.reader.replies = ["417"]
     assert "417" in (await talk("What is my locker number?")).text
     await talk("Is Thistlewood a counsellor?", "Where does she park?")
     assert "Thistlewood" in await talk.shown("summarize what you know about Thistlewood")

@@ -72,4 +72,4 @@ async def _borrowed_words(db: Connection, memory_id: int) -> set[str]:
 async def _claimed_words(db: Connection, memory_id: int) -> set[str]:
     atoms = (atom for claim in await claims.of_memories(db, [memory_id]) for atom in claim.statement.atoms())
     words = {word for atom in atoms for word in atom.text.lower().split("_")}
-    return {word for word in words - lexicon.FUNCTION_WORDS - {"self"} if word.isalnum()}
+    return {word for word in words - lexicon.FUNCTION_WORDS - {"self", "user"} if word.isalnum()}

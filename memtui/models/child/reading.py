@@ -20,6 +20,8 @@ _CONFIRM = (
     "\n\nOPTIONS:\n- Yes\n- It's impossible to say\n- No"
 )
 _DECIDE = "{text}\n\nBased on the text above: {question}\n\nOPTIONS:\n- Yes\n- It's impossible to say\n- No"
+# In log-odds. So near a tie, the processor's rounding would decide which reply comes first.
+_TIE = 0.7
 # The first word of each option.
 _OPTIONS = ("Yes", "It", "No")
 
@@ -34,8 +36,15 @@ class WritingReader:
     def read(
         self, emit: Callable[[str], None], is_abandoned: Callable[[], bool], question: str, texts: list[str]
     ) -> None:
-        for reply in self._replies([_READ.format(text=text, question=question) for text in texts]):
-            emit(reply)
+        prompts = [_READ.format(text=text, question=question) for text in texts]
+        for text, replies in zip(texts, self._replies(prompts), strict=True):
+            rivals = _close_rivals(replies, text)
+            if len(rivals) > 1:
+                odds = self._odds(question, [(text, reply) for reply in rivals])
+                rivals = {
+                    reply: score + own for (reply, score), own in zip(rivals.items(), odds, strict=True)
+                }
+            emit(max(rivals, key=rivals.__getitem__))
 
     def confirm(
         self,
@@ -44,9 +53,8 @@ class WritingReader:
         question: str,
         cases: list[tuple[str, str]],
     ) -> None:
-        prompts = [_CONFIRM.format(text=text, question=question, answer=answer) for text, answer in cases]
-        for yes, unknown, no in self._option_logits(prompts):
-            emit(float(yes - np.logaddexp(unknown, no)))
+        for odds in self._odds(question, cases):
+            emit(odds)
 
     def decide(
         self,
@@ -59,12 +67,26 @@ class WritingReader:
             yes, _, no = np.exp(logits - np.logaddexp.reduce(logits))
             emit((float(yes), float(no)))
 
-    def _replies(self, prompts: Sequence[str]) -> list[str]:
+    def _replies(self, prompts: Sequence[str]) -> list[list[tuple[str, float]]]:
+        """For each prompt, the replies that begin with the two likeliest words, with their log-chances."""
         results = self._model.translate_batch(
-            self._tokens(prompts), beam_size=1, max_decoding_length=_MAX_ANSWER_TOKENS
+            self._tokens(prompts),
+            beam_size=1,
+            num_hypotheses=2,
+            return_alternatives=True,
+            return_scores=True,
+            length_penalty=0,
+            max_decoding_length=_MAX_ANSWER_TOKENS,
         )
-        ids = ([self._tokenizer.token_to_id(token) for token in one.hypotheses[0]] for one in results)
-        return [self._tokenizer.decode([n for n in reply if n is not None]).strip() for reply in ids]
+        return [list(zip(map(self._text_of, one.hypotheses), one.scores, strict=True)) for one in results]
+
+    def _text_of(self, tokens: Sequence[str]) -> str:
+        ids = map(self._tokenizer.token_to_id, tokens)
+        return str(self._tokenizer.decode([n for n in ids if n is not None])).strip()
+
+    def _odds(self, question: str, cases: Sequence[tuple[str, str]]) -> list[float]:
+        prompts = [_CONFIRM.format(text=text, question=question, answer=answer) for text, answer in cases]
+        return [float(yes - np.logaddexp(unknown, no)) for yes, unknown, no in self._option_logits(prompts)]
 
     def _option_logits(self, prompts: Sequence[str]) -> list[NDArray[np.float32]]:
         results = self._model.translate_batch(
@@ -76,3 +98,10 @@ class WritingReader:
         # An encoding's own `tokens` has the text of an unknown one, which could spell a control token.
         encodings = self._tokenizer.encode_batch(prompts)
         return [list(map(self._tokenizer.id_to_token, encoding.ids)) for encoding in encodings]
+
+
+def _close_rivals(replies: Sequence[tuple[str, float]], text: str) -> dict[str, float]:
+    """The first reply, and another part of the text that is about as likely."""
+    (first, best), *others = replies
+    distinct = [(one, score) for one, score in others if one not in first and first not in one]
+    return {first: best} | {one: score for one, score in distinct if score > best - _TIE and one in text}
