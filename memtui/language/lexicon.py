@@ -1,7 +1,10 @@
 """What is known of English words: the closed classes here, and the open ones from LemmInflect."""
 
 import asyncio
+import builtins
+import importlib
 import re
+import sys
 import threading
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -114,13 +117,30 @@ def addressed_back(tokens: Sequence[str]) -> list[str]:
 
 @cache
 def _dictionary() -> Any:
-    import lemminflect
-
     # Its tables load on first use, and once in each thread that gets there together.
     with _LOADING:
+        lemminflect = _imported_without_spacy()
         lemminflect.getAllLemmas("x")
         lemminflect.getInflection("x", "NNS")
     return lemminflect
+
+
+def _imported_without_spacy() -> Any:
+    """LemmInflect imports spaCy if it can, which takes seconds, and only to extend it."""
+    if "spacy" in sys.modules:
+        return importlib.import_module("lemminflect")
+    original = builtins.__import__
+
+    def refusing_spacy(name: str, *rest: Any, **options: Any) -> Any:
+        if name == "spacy":
+            raise ImportError(name)
+        return original(name, *rest, **options)
+
+    builtins.__import__ = refusing_spacy
+    try:
+        return importlib.import_module("lemminflect")
+    finally:
+        builtins.__import__ = original
 
 
 async def load_dictionary() -> None:
