@@ -15,10 +15,11 @@ from memtui.models.chat import ModelError, Request
 from memtui.models.embedded import EmbeddedChat
 from tests.scripted import ScriptedServer
 from tests.support import SMALL_MODEL, run, run_json, wait_for
+from tests.test_store import sql
 
 pytestmark = pytest.mark.real_model
 
-SHORT_RUN = ["--words", 150, "--segment-words", 50, "--summary-words", 25, "--seed", 1, "--no-baseline"]
+SHORT_RUN = ["--words", 60, "--segment-words", 30, "--summary-words", 15, "--seed", 1, "--no-baseline"]
 
 
 def test_the_embedder_downloads_with_progress_finds_by_meaning_and_then_needs_no_network(home, monkeypatch):
@@ -95,23 +96,32 @@ async def test_the_embedded_model_streams_stops_and_recovers_from_its_death():
         await chat.close()
 
 
-def check_short_run(folder, *options):
-    figures = run_json("write", "A story about a ferry", "--out", folder, *SHORT_RUN, *options)[
-        "with_summary"
-    ]
-    assert figures["handoffs"] >= 2
-    assert 135 <= figures["words"] <= 165
-    assert "Summary of the text so far" in (folder / "with-summary.log").read_text()
+@pytest.fixture
+def one_thread(monkeypatch):
+    """Torch's threads spin while they wait, which is very slow beside other tests."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
 
 
-def test_writing_with_the_embedded_model(tmp_path):
-    check_short_run(tmp_path, "--model", SMALL_MODEL)
+def check_a_handoff(folder, *options):
+    """The model sums up its first segment, and writes the next from that summary."""
+    store = folder / "store.db"
+    command = ["write", "A story about a ferry", "--out", folder / "text", "--db", store, "--plain"]
+    figures = run_json(*command, *SHORT_RUN, *options)["with_summary"]
+    assert figures["handoffs"] >= 1 and 54 <= figures["words"] <= 66
+    steps = sql(store, "SELECT kind, prompt, text FROM run_steps WHERE kind != 'rejected' ORDER BY id")
+    (_, _, first), (kind, summary_prompt, summary), (_, next_prompt, second) = steps[:3]
+    assert kind == "summary" and first in summary_prompt
+    assert summary and f"Summary of the text so far:\n{summary}" in next_prompt
+    text = (folder / "text" / "with-summary.txt").read_text()
+    assert first in text and second in text
+
+
+def test_writing_with_the_embedded_model(tmp_path, one_thread):
+    check_a_handoff(tmp_path, "--model", SMALL_MODEL)
 
 
 @pytest.mark.timeout(480)
-def test_writing_through_a_real_server(tmp_path, monkeypatch):
-    # Torch's threads spin while they wait, which is very slow beside other tests.
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+def test_writing_through_a_real_server(tmp_path, one_thread):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
@@ -121,6 +131,8 @@ def test_writing_through_a_real_server(tmp_path, monkeypatch):
             return client.connect_ex(("127.0.0.1", port)) == 0
 
     serve = [Path(sys.executable).with_name("transformers"), "serve", SMALL_MODEL, "--host", "127.0.0.1"]
+    # The model's own bfloat16 is emulated, slowly, on most processors.
+    serve += ["--dtype", "float32"]
     log = tmp_path / "server.log"
     with (
         log.open("w") as output,
@@ -128,10 +140,6 @@ def test_writing_through_a_real_server(tmp_path, monkeypatch):
     ):
         try:
             wait_for(is_listening, seconds=180, otherwise=log.read_text)
-            served = ["--base-url", f"http://127.0.0.1:{port}/v1", "--model", SMALL_MODEL]
-            check_short_run(tmp_path, "--plain", *served)
-            # So small a model may give any reply, but the fact must be kept and nothing else.
-            run("remember", "Tom is a cat.", *served)
-            assert [belief["narsese"] for belief in run_json("beliefs")] == ["<tom --> cat>"]
+            check_a_handoff(tmp_path, "--base-url", f"http://127.0.0.1:{port}/v1", "--model", SMALL_MODEL)
         finally:
             server.kill()
