@@ -32,10 +32,35 @@ find_python() {
     return 1
 }
 
+# The pinned torch has no build for these, which pip would report only minutes later, and obscurely.
+check_mac() {
+    if [[ $(uname -s) != Darwin ]]; then return; fi
+    local python=$1 version
+    if [[ $(uname -m) == x86_64 || $("$python" -c 'import platform; print(platform.machine())') != arm64 ]]; then
+        if [[ $(sysctl -n hw.optional.arm64 2>/dev/null) == 1 ]]; then
+            say "this shell or $python runs under Rosetta, and PyTorch has no build for that."
+            say "Use a native terminal, and set PYTHON to an arm64 Python."
+        else
+            say "memtui cannot be installed on an Intel Mac: its models need a recent PyTorch,"
+            say "whose last build for Intel Macs was 2.2. It does run in a Linux virtual machine or container."
+        fi
+        return 1
+    fi
+    version=$(sw_vers -productVersion)
+    if ((${version%%.*} < 14)); then
+        say "memtui needs macOS 14 or later, as PyTorch does, and this is $version."
+        return 1
+    fi
+}
+
 create_venv() {
-    if "$venv/bin/python" -m pip --version >/dev/null 2>&1; then return; fi
+    if "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
+        check_mac "$venv/bin/python"
+        return
+    fi
     local python
     python=$(find_python)
+    check_mac "$python"
     say "creating .venv"
     if ! "$python" -m venv --clear "$venv" >&2; then
         say "could not create .venv. On Debian and Ubuntu, install the python3-venv package."

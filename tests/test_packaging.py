@@ -75,6 +75,35 @@ def test_it_runs_when_installed_with_no_compiler(tmp_path, route):
     )
 
 
+@pytest.mark.parametrize(
+    ("machine", "has_arm", "version", "message"),
+    [
+        ("x86_64", "", "15.1", "cannot be installed on an Intel Mac"),
+        ("x86_64", "1", "15.1", "runs under Rosetta"),
+        ("arm64", "1", "13.6", "needs macOS 14 or later"),
+        ("arm64", "1", "14.0", "creating .venv"),
+    ],
+)
+def test_a_mac_that_torch_has_no_build_for_is_told_before_anything_is_installed(
+    tmp_path, machine, has_arm, version, message
+):
+    programs = {
+        "uname": f'if [ "$1" = -s ]; then echo Darwin; else echo {machine}; fi',
+        "sysctl": f"echo {has_arm}",
+        "sw_vers": f"echo {version}",
+        # It cannot make an environment, so even a Mac that passes installs nothing.
+        "python3": f'case "$2" in *machine*) echo {machine} ;; *version_info*) ;; *) exit 1 ;; esac',
+    }
+    for name, script in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o700)
+    environment = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}", "PYTHON": "python3"}
+    for name in ("build.sh", "pyproject.toml", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    done = subprocess.run([tmp_path / "build.sh"], env=environment, capture_output=True, text=True)
+    assert done.returncode == 1 and message in done.stderr.splitlines()[0]
+
+
 def test_the_shell_completes_commands_and_values():
     def completed(words):
         variables = {
