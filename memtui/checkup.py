@@ -5,7 +5,7 @@ import importlib.util
 import shlex
 import shutil
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,7 @@ from memtui.errors import MemtuiError
 from memtui.models.chat import Request, closing_model
 from memtui.models.choice import DEFAULT_EMBEDDED_MODEL, choose_chat_model
 from memtui.settings import NO_MODEL, THROWAWAY_STORE, Settings
-from memtui.store import indexes
+from memtui.store import backups, daily_backups, indexes
 from memtui.store.database import open_store
 from ona import is_compiled
 
@@ -36,7 +36,7 @@ class Finding:
     advice: str = ""
 
 
-async def findings(settings: Settings) -> AsyncIterator[Finding]:
+async def findings(settings: Settings) -> AsyncGenerator[Finding, None]:
     """Nothing is downloaded. A server is sent one request of a few tokens."""
     yield await _store(settings.db)
     yield await _model("embedder", settings.embedding_model, "search by meaning")
@@ -60,12 +60,13 @@ async def _store(location: str) -> Finding:
         note = location
     try:
         async with open_store(location) as store, store.write() as db:
-            damage, backups = await indexes.damage(db), store.backups()
+            damage = await indexes.damage(db)
             faults = [] if damage else await indexes.faults(db)
     except MemtuiError as error:
         return Finding("store", "failed", str(error))
     if damage:
-        fallback = f"go back to {backups[-1]}" if backups else "restore an export"
+        found = backups.restorable(Path(store.name))
+        fallback = f"run `memtui backups --restore {found[-1].path.name}`" if found else "restore an export"
         advice = f"Copy the file, and run `memtui reindex`. If that fails, {fallback}."
         return Finding("store", "failed", f"{location} is damaged: {damage[0]}", advice)
     if faults:
@@ -74,6 +75,8 @@ async def _store(location: str) -> Finding:
         return Finding(
             "store", "warning", f"{location} has {free // 10**6} MB left on its disk", "Free some space."
         )
+    if location != THROWAWAY_STORE and (failure := daily_backups.failure(Path(store.name))):
+        return Finding("store", "warning", "The last daily backup failed", failure)
     return Finding("store", "ok", note)
 
 

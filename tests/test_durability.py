@@ -77,17 +77,54 @@ def test_a_full_disk_keeps_the_file_and_gives_the_text_back(path):
     )
 
 
+def humbly(*arguments):
+    """The command, for a user whom permissions bind. They bind root only without this capability."""
+    if os.geteuid():
+        return [*MEMTUI, *arguments]
+    require("setpriv")
+    return ["setpriv", "--bounding-set=-dac_override", *MEMTUI, *arguments]
+
+
+def test_a_store_that_was_read_only_works_again_once_it_is_writable(path):
+    def attempt(*arguments):
+        return subprocess.run(humbly(*arguments), capture_output=True, text=True)
+
+    run("remember", "Tom is a cat.")
+    path.chmod(0o400)
+    assert "Tom is a cat" in attempt("beliefs").stdout
+    assert "able to write to the file" in attempt("remember", "Rex is a dog.").stderr
+    path.chmod(0o600)
+    assert attempt("remember", "Rex is a dog.").returncode == 0
+    assert list(path.parent.iterdir()) == [path]
+    assert sql(path, "SELECT text FROM memories") == [("Tom is a cat.",), ("Rex is a dog.",)]
+
+
+def test_a_program_that_opened_a_read_only_store_writes_once_it_is_writable(path):
+    run("remember", "Tom is a cat.")
+    path.chmod(0o400)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(humbly("chat", "--json"), **pipes) as chat:
+
+        def say(line):
+            print(line, file=chat.stdin, flush=True)
+            return json.loads(chat.stdout.readline())
+
+        assert "able to write to the file" in say("Rex is a dog.")["error"]
+        path.chmod(0o600)
+        assert say("Rex is a dog.")["id"] == 2
+        assert say("Is Rex a dog?")["answer"] == "yes"
+    assert list(path.parent.iterdir()) == [path]
+
+
 def test_a_read_only_folder(path):
     run("remember", "Tom is a cat.")
     before = path.read_bytes()
-    # Permissions bind root only without this capability.
-    humbly = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
-    require(*humbly[:1])
     path.parent.chmod(0o500)
-    done = subprocess.run([*humbly, *MEMTUI, "remember", "Rex is a dog."], capture_output=True, text=True)
+    done = subprocess.run(humbly("remember", "Rex is a dog."), capture_output=True, text=True)
     path.parent.chmod(0o700)
     assert done.returncode == 1 and "able to write to the file and its folder" in done.stderr
     assert "Rex is a dog." in done.stderr and path.read_bytes() == before
+    assert subprocess.run(humbly("remember", "Rex is a dog."), capture_output=True).returncode == 0
 
 
 def test_a_damaged_store_is_named_and_left_as_it_is(path):

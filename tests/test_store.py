@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from memtui.errors import MemtuiError
-from memtui.store import schema
+from memtui.store import requirements, schema
 from memtui.store.database import open_store
 from ona import index_keys
 from tests.support import MEMTUI, run_json, talk_over, workspace_over
@@ -32,6 +32,34 @@ async def test_a_new_store_is_private_and_in_wal_mode(tmp_path):
     assert list(path.parent.iterdir()) == [path], "a closed store is one file"
     assert sql(path, "PRAGMA journal_mode") == [("wal",)]
     assert sql(path, "PRAGMA user_version") == [(len(schema.MIGRATIONS),)]
+
+
+async def test_every_connection_asks_macos_to_empty_the_drives_cache(store):
+    for transaction in (store.read(), store.write()):
+        async with transaction as db:
+            assert (await db.number("PRAGMA fullfsync"), await db.number("PRAGMA synchronous")) == (1, 2)
+
+
+async def test_an_old_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 0))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.36.0")
+    requirements.require_sqlite.cache_clear()
+    with pytest.raises(MemtuiError, match=r"needs SQLite 3\.37\.0 or later, and this Python has 3\.36\.0"):
+        async with open_store(str(tmp_path / "new" / "store.db")):
+            pass
+    assert not (tmp_path / "new").exists()
+
+
+async def test_an_sqlite_that_refuses_fts5_is_named(monkeypatch):
+    class WithoutFts5(sqlite3.Connection):
+        def execute(self, statement):
+            return super().execute(statement.replace("fts5", "absent"))
+
+    monkeypatch.setattr(sqlite3, "connect", WithoutFts5)
+    requirements.require_sqlite.cache_clear()
+    with pytest.raises(MemtuiError, match="needs SQLite with FTS5"):
+        async with open_store(":memory:"):
+            pass
 
 
 def test_migrations_are_numbered_without_gaps():

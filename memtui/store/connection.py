@@ -17,8 +17,10 @@ _BATCH_ROWS = 500
 
 
 class Connection:
-    def __init__(self, raw: aiosqlite.Connection) -> None:
+    def __init__(self, raw: aiosqlite.Connection, lock_wait: float, *, is_read_only: bool) -> None:
         self._raw = raw
+        self.lock_wait = lock_wait
+        self.is_read_only = is_read_only
         self.turn = asyncio.Lock()
 
     async def rows(self, sql: str, *parameters: object) -> list[Any]:
@@ -56,6 +58,15 @@ class Connection:
 
     async def roll_back(self) -> None:
         await self._raw.rollback()
+
+    async def copy_into(self, target: "Connection") -> None:
+        """Replace all that the target holds, in one transaction."""
+        await self._raw.backup(target._raw)
+
+    async def replace(self, raw: aiosqlite.Connection) -> None:
+        """Go on with a new connection to the same file."""
+        old, self._raw = self._raw, raw
+        await old.close()
 
     async def close(self) -> None:
         try:

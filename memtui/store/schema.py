@@ -11,14 +11,20 @@ APPLICATION_ID = 0x4D54_5549  # "MTUI"
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9][0-9][0-9]_*.sql"))
 
 
-async def pending_migrations(db: Connection, name: str) -> list[Path]:
-    """Raises, before anything is written, if this release must not touch the file."""
+async def format_of(db: Connection, name: str) -> int:
+    """0 for an empty file. Raises if it is another program's database."""
     ((application, version, tables),) = await db.rows(
         """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
         FROM pragma_application_id, pragma_user_version"""
     )
     if application != APPLICATION_ID and (application or version or tables):
         raise StoreError(f"{name} is another program's database, not a memtui store. It was left alone.")
+    return int(version)
+
+
+async def pending_migrations(db: Connection, name: str) -> list[Path]:
+    """Raises, before anything is written, if this release must not touch the file."""
+    version = await format_of(db, name)
     if version > len(MIGRATIONS):
         raise StoreError(
             f"{name} has format {version}, and this memtui reads up to {len(MIGRATIONS)}. Upgrade memtui."
