@@ -16,6 +16,7 @@ import click
 from memtui.ambient import hint_once
 from memtui.presets import PRESETS
 from memtui.settings import Settings, load_settings
+from memtui.stopping import stoppable
 from memtui.text import MAX_CHARACTERS, clean, decoded
 from memtui.workspace import open_workspace
 
@@ -95,7 +96,8 @@ def with_workspace(command: Callable[..., Awaitable[None]]) -> Callable[..., Non
         settings = current_settings()
         if not settings.base_url and (hint := hint_once("commands")):
             warn(hint)
-        async with open_workspace(settings, lambda role, status: show_progress(status)) as workspace:
+        opening = open_workspace(settings, lambda role, status: show_progress(status))
+        async with stoppable(opening) as workspace:
             await command(workspace, **arguments)
 
     @functools.wraps(command)

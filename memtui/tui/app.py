@@ -6,9 +6,11 @@ import os
 import sys
 import traceback
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any, NoReturn
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual import work
 from textual.app import SystemCommand
@@ -18,7 +20,9 @@ from textual.theme import BUILTIN_THEMES
 from textual.worker import WorkerFailed
 
 from memtui.errors import MemtuiError
+from memtui.sessions.unsaved import keep_as_drafts
 from memtui.settings import Settings
+from memtui.stopping import deferring_signals, is_stopping
 from memtui.text import clean
 from memtui.tui.activity import Activity
 from memtui.tui.desk import Desk
@@ -27,13 +31,13 @@ from memtui.tui.keymap import check_keymap
 from memtui.tui.ordered_keys import OrderedKeysApp
 from memtui.tui.panes.catalogue import PANES, documented, pane_class
 from memtui.tui.panes.pane import SAVING, Pane
+from memtui.tui.terminal import outlast_the_terminal, wait_until_unattended
 from memtui.workspace import Workspace, open_workspace
 
 _STARTUP_SECONDS, _LOADED_SECONDS = 1, 5
 _GRACE_SECONDS = 0.5
 _SWITCH_SECONDS = 0.0005
 _YOUNG_OBJECTS = 20_000
-_TERMINAL_CHECK_SECONDS = 1
 _THEMES = {"dark": "textual-dark", "light": "textual-light"}
 
 
@@ -46,6 +50,9 @@ class MemtuiApp(OrderedKeysApp):
         super().__init__()
         self._workspace = workspace
         self._activity = activity
+        # The user's text that was in no draft or memory when the app ended.
+        self.left_unsaved: list[str] = []
+        self.has_drawn = asyncio.Event()
         settings = workspace.settings
         check_settings(settings)
         self.theme = _THEMES.get(settings.theme, settings.theme)
@@ -53,6 +60,9 @@ class MemtuiApp(OrderedKeysApp):
     def on_mount(self) -> None:
         if keymap := self._workspace.settings.keys:
             self.set_keymap(keymap)
+
+    def on_ready(self) -> None:
+        self.has_drawn.set()
 
     def _handle_exception(self, error: Exception) -> None:
         """A failed worker is shown and the app carries on, so that nothing typed is lost."""
@@ -66,12 +76,20 @@ class MemtuiApp(OrderedKeysApp):
             Text(clean("\n".join(["".join(traceback.format_exception(error)), *self._unsaved_notice()])))
         )
 
+    def panic(self, *renderables: RenderableType) -> None:
+        """Textual also ends this way when it cannot read a terminal that has closed."""
+        self._note_unsaved()
+        super().panic(*renderables)
+
+    def _note_unsaved(self) -> None:
+        self.left_unsaved = [text for pane in self._panes() for text in pane.unsaved()] or self.left_unsaved
+
     def _unsaved_notice(self) -> list[str]:
-        unsaved = [text for pane in self._panes() for text in pane.unsaved()]
-        return ["Not saved:", *unsaved] if unsaved else []
+        self._note_unsaved()
+        return ["Not saved:", *self.left_unsaved] if self.left_unsaved else []
 
     def _panes(self) -> list[Pane]:
-        return [pane for screen in self.screen_stack for pane in screen.query(Pane)]
+        return [pane for screen in self.screen_stack for pane in screen.query(Pane) if pane.is_mounted]
 
     def get_default_screen(self) -> Desk:
         return Desk(self._workspace, self._activity)
@@ -97,7 +115,8 @@ class MemtuiApp(OrderedKeysApp):
         )
         await asyncio.wait([writes], timeout=_GRACE_SECONDS)
         notice = self._unsaved_notice()
-        self.exit(message=Text(clean("\n\n".join(notice))) if notice else None)
+        # After a signal there may be nobody to read it, so the text goes to the drafts instead.
+        self.exit(message=Text(clean("\n\n".join(notice))) if notice and not is_stopping() else None)
 
     def on_desk_sample_wanted(self) -> None:
         if not any(worker.group == "sample" for worker in self.workers):
@@ -123,6 +142,7 @@ def run_app(settings: Settings) -> NoReturn:
         from memtui.tui.pastes import guard_pastes
 
         guard_pastes()
+    outlast_the_terminal()
     # A key needs the interpreter back many times, and waits this long for an import's thread at each.
     sys.setswitchinterval(_SWITCH_SECONDS)
     # An import makes many short-lived objects. Collected too young, they would bring on full collections.
@@ -131,31 +151,35 @@ def run_app(settings: Settings) -> NoReturn:
         status = runner.run(_run(settings))
         # The store is closed and the models are ended. A normal exit would still wait for any thread
         # that is importing a library, and then take the interpreter apart piece by piece.
-        sys.stdout.flush()
+        with suppress(OSError):
+            sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)
 
 
 async def _run(settings: Settings) -> int:
-    activity = Activity()
-    async with open_workspace(settings, activity.note_model) as workspace:
-        app = MemtuiApp(workspace, activity)
-        asyncio.get_running_loop().call_later(_STARTUP_SECONDS, gc.enable)
-        # Looking through the libraries and the dictionary at each collection would hold keys up.
-        asyncio.get_running_loop().call_later(_LOADED_SECONDS, gc.freeze)
-        watching = asyncio.create_task(_quit_with_the_terminal(app))
-        try:
-            await app.run_async()
-        finally:
-            watching.cancel()
-            # Cancelled jobs roll back and let go of their models before the store closes.
-            if unfinished := asyncio.all_tasks() - {asyncio.current_task()}:
-                await asyncio.wait(unfinished, timeout=0.2)
+    activity, signalled = Activity(), asyncio.Event()
+    with deferring_signals(signalled.set):
+        async with open_workspace(settings, activity.note_model) as workspace:
+            app = MemtuiApp(workspace, activity)
+            asyncio.get_running_loop().call_later(_STARTUP_SECONDS, gc.enable)
+            # Looking through the libraries and the dictionary at each collection would hold keys up.
+            asyncio.get_running_loop().call_later(_LOADED_SECONDS, gc.freeze)
+            watching = asyncio.create_task(_quit_when_unattended(app, signalled))
+            try:
+                await app.run_async()
+            finally:
+                watching.cancel()
+                # Cancelled jobs roll back and let go of their models before the store closes.
+                if unfinished := asyncio.all_tasks() - {asyncio.current_task()}:
+                    await asyncio.wait(unfinished, timeout=0.2)
+                if is_stopping() or not sys.stdin.isatty():
+                    for text in await keep_as_drafts(workspace.store, app.left_unsaved):
+                        print(clean(f"Not saved:\n{text}"), file=sys.stderr)
     return app.return_code or 0
 
 
-async def _quit_with_the_terminal(app: MemtuiApp) -> None:
-    """A terminal can close without a signal, and Textual would then read its end for ever."""
-    while sys.stdin.isatty():  # noqa: ASYNC110
-        await asyncio.sleep(_TERMINAL_CHECK_SECONDS)
+async def _quit_when_unattended(app: MemtuiApp, signalled: asyncio.Event) -> None:
+    await app.has_drawn.wait()
+    await wait_until_unattended(signalled)
     await app.action_quit()
