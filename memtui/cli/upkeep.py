@@ -1,7 +1,9 @@
 """Commands that check and mend."""
 
 import asyncio
+from contextlib import aclosing, nullcontext
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
@@ -11,10 +13,14 @@ from memtui.cli.common import (
     settings_options,
     show,
     show_progress,
+    warn,
     with_workspace,
 )
 from memtui.errors import MemtuiError
-from memtui.settings import settings_file
+from memtui.settings import THROWAWAY_STORE, settings_file
+from memtui.stopping import stoppable
+from memtui.store import daily_backups, files, recovery
+from memtui.store.backups import restorable
 from memtui.text import counted
 from memtui.workspace import Workspace
 
@@ -44,8 +50,9 @@ def doctor(as_json: bool) -> None:
         tell(
             Finding("settings", "ok", f"{settings_file()}{'' if settings_file().exists() else ' (none yet)'}")
         )
-        async for finding in findings(settings):
-            tell(finding)
+        async with stoppable(aclosing(findings(settings))) as checks:
+            async for finding in checks:
+                tell(finding)
 
     asyncio.run(check())
     show(as_json, [asdict(finding) for finding in found], [])
@@ -77,4 +84,46 @@ async def index(workspace: Workspace, as_json: bool) -> None:
     show(as_json, {"indexed": backlog}, [f"Indexed {counted(backlog, 'text')}."])
 
 
-COMMANDS = [doctor, index, reindex]
+@click.command(short_help="List the store's backups, or go back to one.")
+@click.option("--restore", "name", metavar="NAME", help="Go back to this backup.")
+@json_option
+@settings_options
+def backups(name: str | None, as_json: bool) -> None:
+    """List the backups, the oldest first.
+
+    --restore checks the backup and saves the present store as another backup, so it can be undone.
+    It refuses while another program has the store open.
+    """
+    # The store is not opened, because it may be the damaged one that is to be replaced.
+    if (location := current_settings().db) == THROWAWAY_STORE:
+        raise MemtuiError("A throwaway store has no backups. Name a file with --db.")
+    if name is None:
+        _list_backups(files.path_of(location), as_json)
+    else:
+        asyncio.run(_restore_backup(files.path_of(location), name, as_json))
+
+
+def _list_backups(store: Path, as_json: bool) -> None:
+    found = restorable(store)
+    data = [
+        {"name": one.path.name, "time": one.time.astimezone().isoformat(timespec="seconds")} for one in found
+    ]
+    lines = [f"{one.time:%Y-%m-%d %H:%M}  {one.path.name}" for one in found]
+    show(as_json, data, lines or [f"{store} has no backups yet. They are made daily, from its second day."])
+    if failure := daily_backups.failure(store):
+        warn(f"The last daily backup failed. {failure}")
+
+
+async def _restore_backup(store: Path, name: str, as_json: bool) -> None:
+    backup = recovery.find(store, name)
+    async with stoppable(nullcontext()):
+        saved = await recovery.restore(store, backup.path)
+    lines = [f"The store is as it was at {backup.time:%Y-%m-%d %H:%M}."]
+    if any(one.path == saved for one in restorable(store)):
+        lines.append(f"What it held before is backed up in {saved}")
+    elif saved:
+        lines.append(f"It was damaged. Delete the damaged file when you no longer need it: {saved}")
+    show(as_json, {"restored": backup.path.name, "saved": saved.name if saved else None}, lines)
+
+
+COMMANDS = [backups, doctor, index, reindex]
