@@ -4,7 +4,8 @@ import codecs
 import io
 import re
 import time
-from typing import IO
+from collections.abc import Iterator
+from typing import IO, NamedTuple
 
 from memtui.errors import MemtuiError
 
@@ -65,6 +66,27 @@ def decoded(stream: IO[bytes], head: bytes | None = None) -> io.TextIOWrapper:
         head = stream.read(4096)
         stream.seek(0)
     return io.TextIOWrapper(stream, encoding=_encoding_of(head), errors="memtui_legacy")
+
+
+class LongLine(NamedTuple):
+    """Stands for a line that is over the limit."""
+
+    start: str
+    limit: int
+
+    def __str__(self) -> str:
+        return f"The line has over {self.limit:,} characters, which is the limit, so it was skipped."
+
+
+def bounded_lines(stream: IO[str], limit: int = MAX_CHARACTERS) -> Iterator[str | LongLine]:
+    """Lines without their ends. A long one is reported as it passes the limit, and is never held whole."""
+    while line := stream.readline(limit + 1):
+        if line.endswith("\n") or len(line) <= limit:
+            yield line.removesuffix("\n")
+            continue
+        yield LongLine(line, limit)
+        while line and not line.endswith("\n"):
+            line = stream.readline(limit)
 
 
 def decode(data: bytes) -> str:

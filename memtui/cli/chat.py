@@ -1,17 +1,18 @@
 """The chat, line by line."""
 
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
 
 import click
 
 from memtui.cli import replies
-from memtui.cli.common import json_option, piped_text, show, with_workspace
+from memtui.cli.common import json_option, piped_text, show, warn, with_workspace
+from memtui.cli.typed_lines import typed_lines
 from memtui.errors import MemtuiError, StoreError
 from memtui.memory.chat import Chat
 from memtui.memory.replies import Piece, Remark, Reply
+from memtui.sessions.unsaved import keep_as_drafts
+from memtui.stopping import is_stopping
+from memtui.text import LongLine, bounded_lines
 from memtui.workspace import Workspace
 
 
@@ -24,31 +25,39 @@ async def chat(workspace: Workspace, as_json: bool) -> None:
     The line *help lists the commands.
     """
     conversation = Chat(workspace.mind)
-    for line in _typed_lines() if sys.stdin.isatty() and sys.stdout.isatty() else piped_text():
-        parts: list[Reply] = []
-        try:
-            if line.strip():
-                async for reply in conversation.respond(line):
-                    parts += [] if isinstance(reply, Piece) else [reply]
-                    if not as_json:
-                        _print(reply, conversation.shows_narsese)
-        except MemtuiError as error:
-            # What the line did before it failed stays done, so it is reported too.
-            done = {"parts": [replies.line_json([part]) for part in parts]} if parts else {}
-            told = f"{error} Not saved: {line.strip()}" if isinstance(error, StoreError) else str(error)
-            show(as_json, {"error": told} | done, [f"Error: {told}"])
-        else:
-            show(as_json, replies.line_json(parts) if parts else {"output": ""}, [])
+    # The line that is being typed or answered.
+    in_hand: list[str] = []
+    is_typed = sys.stdin.isatty()
+    lines = typed_lines("› ", in_hand) if is_typed and sys.stdout.isatty() else bounded_lines(piped_text())
+    try:
+        for line in lines:
+            if isinstance(line, LongLine):
+                show(as_json, {"error": str(line)}, [f"Error: {line}"])
+                continue
+            in_hand[:] = [line]
+            await _answer(conversation, line, as_json)
+            in_hand.clear()
+    finally:
+        if is_typed and (is_stopping() or not sys.stdin.isatty()):
+            for text in await keep_as_drafts(workspace.store, in_hand):
+                warn(f"Not saved: {text}")
 
 
-def _typed_lines() -> Iterator[str]:
-    # Importing it gives `input` line editing, and earlier lines on the up arrow.
-    import readline  # noqa: F401
-
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    with suppress(EOFError):
-        while True:
-            yield input("› ")
+async def _answer(conversation: Chat, line: str, as_json: bool) -> None:
+    parts: list[Reply] = []
+    try:
+        if line.strip():
+            async for reply in conversation.respond(line):
+                parts += [] if isinstance(reply, Piece) else [reply]
+                if not as_json:
+                    _print(reply, conversation.shows_narsese)
+    except MemtuiError as error:
+        # What the line did before it failed stays done, so it is reported too.
+        done = {"parts": [replies.line_json([part]) for part in parts]} if parts else {}
+        told = f"{error} Not saved: {line.strip()}" if isinstance(error, StoreError) else str(error)
+        show(as_json, {"error": told} | done, [f"Error: {told}"])
+    else:
+        show(as_json, replies.line_json(parts) if parts else {"output": ""}, [])
 
 
 def _print(reply: Reply | Piece, with_narsese: bool) -> None:

@@ -28,7 +28,7 @@ from memtui.models.chat import ModelError
 from memtui.store.details import KINDS, Kind, Sureness
 from memtui.store.drafts import Draft
 from memtui.store.memories import Origin
-from memtui.text import counted, one_line
+from memtui.text import LongLine, bounded_lines, counted, one_line
 from memtui.workspace import Workspace
 
 # Half a minute's work. A search must not wait for a whole year of history to be embedded.
@@ -120,7 +120,10 @@ async def search(workspace: Workspace, query: str, limit: int, keywords_only: bo
     A QUERY of - reads one query per line of standard input.
     """
     by_meaning = not keywords_only
-    for line in piped_text() if query == "-" else [query]:
+    for line in bounded_lines(piped_text()) if query == "-" else [query]:
+        if isinstance(line, LongLine):
+            show(as_json, {"error": str(line)}, [f"Error: {line}"])
+            continue
         try:
             if by_meaning:
                 await _embed_backlog(workspace)

@@ -32,10 +32,10 @@ The shell reads a line at a time from standard input:
 
 def respond(session: Session, line: str) -> list[str]:
     text = line.strip()
-    if text.startswith("//"):
-        return [f"Comment: {''.join(c if c.isprintable() else ' ' for c in text[2:])}"]
     try:
         require_short(line)
+        if text.startswith("//"):
+            return [f"Comment: {''.join(c if c.isprintable() else ' ' for c in text[2:])}"]
         if not text:
             return session.wait(1)
         if text.isdecimal():
@@ -76,7 +76,7 @@ def _serve(stream: io.BufferedReader) -> None:
     gc.set_threshold(20_000)
     session = Session()
     for line in _lines(stream):
-        if line.strip() == "quit":
+        if line.strip() == "quit" and len(line) <= MAX_LENGTH:
             return
         if replies := respond(session, line):
             sys.stdout.buffer.write("\n".join([*replies, ""]).encode())
@@ -90,11 +90,12 @@ def _lines(stream: io.BufferedReader) -> Iterator[str]:
     text = io.TextIOWrapper(stream, encoding, errors)
     while line := text.readline(MAX_LENGTH + 2):
         rest = line
-        while rest and not rest.endswith("\n"):
-            rest = text.readline(MAX_LENGTH)
         try:
             line.encode()
         except UnicodeEncodeError:
             line = line.encode(errors="surrogateescape").decode("cp1252", "replace")
         # Files that were joined have a byte-order mark at each seam.
         yield line.removeprefix("\ufeff").removesuffix("\n")
+        # Skipped only now, so that the refusal does not wait for an end that may never come.
+        while rest and not rest.endswith("\n"):
+            rest = text.readline(MAX_LENGTH)
