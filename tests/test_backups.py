@@ -276,4 +276,6 @@ async def test_opening_a_backup_leaves_nothing_beside_it(path):
     with pytest.raises(StoreError):
         async with open_store(f"{earlier}0", is_backup=True):
             pass
-    assert not backing_up(earlier) and sorted(path.parent.iterdir()) == [path, earlier]
+    async with open_store(str(scratch := path.with_name("work.db")), is_backup=True):
+        pass
+    assert not backing_up(earlier) and sorted(path.parent.iterdir()) == [path, earlier, scratch]

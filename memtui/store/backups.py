@@ -47,6 +47,10 @@ def restorable(store: Path) -> list[Backup]:
     return [backup for backup in copies_of(store) if backup.kind != "damaged"]
 
 
+def is_backup_name(path: Path) -> bool:
+    return f".{_PREFIXES['kept']}" in path.name
+
+
 def new_path(store: Path, kind: Kind) -> Path:
     return Path(f"{store}.{_PREFIXES[kind]}{datetime.now().strftime(_STAMP)}")
 

@@ -94,13 +94,14 @@ class Store:
 
 @asynccontextmanager
 async def open_store(location: str, *, is_backup: bool = False) -> AsyncIterator[Store]:
-    """A store is backed up daily, and before it is migrated. A backup is only migrated."""
+    """A store is backed up daily, and before it is migrated. With `is_backup`, it is only migrated."""
     require_sqlite()
     is_file = location != THROWAWAY_STORE
     name = str(files.path_of(location)) if is_file else location
     async with AsyncExitStack() as stack:
         with explained(location):
-            if is_file and not is_backup:
+            # A backup that was pruned a moment ago must not come back as an empty one.
+            if is_file and not (is_backup and backups.is_backup_name(Path(name))):
                 files.create_privately(Path(name))
             # It ends after the connections do, so that a backup which it starts then finds the store closed.
             watching = stack.enter_context(ExitStack())
