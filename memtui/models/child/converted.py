@@ -1,6 +1,5 @@
 """The 8-bit copy of a model, which is made once and kept beside the hub's cache."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -8,9 +7,8 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path, PurePath
 
-from huggingface_hub.constants import HF_ASSETS_CACHE
-
 from memtui.models.chat import ModelError
+from memtui.models.child.kept_folders import KEPT_MODELS, is_whole, make_whole
 from memtui.models.editions import edition_of
 
 CONVERSION_STEPS = 4
@@ -18,37 +16,25 @@ TOKENIZER, HEAD = "tokenizer.json", "head.safetensors"
 
 # Raise it when a conversion writes other files, so that earlier copies are made again.
 _LAYOUT = 1
-_CHECKSUMS = "checksums.json"
 _BAR_CELLS_PER_STEP = 3
 
 
 def is_converted(name: str) -> bool:
-    return _is_whole(_place_of(name))
+    return is_whole(_place_of(name))
 
 
 def converted_folder(name: str, report: Callable[[str], None]) -> Path:
     """The folder of the 8-bit copy. One that is missing or damaged is made from the maker's weights."""
     folder = _place_of(name)
-    if _is_whole(folder):
+    if is_whole(folder):
         return folder
-    # Imported here, because they would slow every start.
-    from filelock import FileLock
-
+    # Imported here, because it would slow every start.
     from memtui.models.child.download import local_folder
 
     source = local_folder(name, report)
-    partial = folder.with_name(f"{folder.name}.partial")
     _report_step(name, 0, report)
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            # Another process may have converted it while this one waited.
-            if not _is_whole(folder):
-                shutil.rmtree(partial, ignore_errors=True)
-                _convert(source, partial, lambda step: _report_step(name, step, report))
-                (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
-                shutil.rmtree(folder, ignore_errors=True)
-                partial.rename(folder)
+        make_whole(folder, lambda new: _convert(source, new, lambda step: _report_step(name, step, report)))
     except OSError as error:
         raise ModelError(
             f"Cannot keep the 8-bit copy of {name} in {folder.parent}: {error.strerror}. "
@@ -80,24 +66,4 @@ def _report_step(name: str, step: int, report: Callable[[str], None]) -> None:
 
 def _place_of(name: str) -> Path:
     identity = zlib.crc32(f"{name}{edition_of(name)} {_LAYOUT}".encode())
-    return Path(HF_ASSETS_CACHE, "memtui", f"{PurePath(name).name}-{identity:08x}")
-
-
-def _is_whole(folder: Path) -> bool:
-    """The runtime would load damaged weights, and give wrong answers with them."""
-    try:
-        return bool(json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder))
-    except (OSError, ValueError):
-        return False
-
-
-def _checksums(folder: Path) -> dict[str, int]:
-    return {path.name: _checksum(path) for path in folder.iterdir() if path.name != _CHECKSUMS}
-
-
-def _checksum(path: Path) -> int:
-    value = 0
-    with path.open("rb") as file:
-        while block := file.read(2**20):
-            value = zlib.crc32(block, value)
-    return value
+    return KEPT_MODELS / f"{PurePath(name).name}-{identity:08x}"
