@@ -3,3 +3,4 @@
 EMBEDDER = "intfloat/e5-small-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 READER = "google/flan-t5-base"
+PARSER = "en_core_web_sm"

@@ -17,7 +17,7 @@ from memtui.server_settings import NO_SERVER, chosen_server
 from memtui.text import decode
 
 THROWAWAY_STORE = ":memory:"
-# As the reading model, it turns that off.
+# As the reading or parsing model, it turns that off.
 NO_MODEL = "none"
 
 _RANGES = {
@@ -49,6 +49,7 @@ class Settings:
     embedding_model: str = default_models.EMBEDDER
     reranking_model: str = default_models.RERANKER
     reading_model: str = default_models.READER
+    parsing_model: str = default_models.PARSER
     relevant_view: int = 30
     recent_view: int = 10
     merge_threshold: float = 0.85

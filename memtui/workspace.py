@@ -11,7 +11,9 @@ from memtui.models.choice import choose_chat_model
 from memtui.models.current import CurrentModel
 from memtui.models.embedded import Embedder, Reader, Reranker
 from memtui.models.guarded import GuardedModel
+from memtui.models.parser import SpacyParser
 from memtui.models.process import Progress, unreported
+from memtui.parses import Parser
 from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
 from memtui.sessions.suggesting import Suggesting
@@ -42,6 +44,7 @@ class Workspace:
         settings: Settings,
         reader: Reader | None = None,
         progress: Progress = unreported,
+        parser: Parser | None = None,
     ) -> None:
         self.settings = settings
         self.store = store
@@ -49,6 +52,7 @@ class Workspace:
         self.embedder = embedder
         self.reranker = reranker
         self.reader = reader
+        self.parser = parser
         self.other_models: dict[str, ChatModel] = {}
         self._progress = progress
         self.history = History()
@@ -58,7 +62,7 @@ class Workspace:
     def over(self, store: Store) -> "Workspace":
         """Another store, with the same models and settings."""
         models = self.chat_model, self.embedder, self.reranker
-        return Workspace(store, *models, self.settings, self.reader, self._progress)
+        return Workspace(store, *models, self.settings, self.reader, self._progress, self.parser)
 
     @cached_property
     def capturing(self) -> "Capturing":
@@ -137,11 +141,13 @@ async def open_workspace(settings: Settings, progress: Progress = unreported) ->
     embedder = Embedder(settings.embedding_model, progress)
     reranker = Reranker(settings.reranking_model, progress)
     reader = None if settings.reading_model.lower() == NO_MODEL else Reader(settings.reading_model, progress)
+    parses = settings.parsing_model.lower() != NO_MODEL
+    parser = SpacyParser(settings.parsing_model, progress) if parses else None
     async with open_store(settings.db) as store:
-        workspace = Workspace(store, chat_model, embedder, reranker, settings, reader, progress)
+        workspace = Workspace(store, chat_model, embedder, reranker, settings, reader, progress, parser)
         try:
             yield workspace
         finally:
-            for model in (embedder, reranker, reader, chat_model, *workspace.other_models.values()):
+            for model in (embedder, reranker, reader, parser, chat_model, *workspace.other_models.values()):
                 if model:
                     await model.close()

@@ -48,6 +48,12 @@ def _reader(name: str, report: Report) -> object:
     return PointingReader(folder)
 
 
+def _parser(name: str, report: Report) -> object:
+    from memtui.models.child.parsing import Pipeline
+
+    return Pipeline(name, report)
+
+
 def _writes_its_answers(name: str, report: Report) -> bool:
     from memtui.models.child.download import local_folder
 
@@ -73,4 +79,5 @@ _LOADERS = {
     "indexer": _embedder,
     "reranker": _reranker,
     "reader": _reader,
+    "parser": _parser,
 }
