@@ -67,7 +67,7 @@ class Pipeline:
             word not in _JOINED_TO_NEXT and following.lower() not in _JOINED_TO_LAST
             for word, following in zip(words, [*words[1:], "."], strict=False)
         ]
-        norms = {}
+        norms: dict[int, str] = {}
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_CONTRACTION, len(words)) + 1):
                 parts = self._nlp.Defaults.tokenizer_exceptions.get("".join(words[start:end]), ())
