@@ -1,33 +1,103 @@
-"""Dates as people type them."""
+"""Dates as people type them. dateutil is imported on first need, because it would slow every start."""
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time
+from functools import lru_cache
+from typing import NamedTuple
 
 from memtui.errors import MemtuiError
 from memtui.text import one_line
 
-_DAYS_AGO = {"today": 0, "yesterday": 1}
-_UNITS = {"d": 1, "w": 7, "m": 30, "y": 365}
-_IN_WORDS = re.compile(r"^(?:(?:([0-9]+)|a) (day|week|month|year)s? ago|last (week|month|year))$")
-# Each form, and enough days to reach the period after the one that it names. 01/02/2026 could be either day.
-_FORMS = {"%Y-%m-%d": 1, "%d %b %Y": 1, "%d %B %Y": 1, "%B %d, %Y": 1, "%Y-%m": 31, "%b %Y": 31, "%Y": 366}
+MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DATE_WORDS = re.compile(rf"(?:[0-9]{{1,4}}+(?:st|nd|rd|th)?|{MONTH}|of|[ ,./-]){{1,12}}")
+_ORDINAL = re.compile("[0-9](?:st|nd|rd|th)")
+# They differ in every field, which shows the ones that a text gives. Both allow 29 February and a 31st.
+_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 2)
+_NAMED_DAYS = {"today": "0d", "yesterday": "1d"}
+_AGO = re.compile(r"([0-9]{1,3})([dwmy])|([0-9]{1,3}|a) (day|week|month|year)s? ago|last (week|month|year)")
 _FIRST_YEAR, _LAST_YEAR = 1900, 2999
+
+
+class WrittenDate(NamedTuple):
+    """A day, a month or a year. What was not written is None."""
+
+    year: int | None
+    month: int | None
+    day: int | None
+
+
+# A search asks for it once for each text that it finds.
+@lru_cache(maxsize=64)
+def span_of(written: WrittenDate, year: int) -> tuple[float, float]:
+    """The date's first moment in that year, and the first after it. 29 February may become the 28th."""
+    first = moved(date(year, 1, written.day or 1), (written.month or 1) - 1, "month")
+    after = moved(first, 1, "day" if written.day else "month" if written.month else "year")
+    return _start_of(first), _start_of(after)
+
+
+def written_date(text: str) -> WrittenDate | None:
+    """None unless the whole text is a date with one reading: 01/02/2026 and 3 May 26 have several."""
+    text = " ".join(text.lower().split()).removeprefix("the ")
+    if not _DATE_WORDS.fullmatch(text):
+        return None
+    numbers = re.findall("[0-9]+", text)
+    is_year_first = bool(numbers) and len(numbers[0]) == 4
+    try:
+        found = _parsed(text, is_day_first=False)
+        if not is_year_first and found != _parsed(text, is_day_first=True):
+            return None
+    except (ValueError, OverflowError):
+        return None
+    # dateutil guesses at centuries, and at numbers that it has no place for.
+    is_month_named = re.search(MONTH, text) is not None
+    used = filter(None, (found.year, None if is_month_named else found.month, found.day))
+    if sorted(used) != sorted(map(int, numbers)) or not (found.year or is_month_named):
+        return None
+    if (found.day and not found.month) or (not found.day and _ORDINAL.search(text)):
+        return None
+    return found if _FIRST_YEAR <= (found.year or _FIRST_YEAR) <= _LAST_YEAR else None
+
+
+def _parsed(text: str, *, is_day_first: bool) -> WrittenDate:
+    from dateutil.parser import parse
+
+    # It would read "3,2026" as a decimal.
+    readings = (parse(text.replace(",", " "), default=one, dayfirst=is_day_first) for one in _DEFAULTS)
+    fields = zip(*(reading.timetuple()[:3] for reading in readings), strict=True)
+    return WrittenDate(*(one if one == other else None for one, other in fields))
+
+
+def moved(day: date, count: int, unit: str) -> date:
+    """So many days, weeks, months or years later. A unit's first letter is enough."""
+    from dateutil.relativedelta import relativedelta
+
+    steps = {
+        "d": relativedelta(days=1),
+        "w": relativedelta(weeks=1),
+        "m": relativedelta(months=1),
+        "y": relativedelta(years=1),
+    }
+    later: date = day + steps[unit[0]] * count
+    return later
 
 
 def period_of(text: str) -> tuple[float, float]:
     """The first moment of the day, month or year, and the first after it. 3d, 2w, 6m and 1y count back."""
-    text = _IN_WORDS.sub(lambda said: f"{said[1] or 1}{(said[2] or said[3])[0]}", text.strip().lower())
-    if (ago := re.fullmatch(r"([0-9]{1,2})([dwmy])", text)) or text in _DAYS_AGO:
-        days = int(ago[1]) * _UNITS[ago[2]] if ago else _DAYS_AGO[text]
-        start = datetime.combine(date.today() - timedelta(days), time())
-        return start.timestamp(), (start + timedelta(1)).timestamp()
-    for form, length in _FORMS.items():
-        with suppress(ValueError):
-            if _FIRST_YEAR <= (start := datetime.strptime(text, form)).year <= _LAST_YEAR:
-                after = start + timedelta(length)
-                return start.timestamp(), (after if length == 1 else after.replace(day=1)).timestamp()
+    plain = text.strip().lower()
+    if ago := _AGO.fullmatch(_NAMED_DAYS.get(plain, plain)):
+        count = (ago[1] or ago[3] or "a").replace("a", "1")
+        plain = moved(date.today(), -int(count), ago[2] or ago[4] or ago[5]).isoformat()
+    if (found := written_date(plain)) and found.year:
+        return span_of(found, found.year)
     raise MemtuiError(f"“{one_line(text, 30)}” is not a date. Write it as 2026-05-03, 2026-05 or yesterday.")
+
+
+def _start_of(day: date) -> float:
+    return datetime.combine(day, time()).timestamp()
 
 
 def moment_of(text: str) -> float:

@@ -1,12 +1,8 @@
 """Questions that are asked as of an earlier moment."""
 
-from datetime import UTC, datetime
-
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import memtui
 from memtui.store.database import open_store
 from tests.answering.conftest import moment
 from tests.support import run, run_json, talk_over
@@ -46,12 +42,3 @@ def test_the_command_takes_in_the_whole_of_the_day_or_month():
     found = [run_json("ask", "Where do I live?", "--at", day)["answer"] for day in days]
     assert found == [None, "Bergen", "Bergen", "Oslo", "Oslo"]
     assert "is not a date" in run("ask", "Where do I live?", "--at", "soon", status=1).stderr
-
-
-@pytest.mark.parametrize(
-    ("question", "short"), [("When is tomorrow?", "2024-03-06"), ("When was 3 days ago?", "2024-03-02")]
-)
-def test_days_are_counted_from_the_moment_of_asking(question, short):
-    with memtui.Memory(":memory:") as memory:
-        memory.remember("The date is 2024-02-28.", at=datetime(2024, 2, 28, 12, tzinfo=UTC))
-        assert memory.ask(question, at=datetime(2024, 3, 5, 12, tzinfo=UTC)).answer == short

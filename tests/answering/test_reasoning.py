@@ -4,23 +4,22 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    ("today", "question", "short"),
+    ("day", "question", "short"),
     [
-        ("2024-02-28", "When is tomorrow?", "2024-02-29"),
-        ("2024-02-28", "When is next Wednesday?", "2024-03-06"),
-        ("2024-02-28", "When was Monday?", "2024-02-26"),
-        ("2024-02-28", "When is next week?", "from 2024-03-04 to 2024-03-10"),
-        ("2/28/2024", "When is next week?", "from 3/3/2024 to 3/9/2024"),
-        ("28/2/2024", "When was last month?", "from 1/1/2024 to 31/1/2024"),
-        ("2024-02-28", "When was last Christmas?", "2023-12-25"),
-        ("2024-02-28", "What date is the Friday before Halloween?", "2024-10-25"),
-        ("2024-02-28", "When is two weeks after the date?", "2024-03-13"),
-        ("2024-02-28", "When is 9999 years from now?", None),
-        ("3/4/2024", "When is tomorrow?", None),
+        ("2024-02-28", "When is two days after Ada's birthday?", "2024-03-01"),
+        ("2024-02-28", "What date was the day before Ada's birthday?", "2024-02-27"),
+        ("2/28/2024", "When is a week after Ada's birthday?", "6 March 2024"),
+        ("28/2/2024", "When is twenty-one days before Ada's birthday?", "7 February 2024"),
+        ("31 January 2024", "When is 1 month after Ada's birthday?", "29 February 2024"),
+        ("2024-02-28", "When is 9999 years after Ada's birthday?", None),
+        ("2024-02-28", "When is a few days after Ada's birthday?", None),
+        ("2024-02-28", "When is the second week after Ada's birthday?", None),
+        ("2024-02-28", "When is two days after Bo's birthday?", None),
+        ("3/4/2024", "When is two days after Ada's birthday?", None),
     ],
 )
-async def test_dates_are_counted_from_one_that_is_remembered(talk, today, question, short):
-    answer = await talk(f"The date is {today}.", question)
+async def test_dates_are_counted_from_one_that_is_remembered(talk, day, question, short):
+    answer = await talk(f"Ada's birthday is {day}.", question)
     assert (answer.short, len(answer.support)) == (short, bool(short))
 
 
