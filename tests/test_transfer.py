@@ -14,7 +14,7 @@ from memtui.errors import MemtuiError
 from memtui.memory import notes, purging, transfer
 from memtui.models.chat import estimate_tokens
 from memtui.sessions.suggesting import draft_of
-from memtui.store import indexes
+from memtui.store import indexes, written_files
 from memtui.store.database import open_store
 from memtui.store.details import Details
 from memtui.store.drafts import Draft
@@ -27,6 +27,7 @@ from tests.test_writer import written
 # What follows from the records, and is made again.
 DERIVED_TABLES = (
     "written_files",
+    "synced_files",
     "keywords",
     "pieces",
     "unindexed",
@@ -39,7 +40,7 @@ DERIVED_COLUMNS = {
     "sessions": {"message_count", "suggestion_count"},
     "words": {"model", "vector"},
     "clock": {"revision"},
-    **{table: {"id"} for table in ("belief_history", "goals", "actions", "run_steps")},
+    **{table: {"id"} for table in ("belief_history", "goals", "actions", "run_steps", "purge_markers")},
 }
 
 
@@ -73,6 +74,7 @@ async def live_a_little(workspace):
         *("*ground=<door --> [open]>.", "<bell --> [loud]>. :|:", "<door --> [open]>! :|:"),
     )
     await Talk(workspace.mind)("Is the jam good?")
+    await Talk(workspace.mind)("Is the Other good?")
     await purging.purge_text(workspace.store, "Other")
     await workspace.mind.merger.catch_up()
     await workspace.writer.branch(await written(workspace, words=400), 1)
@@ -267,3 +269,15 @@ async def test_notes_spell_out_what_a_pronoun_or_a_correction_meant(workspace, t
     assert "- Ada is allergic to nuts. (" in about_ada and "- Ada lives in Milan. (" in about_ada
     text = "".join([line async for line in notes.as_markdown(parts, [])])
     assert "Actually" not in text and "She is" not in text and "- Bo likes his job. (" in text
+
+
+async def test_an_export_is_noted_for_a_purge_and_never_replaces_a_backup(store, tmp_path):
+    backup = await store.back_up()
+    assert "a backup" in run("--db", store.name, "export", backup, "--force", status=1).stderr
+    for name in ("all.jsonl", "notes.md"):
+        run("--db", store.name, "export", tmp_path / name)
+    async with store.read() as db:
+        assert await written_files.listed(db) == [
+            (tmp_path / "all.jsonl", "export"),
+            (tmp_path / "notes.md", "text"),
+        ]

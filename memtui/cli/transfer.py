@@ -2,20 +2,25 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
 from memtui.cli.common import PATH, json_option, piped_text, show, show_progress, warn, with_workspace
 from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError, StoreError
-from memtui.text import decoded
+from memtui.files import replacing
+from memtui.store import written_files
+from memtui.text import decoded, one_line
 from memtui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memtui.memory.joining import Joined
+    from memtui.store.edits import Version
 
 _FORMS = {".md": "markdown", ".markdown": "markdown", ".nal": "narsese"}
 _progress = partial(show_progress, fleeting=True)
@@ -58,30 +63,69 @@ async def export(
                 count += not is_markdown or line.startswith("-")
             counts = {"memories" if is_markdown else "beliefs": count}
     if file != "-":
+        await _note_written(workspace, file, "export" if form == "store" else "text")
         show(as_json, counts, [f"Exported {_listed(counts)}."])
 
 
-@click.command(short_help="Add what an export holds to the store.")
+@click.command(short_help="Merge an export into the store.")
 @click.argument("file", type=PATH)
 @json_option
 @with_workspace
 async def restore(workspace: Workspace, file: str, as_json: bool) -> None:
-    """Add what FILE holds and the store lacks. A FILE of - is standard input."""
+    """Take in what is new in FILE: records, edits, forgetting and purges. A FILE of - is standard input."""
     from memtui.memory import transfer
 
     try:
         with piped_text() if file == "-" else decoded(Path(file).open("rb")) as stream:  # noqa: ASYNC230
-            counts = await transfer.restore(workspace.store, stream, _progress)
+            joined = await transfer.merge(workspace.store, stream, _progress)
     except StoreError:
         raise
     except (OSError, MemtuiError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise MemtuiError(f"Nothing was restored from {file}: {cause}.") from error
-    show(
-        as_json,
-        counts,
-        [f"Restored {_listed(counts)}." if any(counts.values()) else "The store has all of it."],
-    )
+    lines = _news(joined, "Restored") or ["The store has all of it."]
+    show(as_json, joined.added, lines + _rivalries(await transfer.rival_edits(workspace.store)))
+    _warn_if_unscrubbed(joined)
+
+
+@click.command(short_help="Exchange changes with other machines through a folder.")
+@click.argument("folder", type=PATH)
+@json_option
+@with_workspace
+async def sync(workspace: Workspace, folder: str, as_json: bool) -> None:
+    """Take in what other machines have put in FOLDER, and write this store's own file there.
+
+    Let Syncthing, Dropbox or git carry the folder. Its files hold the whole store, private memories too.
+    """
+    from memtui.memory import syncing, transfer
+
+    if folder in ("", "-"):
+        raise click.UsageError("FOLDER must name a folder.")
+    exchange = await syncing.sync(workspace.store, Path(folder), _progress)
+    joined, rivals = exchange.joined, await transfer.rival_edits(workspace.store)
+    data = {
+        "file": str(exchange.file),
+        "written": exchange.is_written,
+        "added": joined.added,
+        "changed": joined.changed,
+        "purged": joined.purged,
+        "cleared": joined.cleared,
+        "conflicts": [[version._asdict() for version in versions] for versions in rivals],
+        "waiting": [{"file": str(path), "reason": reason} for path, reason in exchange.waiting.items()],
+        "behind": [str(path) for path in exchange.behind],
+    }
+    lines = [
+        *(_news(joined, "Took in") or ["Nothing new came in."]),
+        f"Wrote {exchange.file}." if exchange.is_written else f"{exchange.file} is up to date.",
+        *(f"{path.name} waits for the next sync: {reason}." for path, reason in exchange.waiting.items()),
+        *(
+            f"{path.name} may hold purged text until its machine syncs. If that is gone, delete the file."
+            for path in exchange.behind
+        ),
+        *_rivalries(rivals),
+    ]
+    show(as_json, data, lines)
+    _warn_if_unscrubbed(joined)
 
 
 @click.command(short_help="Give a block of memories to paste into a chat.")
@@ -108,27 +152,54 @@ def _standard_output() -> AbstractContextManager[TextIO]:
 
 @contextmanager
 def _replacing(path: Path, force: bool, workspace: Workspace) -> Iterator[TextIO]:
-    """The file appears only when it is whole."""
-    target = Path(os.path.realpath(path))
-    if str(target).removesuffix("-wal").removesuffix("-shm") == os.path.realpath(workspace.store.name):
+    target, store = Path(os.path.realpath(path)), workspace.store
+    database = str(target).removesuffix("-wal").removesuffix("-shm").removesuffix("-journal")
+    if database == os.path.realpath(store.name):
         raise MemtuiError(f"{path} is the store itself.")
+    if database in map(os.path.realpath, store.backups()):
+        raise MemtuiError(f"{path} is a backup of the store.")
     if target.exists() and not (force and target.is_file()):
-        raise MemtuiError(f"{path} exists. Choose another name{', or give --force' * target.is_file()}.")
+        advice = ", or give --force" if target.is_file() else ""
+        raise MemtuiError(f"{path} exists. Choose another name{advice}.")
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".memtui-") as folder:
-            draft = Path(folder, "export")
-            draft.touch(0o600)
-            with draft.open("w", encoding="utf-8", newline="\n") as stream:
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
+        with replacing(target) as stream:
+            yield stream
     except OSError as error:
         raise MemtuiError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+async def _note_written(workspace: Workspace, file: str, kind: written_files.Kind) -> None:
+    """A store that is full or read-only must still give its export."""
+    try:
+        async with workspace.store.write() as db:
+            await written_files.note(db, Path(os.path.realpath(file)), kind)  # noqa: ASYNC240
+    except StoreError as error:
+        warn(f"A later purge will not know of {file}. {error}")
+
+
+def _news(joined: "Joined", verb: str) -> list[str]:
+    others = {"changed": joined.changed, "purged": joined.purged, "cleared": joined.cleared}
+    lines = [f"{verb} {_listed(joined.added)}."] if any(joined.added.values()) else []
+    if any(others.values()):
+        lines.append(f"Of what was here, {_listed({name: n for name, n in others.items() if n})}.")
+    return lines
+
+
+def _rivalries(rivals: "list[list[Version]]") -> list[str]:
+    lines = []
+    for versions in rivals:
+        lines.append("Edited on both sides, and both are kept. `memtui forget ID` drops one:")
+        lines += [f"  [{version.id}] {one_line(version.text)}" for version in versions]
+    return lines
+
+
+def _warn_if_unscrubbed(joined: "Joined") -> None:
+    if joined.needs_scrub:
+        warn("Another program is reading the store, so purged text stays in its -wal file until that closes.")
 
 
 def _listed(counts: dict[str, int]) -> str:
     return ", ".join(f"{name}: {count:,}" for name, count in counts.items())
 
 
-COMMANDS = [export, restore, context]
+COMMANDS = [export, restore, sync, context]

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from memtui.store.beliefs import Basis
 from memtui.store.claims import Force, parsed
 from memtui.store.details import Kind, Sureness
+from memtui.store.marks import MarkedField
 from memtui.store.memories import Origin
 from memtui.store.runs import Kind as StepKind
 from memtui.store.runs import Method
@@ -27,6 +28,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Time = Annotated[float, Field(gt=-1e11, lt=1e11)]
 Narsese = Annotated[str, AfterValidator(_statement)]
 Wording = dict[str, list[str]]
+Uid = Annotated[str, Field(pattern=r"^[-0][0-9]{16}-[-0-9a-f]{1,60}$")]
 
 
 class Record(BaseModel):
@@ -59,6 +61,7 @@ class Session(Record):
     reading_offset: Count
     scanned_count: Count
     is_private: bool = False
+    is_cleared: bool = False
 
 
 class Message(Record):
@@ -69,10 +72,11 @@ class Message(Record):
     role: Role
     text: str
     time: Time | None
+    is_cleared: bool = False
 
 
 class Memory(Record):
-    table, known_by = "memories", ("kept_at", "said_at", "text")
+    table, known_by = "memories", ("uid",)
     links = {"message_id": "messages", "edit_of": "memories", "replaced_by": "memories"}
     id: Id
     text: str
@@ -96,6 +100,11 @@ class Memory(Record):
     source_note: str
     own_claims: str | None
     is_private: bool = False
+    # Version 1 has none of these.
+    uid: Uid | None = None
+    follows: Uid | None = None
+    pause: Count | None = None
+    dropped_claims: Count = 0
 
 
 class Tag(Record):
@@ -126,7 +135,9 @@ class Statement(Record):
 
 
 class Claim(Record):
-    table, owner, nested = "claims", "memory_id", ("wording", "as_said")
+    table, nested = "claims", ("wording", "as_said")
+    # "said" is its Narsese before any word in it was merged.
+    known_by = ("memory_id", "sentence", "said", "force", "is_event", "frequency", "confidence")
     links = {
         "memory_id": "memories",
         "statement_id": "statements",
@@ -196,7 +207,7 @@ class Evidence(Record):
 
 
 class TruthChange(Record):
-    table, known_by, links = "belief_history", ("belief_id", "time"), {"belief_id": "statements"}
+    table, owner, links = "belief_history", "belief_id", {"belief_id": "statements"}
     belief_id: Id
     time: Time
     frequency: Share
@@ -299,7 +310,7 @@ class Run(Record):
 
 
 class RunStep(Record):
-    table, owner, links, nested = "run_steps", "run_id", {"run_id": "runs"}, ("details",)
+    table, links, nested = "run_steps", {"run_id": "runs"}, ("details",)
     run_id: Id
     method: Method
     kind: StepKind
@@ -310,8 +321,30 @@ class RunStep(Record):
     details: dict[str, Any]
 
 
+class Mark(Record):
+    table, known_by = "marks", ("field", "subject", "token")
+    field: MarkedField
+    subject: str
+    token: str
+    value: Annotated[int, Field(ge=1, le=3)]
+    is_replaced: bool
+
+    @model_validator(mode="after")
+    def _value_fits_field(self) -> "Mark":
+        if self.field != "status" and self.value != 1:
+            raise ValueError(f"the value of {self.field} must be 1")
+        return self
+
+
+class PurgeMarker(Record):
+    table, known_by = "purge_markers", ("kind", "subject", "until")
+    kind: Literal["memory", "spared", "turn", "run", "draft"]
+    subject: str
+    until: Time
+
+
 class Clock(Record):
-    table = "clock"
+    table, is_for_empty_store = "clock", True
     step: Count
     last_input: Count
 
@@ -340,6 +373,8 @@ TYPES: dict[str, type[Record]] = {
     "turn_memory": TurnMemory,
     "run": Run,
     "run_step": RunStep,
+    "mark": Mark,
+    "purge_marker": PurgeMarker,
     "clock": Clock,
 }
 
