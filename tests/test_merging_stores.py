@@ -240,6 +240,16 @@ async def test_the_same_capture_on_both_sides_is_kept_once(pair):
         assert not (await one.workspace.mind.remember("I like tea.", "clipboard")).is_new
 
 
+async def test_a_captured_passage_is_known_again_though_its_message_has_another_id(pair):
+    a, b = pair
+    await queue_up(a.workspace, ["I keep bees."])
+    await b.run("INSERT INTO sqlite_sequence VALUES ('messages', 7)")
+    await queue_up(b.workspace, ["I keep bees."])
+    await a.workspace.mind.remember("I keep bees.", "message", 1)
+    await shared(pair)
+    assert not (await b.workspace.mind.remember("I keep bees.", "message", 8)).is_new
+
+
 async def test_clearings_of_one_message_on_both_sides_add_up(pair):
     a, b = pair
     await queue_up(a.workspace, [f"Hello there. {SECRET} So it goes. My bank is Quillfeather. Bye."])

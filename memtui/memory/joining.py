@@ -60,8 +60,8 @@ async def join(db: Connection, restoration: Restoration, progress: Progress) -> 
         cleared=reconciliation.cleared,
         needs_scrub=bool(condemned or deleted or reconciliation.cleared),
     )
+    touched.update(await _forget_twins(db, restoration.captures))
     if not restoration.is_empty:
-        touched.update(await _forget_twins(db, restoration.captures))
         touched.update(await ordering.renumber_claims(db))
         if new:
             touched.update(await ordering.lay_out_steps(db, restoration.last_own_step))
@@ -83,7 +83,7 @@ async def _take_new_reading(db: Connection, restoration: Restoration, memory_id:
 
 
 async def _forget_twins(db: Connection, captures: Sequence[int]) -> list[int]:
-    """A fingerprint has the id of a message in it, so each store makes its own."""
+    """Give the captures their fingerprints. Returns the memories that repeat an earlier capture."""
     forgotten = []
     for memory_id in captures:
         if memory := await memories.find(db, memory_id):

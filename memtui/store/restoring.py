@@ -33,7 +33,7 @@ class Restoration:
         # For each table: the store's id for each of the export's, and the store's ids that are new.
         self._ids: dict[str, dict[int, int]] = defaultdict(dict)
         self.added: dict[str, set[int]] = defaultdict(set)
-        # Of a store in use: the memories that gained claims, and the new ones that await a fingerprint.
+        # The memories that gained claims in a store in use, and the new ones that await a fingerprint.
         self.claimants: set[int] = set()
         self.captures: list[int] = []
         # What the store had at first.
@@ -166,6 +166,14 @@ class Restoration:
             self._ids[table][row["id"]] = own_id
             self.added[table].add(own_id)
             row["id"] = own_id
+        # A fingerprint has the id of a message in it, which may be another here.
+        if (
+            kind is records.Memory
+            and row["fingerprint"]
+            and (self._known.get("messages") or not self.is_empty)
+        ):
+            self.captures.append(row["id"])
+            row["fingerprint"] = None
         if not self.is_empty:
             await self._strip_derived(kind, row)
         for name, target in kind.links.items():
@@ -175,11 +183,8 @@ class Restoration:
         return self._with_inner_links(kind, row)
 
     async def _strip_derived(self, kind: type[Record], row: Row) -> None:
-        """Take out what depends on the other store's ids, or on the memories beside it there."""
-        if kind is records.Memory and row["fingerprint"]:
-            self.captures.append(row["id"])
-            row["fingerprint"] = None
-        elif kind is records.Word:
+        """Take out what depends on the memories beside it in the other store."""
+        if kind is records.Word:
             row["merged_into"] = row["similarity"] = None
         elif kind is records.Claim:
             self.claimants.add(row["memory_id"])
