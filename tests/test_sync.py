@@ -129,10 +129,22 @@ async def test_purged_text_leaves_the_folder_as_each_machine_syncs(pair):
     await a.purge("Thistlewood")
     exchange = await a.sync()
     assert exchange.behind == [theirs] and "thistlewood" not in exchange.file.read_text().lower()
-    assert (await b.sync()).joined.purged == 1
+    joined = (await b.sync()).joined
+    assert (joined.purged, joined.changed) == (1, 0)
     assert (await a.sync()).behind == []
     assert not a.holds("Thistlewood") and not b.holds("Thistlewood")
     assert not any("thistlewood" in path.read_text().lower() for path in a.folder.iterdir())
+
+
+async def test_clearing_the_sync_file_purges_no_memory_that_the_store_kept(pair):
+    a, b = pair
+    longer = "My counsellor is Thistlewood, and she is kind."
+    for text in (SECRET, longer):
+        await a.workspace.mind.remember(text)
+    await sync_until_quiet(a, b)
+    await purging.clear_copies(a.store, await purging.purge(a.store, 1))
+    await sync_until_quiet(a, b)
+    assert await a.texts() == await b.texts() == [longer]
 
 
 @pytest.mark.parametrize("suffix", [".sync-conflict-20260101-101010-ABCDEFG", " (Al's conflicted copy 2026)"])

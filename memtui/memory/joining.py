@@ -52,6 +52,7 @@ async def join(db: Connection, restoration: Restoration, progress: Progress) -> 
     if condemned := await purge_markers.condemned_memories(db):
         # Erasing takes it that no belief rests on what is forgotten.
         await _review(db, changed["forgotten"], progress)
+        changed["forgotten"] = sorted(set(changed["forgotten"]).difference(condemned))
         await purging.erase_memories(db, condemned)
     joined = Joined(
         {table: await restoration.still_added(table) for table in COUNTED},
