@@ -5,11 +5,10 @@ whatever the clocks say. Of changes that knew nothing of each other, the more gu
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Literal, get_args
 
 from memtui.store import memories
-from memtui.store.connection import Connection, json_list
+from memtui.store.connection import Connection
 from memtui.store.sessions import Status
 
 MarkedField = Literal[
@@ -52,10 +51,6 @@ async def apply(db: Connection, now: float) -> dict[MarkedField, list[int]]:
             await db.run(_SETTERS[field], _as_stored(field, value, now), row_id)
         changed[field].append(row_id)
     return changed
-
-
-async def drop(db: Connection, fields: Iterable[MarkedField]) -> None:
-    await db.run("DELETE FROM marks WHERE field IN (SELECT value FROM json_each(?))", json_list(fields))
 
 
 def _as_stored(field: MarkedField, value: int, now: float) -> object:

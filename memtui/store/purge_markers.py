@@ -45,7 +45,12 @@ async def count_purges(db: Connection) -> int:
 
 @asynccontextmanager
 async def left_unmarked(db: Connection) -> AsyncIterator[None]:
-    """What the block deletes gets no marker."""
+    """What the block deletes, no other store will purge or forget. What was private is so if it returns."""
     last = await db.number("SELECT max(id) FROM purge_markers")
     yield
+    await db.run(
+        f"""DELETE FROM marks WHERE field IN ('forgotten', 'archived', 'pinned')
+        AND subject IN ({_MARKED.format("memory")} AND id > ?)""",
+        last,
+    )
     await db.run("DELETE FROM purge_markers WHERE id > ?", last)

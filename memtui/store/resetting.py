@@ -1,6 +1,6 @@
 """Emptying the memory."""
 
-from memtui.store import marks, purge_markers, synced_files
+from memtui.store import purge_markers, synced_files
 from memtui.store.connection import Connection
 
 # In an order that leaves no reference dangling. Sessions and writing runs are not among them.
@@ -26,6 +26,5 @@ async def empty_the_mind(db: Connection, now: float) -> None:
     async with purge_markers.left_unmarked(db):
         for table in _OF_THE_MIND:
             await db.run(f"DELETE FROM {table}")
-    await marks.drop(db, ("forgotten", "archived", "pinned"))
     await synced_files.forget_all(db)
     await db.run("UPDATE clock SET step = 1, last_input = 1, revision = revision + 1")
