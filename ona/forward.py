@@ -8,6 +8,7 @@ from ona.readings import with_readings
 from ona.rule_table import RULES
 from ona.rules import APPLYING, CHAIN, COMPOSING, WEAK, Rule
 from ona.search import sayable
+from ona.strategy import absent_pairs, is_hopeless
 from ona.terms import NEGATION, OvergrownError
 from ona.variables import match, opened, substitute, unify
 from ona.weighing import conclude
@@ -23,25 +24,27 @@ def consequences(
 ) -> list[Belief]:
     """What follows from `belief` alone, or together with one of `limit` inputs for each rule."""
     read = with_readings(belief)[: limit + 1]
-    found = read[1:]
+    found, absent = read[1:], absent_pairs(pages)
     for rule in rules:
         if pages.can_use(rule):
             for premise in read:
                 try:
-                    found += _step(rule, 0, premise, pages, limit, is_cautious)
-                    found += _step(rule, 1, premise, pages, limit, is_cautious)
+                    found += _step(rule, 0, premise, pages, absent, limit, is_cautious)
+                    found += _step(rule, 1, premise, pages, absent, limit, is_cautious)
                 except OvergrownError:
                     continue
     return found
 
 
-def _step(rule: Rule, place: int, known: Belief, pages: Pages, limit: int, is_cautious: bool) -> list[Belief]:
+def _step(
+    rule: Rule, place: int, known: Belief, pages: Pages, absent: list[str], limit: int, is_cautious: bool
+) -> list[Belief]:
     found: list[Belief] = []
     bindings = match(rule.premises[place], opened(known.statement, "k"))
     if bindings is None:
         return found
     wanted = substitute(rule.premises[1 - place], bindings)
-    if not wanted.is_anchored:
+    if not wanted.is_anchored or is_hopeless(wanted, absent):
         return found
     for other in pages.matching(wanted, limit):
         both = unify(wanted, opened(other.statement), bindings)
