@@ -27,7 +27,8 @@ class Belief:
 
     `evidence` holds the ids of all the inputs it rests on. `rule` names the step from its `premises`.
     `time` is when an event happened, and None for what holds at any time. `is_guess` is true when induction,
-    abduction or another weak rule took part. The other attributes are private.
+    abduction or another weak rule took part. `times` is above 1 where a source hands over that many equal
+    inputs as one, which revision counts as it would count them singly. The other attributes are private.
     """
 
     __slots__ = (
@@ -42,6 +43,7 @@ class Belief:
         "rule",
         "statement",
         "time",
+        "times",
         "truth",
     )
 
@@ -56,6 +58,7 @@ class Belief:
         delay: float = 0.0,
         created: int = 0,
         applied: Rule | None = None,
+        times: int = 1,
     ) -> None:
         self.statement: Final = statement
         self.truth: Final = truth
@@ -65,6 +68,7 @@ class Belief:
         self.time: Final = time
         self.delay: Final = delay
         self.applied: Final = applied
+        self.times: Final = times
         is_guess, has_revision, height = applied is not None and applied.kind == WEAK, rule == REVISION, 0
         for premise in premises:
             is_guess = is_guess or premise.is_guess
@@ -121,7 +125,8 @@ def freshness(belief: Belief) -> float:
 
 
 def eternalized(event: Belief) -> Belief:
-    return Belief(event.statement, eternalization(event.truth), event.evidence, ETERNALIZATION, (event,))
+    truth = eternalization(event.truth)
+    return Belief(event.statement, truth, event.evidence, ETERNALIZATION, (event,), times=event.times)
 
 
 def affirmed(belief: Belief) -> Belief:
@@ -160,13 +165,17 @@ def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief 
 def revised(parts: list[Belief]) -> Belief:
     """Pool beliefs about one statement, which must not share evidence."""
     first = parts[0]
-    if len(parts) == 1:
+    if len(parts) == 1 and first.times == 1:
         return first
+    # Equal truths are counted first, so that rounding does not depend on how they were handed over.
+    counts: dict[Truth, int] = {}
     tally, delay, weight = Tally(), 0.0, 0.0
     for part in parts:
-        tally.add(part.truth)
-        delay += part.delay * part.truth.confidence
-        weight += part.truth.confidence
+        counts[part.truth] = counts.get(part.truth, 0) + part.times
+        delay += part.delay * part.truth.confidence * part.times
+        weight += part.truth.confidence * part.times
+    for truth, times in counts.items():
+        tally.add(truth, times)
     premises = tuple(parts)
     evidence = evidence_of(premises)
     return Belief(first.statement, tally.truth(), evidence, REVISION, premises, first.time, delay / weight)
@@ -178,7 +187,7 @@ def pool(candidates: list[Belief]) -> Belief:
     Independent evidence adds up; where it overlaps, the surer belief wins. Guesses count only against a
     firm belief that is hesitant and less sure than they are. Of events, the one that is surest now wins.
     """
-    if len(candidates) == 1:
+    if len(candidates) == 1 and candidates[0].times == 1:
         return candidates[0]
     if candidates[0].time is not None:
         time = max(candidates, key=freshness).time

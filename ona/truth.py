@@ -48,8 +48,8 @@ class Tally:
         self._in_favour = 0.0
         self._total = 0.0
 
-    def add(self, truth: Truth) -> None:
-        weight = truth.confidence / (1 - truth.confidence)
+    def add(self, truth: Truth, times: int = 1) -> None:
+        weight = truth.confidence / (1 - truth.confidence) * times
         self._in_favour += weight * truth.frequency
         self._total += weight
 

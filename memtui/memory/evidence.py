@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from memtui.language.glosses import gloss
 from memtui.language.wording import Wording, in_english
 from memtui.store import claims
-from memtui.store.beliefs import Derivation
+from memtui.store.beliefs import REPEATED, Derivation
 from memtui.store.claims import Held
 from memtui.store.connection import Connection
 from ona.beliefs import ETERNALIZATION, INPUT, REVISION, Belief
@@ -23,8 +23,9 @@ class Evidence:
     is_glossed: bool = True
 
     def of(self, belief: Belief) -> list[Held]:
-        """Oldest first."""
-        return sorted((self.claims[claim] for claim in belief.evidence), key=lambda claim: claim.order)
+        """Oldest first. Of a folded input, only the latest claim is at hand."""
+        fewer, more = sorted((belief.evidence, self.claims.keys()), key=len)
+        return sorted((self.claims[one] for one in fewer if one in more), key=lambda claim: claim.order)
 
     def memory_ids(self) -> set[int]:
         return {claim.memory_id for claim in self.claims.values()}
@@ -54,8 +55,8 @@ class Evidence:
             text=self.sentence(belief, happened=happened or belief.time is not None),
             frequency=belief.truth.frequency,
             confidence=belief.truth.confidence,
-            rule=belief.rule,
-            memory=self.claims[min(belief.evidence)].memory_id if belief.rule == INPUT else None,
+            rule=REPEATED if belief.rule == INPUT and belief.times > 1 else belief.rule,
+            memory=self.of(belief)[0].memory_id if belief.rule == INPUT else None,
             premises=tuple(self.derivation(premise, happened=below) for premise in belief.premises),
         )
 

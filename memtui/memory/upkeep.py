@@ -6,11 +6,11 @@ Every row is what the reasoner would answer if asked. Forward inference only pro
 from collections import deque
 from collections.abc import Iterable
 
-from memtui.memory.evidence import Evidence, evidence_for
-from memtui.store import beliefs, claims, events
+from memtui.memory.evidence import Evidence
+from memtui.store import beliefs, claims
 from memtui.store.beliefs import Basis, Change
 from memtui.store.connection import Connection
-from memtui.store.inputs import StoredInputs
+from memtui.store.inputs import FoldedInputs
 from ona.beliefs import ETERNALIZATION, INPUT, REVISION, Belief, revised
 from ona.reasoner import Reasoner, is_rewording
 from ona.terms import INHERITANCE, Term
@@ -25,7 +25,8 @@ async def settle(db: Connection, statements: Iterable[Term]) -> list[Change]:
     if not statements:
         return []
     await claims.refile(db, statements)
-    reasoner = Reasoner(StoredInputs(db))
+    inputs = FoldedInputs(db)
+    reasoner = Reasoner(inputs)
     # Guesses are many and mostly idle, so only those that a question has called for are kept up.
     guesses = {guess: set(guess.atoms()) for guess in await beliefs.guesses(db)}
     seen = dict.fromkeys([*statements, *await beliefs.resting_on(db, statements)])
@@ -35,7 +36,7 @@ async def settle(db: Connection, statements: Iterable[Term]) -> list[Change]:
     while waiting:
         statement = waiting.popleft()
         belief = await _evaluate(reasoner, statement, guess=statement in guesses)
-        change = await _list(db, statement, belief)
+        change = await _list(db, inputs, statement, belief)
         changes += [change] if change else []
         # An event's row stays as it is when the event becomes general evidence.
         if belief and (change or belief.rule == ETERNALIZATION):
@@ -53,10 +54,11 @@ async def settle(db: Connection, statements: Iterable[Term]) -> list[Change]:
 
 async def record(db: Connection, answer: Belief) -> None:
     """Put an answer in the table, with the steps that led to it."""
-    reasoner = Reasoner(StoredInputs(db))
+    inputs = FoldedInputs(db)
+    reasoner = Reasoner(inputs)
     for statement in dict.fromkeys(_conclusions(answer)):
         if belief := await _evaluate(reasoner, statement, guess=True):
-            await _list(db, statement, belief)
+            await _list(db, inputs, statement, belief)
 
 
 def _is_truism(statement: Term) -> bool:
@@ -65,14 +67,16 @@ def _is_truism(statement: Term) -> bool:
     return statement.operator == INHERITANCE and subject.endswith(f"_{rest[0]}")
 
 
-async def _list(db: Connection, statement: Term, belief: Belief | None) -> Change | None:
+async def _list(
+    db: Connection, inputs: FoldedInputs, statement: Term, belief: Belief | None
+) -> Change | None:
     """What happened once is listed as an event, and not as a habit."""
     is_event = belief is None or belief.rule == ETERNALIZATION
-    if is_event and (happenings := await events.about(db, statement)):
+    if is_event and (happenings := await inputs.happenings(statement)):
         belief = revised(happenings)
     if belief is None:
         return await beliefs.remove(db, statement)
-    evidence = await evidence_for(db, [belief])
+    evidence = Evidence(await claims.with_ids(db, inputs.representatives(belief)))
     derivation = evidence.derivation(belief, happened=is_event)
     basis = "event" if is_event else _basis_of(belief)
     return await beliefs.put(db, derivation, belief.evidence, basis, _is_conflict(belief, evidence))

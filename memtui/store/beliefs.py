@@ -2,12 +2,14 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import asdict, dataclass, replace
+from itertools import groupby
 from typing import Any, Literal
 
-from memtui.store import claims
+from memtui.store import claims, repeats
 from memtui.store.connection import Connection, json_list
+from ona.beliefs import ETERNALIZATION, INPUT
 from ona.terms import Term
 from ona.truth import Truth
 
@@ -18,6 +20,8 @@ BELIEFS = """SELECT id, narsese, text, frequency, confidence, basis, change, bor
 _HELD = "basis != 'retracted'"
 # A retracted belief is shown as such until this many changes have followed.
 _RETRACTIONS_KEPT = 1000
+# The rule of a stored leaf that stands for all the claims in the belief's evidence that are equal to its own.
+REPEATED = "repeated input"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,27 +78,35 @@ class Change:
 
 
 async def put(
-    db: Connection, derivation: Derivation, evidence: Iterable[int], basis: Basis, is_conflict: bool
+    db: Connection, derivation: Derivation, evidence: Set[int], basis: Basis, is_conflict: bool
 ) -> Change | None:
     """Store a belief, unless nothing about it is new."""
     belief_id = await claims.statement_id(db, claims.parsed(derivation.narsese))
     record = json.dumps(asdict(derivation), ensure_ascii=False)
     old = await db.rows(
-        f"""SELECT frequency, confidence, born, derivation = ? AND is_conflict = ?
+        f"""SELECT frequency, confidence, born, derivation = ? AND is_conflict = ?,
+            (SELECT json_group_array(claim_id) FROM belief_evidence WHERE belief_id = beliefs.id)
         FROM beliefs WHERE id = ? AND {_HELD}""",
         *(record, is_conflict, belief_id),
     )
-    if old and old[0][3]:
+    old_evidence = set(json.loads(old[0][4]) if old else ())
+    if old and old[0][3] and old_evidence == evidence:
         return None
     change = await latest_change(db) + 1
     before, after = Truth(*old[0][:2]) if old else None, Truth(derivation.frequency, derivation.confidence)
-    await db.run("DELETE FROM beliefs WHERE id = ?", belief_id)
     await db.run(
-        "INSERT INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        """INSERT INTO beliefs VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (id) DO UPDATE SET
+        (text, frequency, confidence, basis, derivation, change, born, is_conflict)
+            = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)""",
         *(belief_id, derivation.text, after.frequency, after.confidence, basis, record),
         *(change, old[0][2] if old else change, is_conflict),
     )
-    await db.run_many("INSERT INTO belief_evidence VALUES (?, ?)", [(claim, belief_id) for claim in evidence])
+    for sql, ids in (
+        ("DELETE FROM belief_evidence WHERE claim_id = ? AND belief_id = ?", old_evidence - evidence),
+        ("INSERT OR IGNORE INTO belief_evidence VALUES (?, ?)", evidence - old_evidence),
+    ):
+        if ids:
+            await db.run_many(sql, [(claim, belief_id) for claim in ids])
     if before != after:
         await _note(db, belief_id, after.frequency, after.confidence)
     return Change(derivation.narsese, derivation.text, before, after, is_conflict)
@@ -175,8 +187,14 @@ async def latest_change(db: Connection) -> int:
 
 
 async def derivation_of(db: Connection, belief_id: int) -> Derivation | None:
+    """With a leaf for every claim."""
     records = await db.column(f"SELECT derivation FROM beliefs WHERE id = ? AND {_HELD}", belief_id)
-    return _derivation(json.loads(records[0])) if records else None
+    if not records:
+        return None
+    stored = _derivation(json.loads(records[0]))
+    if all(step.rule != REPEATED for step in stored.steps()):
+        return stored
+    return _unfolded(stored, await repeats.memories_behind(db, belief_id))[0]
 
 
 async def history(db: Connection, belief_id: int, limit: int) -> list[tuple[float, float, float]]:
@@ -198,3 +216,27 @@ async def _note(db: Connection, belief_id: int, frequency: float, confidence: fl
 def _derivation(fields: dict[str, Any]) -> Derivation:
     premises = tuple(map(_derivation, fields.pop("premises")))
     return Derivation(**fields, premises=premises)
+
+
+def _unfolded(step: Derivation, groups: list[repeats.Sources]) -> list[Derivation]:
+    """The step, or all that it stands for. Each of the `groups` is used up by the leaf that it fits."""
+    if step.rule == REPEATED:
+        said = (step.narsese, step.frequency, step.confidence)
+        for group in groups:
+            if group.said == said and step.memory in group.memory_ids:
+                groups.remove(group)
+                return [replace(step, rule=INPUT, memory=one) for one in group.memory_ids]
+        return [replace(step, rule=INPUT)]
+    premises = [one for premise in step.premises for one in _unfolded(premise, groups)]
+    if step.rule == ETERNALIZATION:
+        return [replace(step, premises=(event,)) for event in premises]
+    if len(premises) > len(step.premises):
+        # Revision lists the reports that are equally sure in the order in which they were kept.
+        runs = groupby(premises, key=lambda one: (one.rule, one.confidence))
+        premises = [one for _, run in runs for one in sorted(run, key=_reported_in)]
+    return [replace(step, premises=tuple(premises))]
+
+
+def _reported_in(step: Derivation) -> int:
+    """The memory of a claim or of an eternalized event, and 0 for an inference."""
+    return (step.premises[0] if step.rule == ETERNALIZATION else step).memory or 0

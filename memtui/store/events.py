@@ -75,18 +75,6 @@ async def after(db: Connection, claim_id: int) -> list[Belief]:
     ]
 
 
-async def about(db: Connection, statement: Term) -> list[Belief]:
-    """The events in force that have this statement, as timeless reports that they happened."""
-    rows = await db.rows(
-        """SELECT min(claims.id), frequency, confidence FROM statements
-        CROSS JOIN claims ON statement_id = statements.id AND is_event AND superseded_by IS NULL
-        CROSS JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL AND archived_at IS NULL
-        WHERE narsese = ? GROUP BY frequency, coalesce(message_id, -claims.id) ORDER BY 1""",
-        statement.text,
-    )
-    return [Belief(statement, Truth(f, c), frozenset({claim})) for claim, f, c in rows]
-
-
 async def naming(db: Connection, name: str, limit: int) -> list[int]:
     """The claims of the newest events whose statement has `name` in it."""
     return await db.column(

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from memtui.store import repeats
 from memtui.store.claims import CORRECTIONS, View, parsed
 from memtui.store.connection import Connection
 from ona.beliefs import INPUT, Belief, eternalized
+from ona.terms import Term
 from ona.truth import Truth
 
 # The statements of this many recently used memories are read even when their page is full.
 _PRIMED_MEMORIES = 100
+# From this many on, equal claims are one input to the table of beliefs.
+_FOLDED_FROM = 8
 
 _NEWEST = "SELECT * FROM (SELECT statement_id FROM {} WHERE key = ?1 ORDER BY statement_id DESC LIMIT ?2)"
 _PRIMED = """SELECT statement_id FROM statement_keys WHERE key = ?1 AND statement_id IN (
@@ -106,3 +110,54 @@ class StoredInputs:
             return [row for row in rows if row.since < at <= (row.until or at) and not row.was_wrong]
         ended = [row for row in rows if row.until is not None and row.frequency >= 0.5]
         return ended or [row for row in rows if row.until is None]
+
+
+class FoldedInputs:
+    """The view "now", in which a claim that was made many times is one input that counts as many.
+
+    It reads each statement once, so make a new one after a change.
+    """
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._about: dict[int, list[Belief]] = {}
+        # The latest claim of each folded input.
+        self._latest: dict[Belief, int] = {}
+
+    async def inputs(self, key: str, limit: int) -> Sequence[Belief]:
+        page = await self._load(await self._db.column(_NEWEST.format("statement_keys"), key, limit))
+        if len(page) >= limit > _PRIMED_MEMORIES:
+            page |= await self._load(await self._db.column(_PRIMED, key, _PRIMED_MEMORIES))
+        beliefs = (belief for about in page.values() for belief in about)
+        return sorted(beliefs, key=lambda belief: min(belief.evidence))
+
+    async def happenings(self, statement: Term) -> list[Belief]:
+        """The events in force that have this statement, as timeless reports that they happened."""
+        ids = await self._db.column("SELECT id FROM statements WHERE narsese = ?", statement.text)
+        groups = await repeats.in_force(self._db, ids, as_events=True)
+        beliefs = [belief for group in groups for belief in await self._fold(group)]
+        return sorted(beliefs, key=lambda belief: min(belief.evidence))
+
+    def representatives(self, belief: Belief) -> set[int]:
+        """The belief's evidence, with the latest claim of each folded input standing for the others."""
+        if belief in self._latest:
+            return {self._latest[belief]}
+        if not belief.premises:
+            return set(belief.evidence)
+        return {claim for premise in belief.premises for claim in self.representatives(premise)}
+
+    async def _load(self, statement_ids: Sequence[int]) -> dict[int, list[Belief]]:
+        if unread := [one for one in statement_ids if one not in self._about]:
+            self._about |= {one: [] for one in unread}
+            for group in await repeats.in_force(self._db, unread):
+                beliefs = await self._fold(group)
+                self._about[group.statement_id] += map(eternalized, beliefs) if group.is_event else beliefs
+        return {one: self._about[one] for one in statement_ids}
+
+    async def _fold(self, group: repeats.Group) -> list[Belief]:
+        statement, truth = parsed(group.narsese), Truth(group.frequency, group.confidence)
+        if len(group.ids) < _FOLDED_FROM:
+            return [Belief(statement, truth, frozenset({one}), delay=group.delay) for one in group.ids]
+        folded = Belief(statement, truth, frozenset(group.ids), delay=group.delay, times=len(group.ids))
+        self._latest[folded] = await repeats.latest(self._db, group)
+        return [folded]
