@@ -14,41 +14,60 @@ from ona.terms import Term
 
 # Whether one of two places was known to be within the other when the claim was made.
 Nesting = Callable[[Term, Term, Held], bool]
+# Whether a claim denies, whether it is an event, and its wording.
+_Manner = tuple[bool, bool, str]
 
 
 class Timeline:
     """The claims of one family that hold at some moment."""
 
     def __init__(self, holding: Iterable[Held], are_nested: Nesting) -> None:
-        self._holding: dict[Term, list[Held]] = {}
+        # For each statement, its claims in groups that differ only in when and where they were made.
+        self._holding: dict[Term, dict[_Manner, dict[int, Held]]] = {}
         self._aspects: dict[int, Aspect | None] = {}
         self._are_nested = are_nested
         for claim in holding:
-            self._holding.setdefault(claim.statement, []).append(claim)
+            self._group_of(claim)[claim.id] = claim
 
     def add(self, new: Held) -> list[Held]:
         """Returns the claims that it replaces."""
         candidates = [
             old
             for old in self._within_reach(new)
-            if (old.memory_id, old.sentence) != (new.memory_id, new.sentence) and old.is_event == new.is_event
+            if (old.memory_id, old.sentence) != (new.memory_id, new.sentence)
         ]
-        aimed_at = _aimed_at(new, candidates)
-        narrower = _ended_by_a_shorter_name(new, candidates)
-        replaced = [old for old in candidates if old in narrower or self._replaces(new, old, old in aimed_at)]
+        aimed_at = {old.id for old in _aimed_at(new, candidates)}
+        narrower = {old.id for old in _ended_by_a_shorter_name(new, candidates)}
+        replaced = [
+            old for old in candidates if old.id in narrower or self._replaces(new, old, old.id in aimed_at)
+        ]
         for old in replaced:
-            self._holding[old.statement].remove(old)
+            del self._group_of(old)[old.id]
         if new.force != "ends":
-            self._holding.setdefault(new.statement, []).append(new)
+            self._group_of(new)[new.id] = new
         return replaced
 
+    def may_replace(self, new: Held, old: Held) -> bool:
+        """False if `add` would do the same without the claims that have the statement and words of `old`."""
+        if old.is_event != new.is_event:
+            return False
+        return bool(
+            self._replaces(new, old, False) or _fitting(new, [old]) or _named_by_a_shorter_name(new, [old])
+        )
+
     def _within_reach(self, new: Held) -> list[Held]:
+        if new.force == "adds":
+            return []
         statements = (
             self._holding if reaches_far(new) else [new.statement, *rivals.contraries_of(new.statement)]
         )
-        return (
-            [] if new.force == "adds" else [old for one in statements for old in self._holding.get(one, ())]
-        )
+        groups = (group for one in statements for group in self._holding.get(one, {}).values() if group)
+        at_risk = (group for group in groups if self.may_replace(new, next(iter(group.values()))))
+        return [old for group in at_risk for old in group.values()]
+
+    def _group_of(self, claim: Held) -> dict[int, Held]:
+        manner = (claim.is_denial, claim.is_event, repr(claim.wording))
+        return self._holding.setdefault(claim.statement, {}).setdefault(manner, {})
 
     def _aspect(self, claim: Held) -> Aspect | None:
         if claim.id not in self._aspects:
@@ -89,6 +108,17 @@ def reaches_far(claim: Held) -> bool:
     return claim.force != "states" or rivals.aspect_of(claim.statement, claim.wording) is not None
 
 
+def word_in_reach(claim: Held) -> str:
+    """A word that is in every statement which the claim could replace, if one is known."""
+    if not claim.is_denial or rivals.split(claim.statement) is None or _value(claim) == ANY:
+        return ""
+    return next(reversed(_name_in(claim)), "")
+
+
+def _name_in(claim: Held) -> list[str]:
+    return [word for word in _words(_value(claim)) if word not in ("my", "our")]
+
+
 def _value(claim: Held) -> Term:
     parts = rivals.split(claim.statement)
     return parts[2] if parts else claim.statement
@@ -108,6 +138,14 @@ def _leaves_others(old: Held, ending: Held) -> bool:
 
 def _ended_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
     """ "Sold the Honda" ends "drives a blue Honda Civic", if nothing else could be meant."""
+    meant = _named_by_a_shorter_name(new, holding)
+    is_sole = len({old.statement for old in meant}) == 1
+    return [
+        old for old in meant if is_sole and old.statement != new.statement and not _leaves_others(old, new)
+    ]
+
+
+def _named_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
     parts = rivals.split(new.statement)
     if (
         parts is None
@@ -117,7 +155,7 @@ def _ended_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
         or new.force not in ("ends", "changes")
     ):
         return []
-    name = [word for word in _words(parts[2]) if word not in ("my", "our")]
+    name = _name_in(new)
     is_proper = not new.wording.get(f"noun {parts[2]}", ["x"])[0].islower()
 
     def is_meant(old: Held) -> bool:
@@ -127,28 +165,30 @@ def _ended_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
         )
         return is_within and not old.is_denial and rivals.are_siblings(new.statement, old.statement)
 
-    meant = list(filter(is_meant, holding))
-    is_sole = len({old.statement for old in meant}) == 1
-    return [
-        old for old in meant if is_sole and old.statement != new.statement and not _leaves_others(old, new)
-    ]
+    return list(filter(is_meant, holding))
 
 
 def _words(value: Term) -> list[str]:
     return value.atoms()[0].text.split("_")
 
 
-def _aimed_at(new: Held, holding: list[Held]) -> list[Held]:
-    """What a correction or a change is about: what was said just before, or else the only thing that fits."""
-    if new.force not in ("corrects", "changes", "only"):
+def _fitting(new: Held, holding: list[Held]) -> list[Held]:
+    """What a correction or a change could be about."""
+    if new.force not in ("corrects", "changes", "only") or new.is_denial:
         return []
-    fitting = [
+    return [
         old
         for old in holding
         if not old.is_denial
         and old.statement != new.statement
         and rivals.are_siblings(new.statement, old.statement, by_change=new.force == "changes")
     ]
+
+
+def _aimed_at(new: Held, holding: list[Held]) -> list[Held]:
+    """What a correction or a change is about: what was said just before, or else the only thing that fits."""
+    if not (fitting := _fitting(new, holding)):
+        return []
     if new.force == "only":
         return fitting
     if new.force == "corrects" and (just_said := [old for old in fitting if _is_just_before(old, new)]):

@@ -32,6 +32,9 @@ _HELD = """
     FROM claims
     JOIN statements ON statements.id = claims.statement_id
     JOIN memories ON memories.id = claims.memory_id"""
+# The statements under the keys in the first parameter, whatever their standing.
+_FILED = """SELECT statement_id FROM statement_keys WHERE key IN (SELECT value FROM json_each(?1))
+    UNION ALL SELECT statement_id FROM retired_keys WHERE key IN (SELECT value FROM json_each(?1))"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,16 +180,56 @@ async def followers(db: Connection, leader: int) -> list[Held]:
 
 async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: bool) -> list[Held]:
     """The claims filed under these patterns that are not forgotten. Archived ones count as in force."""
-    keys = _keys_of(patterns)
-    wanted = "key IN (SELECT value FROM json_each(?1))"
     return await _held(
         db,
-        f"""WHERE claims.statement_id IN (
-            SELECT statement_id FROM statement_keys WHERE {wanted}
-            UNION ALL SELECT statement_id FROM retired_keys WHERE {wanted})
+        f"""WHERE claims.statement_id IN ({_FILED})
         AND forgotten_at IS NULL AND (NOT ?2 OR superseded_by IS NULL)""",
-        keys,
-        in_force_only,
+        *(_keys_of(patterns), in_force_only),
+    )
+
+
+async def opposed_to(db: Connection, claim: Held, patterns: Sequence[Term], word: str) -> list[Held]:
+    """What holds under the patterns, has the word, and denies the claim or affirms something else.
+
+    Of the claims that `alike` would find together, it gives one.
+    """
+    return await _held(
+        db,
+        f"""WHERE claims.id IN (
+            SELECT min(claims.id) FROM claims CROSS JOIN memories ON memories.id = memory_id
+            WHERE statement_id IN (SELECT id FROM statements WHERE id IN ({_FILED}) AND instr(narsese, ?4))
+            AND +superseded_by IS NULL AND force != 'ends' AND forgotten_at IS NULL
+            AND iif(statement_id IS (SELECT id FROM statements WHERE narsese = ?2),
+                (frequency < 0.5) != ?3, frequency >= 0.5)
+            GROUP BY statement_id, is_event, wording)""",
+        *(_keys_of(patterns), claim.statement.text, claim.is_denial, word),
+    )
+
+
+async def alike(db: Connection, samples: Iterable[Held]) -> list[Held]:
+    """The claims that hold and have the statement, side and wording of one of these."""
+    return await _held(
+        db,
+        """WHERE claims.id IN (
+            SELECT other.id FROM json_each(?) AS wanted
+            CROSS JOIN claims AS sample ON sample.id = wanted.value
+            CROSS JOIN claims AS other ON other.statement_id = sample.statement_id
+            WHERE +other.superseded_by IS NULL AND other.force != 'ends' AND other.is_event = sample.is_event
+            AND (other.frequency < 0.5) = (sample.frequency < 0.5) AND other.wording = sample.wording)
+        AND forgotten_at IS NULL""",
+        json_list(sample.id for sample in samples),
+    )
+
+
+async def first_affirmed(db: Connection, patterns: Sequence[Term]) -> list[Held]:
+    """For each statement under the patterns, the earliest claim that affirms it and is not forgotten."""
+    return await _held(
+        db,
+        f"""WHERE claims.id IN (SELECT (
+            SELECT claims.id FROM claims CROSS JOIN memories ON memories.id = memory_id
+            WHERE claims.statement_id = filed.statement_id AND frequency >= 0.5 AND forgotten_at IS NULL
+            ORDER BY +since, claims.id LIMIT 1) FROM ({_FILED}) AS filed)""",
+        _keys_of(patterns),
     )
 
 
