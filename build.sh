@@ -89,6 +89,8 @@ install_once() {
     install_cpu_torch
     say "installing memtui and its libraries; the first time takes a few minutes"
     (cd "$root" && pip_install --quiet --constraint constraints.txt --editable '.[dev]')
+    # Without it, the parser's model downloads when it is first needed.
+    "$venv/bin/python" -m memtui.models.child.parser_download || true
     "$venv/bin/python" -m compileall -q "$root/memtui" "$root/ona"
     echo "$wanted" >"$stamp"
 }

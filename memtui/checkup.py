@@ -41,6 +41,8 @@ async def findings(settings: Settings) -> AsyncGenerator[Finding, None]:
     yield await _store(settings.db)
     yield await _model("embedder", settings.embedding_model, "search by meaning")
     yield await _model("reranker", settings.reranking_model, "answers from stored text")
+    if settings.parsing_model.lower() != NO_MODEL:
+        yield await _model("parser", settings.parsing_model, "reading everyday English", "parser_files")
     if settings.base_url:
         yield await _server(settings)
     else:
@@ -84,10 +86,10 @@ def _exists(location: str) -> bool:
     return Path(location).expanduser().exists()
 
 
-async def _model(role: str, name: str, purpose: str) -> Finding:
+async def _model(role: str, name: str, purpose: str, finder: str = "download") -> Finding:
     if not all(map(importlib.util.find_spec, ("ctranslate2", "torch", "sentence_transformers"))):
         return Finding(role, "failed", "Its libraries are missing", "Install memtui again.")
-    command = (sys.executable, "-P", "-m", "memtui.models.child.download", name)
+    command = (sys.executable, "-P", "-m", f"memtui.models.child.{finder}", name)
     child = await asyncio.create_subprocess_exec(*command, stdout=DEVNULL, stderr=DEVNULL)
     if await child.wait():
         advice = f"It downloads when first needed, for {purpose}. Offline, set it to a model's folder."

@@ -63,6 +63,7 @@ def _keeping_text(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--sure", type=click.Choice(get_args(Sureness)), default="sure", help="How sure you are (sure)."
 )
+@click.option("--private", "is_private", is_flag=True, help="Keep it from every server and assistant.")
 @json_option
 @_keeping_text
 @with_workspace
@@ -75,6 +76,7 @@ async def remember(
     kind: Kind | None,
     tags: tuple[str, ...],
     sure: Sureness,
+    is_private: bool,
     as_json: bool,
 ) -> None:
     """Keep TEXT, in English or Narsese, as a memory. A TEXT of - reads standard input."""
@@ -88,7 +90,7 @@ async def remember(
         else Draft(text, origin, message_id)
     )
     details = replace(draft.details, kind=kind or "", tags=tags_in(" ".join(tags)), sureness=sure)
-    draft = replace(draft, date=date, details=details)
+    draft = replace(draft, date=date, details=replace(details, is_private=is_private))
     kept = Kept([await workspace.mind.capture(draft)])
     for problem in kept.memories[0].reading.problems if as_json else ():
         warn(problem)

@@ -14,7 +14,16 @@ from memtui.memory import copies, file_copies, keeping, merging
 from memtui.memory.copies import Copy
 from memtui.memory.parts import checked
 from memtui.memory.traces import Traces, folded, names_among
-from memtui.store import claims, documents, erasing, memories, resetting, withdrawn, written_files
+from memtui.store import (
+    claims,
+    documents,
+    erasing,
+    memories,
+    purge_markers,
+    resetting,
+    withdrawn,
+    written_files,
+)
 from memtui.store.beliefs import Change
 from memtui.store.connection import Connection
 from memtui.store.database import Store, open_store
@@ -167,7 +176,8 @@ async def _clear(store: Store, traces: Traces, source: int | None, *, with_memor
             kept = [
                 one.id for one in await copies.suspects(db, "memory", traces) if traces.verbatim_in(one.text)
             ]
-            await _erase(db, await erasing.versions(db, kept), traces)
+            async with purge_markers.left_unmarked(db):
+                await _erase(db, await erasing.versions(db, kept), traces)
         await copies.clear(db, await copies.find(db, traces, source))
         await erasing.compact_keywords(db)
     return await store.scrub()
@@ -190,7 +200,8 @@ async def _clear_export(path: Path, traces: Traces) -> None:
     from memtui.memory import transfer
 
     with tempfile.TemporaryDirectory(prefix="memtui-") as folder:
-        async with open_store(str(Path(folder, "export.db")), is_backup=True) as store:
+        (scratch := Path(folder, "export.db")).touch(0o600)
+        async with open_store(str(scratch), is_backup=True) as store:
             with path.open(encoding="utf-8-sig", errors="replace") as file:
                 await transfer.restore(store, file, lambda status: None)
             await _clear(store, traces, None, with_memories=True)

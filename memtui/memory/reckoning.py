@@ -19,7 +19,7 @@ _ASKS_DATE = re.compile(
 _ONE = frozenset({"a", "the"})
 
 
-async def reckoned(db: Connection, question: str, at: float | None) -> Answer | None:
+async def reckoned(db: Connection, question: str) -> Answer | None:
     """The date that is asked for. It is as sure as the one it is counted from, and has the same support."""
     match = _ASKS_DATE.fullmatch(question)
     if match is None:

@@ -19,6 +19,7 @@ from memtui.cli.common import (
     warn,
 )
 from memtui.settings import THROWAWAY_STORE
+from memtui.stopping import stoppable
 from memtui.text import counted
 from memtui.workspace import Workspace, open_workspace
 
@@ -130,9 +131,8 @@ def compare(first: Path, second: Path, as_json: bool) -> None:
 def _with_models(work: Callable[[Workspace], Awaitable[None]]) -> None:
     async def run() -> None:
         settings = replace(current_settings(), db=THROWAWAY_STORE)
-        async with open_workspace(
-            settings, lambda role, status: show_progress(status) if status else None
-        ) as models:
+        opening = open_workspace(settings, lambda role, status: show_progress(status) if status else None)
+        async with stoppable(opening) as models:
             await work(models)
 
     try:

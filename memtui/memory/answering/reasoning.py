@@ -87,7 +87,7 @@ class Reasoning:
         if found := await self._inferred(guess=False):
             return found
         async with self._parts.store.read_as_of(self._at) as db:
-            return await reckoned(db, self._text, self._at)
+            return await reckoned(db, self._text)
 
     async def _inferred(self, *, guess: bool) -> Answer | None:
         if self._question.narsese and is_about_events(self._question):
