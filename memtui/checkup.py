@@ -18,8 +18,8 @@ from memtui.errors import MemtuiError
 from memtui.models.chat import Request, closing_model
 from memtui.models.choice import DEFAULT_EMBEDDED_MODEL, choose_chat_model
 from memtui.settings import NO_MODEL, THROWAWAY_STORE, Settings
-from memtui.store import backups, daily_backups, indexes
 from memtui.store.database import open_store
+from memtui.store.maintenance import backups, daily_backups, indexes
 from ona import is_compiled
 
 _SERVER_SECONDS = 60

@@ -21,9 +21,9 @@ from memtui.settings import NO_MODEL, Settings
 from memtui.store.database import Store, open_store
 
 if TYPE_CHECKING:
-    from memtui.memory.mind import Mind
     from memtui.memory.outgoing.door import Door
-    from memtui.memory.search import Search
+    from memtui.memory.search.searching import Search
+    from memtui.memory.service import Mind
     from memtui.sessions.capturing import Capturing
     from memtui.sessions.model_finder import Finding
     from memtui.writer.writer import Writer
@@ -72,8 +72,8 @@ class Workspace:
 
     @cached_property
     def mind(self) -> "Mind":
-        from memtui.memory.mind import Mind
         from memtui.memory.parts import Parts
+        from memtui.memory.service import Mind
 
         models = self._model_named(""), self.embedder, self.search, self.reranker, self.reader
         return Mind(Parts(self.store, self.settings, *models, self.door))
@@ -86,8 +86,8 @@ class Workspace:
 
     @cached_property
     def search(self) -> "Search":
-        from memtui.memory.indexing import Index
-        from memtui.memory.search import Search
+        from memtui.memory.search.indexing import Index
+        from memtui.memory.search.searching import Search
 
         return Search(self.store, self.embedder, Index(self.store, self.embedder))
 
@@ -124,7 +124,7 @@ class Workspace:
         return GuardedModel(self.other_models[name] if name else self.chat_model, self.door.masked_prompt)
 
     async def _recollect(self, topic: str) -> list[str]:
-        from memtui.memory.notes import recollected
+        from memtui.memory.views.notes import recollected
 
         return await recollected(self.mind.parts, topic)
 

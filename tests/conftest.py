@@ -50,7 +50,7 @@ def home(request, tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def patient_keys(monkeypatch):
     """A key waits only briefly for the one before it, which beside other tests would be a race."""
-    for module in ("memtui.tui.ordered_keys", "memtui.tui.panes.pane"):
+    for module in ("memtui.tui.textual_workarounds.ordered_keys", "memtui.tui.pane"):
         monkeypatch.setattr(f"{module}._PATIENCE_SECONDS", 10)
 
 

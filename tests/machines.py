@@ -4,9 +4,10 @@ import io
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
-from memtui.memory import purging, syncing, transfer
-from memtui.store import indexes
+from memtui.memory.purging import purging
+from memtui.memory.transfer import exports, syncing
 from memtui.store.database import open_store
+from memtui.store.maintenance import indexes
 from tests.support import Talk, workspace_over
 
 
@@ -28,11 +29,11 @@ class Machine:
         return exchange
 
     async def export(self):
-        await transfer.export(self.store, file := io.StringIO(), quietly)
+        await exports.export(self.store, file := io.StringIO(), quietly)
         return file.getvalue()
 
     async def restore(self, text):
-        return await transfer.merge(self.store, io.StringIO(text), quietly)
+        return await exports.merge(self.store, io.StringIO(text), quietly)
 
     async def column(self, sql, *parameters):
         async with self.store.read() as db:

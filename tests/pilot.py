@@ -6,7 +6,7 @@ from textual import events
 
 from memtui.tui.activity import Activity
 from memtui.tui.app import MemtuiApp
-from memtui.tui.panes.pane import SAVING
+from memtui.tui.pane import SAVING
 from tests.support import eventually
 
 

@@ -10,8 +10,8 @@ import time
 
 import pytest
 
-from memtui.memory import describe
-from memtui.memory.chat import Chat
+from memtui.chat import reply_text
+from memtui.chat.conversation import Chat
 from memtui.memory.replies import Piece
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
@@ -57,7 +57,7 @@ class Talk:
         return (await self(*lines)).short
 
     async def shown(self, *lines):
-        return "\n".join(map(describe.as_text, describe.lines(await self(*lines))))
+        return "\n".join(map(reply_text.as_text, reply_text.lines(await self(*lines))))
 
     async def table(self):
         rows = await self.mind.listing.beliefs()

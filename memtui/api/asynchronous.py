@@ -8,12 +8,12 @@ from datetime import datetime
 from typing import Self
 
 from memtui.api import results
+from memtui.chat.conversation import Chat
 from memtui.dates import not_ahead
 from memtui.errors import MemtuiError
-from memtui.memory.chat import Chat
-from memtui.memory.mind import Mind
 from memtui.memory.parts import checked
 from memtui.memory.replies import Piece
+from memtui.memory.service import Mind
 from memtui.settings import load_settings
 from memtui.workspace import open_workspace
 from ona.engine import OPERATION_NAME

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from memtui.language.claims import claim_text
-from memtui.memory import describe, replies
-from memtui.store.beliefs import BeliefRow
-from memtui.store.memories import Memory
+from memtui.chat import reply_text
+from memtui.language.to_claims import claim_text
+from memtui.memory import replies
+from memtui.store.beliefs.beliefs import BeliefRow
+from memtui.store.memories.memories import Memory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,7 +151,7 @@ def operation(part: replies.Reply | replies.Piece) -> Operation | None:
 
 def reply(parts: Sequence[replies.Reply]) -> Reply:
     return Reply(
-        text="\n".join(describe.as_text(line) for part in parts for line in describe.lines(part)),
+        text="\n".join(reply_text.as_text(line) for part in parts for line in reply_text.lines(part)),
         remembered=tuple(remembered(one) for p in parts if isinstance(p, replies.Kept) for one in p.memories),
         answers=tuple(answer(part) for part in parts if isinstance(part, replies.Answer)),
         operations=tuple(filter(None, map(operation, parts))),

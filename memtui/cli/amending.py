@@ -4,17 +4,17 @@ import sys
 
 import click
 
-from memtui.cli import replies
+from memtui.chat import reply_json, reply_text
 from memtui.cli.common import ID, json_option, show, show_progress, text_argument, warn, with_workspace
-from memtui.memory import describe, purging
+from memtui.memory.purging import purging
 from memtui.memory.replies import Amended, Kept
 from memtui.text import counted
 from memtui.workspace import Workspace
 
 
 def _report(amended: Amended, as_json: bool) -> None:
-    claims = replies.as_json(Kept([amended.kept])) if amended.kept else {}
-    show(as_json, claims | replies.amended_json(amended), replies.as_lines(amended))
+    claims = reply_json.as_json(Kept([amended.kept])) if amended.kept else {}
+    show(as_json, claims | reply_json.amended_json(amended), reply_json.as_lines(amended))
 
 
 @click.command(short_help="Retract a memory.")
@@ -24,7 +24,7 @@ def _report(amended: Amended, as_json: bool) -> None:
 async def forget(workspace: Workspace, memory_id: int, as_json: bool) -> None:
     """Retract a memory, and recompute every belief that rested on it. `undo` brings it back."""
     amended = await workspace.mind.amend.forget(memory_id)
-    show(as_json, {"id": memory_id, "changed": len(amended.changes)}, replies.as_lines(amended))
+    show(as_json, {"id": memory_id, "changed": len(amended.changes)}, reply_json.as_lines(amended))
 
 
 @click.command(short_help="Replace a memory's text.")
@@ -60,8 +60,8 @@ async def recover(workspace: Workspace, memory_id: int, as_json: bool) -> None:
 async def reread(workspace: Workspace, as_json: bool) -> None:
     """Read again, with the present model, the sentences that gave no claim to another reader."""
     gained = await workspace.mind.amend.reread(lambda status: show_progress(status, fleeting=True))
-    data = [replies.as_json(Kept([memory])) for memory in gained]
-    show(as_json, data, replies.as_lines(Kept(gained)) or ["No text gave a new claim."])
+    data = [reply_json.as_json(Kept([memory])) for memory in gained]
+    show(as_json, data, reply_json.as_lines(Kept(gained)) or ["No text gave a new claim."])
 
 
 @click.command(short_help="Remove a memory's text for good.")
@@ -81,7 +81,7 @@ async def purge(
     else:
         raise click.UsageError("Give either MEMORY_ID or --text.")
     if not as_json:
-        show(False, None, replies.texts(describe.purging(purged)))
+        show(False, None, reply_json.texts(reply_text.purging(purged)))
     can_ask = purged.clearable and not as_json and sys.stdin.isatty()
     clear = bool(purged.clearable and (clear or (can_ask and click.confirm("Clear it there too?", err=True))))
     is_scrubbed = await purging.clear_copies(workspace.store, purged) if clear else purged.is_scrubbed
@@ -89,7 +89,7 @@ async def purge(
         warn("To clear them later: memtui purge --clear --text TEXT")
     copies = [{"kind": copy.kind, "id": copy.id, "name": copy.name} for copy in purged.copies]
     data = {"ids": purged.ids, "changed": len(purged.changes), "copies": copies, "cleared": clear}
-    show(as_json, data | {"scrubbed": is_scrubbed}, [describe.clearing(purged, is_scrubbed)] * clear)
+    show(as_json, data | {"scrubbed": is_scrubbed}, [reply_text.clearing(purged, is_scrubbed)] * clear)
 
 
 @click.command(short_help="Keep memories or sessions from every server and assistant.")

@@ -4,11 +4,11 @@ import sys
 
 import click
 
-from memtui.cli import replies
+from memtui.chat import reply_json
+from memtui.chat.conversation import Chat
 from memtui.cli.common import json_option, piped_text, show, warn, with_workspace
 from memtui.cli.typed_lines import typed_lines
 from memtui.errors import MemtuiError, StoreError
-from memtui.memory.chat import Chat
 from memtui.memory.replies import Piece, Remark, Reply
 from memtui.sessions.unsaved import keep_as_drafts
 from memtui.stopping import is_stopping
@@ -53,17 +53,17 @@ async def _answer(conversation: Chat, line: str, as_json: bool) -> None:
                     _print(reply, conversation.shows_narsese)
     except MemtuiError as error:
         # What the line did before it failed stays done, so it is reported too.
-        done = {"parts": [replies.line_json([part]) for part in parts]} if parts else {}
+        done = {"parts": [reply_json.line_json([part]) for part in parts]} if parts else {}
         told = f"{error} Not saved: {line.strip()}" if isinstance(error, StoreError) else str(error)
         show(as_json, {"error": told} | done, [f"Error: {told}"])
     else:
-        show(as_json, replies.line_json(parts) if parts else {"output": ""}, [])
+        show(as_json, reply_json.line_json(parts) if parts else {"output": ""}, [])
 
 
 def _print(reply: Reply | Piece, with_narsese: bool) -> None:
     if isinstance(reply, Piece):
         click.echo(reply.text, nl=False)
     elif isinstance(reply, Remark) and reply.was_streamed:
-        show(False, None, ["", *replies.texts(reply.lines[1:])])
+        show(False, None, ["", *reply_json.texts(reply.lines[1:])])
     else:
-        show(False, None, replies.as_lines(reply, with_narsese=with_narsese))
+        show(False, None, reply_json.as_lines(reply, with_narsese=with_narsese))

@@ -34,18 +34,25 @@ def _all_commands() -> dict[str, click.Command]:
         chat,
         evals,
         importing,
+        maintenance,
         mcp,
         memory,
         sessions,
         suggestions,
         transfer,
-        upkeep,
         write,
     )
 
     commands = (
         *(importing.import_, *sessions.COMMANDS, suggestions.suggestions, *memory.COMMANDS, chat.chat),
-        *(*amending.COMMANDS, write.write, *transfer.COMMANDS, mcp.mcp, *upkeep.COMMANDS, evals.evaluate),
+        *(
+            *amending.COMMANDS,
+            write.write,
+            *transfer.COMMANDS,
+            mcp.mcp,
+            *maintenance.COMMANDS,
+            evals.evaluate,
+        ),
     )
     return {str(command.name): command for command in commands}
 

@@ -14,7 +14,7 @@ async def mcp(workspace: Workspace) -> None:
     A proposal waits among the drafts in Capture, unless the setting allow_direct_writes is true.
     """
     # Imported here, because the SDK takes most of a second.
-    from memtui.cli.mcp_stdio import serve
-    from memtui.cli.mcp_tools import server_for
+    from memtui.mcp.stdio import serve
+    from memtui.mcp.tools import server_for
 
     await serve(server_for(workspace))

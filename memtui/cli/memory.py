@@ -7,7 +7,7 @@ from typing import get_args
 
 import click
 
-from memtui.cli import replies
+from memtui.chat import reply_json, reply_text
 from memtui.cli.common import (
     ID,
     json_option,
@@ -21,13 +21,12 @@ from memtui.cli.common import (
 from memtui.clipboard import read_clipboard
 from memtui.dates import end_of
 from memtui.errors import StoreError
-from memtui.memory import describe
-from memtui.memory.drafting import tags_in
+from memtui.memory.remembering.drafting import tags_in
 from memtui.memory.replies import Kept
 from memtui.models.chat import ModelError
-from memtui.store.details import KINDS, Kind, Sureness
-from memtui.store.drafts import Draft
-from memtui.store.memories import Origin
+from memtui.store.memories.details import KINDS, Kind, Sureness
+from memtui.store.memories.drafts import Draft
+from memtui.store.memories.memories import Origin
 from memtui.text import LongLine, bounded_lines, counted, one_line
 from memtui.workspace import Workspace
 
@@ -94,7 +93,7 @@ async def remember(
     kept = Kept([await workspace.mind.capture(draft)])
     for problem in kept.memories[0].reading.problems if as_json else ():
         warn(problem)
-    show(as_json, replies.as_json(kept), replies.as_lines(kept))
+    show(as_json, reply_json.as_json(kept), reply_json.as_lines(kept))
 
 
 @click.command(short_help="Answer a question from memory.")
@@ -107,7 +106,7 @@ async def remember(
 async def ask(workspace: Workspace, question: str, date: str | None, as_json: bool) -> None:
     """Answer QUESTION, in English or Narsese, from memories and transcripts, and name what it rests on."""
     answer = await workspace.mind.ask(question, at=None if date is None else end_of(date))
-    show(as_json, replies.as_json(answer), replies.as_lines(answer))
+    show(as_json, reply_json.as_json(answer), reply_json.as_lines(answer))
 
 
 @click.command(short_help="Find memories and messages.")
@@ -160,7 +159,7 @@ async def beliefs(workspace: Workspace, containing: str, conflicts: bool, as_jso
     rows = await workspace.mind.listing.beliefs(containing, conflicts_only=conflicts)
     data = [
         {"id": row.id, "narsese": row.narsese, "text": row.text}
-        | replies.truth_json(row.frequency, row.confidence)
+        | reply_json.truth_json(row.frequency, row.confidence)
         | {"derived": row.is_derived}
         | ({"event": True} if row.basis == "event" else {})
         | ({"conflict": True} if row.is_conflict else {})
@@ -180,9 +179,9 @@ async def beliefs(workspace: Workspace, containing: str, conflicts: bool, as_jso
 async def why(workspace: Workspace, belief_id: int, as_json: bool) -> None:
     """Show the derivation of a belief, down to the memories it rests on."""
     explanation = await workspace.mind.listing.why(belief_id)
-    steps = describe.why_tree(explanation.derivation, explanation.memories)
-    lines = (tree + describe.as_text(line) for tree, line in steps)
-    show(as_json, replies.tree_json(explanation.derivation, explanation.memories), lines)
+    steps = reply_text.why_tree(explanation.derivation, explanation.memories)
+    lines = (tree + reply_text.as_text(line) for tree, line in steps)
+    show(as_json, reply_json.tree_json(explanation.derivation, explanation.memories), lines)
 
 
 COMMANDS = [remember, ask, search, beliefs, why]

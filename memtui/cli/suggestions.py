@@ -2,11 +2,11 @@
 
 import click
 
-from memtui.cli import replies
+from memtui.chat import reply_json
 from memtui.cli.common import ID, json_option, show, show_progress, warn, with_workspace
 from memtui.memory.replies import Kept
 from memtui.sessions.suggesting import draft_of
-from memtui.store.suggestions import Suggestion
+from memtui.store.sessions.suggestions import Suggestion
 from memtui.text import one_line
 from memtui.workspace import Workspace
 
@@ -34,7 +34,7 @@ async def suggestions(
         raise click.UsageError("--ask-model needs a SESSION.")
     if accepted:
         kept = Kept([await workspace.capturing.save(draft_of(await suggesting.find(accepted)))])
-        show(as_json, replies.as_json(kept), replies.as_lines(kept))
+        show(as_json, reply_json.as_json(kept), reply_json.as_lines(kept))
     elif rejected:
         await suggesting.reject(await suggesting.find(rejected))
         show(as_json, {"id": rejected}, [f"Rejected suggestion {rejected}."])

@@ -14,13 +14,13 @@ from memtui.cli.common import PATH, json_option, piped_text, show, show_progress
 from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError, StoreError
 from memtui.files import replacing
-from memtui.store import written_files
+from memtui.store.maintenance import written_files
 from memtui.text import decoded, one_line
 from memtui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from memtui.memory.joining import Joined
-    from memtui.store.edits import Version
+    from memtui.memory.transfer.joining import Joined
+    from memtui.store.transfer.edits import Version
 
 _FORMS = {".md": "markdown", ".markdown": "markdown", ".nal": "narsese"}
 _progress = partial(show_progress, fleeting=True)
@@ -42,7 +42,9 @@ async def export(
     workspace: Workspace, file: str, form: str | None, tags: tuple[str, ...], force: bool, as_json: bool
 ) -> None:
     """Write to FILE, which only you can read. A FILE of - is standard output."""
-    from memtui.memory import drafting, notes, transfer
+    from memtui.memory.remembering import drafting
+    from memtui.memory.transfer import exports
+    from memtui.memory.views import notes
 
     form = form or _FORMS.get(Path(file).suffix.lower(), "store")
     if tags and form != "markdown":
@@ -50,7 +52,7 @@ async def export(
     parts = workspace.mind.parts
     with _standard_output() if file == "-" else _replacing(Path(file), force, workspace) as stream:
         if form == "store":
-            counts = await transfer.export(workspace.store, stream, _progress)
+            counts = await exports.export(workspace.store, stream, _progress)
         else:
             is_markdown, count = form == "markdown", 0
             lines = (
@@ -73,18 +75,18 @@ async def export(
 @with_workspace
 async def restore(workspace: Workspace, file: str, as_json: bool) -> None:
     """Take in what is new in FILE: records, edits, forgetting and purges. A FILE of - is standard input."""
-    from memtui.memory import transfer
+    from memtui.memory.transfer import exports
 
     try:
         with piped_text() if file == "-" else decoded(Path(file).open("rb")) as stream:  # noqa: ASYNC230
-            joined = await transfer.merge(workspace.store, stream, _progress)
+            joined = await exports.merge(workspace.store, stream, _progress)
     except StoreError:
         raise
     except (OSError, MemtuiError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise MemtuiError(f"Nothing was restored from {file}: {cause}.") from error
     lines = _news(joined, "Restored") or ["The store has all of it."]
-    show(as_json, joined.added, lines + _rivalries(await transfer.rival_edits(workspace.store)))
+    show(as_json, joined.added, lines + _rivalries(await exports.rival_edits(workspace.store)))
     _warn_if_unscrubbed(joined)
 
 
@@ -97,12 +99,12 @@ async def sync(workspace: Workspace, folder: str, as_json: bool) -> None:
 
     Let Syncthing, Dropbox or git carry the folder. Its files hold the whole store, private memories too.
     """
-    from memtui.memory import syncing, transfer
+    from memtui.memory.transfer import exports, syncing
 
     if folder in ("", "-"):
         raise click.UsageError("FOLDER must name a folder.")
     exchange = await syncing.sync(workspace.store, Path(folder), _progress)
-    joined, rivals = exchange.joined, await transfer.rival_edits(workspace.store)
+    joined, rivals = exchange.joined, await exports.rival_edits(workspace.store)
     data = {
         "file": str(exchange.file),
         "written": exchange.is_written,
@@ -136,7 +138,7 @@ async def sync(workspace: Workspace, folder: str, as_json: bool) -> None:
 @with_workspace
 async def context(workspace: Workspace, topic: str, tokens: int, copy: bool, as_json: bool) -> None:
     """Print the memories that bear on TOPIC and still hold, best first, within a token budget."""
-    from memtui.memory.notes import context_block
+    from memtui.memory.views.notes import context_block
 
     block = await context_block(workspace.mind.parts, topic, tokens)
     show(as_json, {"text": block.text, "memories": block.memory_ids, "tokens": block.tokens}, [block.text])

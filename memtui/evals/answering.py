@@ -5,15 +5,15 @@ from collections.abc import AsyncGenerator, Callable, Container, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from memtui.chat.conversation import Chat
 from memtui.errors import MemtuiError
 from memtui.evals.cases import Asked, DatedQuestion, Episode, Said, role_of
-from memtui.memory.chat import Chat
 from memtui.memory.replies import Answer, Kept
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.settings import THROWAWAY_STORE
-from memtui.store import documents
 from memtui.store.database import open_store
+from memtui.store.search import documents
 from memtui.workspace import Workspace
 
 TURNS_RECALLED = 10

@@ -11,7 +11,7 @@ from memtui.evals import answering, babi, baseline, int_questions, judging, loco
 from memtui.evals.answering import Answerer, Given
 from memtui.evals.cases import Asked, Exam
 from memtui.evals.results import Folder, Judged, Name, Result, Run
-from memtui.memory.understanding import reader_name
+from memtui.memory.remembering.reading import reader_name
 from memtui.workspace import Workspace
 
 _SECONDS_BETWEEN_SAVES = 1.0

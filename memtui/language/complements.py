@@ -8,8 +8,8 @@ from memtui.language import lexicon, times, vocabulary
 from memtui.language.facts import HOW, WHEN, WHERE, WHY, Detail, Predicate, kind_predicate, verb_predicate
 from memtui.language.nouns import kind_noun, listed, object_nouns, time_noun, verbatim_noun
 from memtui.language.referents import GAP, UNKNOWN, Discourse, Noun
+from memtui.language.to_english import wording_for
 from memtui.language.verbs import Verb
-from memtui.language.wording import wording_for
 
 # These say no more than the preposition after them.
 _MERE_POSITION = frozenset({"located", "situated", "based", "kept", "stored", "back"})

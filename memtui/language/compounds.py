@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
+from memtui.claims import Claim
 from memtui.language import lexicon, times, vocabulary
-from memtui.language.claims import claims_of
 from memtui.language.clauses import MAX_TOKENS, mention_in, readings
 from memtui.language.facts import WHY, Detail, Fact, kind_predicate
 from memtui.language.framing import Frame, unframed
 from memtui.language.nouns import kind_noun, object_nouns, subject_nouns, verbatim_noun
 from memtui.language.referents import USER, WE, Discourse, Noun
+from memtui.language.to_claims import claims_of
 from memtui.language.verbs import verb_groups
-from memtui.store.claims import Claim
 from ona.terms import CONJUNCTION, IMPLICATION, NEGATION, Term, atom, compound
 
 _MAX_CLAUSES = 4

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from memtui.language import lexicon
 from memtui.language.nouns import atom_of
 from memtui.language.referents import Noun
+from memtui.language.to_english import Wording, be_forms, in_words, wording_for
 from memtui.language.verbs import Verb
-from memtui.language.wording import Wording, be_forms, in_words, wording_for
 from ona.terms import PROPERTIES, Term, atom, compound, inheritance, relation
 
 WHEN, WHERE, WHY, HOW, HOW_MANY = "when", "where", "because", "how", "how_many"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from memtui.claims import Force
 from memtui.language import lexicon, times
-from memtui.store.claims import Force
 from ona.truth import Truth
 
 PROBABLY, THINKING, MAYBE = 0.7, 0.6, 0.4

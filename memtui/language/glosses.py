@@ -4,8 +4,8 @@ import re
 
 from memtui.language import lexicon
 from memtui.language.referents import SELF, USER, WE
+from memtui.language.to_english import Forms, Wording, be_forms, wording_for
 from memtui.language.verbs import Verb
-from memtui.language.wording import Forms, Wording, be_forms, wording_for
 from ona.terms import COPULAS, INHERITANCE, INSTANCES, PRODUCT, PROPERTIES, Term, is_singleton
 
 _SPEAKERS = {SELF: "I", USER: "you", WE: "we"}

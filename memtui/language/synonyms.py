@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from memtui.language import lexicon, times, vocabulary
-from memtui.language.wording import Wording
+from memtui.language.to_english import Wording
 from ona.narsese import parse_term
 from ona.terms import Term
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from memtui.language import lexicon
+from memtui.language.to_english import Forms, be_forms
 from memtui.language.vocabulary import STATE_VERBS
-from memtui.language.wording import Forms, be_forms
 
 # "Past" is a state that once held, and "happened" and "ongoing" are events.
 Tense = Literal["present", "past", "happened", "ongoing"]

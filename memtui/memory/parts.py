@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from memtui.errors import MemtuiError
 from memtui.memory.outgoing.door import Door
-from memtui.memory.search import Search
+from memtui.memory.search.searching import Search
 from memtui.models.chat import ChatModel
 from memtui.models.embedded import Embedder, Reader, Reranker
 from memtui.settings import Settings

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from memtui.language.claims import Reading
-from memtui.store.beliefs import Change, Derivation
-from memtui.store.details import Span
-from memtui.store.memories import Memory
-from memtui.store.sessions import Post
-from memtui.store.turns import Line
-from memtui.store.words import Merge
+from memtui.claims import Reading
+from memtui.store.beliefs.beliefs import Change, Derivation
+from memtui.store.beliefs.words import Merge
+from memtui.store.memories.details import Span
+from memtui.store.memories.memories import Memory
+from memtui.store.memories.turns import Line
+from memtui.store.sessions.sessions import Post
 from ona.beliefs import Belief
 
 

@@ -6,20 +6,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from memtui.language.likely import kind_of
-from memtui.memory.clashes import Resolution
-from memtui.memory.mind import Mind
 from memtui.memory.parts import checked
+from memtui.memory.remembering.clashes import Resolution
 from memtui.memory.replies import Amended, Remembered
+from memtui.memory.service import Mind
 from memtui.sessions import extracting, linking
 from memtui.sessions.history import History, Step
 from memtui.sessions.suggesting import Suggesting, draft_of
-from memtui.store import drafts, sessions, suggestions
+from memtui.sessions.suggestion_cues import kind_of
 from memtui.store.connection import Connection
-from memtui.store.details import Details, Span
-from memtui.store.drafts import Draft
-from memtui.store.sessions import Message
-from memtui.store.suggestions import Saved
+from memtui.store.memories import drafts
+from memtui.store.memories.details import Details, Span
+from memtui.store.memories.drafts import Draft
+from memtui.store.sessions import sessions, suggestions
+from memtui.store.sessions.sessions import Message
+from memtui.store.sessions.suggestions import Saved
 from memtui.text import one_line
 
 _MAX_COPIES = 200

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from memtui.errors import MemtuiError
-from memtui.store.importing import Conversation
-from memtui.store.suggestions import Saved
+from memtui.store.sessions.importing import Conversation
+from memtui.store.sessions.suggestions import Saved
 
 NO_MESSAGE = "it has no visible message"
 

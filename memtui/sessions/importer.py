@@ -8,14 +8,14 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from memtui.courtesy import give_way
 from memtui.errors import MemtuiError
+from memtui.key_priority import give_way
 from memtui.sessions.found import Found, Note, Progress, Skipped
-from memtui.store import importing, suggestions
 from memtui.store.connection import Connection
 from memtui.store.database import Store
-from memtui.store.importing import Addition, Conversation, NewMessage
-from memtui.store.suggestions import Saved
+from memtui.store.sessions import importing, suggestions
+from memtui.store.sessions.importing import Addition, Conversation, NewMessage
+from memtui.store.sessions.suggestions import Saved
 from memtui.text import clean, counted
 
 # A batch is short to read, and short to write while the store is locked. Its weight is in characters.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from memtui.language.sentences import sentence_spans
-from memtui.store import finding_sessions
 from memtui.store.connection import Connection
-from memtui.store.details import Span
+from memtui.store.memories.details import Span
+from memtui.store.sessions import finding_sessions
 from memtui.text import MAX_CHARACTERS, UNSPACED
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")

@@ -12,8 +12,8 @@ from memtui.models.structured import structured
 from memtui.sensitive import looks_secret
 from memtui.sessions import extracting
 from memtui.sessions.queue import existing
-from memtui.store import sessions, suggestions
-from memtui.store.suggestions import Likely
+from memtui.store.sessions import sessions, suggestions
+from memtui.store.sessions.suggestions import Likely
 from memtui.text import counted
 
 _MAX_TOKENS = 1500

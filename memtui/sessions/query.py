@@ -4,8 +4,8 @@ import re
 
 from memtui.dates import period_of
 from memtui.errors import MemtuiError
-from memtui.store.finding_sessions import Order, Selection
-from memtui.store.sessions import Status
+from memtui.store.sessions.finding_sessions import Order, Selection
+from memtui.store.sessions.sessions import Status
 from memtui.text import clean, one_line
 
 STATUSES: dict[str, tuple[Status, ...]] = {

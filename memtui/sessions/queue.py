@@ -5,11 +5,12 @@ from functools import partial
 
 from memtui.errors import MemtuiError
 from memtui.sessions.history import History, Step
-from memtui.store import finding_sessions, privacy, sessions
 from memtui.store.connection import Connection
 from memtui.store.database import Store
-from memtui.store.finding_sessions import Selection
-from memtui.store.sessions import Message, Session, Status
+from memtui.store.memories import privacy
+from memtui.store.sessions import finding_sessions, sessions
+from memtui.store.sessions.finding_sessions import Selection
+from memtui.store.sessions.sessions import Message, Session, Status
 from memtui.text import counted, one_line
 
 SPEAKERS = {"user": "You", "assistant": "Assistant", "unknown": "Text"}

@@ -18,7 +18,7 @@ from memtui.sessions.formats import (
 from memtui.sessions.formats.reader import Malformed, Reader
 from memtui.sessions.found import NO_MESSAGE, ForeignFile, Found, Progress, Skipped
 from memtui.sessions.json_stream import Bracket, Damage
-from memtui.store.importing import Conversation
+from memtui.store.sessions.importing import Conversation
 
 MAX_UNKNOWN_RECORDS = 10_000
 

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from memtui.courtesy import give_way
 from memtui.errors import MemtuiError
+from memtui.key_priority import give_way
 from memtui.sessions.history import History, Step
 from memtui.sessions.queue import existing
-from memtui.store import suggestions
 from memtui.store.database import Store
-from memtui.store.details import Details, Span
-from memtui.store.drafts import Draft
-from memtui.store.suggestions import Likely, Suggestion
+from memtui.store.memories.details import Details, Span
+from memtui.store.memories.drafts import Draft
+from memtui.store.sessions import suggestions
+from memtui.store.sessions.suggestions import Likely, Suggestion
 from memtui.text import one_line
 
 # One batch is one write, and a few hundredths of a second of matching.
@@ -112,7 +112,7 @@ def draft_of(suggestion: Suggestion) -> Draft:
 
 def _likely(messages: Sequence[tuple[int, str]]) -> list[Likely]:
     # Compiling its patterns would delay the first frame.
-    from memtui.language.likely import likely_passages
+    from memtui.sessions.suggestion_cues import likely_passages
 
     give_way()
     return [
@@ -131,14 +131,17 @@ async def _worded(found: list[Suggestion]) -> list[Suggestion]:
     """An assistant's note about the user is put in the user's own voice."""
     if all(one.finder != "saved" for one in found):
         return found
-    from memtui.language import lexicon, likely, persons
+    from memtui.language import lexicon, persons
+    from memtui.sessions import suggestion_cues
 
     await lexicon.load_dictionary()
 
     def worded(note: Suggestion) -> Suggestion:
         text = persons.from_note(note.quote)
         return replace(
-            note, text=text, kind="preference" if persons.is_instruction(text) else likely.kind_of(text)
+            note,
+            text=text,
+            kind="preference" if persons.is_instruction(text) else suggestion_cues.kind_of(text),
         )
 
     return [worded(one) if one.finder == "saved" else one for one in found]

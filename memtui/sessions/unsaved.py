@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from memtui.errors import StoreError
-from memtui.store import drafts
 from memtui.store.database import Store
-from memtui.store.drafts import Draft
+from memtui.store.memories import drafts
+from memtui.store.memories.drafts import Draft
 from memtui.text import clean
 
 _PATIENCE_SECONDS = 10

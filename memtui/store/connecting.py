@@ -7,8 +7,9 @@ from pathlib import Path
 import aiosqlite
 
 from memtui.settings import THROWAWAY_STORE
-from memtui.store import files, pieces
+from memtui.store import files
 from memtui.store.connection import Connection
+from memtui.store.search import pieces
 
 # A large store's indexes do not fit in SQLite's default of 2 MB.
 _CACHE_KIB = 32_000
@@ -70,6 +71,6 @@ async def _open(name: str, lock_wait: float) -> aiosqlite.Connection:
 
 def _filing_keys(narsese: str) -> str:
     # Only migrations call it, and the first frame does not wait for the reasoner to be imported.
-    from memtui.store.claims import filing_keys_as_json
+    from memtui.store.beliefs.claims import filing_keys_as_json
 
     return filing_keys_as_json(narsese)

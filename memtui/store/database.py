@@ -5,11 +5,12 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, a
 from pathlib import Path
 
 from memtui.settings import THROWAWAY_STORE
-from memtui.store import backups, daily_backups, files, schema, views
+from memtui.store import files, views
 from memtui.store.connecting import connected, prepare, regain_writing
 from memtui.store.connection import LOCK_WAIT_SECONDS, Connection
 from memtui.store.faults import explained
-from memtui.store.requirements import require_sqlite
+from memtui.store.maintenance import backups, daily_backups, schema
+from memtui.store.maintenance.requirements import require_sqlite
 
 _READER_WAIT_SECONDS = 5.0
 _CHECKPOINT_TRIES = 50

@@ -25,13 +25,13 @@ from memtui.settings import Settings
 from memtui.stopping import deferring_signals, is_stopping
 from memtui.text import clean
 from memtui.tui.activity import Activity
-from memtui.tui.desk import Desk
+from memtui.tui.catalogue import PANES, documented, pane_class
 from memtui.tui.display import explain, toast
 from memtui.tui.keymap import check_keymap
-from memtui.tui.ordered_keys import OrderedKeysApp
-from memtui.tui.panes.catalogue import PANES, documented, pane_class
-from memtui.tui.panes.pane import SAVING, Pane
-from memtui.tui.terminal import outlast_the_terminal, wait_until_unattended
+from memtui.tui.main_screen import Desk
+from memtui.tui.pane import SAVING, Pane
+from memtui.tui.textual_workarounds.ordered_keys import OrderedKeysApp
+from memtui.tui.textual_workarounds.terminal import outlast_the_terminal, wait_until_unattended
 from memtui.workspace import Workspace, open_workspace
 
 _STARTUP_SECONDS, _LOADED_SECONDS = 1, 5
@@ -139,7 +139,7 @@ def check_settings(settings: Settings) -> None:
 
 def run_app(settings: Settings) -> NoReturn:
     if sys.platform != "win32":
-        from memtui.tui.pastes import guard_pastes
+        from memtui.tui.textual_workarounds.pastes import guard_pastes
 
         guard_pastes()
     outlast_the_terminal()

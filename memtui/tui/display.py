@@ -7,7 +7,7 @@ from textual.style import Style
 
 from memtui.clipboard import write_clipboard
 from memtui.errors import MemtuiError
-from memtui.store.turns import Line
+from memtui.store.memories.turns import Line
 from memtui.text import clean
 from memtui.tui.activity import Activity
 from memtui.tui.messages import News

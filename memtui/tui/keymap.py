@@ -10,7 +10,7 @@ from textual.keys import Keys, format_key
 
 from memtui.errors import MemtuiError
 from memtui.settings import settings_file
-from memtui.tui.panes.catalogue import PANES, documented, pane_class
+from memtui.tui.catalogue import PANES, documented, pane_class
 
 _MODIFIERS = re.compile(r"^(?:(?:ctrl|shift|alt|super|meta)\+)+")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from memtui.store.drafts import Draft
+from memtui.store.memories.drafts import Draft
 
 
 @dataclass

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from memtui.language import lexicon, rivals, vocabulary
-from memtui.language.reader import read
+from memtui.claims import Claim
+from memtui.language import lexicon, vocabulary
+from memtui.language.readers.text import read
 from memtui.language.referents import Discourse
-from memtui.store.claims import Claim
+from memtui.memory.beliefs import rivals
 from memtui.writer.ledger import Ledger, Sentence
 from ona import Nar
 from ona.terms import Term

@@ -9,8 +9,9 @@ from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.memory.outgoing.door import Door
 from memtui.models.chat import ChatModel, ModelError
-from memtui.store import runs, written_files
+from memtui.store import runs
 from memtui.store.database import Store
+from memtui.store.maintenance import written_files
 from memtui.store.runs import PROSE_TASKS, RunRow, Steering, Step
 from memtui.text import clean, count_words
 from memtui.writer.briefing import Call, check_fit, next_call

@@ -13,17 +13,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.language.inquiry import Inquiry
-from memtui.language.questions import Question
-from memtui.memory.answering import citing, procedures, rechecking, selection
-from memtui.memory.answering.checks import Reading
-from memtui.memory.answering.passages import Passage
+from memtui.language.readers.questions import Question
 from memtui.memory.answering.problems import Problems
-from memtui.memory.answering.reader import PassageReader
-from memtui.memory.answering.reasoning import Reasoning
-from memtui.memory.answering.retrieval import Retrieval
+from memtui.memory.answering.quoted import citing, procedures, rechecking, selection
+from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.reader import PassageReader
+from memtui.memory.answering.quoted.retrieval import Retrieval
+from memtui.memory.answering.reasoned.reasoning import Reasoning
 from memtui.memory.parts import Parts
 from memtui.memory.replies import Answer
-from memtui.store import usage
+from memtui.store.memories import usage
 from memtui.text import one_line
 
 _UNKNOWN = Answer(None, "I don't know.", "unknown")
@@ -136,7 +136,7 @@ class Pipeline:
         # A model knows nothing about the user.
         may_ask = self._reader.uses_server or not self._parts.model.is_server
         if self._parts.settings.answer_from_model and may_ask and not self._inquiry.is_about_user:
-            from memtui.memory.answering import by_server
+            from memtui.memory.answering.quoted import by_server
 
             with self._problems.noting():
                 return await by_server.from_own_knowledge(self._parts.model, self._inquiry.whole)

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 from memtui import sensitive
 from memtui.language import lexicon
 from memtui.memory.outgoing.withholding import Withholding
-from memtui.memory.traces import Traces
-from memtui.store import documents, privacy
+from memtui.memory.purging.traces import Traces
 from memtui.store.database import Store
+from memtui.store.memories import privacy
+from memtui.store.search import documents
 
 Data = TypeVar("Data")
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.errors import MemtuiError
-from memtui.memory.answering.withdrawing import withdrawn_parts
+from memtui.memory.answering.quoted.withdrawing import withdrawn_parts
 from memtui.memory.outgoing.door import Door
 from memtui.spans import blanked
-from memtui.store import privacy, sessions
 from memtui.store.connection import Connection
-from memtui.store.sessions import Message
+from memtui.store.memories import privacy
+from memtui.store.sessions import sessions
+from memtui.store.sessions.sessions import Message
 
 GAP = "[withheld]"
 

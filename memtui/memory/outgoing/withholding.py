@@ -2,8 +2,10 @@
 
 from memtui.language import lexicon
 from memtui.language.referents import PRONOUNS
-from memtui.store import claims, documents, memories, privacy
+from memtui.store.beliefs import claims
 from memtui.store.connection import Connection
+from memtui.store.memories import memories, privacy
+from memtui.store.search import documents
 
 # A memory of so few words may be a fragment that goes on from the line before it.
 _FRAGMENT = 5

@@ -10,9 +10,9 @@ from memtui.sessions.formats.fields import moment, title_or_opening
 from memtui.sessions.formats.reader import Malformed, Reader, Record
 from memtui.sessions.formats.trees import active_branch
 from memtui.sessions.found import Found
-from memtui.store.importing import Conversation, NewMessage
-from memtui.store.sessions import Role
-from memtui.store.suggestions import Saved
+from memtui.store.sessions.importing import Conversation, NewMessage
+from memtui.store.sessions.sessions import Role
+from memtui.store.sessions.suggestions import Saved
 from memtui.text import clean
 
 SOURCE = "chatgpt"

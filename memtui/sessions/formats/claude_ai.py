@@ -16,7 +16,7 @@ from memtui.sessions.formats.fields import (
 from memtui.sessions.formats.reader import Malformed, Reader, Record
 from memtui.sessions.formats.trees import active_branch
 from memtui.sessions.found import Found, Skipped
-from memtui.store.importing import Conversation, Identity, NewMessage
+from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean, one_line
 
 SOURCE = "claude_ai"

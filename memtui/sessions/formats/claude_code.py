@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.found import NO_MESSAGE, Found, Skipped
-from memtui.store.importing import Conversation, Identity, NewMessage
+from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean
 
 SOURCE = "claude_code"

@@ -7,7 +7,7 @@ from memtui.sessions.formats.facts import facts_in
 from memtui.sessions.formats.fields import moment
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.found import Found, Skipped
-from memtui.store.suggestions import Saved
+from memtui.store.sessions.suggestions import Saved
 
 
 class Memories(Reader):

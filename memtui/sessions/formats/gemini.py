@@ -8,7 +8,7 @@ from memtui.sessions.formats.fields import digest, joined, latest_time, moment, 
 from memtui.sessions.formats.markup import text_of_html
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.found import Found, Note, Skipped
-from memtui.store.importing import Conversation, Identity, NewMessage
+from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean, counted
 
 SOURCE = "gemini"

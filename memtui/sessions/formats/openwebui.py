@@ -15,7 +15,7 @@ from memtui.sessions.formats.fields import (
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.formats.trees import active_branch
 from memtui.sessions.found import Found, Note
-from memtui.store.importing import Conversation, Identity, NewMessage
+from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean
 
 SOURCE = "openwebui"

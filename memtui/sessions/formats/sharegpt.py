@@ -7,7 +7,7 @@ from memtui.sessions.formats.fields import known_by_opening, role_named, text_in
 from memtui.sessions.formats.markup import text_of_html
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.found import Found
-from memtui.store.sessions import Role
+from memtui.store.sessions.sessions import Role
 
 SOURCE = "sharegpt"
 

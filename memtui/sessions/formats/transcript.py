@@ -11,7 +11,7 @@ from memtui.sessions.formats.first_labels import first_turns
 from memtui.sessions.formats.labels import labelled_turns
 from memtui.sessions.formats.screen_text import screen_turns
 from memtui.sessions.formats.turns import Turn, has_both_speakers
-from memtui.store.importing import Conversation, Identity
+from memtui.store.sessions.importing import Conversation, Identity
 from memtui.text import clean
 
 SOURCE = "text"

@@ -1,6 +1,6 @@
 -- Format 5 embeds a text piece by piece, in 8 bits, and remembers which passages were purged.
 
--- See store/documents.py.
+-- See store/search/documents.py.
 CREATE VIEW documents (document, voice, time, text) AS
 SELECT id, 0, said_at, text FROM memories
 UNION ALL SELECT -messages.id, 1 + (role = 'assistant'), coalesce(messages.time, sessions.time), text

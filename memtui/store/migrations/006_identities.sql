@@ -1,7 +1,7 @@
 -- Format 6 lets changes travel between stores. Triggers do the bookkeeping, so no writer needs to know.
 
 -- A memory's lasting identity. It sorts after that of every memory which the store had when it was kept.
--- Older memories get one from their times, so that all stores agree on it. See store/old_exports.py.
+-- Older memories get one from their times, so that all stores agree on it. See store/transfer/old_exports.py.
 ALTER TABLE memories ADD COLUMN uid TEXT;
 UPDATE memories SET uid = derived FROM (
     SELECT own, printf('%017d-%d-%d', kept, said, row_number() OVER (PARTITION BY kept, said ORDER BY own))
@@ -11,7 +11,7 @@ UPDATE memories SET uid = derived FROM (
 WHERE id = own;
 CREATE UNIQUE INDEX memories_by_uid ON memories (uid);
 
--- The memory that it was typed after, and how many steps later. See store/ordering.py.
+-- The memory that it was typed after, and how many steps later. See store/transfer/ordering.py.
 ALTER TABLE memories ADD COLUMN follows TEXT;
 ALTER TABLE memories ADD COLUMN pause INTEGER;
 CREATE INDEX memories_by_step ON memories (step DESC) WHERE step IS NOT NULL;
@@ -30,7 +30,7 @@ END;
 CREATE INDEX edits ON memories (edit_of) WHERE edit_of IS NOT NULL;
 
 -- Each time that a state was set. A change replaces the marks that its store has seen, and the highest
--- value among the rest holds, so no clock decides. A value of 0 needs no mark. See store/marks.py.
+-- value among the rest holds, so no clock decides. A value of 0 needs no mark. See store/transfer/marks.py.
 CREATE TABLE marks (
     field TEXT NOT NULL,
     subject TEXT NOT NULL,
@@ -113,7 +113,7 @@ CREATE TRIGGER memory_identified AFTER INSERT ON memories WHEN new.uid IS NULL B
             AND (+step IS NOT NULL OR origin = 'verdict')
         ORDER BY said_at DESC LIMIT 1)
     WHERE id = new.id AND new.edit_of IS NULL AND (new.step IS NOT NULL OR new.origin = 'verdict');
-    -- This edit was made knowing that the memory is private, so its own mark is meant. See store/edits.py.
+    -- This edit was made knowing that the memory is private, so its own mark is meant. See store/transfer/edits.py.
     INSERT INTO marks SELECT 'private', own.uid, 'known', 1, 1 FROM memories AS own, memories AS edited
         WHERE own.id = new.id AND edited.id = new.edit_of AND edited.is_private;
 END;
@@ -125,7 +125,7 @@ BEGIN
     UPDATE claims SET since = (SELECT said_at FROM memories WHERE id = new.memory_id) WHERE id = new.id;
 END;
 
--- What was deleted, by its identity alone. See store/purge_markers.py.
+-- What was deleted, by its identity alone. See store/transfer/purge_markers.py.
 CREATE TABLE purge_markers (
     id INTEGER PRIMARY KEY,
     kind TEXT NOT NULL,
@@ -152,7 +152,7 @@ CREATE TRIGGER draft_removed AFTER DELETE ON drafts BEGIN
     INSERT INTO purge_markers (kind, subject, until) VALUES ('draft', old.key, old.changed_at);
 END;
 
--- Set once a purge has taken words out of the text or the title. See store/cleared_text.py.
+-- Set once a purge has taken words out of the text or the title. See store/transfer/cleared_text.py.
 ALTER TABLE messages ADD COLUMN is_cleared INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE sessions ADD COLUMN is_cleared INTEGER NOT NULL DEFAULT 0;
 UPDATE messages SET is_cleared = 1 WHERE instr(text, '[purged]');

@@ -13,9 +13,9 @@ from textual.widget import Widget
 from memtui.models.chat import ChatModel
 from memtui.text import counted
 from memtui.tui.activity import Activity
+from memtui.tui.catalogue import PANES, documented
 from memtui.tui.display import MUTED, plain
 from memtui.tui.keymap import shown_key
-from memtui.tui.panes.catalogue import PANES, documented
 
 _NEWS_SECONDS = 4
 

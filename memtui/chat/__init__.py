@@ -1,0 +1,1 @@
+"""Private. The chat: its lines, its commands, the interview and the text of replies."""

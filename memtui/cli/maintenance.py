@@ -1,0 +1,130 @@
+"""Commands that check and mend."""
+
+import asyncio
+from contextlib import aclosing, nullcontext
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from memtui.cli.common import (
+    current_settings,
+    json_option,
+    settings_options,
+    show,
+    show_progress,
+    warn,
+    with_workspace,
+)
+from memtui.errors import MemtuiError
+from memtui.settings import THROWAWAY_STORE, settings_file
+from memtui.stopping import stoppable
+from memtui.store import files
+from memtui.store.maintenance import daily_backups, recovery
+from memtui.store.maintenance.backups import restorable
+from memtui.text import counted
+from memtui.workspace import Workspace
+
+
+@click.command(short_help="Check the store, models, server, clipboard and reasoner.")
+@json_option
+@settings_options
+def doctor(as_json: bool) -> None:
+    """Check the set-up, and say how to mend each fault. The status is 1 if a check failed."""
+    from memtui.checkup import Finding, findings
+    from memtui.tui.app import check_settings
+
+    found: list[Finding] = []
+
+    def tell(finding: Finding) -> None:
+        found.append(finding)
+        if not as_json:
+            lines = [f"{finding.status:<8} {finding.name:<13} {finding.detail}", " " * 23 + finding.advice]
+            show(False, None, filter(str.strip, lines))
+
+    async def check() -> None:
+        try:
+            check_settings(settings := current_settings())
+        except MemtuiError as error:
+            tell(Finding("settings", "failed", str(error)))
+            return
+        tell(
+            Finding("settings", "ok", f"{settings_file()}{'' if settings_file().exists() else ' (none yet)'}")
+        )
+        async with stoppable(aclosing(findings(settings))) as checks:
+            async for finding in checks:
+                tell(finding)
+
+    asyncio.run(check())
+    show(as_json, [asdict(finding) for finding in found], [])
+    if any(finding.status == "failed" for finding in found):
+        raise click.exceptions.Exit(1)
+
+
+@click.command(short_help="Make the store's indexes again.")
+@json_option
+@with_workspace
+async def reindex(workspace: Workspace, as_json: bool) -> None:
+    """Rebuild the indexes from the memories and sessions, and mend beliefs that lack their evidence."""
+    from memtui.memory.transfer import exports
+
+    changed = await exports.reindex(workspace.store)
+    told = f"The indexes are rebuilt, and {counted(changed, 'belief')} changed. Texts will be embedded again."
+    show(as_json, {"changed": changed}, [told])
+
+
+@click.command(short_help="Index what waits to be found by meaning.")
+@json_option
+@with_workspace
+async def index(workspace: Workspace, as_json: bool) -> None:
+    """Embed every text that is not indexed yet, as the open app does. It can be stopped at any point."""
+    backlog = await workspace.search.index.backlog()
+    await workspace.index_in_background(
+        lambda done: show_progress(f"Indexing {done:,}/{backlog:,}", fleeting=True)
+    )
+    show(as_json, {"indexed": backlog}, [f"Indexed {counted(backlog, 'text')}."])
+
+
+@click.command(short_help="List the store's backups, or go back to one.")
+@click.option("--restore", "name", metavar="NAME", help="Go back to this backup.")
+@json_option
+@settings_options
+def backups(name: str | None, as_json: bool) -> None:
+    """List the backups, the oldest first.
+
+    --restore checks the backup and saves the present store as another backup, so it can be undone.
+    It refuses while another program has the store open.
+    """
+    # The store is not opened, because it may be the damaged one that is to be replaced.
+    if (location := current_settings().db) == THROWAWAY_STORE:
+        raise MemtuiError("A throwaway store has no backups. Name a file with --db.")
+    if name is None:
+        _list_backups(files.path_of(location), as_json)
+    else:
+        asyncio.run(_restore_backup(files.path_of(location), name, as_json))
+
+
+def _list_backups(store: Path, as_json: bool) -> None:
+    found = restorable(store)
+    data = [
+        {"name": one.path.name, "time": one.time.astimezone().isoformat(timespec="seconds")} for one in found
+    ]
+    lines = [f"{one.time:%Y-%m-%d %H:%M}  {one.path.name}" for one in found]
+    show(as_json, data, lines or [f"{store} has no backups yet. They are made daily, from its second day."])
+    if failure := daily_backups.failure(store):
+        warn(f"The last daily backup failed. {failure}")
+
+
+async def _restore_backup(store: Path, name: str, as_json: bool) -> None:
+    backup = recovery.find(store, name)
+    async with stoppable(nullcontext()):
+        saved = await recovery.restore(store, backup.path)
+    lines = [f"The store is as it was at {backup.time:%Y-%m-%d %H:%M}."]
+    if any(one.path == saved for one in restorable(store)):
+        lines.append(f"What it held before is backed up in {saved}")
+    elif saved:
+        lines.append(f"It was damaged. Delete the damaged file when you no longer need it: {saved}")
+    show(as_json, {"restored": backup.path.name, "saved": saved.name if saved else None}, lines)
+
+
+COMMANDS = [backups, doctor, index, reindex]

@@ -1,0 +1,1 @@
+"""Events, goals and operations."""

@@ -1,0 +1,1 @@
+"""Answers that are read from memories and transcripts."""

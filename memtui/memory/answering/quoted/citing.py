@@ -1,0 +1,76 @@
+"""Readings and passages as an answer shows them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memtui.memory.answering.quoted import selection
+from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.reasoned.wording import listed
+from memtui.memory.replies import Answer, Quote
+from memtui.store.memories.memories import Memory
+from memtui.text import count_words
+
+_NEAREST = 3
+
+
+def quoted_answer(readings: Sequence[Reading], others: Sequence[Reading] = ()) -> Answer:
+    """Those of the `others` that were said before, and answer otherwise, are shown as earlier."""
+    short = listed([one.answer for one in readings])
+    quotes = [quote for one in readings for quote in _quotes_for(one)]
+    return Answer(
+        short,
+        _worded(short, quotes),
+        "quoted",
+        support=_memories_in(quotes),
+        quoted=quotes,
+        earlier=[
+            Quote(one.passage.text.source, *one.sentences)
+            for one in others
+            if one.passage.order < readings[0].passage.order and not selection.agree(one.answer, short)
+            if not one.passage.text.is_assistants and not readings[0].passage.text.is_assistants
+        ],
+    )
+
+
+def with_later(answer: Answer, passages: Sequence[Passage]) -> Answer:
+    """With the later texts that may have changed it."""
+    quotes = [Quote(one.text.source, *one.span) for one in passages if one.text.source not in answer.support]
+    return replace(answer, later=quotes)
+
+
+def nearest(passages: Sequence[Passage]) -> list[Quote]:
+    """The best sentence of each of the closest texts."""
+    best = {one.text: one for one in reversed(selection.distinct(passages)) if count_words(one.sentence) > 1}
+    ranked = [one for one in passages if best.get(one.text) is one]
+    return [Quote(one.text.source, *one.span) for one in ranked[:_NEAREST]]
+
+
+def _memories_in(quotes: Sequence[Quote]) -> list[Memory]:
+    return list({one.source.id: one.source for one in quotes if isinstance(one.source, Memory)}.values())
+
+
+def _quotes_for(reading: Reading) -> list[Quote]:
+    """The sentences that hold the answer, and the typed line that their pronoun goes back to."""
+    passage, lead = reading.passage, reading.passage.lead
+    own = Quote(passage.text.source, *reading.sentences)
+    is_leaned_on = lead is not None and isinstance(lead.text.source, Memory)
+    return [Quote(lead.text.source, *lead.span), own] if lead and is_leaned_on else [own]
+
+
+def _worded(short: str, quotes: Sequence[Quote]) -> str:
+    if any(quote.text == short for quote in quotes):
+        lead = _who_says(quotes[-1])
+        return f"{lead}:\n{short}" if "\n" in short else f"{lead}: “{short}”"
+    said = " ".join(f"{_who_says(quote)}: “{' '.join(quote.text.split())}”" for quote in quotes)
+    # Only a yes or a no is our own word. The rest keeps its spelling, which may be that of code.
+    answer = short.capitalize() if short in ("yes", "no") else short
+    return f"{answer.rstrip('.')}. {said}"
+
+
+def _who_says(quote: Quote) -> str:
+    if quote.speaker == "assistant":
+        return "The assistant said"
+    if isinstance(quote.source, Memory):
+        return "Memory says"
+    return "You said" if quote.speaker == "user" else "A transcript says"

@@ -1,0 +1,182 @@
+"""Stored texts as they may be quoted: their sentences that still hold, and the passages round them."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from memtui.language import voices
+from memtui.language.mixed import looks_like_narsese, prose_sentences
+from memtui.language.pieces import sentences_of
+from memtui.memory.answering.quoted.withdrawing import withdrawn_parts
+from memtui.spans import Span
+from memtui.store.beliefs import claims
+from memtui.store.beliefs.claims import Held
+from memtui.store.connection import Connection
+from memtui.store.memories import memories
+from memtui.store.memories.memories import Memory
+from memtui.store.sessions import sessions
+from memtui.store.sessions.sessions import Post
+
+# How many characters a passage reaches before and after its sentence, in whole sentences.
+_REACH_BACK, _REACH_ON = 220, 160
+_BOLD = re.compile(r"`[^`\n]*`|(?<![\w/])\*\*(?P<words>\w[^*\n]{0,200})\*\*")
+# A reply up to this long is read whole.
+_SHORT_REPLY = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A memory or a message."""
+
+    source: Memory | Post
+    # The parts that give no answer: superseded, taken back by the user, or in Narsese.
+    barred: Sequence[Span] = ()
+    # Each claim that the reasoner has from it, after the span of its sentence.
+    claims: Sequence[tuple[Span, Held]] = ()
+
+    @property
+    def document(self) -> int:
+        return self.source.id if isinstance(self.source, Memory) else -self.source.id
+
+    @property
+    def body(self) -> str:
+        return self.source.text
+
+    @property
+    def time(self) -> float:
+        return self.source.said_at if isinstance(self.source, Memory) else self.source.time
+
+    @property
+    def order(self) -> tuple[float, int, int]:
+        """A memory that was kept from a message stands in that message's place, and just after it."""
+        source = self.source
+        if isinstance(source, Post):
+            return self.time, source.id, 0
+        return self.time, source.message_id or sys.maxsize, source.id
+
+    @property
+    def is_assistants(self) -> bool:
+        return (self.source.speaker if isinstance(self.source, Memory) else self.source.role) == "assistant"
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return sentences_of(self.body)
+
+    @cached_property
+    def borrowed(self) -> list[Span]:
+        return voices.borrowed_spans(self.body)
+
+    def holds(self, span: Span) -> bool:
+        return not any(start < span[1] and span[0] < stop for start, stop in self.barred)
+
+    def without_bold(self, span: Span) -> str:
+        """A part of the text without Markdown's marks of bold type. Stars in code stay."""
+        bold = [one.span() for one in _BOLD.finditer(self.body) if one["words"]] if "**" in self.body else []
+        marks = {place for start, stop in bold for place in (start, start + 1, stop - 2, stop - 1)}
+        return "".join(self.body[place] for place in range(*span) if place not in marks)
+
+    def sentence_at(self, offset: int) -> Span:
+        return next((span for span in self.sentences if offset < span[1]), self.sentences[-1])
+
+    def places_in(self, start: int, stop: int) -> list[int]:
+        """The sentences that overlap these characters and still hold."""
+        spans = enumerate(self.sentences)
+        return [place for place, span in spans if span[0] < stop and start < span[1] and self.holds(span)]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One sentence of a text, to be read with its neighbours."""
+
+    text: Text
+    place: int
+    # What it goes on from: the line typed before it, or the words that it replies to.
+    lead: "Passage | None" = None
+    # The reranker's score.
+    relevance: float = 0.0
+
+    @property
+    def span(self) -> Span:
+        return self.text.sentences[self.place]
+
+    @property
+    def sentence(self) -> str:
+        return self.text.body[slice(*self.span)]
+
+    @property
+    def order(self) -> tuple[float, int, int, int]:
+        return *self.text.order, self.place
+
+    @property
+    def claims(self) -> list[Held]:
+        return [claim for (start, stop), claim in self.text.claims if start <= self.span[0] < stop]
+
+    @cached_property
+    def window(self) -> Span:
+        if self.text.is_assistants and len(self.text.body) <= _SHORT_REPLY and not self.text.barred:
+            return 0, len(self.text.body)
+        spans, (start, stop) = self.text.sentences, self.span
+        before = self._reached(reversed(spans[: self.place]), _REACH_BACK)
+        after = self._reached(spans[self.place + 1 :], _REACH_ON)
+        return min([start, *(span[0] for span in before)]), max([stop, *(span[1] for span in after)])
+
+    @property
+    def surroundings(self) -> str:
+        return self.text.body[slice(*self.window)]
+
+    def for_reading(self, span: Span, *, with_names: bool) -> str:
+        """A part of its text. `with_names` calls the user, and those whom they quote, by a name."""
+        start, stop = span
+        if self.text.is_assistants or not with_names:
+            said = self.text.without_bold(span)
+        else:
+            said = voices.with_speakers_named(self.text.body, (start, stop), self.text.borrowed)
+        said = _BOLD.sub(lambda one: one["words"] or one[0], said).strip()
+        return f"{said}." if said[-1:].isalnum() else said
+
+    def _reached(self, spans: Iterable[Span], reach: int) -> Iterator[Span]:
+        """The nearest always, and more while they are within reach."""
+        for count, span in enumerate(spans):
+            reach -= span[1] - span[0]
+            if not self.text.holds(span) or (reach < 0 and count):
+                return
+            yield span
+
+
+def is_quotable(memory: Memory) -> bool:
+    return not memory.is_archived and memory.origin not in ("verdict", "operation")
+
+
+async def texts_of(db: Connection, documents: Iterable[int], *, with_superseded: bool) -> dict[int, Text]:
+    """Those that may be quoted, by their numbers."""
+    wanted = set(documents)
+    kept = [one for one in await memories.with_ids(db, (d for d in wanted if d > 0)) if is_quotable(one)]
+    held = await claims.of_memories(db, [memory.id for memory in kept])
+    corrections = await _corrected(db, held)
+    ended = [one for one in held if one.superseded_by and (not with_superseded or one.id in corrections)]
+    texts = [_text_of(memory, held, ended) for memory in kept]
+    posts = await sessions.posts(db, (-d for d in wanted if d < 0))
+    barred = await withdrawn_parts(db, posts)
+    texts += [Text(post, barred[post.id]) for post in posts]
+    return {text.document: text for text in texts}
+
+
+async def _corrected(db: Connection, held: Sequence[Held]) -> set[int]:
+    """The claims that never held, or may not have, since what ended them is withheld."""
+    enders = await claims.with_ids(db, [claim.superseded_by for claim in held if claim.superseded_by])
+    changes = {number for number, ender in enders.items() if not ender.is_correction}
+    return {one.id for one in held if one.superseded_by and one.superseded_by not in changes}
+
+
+def _text_of(memory: Memory, held: Sequence[Held], ended: Sequence[Held]) -> Text:
+    # A wrapped line is joined with a space, so this has the same offsets as the text.
+    flat, spans = memory.text.replace("\n", " "), [(0, 0)]
+    for sentence in prose_sentences(memory.text):
+        start = flat.find(sentence, spans[-1][1])
+        spans.append((start, start + len(sentence)))
+    by_place = dict(enumerate(spans[1:]))
+    own = [(by_place.get(one.sentence, (0, len(flat))), one) for one in held if one.memory_id == memory.id]
+    in_narsese = [span for span in by_place.values() if looks_like_narsese(flat[slice(*span)])]
+    return Text(memory, [*in_narsese, *(span for span, claim in own if claim in ended)], own)

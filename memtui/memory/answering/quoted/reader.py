@@ -1,0 +1,88 @@
+"""Reading passages for one question, with whichever model there is, and choosing among their answers."""
+
+from collections.abc import Sequence
+
+from memtui.language.inquiry import Inquiry
+from memtui.memory.answering.problems import Problems
+from memtui.memory.answering.quoted import changes, checks, citing, embedded_reading, selection
+from memtui.memory.answering.quoted.changes import News
+from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.passages import Passage, texts_of
+from memtui.memory.parts import Parts
+from memtui.memory.replies import Answer
+from memtui.models.embedded import Reader
+from memtui.spans import Span
+
+# With no model to confirm it, a sentence is quoted only if the reranker is this sure of it.
+_RELEVANCE_WITHOUT_READING = 3.0
+# A private passage that is no further behind the best may hold the answer.
+_BEHIND_TO_BE_LEFT_OUT = 4.0
+
+
+class PassageReader:
+    """A server's model reads, until the question comes to depend on something that may not be sent."""
+
+    def __init__(
+        self, parts: Parts, inquiry: Inquiry, at: float | None, problems: Problems, *, is_private: bool
+    ) -> None:
+        self._parts = parts
+        self._inquiry = inquiry
+        self._problems = problems
+        self._at = at
+        self.uses_server = parts.model.is_server and not is_private
+
+    @property
+    def embedded(self) -> Reader | None:
+        return None if self.uses_server else self._parts.reader
+
+    async def read(self, passages: Sequence[Passage]) -> list[Reading] | None:
+        """The checked answers that the passages give. None if no model could read them."""
+        if not passages:
+            return []
+        sent = await sendable(self._parts, self._inquiry, self._at, passages) if self.uses_server else []
+        least = max(one.relevance for one in passages) - _BEHIND_TO_BE_LEFT_OUT
+        self.uses_server &= all(one in sent for one in passages if one.relevance >= least)
+        with self._problems.noting():
+            if self.uses_server:
+                # Imported here, because pydantic would slow every command that has no server.
+                from memtui.memory.answering.quoted import by_server
+
+                return await by_server.read(self._parts.model, self._inquiry, sent)
+            if self.embedded:
+                return await embedded_reading.read(self.embedded, self._inquiry, passages)
+        return None
+
+    async def news(self, words: str, later: Sequence[Passage], read: Sequence[Reading] = ()) -> News:
+        """What later passages, and those that are read already, say against these earlier words."""
+        own = [one for one in read if not one.passage.text.is_assistants]
+        known = [one.passage for one in own]
+        unread = [one for one in later if all(one.text is not other.text for other in known)]
+        closeness: dict[Passage, float] = {}
+        with self._problems.noting():
+            closeness = await changes.closest(self._parts.embedder, self._inquiry, words, unread, known)
+        readings = await self.read([one for one in closeness if one not in known])
+        return changes.weighed(words, None if readings is None else [*own, *readings], closeness)
+
+    def whole_sentence(self, passages: Sequence[Passage]) -> Answer | None:
+        """For when no model can take the answer out of it."""
+        sure = (one for one in passages if one.relevance >= _RELEVANCE_WITHOUT_READING)
+        found = list(filter(None, (checks.whole(self._inquiry, one) for one in sure)))
+        return citing.quoted_answer(selection.standing(self._inquiry, found), found) if found else None
+
+
+async def sendable(
+    parts: Parts, inquiry: Inquiry, at: float | None, passages: Sequence[Passage]
+) -> list[Passage]:
+    """Those of which all that a prompt shows may leave the machine."""
+    documents = [part.text.document for one in passages for part in (one, one.lead) if part]
+    async with parts.door.store.read_as_of(at) as db:
+        texts = await texts_of(db, documents, with_superseded=inquiry.wants_earlier)
+
+    def passes(passage: Passage, span: Span) -> bool:
+        return (text := texts.get(passage.text.document)) is not None and text.holds(span)
+
+    return [
+        one
+        for one in passages
+        if passes(one, one.window) and (not one.lead or passes(one.lead, one.lead.span))
+    ]

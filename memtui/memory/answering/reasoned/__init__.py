@@ -1,0 +1,1 @@
+"""Answers that the reasoner finds among the claims."""

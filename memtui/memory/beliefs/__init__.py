@@ -1,0 +1,1 @@
+"""Writing claims, deciding what replaces what, and keeping the table of beliefs."""

@@ -1,0 +1,204 @@
+"""Which statements cannot hold together: one lives in one town, but may like many drinks."""
+
+import re
+from dataclasses import dataclass
+
+from memtui.language import lexicon, names, times, vocabulary
+from memtui.language.facts import HOW_MANY
+from memtui.language.nouns import is_definite
+from memtui.language.referents import UNKNOWN
+from memtui.language.to_english import Wording
+from ona.terms import INHERITANCE, PRODUCT, PROPERTIES, Term, atom, compound, inheritance, relation
+
+PLACE, HOME = "place", "home"
+
+_POSITIONS = ("in", "at", "on", "inside", "under", "behind")
+_HOMES, _JOBS = ("live_in", "live_at", "live_on"), ("work_at", "work_for")
+_TASTES = ("like", "love", "dislike", "hate")
+# No claim replaces one of another family.
+_FAMILIES = (_POSITIONS, _HOMES, _JOBS, _TASTES)
+# Relations that hold between a thing and one other at a time.
+_SINGLE = vocabulary.words("married_to report_to work_as cost weigh due_on due_at start_at start_on end_at")
+_LARGE_PLACES = vocabulary.words("house flat apartment building home city town country area neighbourhood")
+
+
+@dataclass(frozen=True, slots=True)
+class Aspect:
+    """A respect in which a thing is one way at a time. Oslo and Norway differ in `grain`."""
+
+    family: str
+    grain: str = ""
+
+
+def split(statement: Term) -> tuple[Term, Term | None, Term] | None:
+    """The subject, the relation if there is one, and the value."""
+    if statement.operator != INHERITANCE:
+        return None
+    subject, predicate = statement.parts
+    if subject.operator != PRODUCT:
+        return subject, None, predicate
+    return (subject.parts[0], predicate, subject.parts[1]) if len(subject.parts) == 2 else None
+
+
+def family_of(statement: Term) -> list[Term]:
+    """Patterns that match all that the statement could replace, or be replaced by."""
+    parts = split(statement)
+    if parts is None:
+        return [statement]
+    subject, link, _ = parts
+    if link is None:
+        return [inheritance(subject, UNKNOWN)]
+    links = next((family for family in _FAMILIES if link.text in family), (link.text,))
+    return [relation(subject, atom(one), UNKNOWN) for one in links]
+
+
+def contraries_of(statement: Term) -> list[Term]:
+    """As "closed" for "open", or hating the thing that is liked."""
+    if statement.operator != INHERITANCE or statement.has_variable:
+        return []
+    subject, predicate = statement.parts
+    others = [atom(word) for word in sorted(vocabulary.CONTRARIES.get(_word(predicate), ()))]
+    if predicate.operator == PROPERTIES:
+        return [inheritance(subject, compound(PROPERTIES, other)) for other in others]
+    return [inheritance(subject, other) for other in others if other.text in _TASTES]
+
+
+def what_is_in(statement: Term) -> list[Term]:
+    """If the statement says where a thing is: patterns for all that is in that thing."""
+    parts = split(statement)
+    if parts is None or parts[1] is None or parts[1].text not in _POSITIONS:
+        return []
+    return [relation(UNKNOWN, atom(link), parts[0]) for link in _POSITIONS + _HOMES]
+
+
+def where_its_place_is(statement: Term) -> list[Term]:
+    """If the statement says where a thing is: patterns for where that place is."""
+    parts = split(statement)
+    if parts is None or parts[1] is None or parts[1].text not in _POSITIONS + _HOMES:
+        return []
+    return [relation(parts[2], atom(link), UNKNOWN) for link in _POSITIONS]
+
+
+def may_coincide(one: Term, other: Term) -> bool:
+    """What is on the table may well be in the kitchen."""
+    first, second = split(one), split(other)
+    if first is None or second is None or first[1] is None or second[1] is None:
+        return False
+    links = {first[1].text, second[1].text}
+    return first[2] == second[2] or (len(links) > 1 and not links <= {"in", "at", "inside", *_JOBS})
+
+
+def aspect_of(statement: Term, wording: Wording) -> Aspect | None:
+    parts = split(statement)
+    if parts is None or not wording:
+        return None
+    subject, link, value = parts
+    # A kind has many members, each in its own place and of its own colour.
+    if _is_kind(subject, wording) and f"occasion {subject}" not in wording:
+        return None
+    return (
+        _of_description(subject, value, wording) if link is None else _of_relation(link.text, value, wording)
+    )
+
+
+def are_siblings(one: Term, other: Term, *, by_change: bool = False) -> bool:
+    """Whether they say the same sort of thing of one subject, so that either could correct the other."""
+    first, second = split(one), split(other)
+    if first is None or second is None or first[:2] != second[:2]:
+        return False
+    if first[1] is not None:
+        return _time_grain(first[2]) == _time_grain(second[2])
+    # Who becomes a father is still a nurse, and who becomes a doctor is not.
+    jobs = [_word(parts[2]).rpartition("_")[2] in vocabulary.JOBS for parts in (first, second)]
+    if by_change or any(jobs):
+        return all(jobs)
+    # Who is tall may well be tired.
+    return first[2].operator == second[2].operator != PROPERTIES
+
+
+def takes_many(statement: Term) -> bool:
+    parts = split(statement)
+    return parts is None or (
+        parts[1] is not None and parts[1].text.partition("_")[0] in vocabulary.VERBS_OF_MANY
+    )
+
+
+def is_time(value: Term) -> bool:
+    return bool(_time_grain(value))
+
+
+def is_name(term: Term, wording: Wording) -> bool:
+    text = wording.get(f"noun {term}", [""])[0]
+    if text.startswith("the "):
+        return text[4].isupper()
+    return (
+        bool(text)
+        and not term.parts
+        and (text[0].isupper() or (not lexicon.lemmas(text) and " " not in text))
+    )
+
+
+def _word(term: Term) -> str:
+    return term.parts[0].text if len(term.parts) == 1 else term.text
+
+
+def _time_grain(value: Term) -> str:
+    return times.grain(_word(value).split("_"))
+
+
+def _is_kind(term: Term, wording: Wording) -> bool:
+    return not term.parts and re.match(r"is an? ", wording.get(f"predicate {term}", [""])[0]) is not None
+
+
+def _of_description(subject: Term, value: Term, wording: Wording) -> Aspect | None:
+    name, owner = _word(value), subject.text.split("_")
+    if "favourite" in owner or "favorite" in owner or owner[-1] == "name":
+        return Aspect("identity")
+    if value.operator == PROPERTIES and name in vocabulary.COLOURS:
+        return Aspect("colour")
+    if value.operator == PROPERTIES and (name[0].isdigit() or name.partition("_")[0] in vocabulary.NUMBERS):
+        return Aspect("measure", name.partition("_")[2].removesuffix("years_old").rpartition("_")[2])
+    is_role = subject.parts or owner[0] in ("my", "our") or "'s_" in subject.text
+    is_single = is_role and _word(subject).rpartition("_")[2] not in vocabulary.SEVERAL_AT_ONCE
+    is_plural = wording.get(f"noun {subject}", ["", ""])[1] == "plural"
+    # A name that is typed in lower case is read as a property.
+    is_named = not lexicon.lemmas(name) and "_" not in name
+    if value.operator != PROPERTIES:
+        is_named = is_name(value, wording) or not (
+            value.parts or _is_kind(value, wording) or " " in wording.get(f"noun {value}", [" "])[0]
+        )
+    return Aspect("identity") if is_single and not is_plural and is_named else None
+
+
+def _of_relation(link: str, value: Term, wording: Wording) -> Aspect | None:
+    text = wording.get(f"noun {value}", [""])[0]
+    if link == HOW_MANY or link in _SINGLE:
+        return Aspect(link, _time_grain(value))
+    if grain := _time_grain(value):
+        # What is "on Mondays" may be on Fridays too.
+        is_once = not text.endswith("days") and not text.startswith(("every", "each"))
+        return Aspect("time", grain) if link in _POSITIONS and is_once else None
+    is_for_sale = (link, text) == ("on", "the market")
+    grain = "" if is_for_sale else _place_grain(value, text, wording)
+    if link in _HOMES:
+        return Aspect(HOME, grain or "dwelling")
+    if link in _JOBS:
+        return Aspect("employer", "name" if is_name(value, wording) else text.partition(" ")[0])
+    return Aspect(PLACE, grain) if link in _POSITIONS and grain else None
+
+
+def _place_grain(value: Term, text: str, wording: Wording) -> str:
+    name = _word(value)
+    for grain, places in (
+        ("state", names.STATES),
+        ("country", names.COUNTRIES),
+        ("continent", names.CONTINENTS),
+    ):
+        if name in places:
+            return grain
+    if is_name(value, wording):
+        return "address" if any(character.isdigit() for character in name) else "name"
+    head = name.rpartition("_")[2]
+    if not (is_definite(text) or text in vocabulary.BARE_PLACES) or head in vocabulary.NOT_PLACES:
+        return ""
+    return "area" if head in _LARGE_PLACES and text not in vocabulary.BARE_PLACES else "spot"

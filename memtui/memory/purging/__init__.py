@@ -1,0 +1,1 @@
+"""Removing a memory's text for good."""

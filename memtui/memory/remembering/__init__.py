@@ -1,0 +1,1 @@
+"""Keeping a text as a memory, reading it, and editing it."""

@@ -1,0 +1,126 @@
+"""A draft as the memory and the claims that keeping it would add."""
+
+import hashlib
+import re
+import time
+from dataclasses import replace
+
+from memtui.claims import Claim, Reading
+from memtui.dates import moment_of, not_ahead
+from memtui.errors import MemtuiError
+from memtui.language import persons
+from memtui.language.framing import MAYBE, PROBABLY
+from memtui.language.mixed import prose_sentences
+from memtui.language.readers.text import read_on
+from memtui.language.referents import Discourse
+from memtui.language.to_claims import claim_text
+from memtui.memory.parts import Parts, checked
+from memtui.memory.remembering.reading import by_rule
+from memtui.store.memories.details import Details, Span
+from memtui.store.memories.drafts import Draft
+from memtui.store.memories.memories import BY_HAND, Memory, NewMemory
+from memtui.store.sessions import sessions
+from memtui.text import clean, one_line
+from ona.truth import Truth
+
+_CONFIDENCE = {"probably": PROBABLY, "maybe": MAYBE}
+_MAX_TAGS, _MAX_TAG_LENGTH, _MAX_NOTE_LENGTH = 20, 40, 500
+
+
+def tags_in(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.findall(r"[^\s,#]+", clean(text).casefold())))
+
+
+def draft_of(memory: Memory) -> Draft:
+    """For editing it."""
+    return Draft(
+        memory.text, memory.origin, memory.message_id, memory.said_at, memory.details, edit_of=memory.id
+    )
+
+
+async def new_memory(parts: Parts, draft: Draft) -> tuple[NewMemory, bool]:
+    """Also returns whether its "I" is the user."""
+    text, details = checked(draft.text), draft.details
+    if len(details.tags) > _MAX_TAGS or any(len(tag) > _MAX_TAG_LENGTH for tag in details.tags):
+        raise MemtuiError(f"A memory can have {_MAX_TAGS} tags of {_MAX_TAG_LENGTH} characters each.")
+    if len(details.source_note) > _MAX_NOTE_LENGTH:
+        raise MemtuiError(f"The source is limited to {_MAX_NOTE_LENGTH} characters.")
+    by_user, said_at = True, time.time()
+    if draft.message_id:
+        async with parts.store.read() as db:
+            setting = await sessions.setting_of(db, draft.message_id)
+            if setting is None:
+                raise MemtuiError(
+                    f"There is no message {draft.message_id}. `memtui sessions --messages` lists them."
+                )
+            (message,) = await sessions.messages(db, [draft.message_id])
+        by_user, said_at = setting.role == "user", setting.time
+        start = message.text.find(text)
+        span = Span(message.id, start, start + len(text)) if start >= 0 else None
+        # Text that was trimmed in the form marks only what is left of it.
+        is_trimmed = span and all(one.start <= span.start < one.stop for one in details.spans)
+        spans = (span,) if span and is_trimmed else details.spans or (Span(message.id, 0, len(message.text)),)
+        details = replace(details, spans=spans)
+    if draft.date:
+        said_at = not_ahead(moment_of(draft.date))
+    elif draft.said_at is not None:
+        said_at = draft.said_at
+    # Saying a thing again is more evidence. Capturing the same words again is not.
+    fingerprint = None if draft.origin == "typed" else fingerprint_of(draft.message_id, text)
+    new = NewMemory(text, draft.origin, said_at, draft.message_id, fingerprint, edit_of=draft.edit_of)
+    return replace(new, details=details), by_user
+
+
+def fingerprint_of(message_id: int | None, text: str) -> str:
+    return hashlib.sha256(f"{message_id} {text}".encode()).hexdigest()
+
+
+async def read(new: NewMemory, discourse: Discourse) -> tuple[Reading, Discourse]:
+    """The memory's claims by rule, or as the user edited them."""
+    sentences = list(prose_sentences(new.text))
+    reading, after = await by_rule(sentences, discourse)
+    if new.details.own_claims is not None:
+        reading = _as_edited(reading, new.details.own_claims, len(sentences))
+    return as_sure(reading.without_repeats(), new.details), after
+
+
+def claim_line(claim: Claim) -> str:
+    """The claim as the user edits it."""
+    if claim.wording:
+        return claim_text(claim)
+    truth = claim.truth
+    value = "" if truth == Truth() else f" {{{truth.frequency:g} {truth.confidence:g}}}"
+    return f"{claim.statement}.{' :|:' * claim.is_event}{value}"
+
+
+def _as_edited(reading: Reading, own_claims: str, sentences: int) -> Reading:
+    """A line that is unchanged keeps its claim. Any other is read as a sentence of its own."""
+    lines = dict.fromkeys(filter(None, map(str.strip, clean(own_claims).split("\n"))))
+    shown = {claim_line(claim) for claim in reading.as_shown().claims}
+    touched = {claim.sentence for claim in reading.as_shown().claims if claim_line(claim) not in lines}
+    kept: list[Claim] = []
+    is_leader_kept = False
+    for claim in reading.claims:
+        is_kept = claim.sentence not in touched if claim.force == "ends" else claim_line(claim) in lines
+        kept += [replace(claim, is_follower=claim.is_follower and is_leader_kept)] * is_kept
+        is_leader_kept = is_leader_kept if claim.is_follower else is_kept
+    for number, line in enumerate(line for line in lines if line not in shown):
+        found, _ = read_on([line if line[0] in "<(" else persons.from_reply(line)], Discourse())
+        if not found.claims:
+            reason = found.problems[0] if found.problems else "Reword it, write it in Narsese or delete it."
+            raise MemtuiError(f"“{one_line(line, 60)}” gives no claim. {reason}")
+        kept += [replace(claim, sentence=sentences + number) for claim in found.claims]
+    return Reading(kept, [], reading.unread if kept else sentences, BY_HAND)
+
+
+def as_sure(reading: Reading, details: Details) -> Reading:
+    if details.sureness == "sure":
+        return reading
+    ceiling = _CONFIDENCE[details.sureness]
+    # A doubtful word does not unseat a firm one.
+    claims = [
+        replace(claim, truth=Truth(claim.truth.frequency, min(claim.truth.confidence, ceiling)), force="adds")
+        for claim in reading.claims
+        if claim.force != "ends"
+    ]
+    return replace(reading, claims=claims)

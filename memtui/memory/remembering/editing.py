@@ -1,0 +1,206 @@
+"""Changing what is kept: forget, edit, confirm, pin, read again, and undo."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from memtui.claims import Claim, Reading
+from memtui.errors import MemtuiError
+from memtui.language.mixed import prose_sentences
+from memtui.language.referents import Discourse
+from memtui.language.to_english import in_english
+from memtui.memory.beliefs import synonyms, writing
+from memtui.memory.beliefs.evidence import Evidence
+from memtui.memory.parts import Parts, checked
+from memtui.memory.remembering import clashes, drafting
+from memtui.memory.remembering.reading import discourse_after, reader_name, typed_before, understand
+from memtui.memory.remembering.second_reading import may_leave, read_by_server
+from memtui.memory.replies import Amended, Remembered, net_changes
+from memtui.store.beliefs import beliefs, claims, events
+from memtui.store.connection import Connection
+from memtui.store.memories import actions, drafts, memories, privacy, usage
+from memtui.store.memories.drafts import Draft
+from memtui.store.memories.memories import Memory, NewMemory
+from memtui.store.sessions import suggestions
+from ona.beliefs import Belief
+from ona.truth import Truth
+
+
+class Amendments:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._store = parts.store
+
+    async def forget(self, memory_id: int) -> Amended:
+        async with self._store.write() as db:
+            await existing(db, memory_id)
+            await actions.push(db, "forgot", memory_id)
+            return Amended(f"Forgot [{memory_id}].", memory_id, await writing.withdraw(db, memory_id))
+
+    async def recover(self, memory_id: int) -> Amended:
+        """Bring back a memory that was forgotten or archived."""
+        async with self._store.write() as db:
+            memory = await memories.find(db, memory_id)
+            if memory is None or not (memory.is_forgotten or memory.is_archived):
+                raise MemtuiError(f"There is no forgotten or archived memory {memory_id}.")
+            await actions.push(db, "recovered" if memory.is_forgotten else "unarchived", memory_id)
+            await usage.note_use(db, [memory_id], time.time())
+            changes = await writing.reinstate(db, memory_id) + await writing.set_archived(
+                db, [memory_id], False
+            )
+        return Amended(f"Recovered [{memory_id}].", memory_id, changes)
+
+    async def edit(self, memory_id: int, text: str) -> Amended:
+        """The new text is read anew, and has the old one's source, time, kind and tags."""
+        text = checked(text)
+        async with self._store.read() as db:
+            old = drafting.draft_of(await existing(db, memory_id))
+        kept = await self.rewrite(replace(old, text=text, details=replace(old.details, own_claims=None)))
+        return Amended(f"Edited [{memory_id}] into [{kept.id}].", kept.id, kept.changes, kept)
+
+    async def rewrite(self, draft: Draft, resolution: clashes.Resolution = "evidence") -> Remembered:
+        """The draft becomes a new memory, in place of the one that it is an edit of."""
+        async with self._store.read() as db:
+            old = await existing(db, draft.edit_of or 0)
+        new, _ = await drafting.new_memory(self._parts, draft)
+        new = replace(new, step=old.step, fingerprint=None)
+        discourse = replace(await self._discourse_of(old), now=new.said_at)
+        reading, _ = await drafting.read(new, discourse)
+        async with self._store.write() as db:
+            await existing(db, old.id)
+            changes = await writing.withdraw(db, old.id)
+            kept = await clashes.keep(db, self._parts.settings, new, reading, resolution)
+            await memories.set_pinned(db, kept.id, old.is_pinned)
+            await actions.push(db, "edited", kept.id)
+            await drafts.remove(db, draft.key)
+        if resolution == "evidence":
+            kept = await read_by_server(self._parts, kept, new, reading, discourse)
+        return replace(kept, changes=net_changes(changes + kept.changes))
+
+    async def judge(self, belief_id: int, *, is_right: bool) -> Amended:
+        """Confirm or dispute a belief as it is worded. Either overrules what was said on the other side."""
+        async with self._store.write() as db:
+            row = await beliefs.with_id(db, belief_id)
+            if row is None:
+                raise MemtuiError(f"There is no belief {belief_id}. *memory lists them.")
+            statement, is_event = claims.parsed(row.narsese), row.basis == "event"
+            evidence = Evidence(await claims.with_ids(db, await beliefs.evidence_of(db, belief_id)))
+            wording = evidence.wording(Belief(statement, Truth(), frozenset(evidence.claims)))
+            # Where the evidence is even, only the row's words tell which way it leans.
+            is_affirmed = row.text != in_english(statement, 0, wording, happened=is_event)
+            is_affirmed = is_affirmed if abs(row.frequency - 0.5) < 1e-6 else row.frequency > 0.5
+            is_english = any(claim.wording for claim in evidence.claims.values())
+            claim = Claim(
+                statement,
+                Truth(float(is_affirmed == is_right)),
+                wording if is_english else {},
+                "settles",
+                is_event,
+            )
+            text = f"{'Confirmed' if is_right else 'Disputed'}: {row.text}"
+            new = NewMemory(text, "verdict", time.time())
+            kept = await writing.keep(db, self._parts.settings, new, Reading([claim], [], 0, "verdict"))
+            await actions.push(db, "kept", kept.id)
+        return Amended(f"{text}. Kept as [{kept.id}].", kept.id, kept.changes)
+
+    async def pin(self, memory_ids: Sequence[int], *, is_pinned: bool) -> Amended:
+        changes = []
+        async with self._store.write() as db:
+            for memory_id in memory_ids:
+                if (await existing(db, memory_id)).is_archived and is_pinned:
+                    changes += await writing.set_archived(db, [memory_id], False)
+                await memories.set_pinned(db, memory_id, is_pinned)
+        labels = " ".join(f"[{memory_id}]" for memory_id in memory_ids)
+        return Amended(f"{'Pinned' if is_pinned else 'Unpinned'} {labels}.", memory_ids[0], changes)
+
+    async def set_private(self, memory_ids: Sequence[int], *, is_private: bool) -> Amended:
+        async with self._store.write() as db:
+            for memory_id in memory_ids:
+                await existing(db, memory_id)
+            await privacy.mark_memories(db, memory_ids, is_private)
+            await events.note_revision(db)
+        labels = " ".join(f"[{memory_id}]" for memory_id in memory_ids)
+        if is_private:
+            return Amended(f"Made {labels} private: no server or assistant is given it.", memory_ids[0])
+        passes = await may_leave(self._parts, memory_ids)
+        caveat = "" if passes else " It is still withheld, since it comes from something private or skipped."
+        return Amended(f"Took the private mark from {labels}.{caveat}", memory_ids[0])
+
+    async def undo(self, only: tuple[actions.Kind, int] | None = None) -> Amended:
+        """The last action, or `only` the one named."""
+        async with self._store.write() as db:
+            while action := await actions.pop(db, only):
+                if undone := await _undo(db, *action):
+                    return undone
+        raise MemtuiError("There is nothing to undo.")
+
+    async def reread(self, progress: Callable[[str], None] = lambda status: None) -> list[Remembered]:
+        """Read again the sentences that another reader made nothing of. Returns the memories that gained."""
+        async with self._store.read() as db:
+            ids = await memories.partly_unread(db, reader_name(self._parts))
+        gained = []
+        for done, memory_id in enumerate(ids):
+            progress(f"Reading {done + 1:,}/{len(ids):,}")
+            if (kept := await self._reread(memory_id)) and kept.reading.claims:
+                gained.append(kept)
+        return gained
+
+    async def _reread(self, memory_id: int) -> Remembered | None:
+        async with self._store.read() as db:
+            memory = await memories.find(db, memory_id)
+        if memory is None or (self._parts.model.is_server and not await may_leave(self._parts, [memory_id])):
+            return None
+        sentences = list(prose_sentences(memory.text))
+        reading, _ = await understand(self._parts, sentences, await self._discourse_of(memory), [memory_id])
+        if self._parts.model.is_server and reading.reader != reader_name(self._parts) and reading.problems:
+            raise MemtuiError(reading.problems[-1].removesuffix(" The text was read by rule."))
+        async with self._store.write() as db:
+            if not await memories.with_ids(db, [memory_id]):
+                return None
+            read = {claim.sentence for claim in await claims.of_memories(db, [memory_id])}
+            fresh = [claim for claim in reading.claims if claim.sentence not in read]
+            unread = len(sentences) - len(read | {claim.sentence for claim in fresh})
+            await memories.mark_read(db, memory_id, reader_name(self._parts), unread)
+            await events.note_revision(db)
+            source = NewMemory(memory.text, memory.origin, memory.said_at, step=memory.step)
+            reading = drafting.as_sure(replace(reading, claims=fresh, unread=unread), memory.details)
+            return await writing.add_claims(db, self._parts.settings, memory_id, source, reading)
+
+    async def _discourse_of(self, memory: Memory) -> Discourse:
+        is_typed = memory.origin == "typed"
+        earlier = await typed_before(self._parts, memory.said_at) if is_typed else []
+        return await discourse_after(
+            earlier, Discourse(memory.speaker in (None, "user"), is_typed, memory.said_at)
+        )
+
+
+async def existing(db: Connection, memory_id: int) -> Memory:
+    if not (found := await memories.with_ids(db, [memory_id])):
+        raise MemtuiError(f"There is no memory {memory_id}, or it is already forgotten.")
+    return found[0]
+
+
+async def _undo(db: Connection, kind: actions.Kind, target: int) -> Amended | None:
+    """None if something else has undone it since."""
+    if kind == "split":
+        return Amended(
+            "Undone: the words are merged again.", None, await synonyms.set_apart(db, target, False)
+        )
+    memory = await memories.find(db, target)
+    if memory is None or memory.is_forgotten != (kind == "forgot"):
+        return None
+    if kind == "forgot":
+        return Amended(f"Undone: [{target}] is back.", target, await writing.reinstate(db, target))
+    if kind == "unarchived":
+        return Amended(
+            f"Undone: [{target}] is archived.", target, await writing.set_archived(db, [target], True)
+        )
+    changes = await writing.withdraw(db, target)
+    changes += await writing.set_archived(db, await usage.archived_for(db, target), False)
+    await suggestions.reopen_accepted_as(db, target)
+    for duplicate in await memories.replaced_by(db, target):
+        changes += await writing.reinstate(db, duplicate)
+    if kind == "edited" and memory.edit_of:
+        changes += await writing.reinstate(db, memory.edit_of)
+        return Amended(f"Undone: [{memory.edit_of}] is back as it was.", memory.edit_of, net_changes(changes))
+    return Amended(f"Undone: [{target}] is forgotten.", target, net_changes(changes))

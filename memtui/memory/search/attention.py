@@ -1,0 +1,105 @@
+"""The attention buffer: the memories that bear on what is being said, and those used last."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memtui.language.mixed import prose_sentences
+from memtui.memory.parts import Parts
+from memtui.models.chat import ModelError, quoted
+from memtui.sensitive import masked, secrets_in
+from memtui.store.beliefs import beliefs, claims
+from memtui.store.beliefs.beliefs import BeliefRow
+from memtui.store.beliefs.claims import Held
+from memtui.store.connection import Connection
+from memtui.store.memories import memories, usage
+from memtui.store.memories.memories import Memory
+from memtui.text import date, one_line
+
+_BELIEFS_PER_ITEM = 12
+_TEXT_PER_ITEM = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A memory as it stands now: what is believed on its strength, and its sentences that gave no claim."""
+
+    memory: Memory
+    beliefs: list[BeliefRow]
+    text: str
+    is_recent: bool = False
+    claims: Sequence[Held] = ()
+
+
+async def buffer(parts: Parts, topic: str = "", *, must_rank: bool = False) -> list[Item]:
+    """The relevant items, best first, and then the recent ones, oldest first."""
+    wanted, recent_view = parts.settings.relevant_view, parts.settings.recent_view
+    async with parts.store.read() as db:
+        used = await usage.most_recent(db, wanted + recent_view + 1)
+    recent, others = used[:recent_view], used[recent_view:]
+    if not topic or not wanted:
+        others = []
+    elif len(others) > wanted or (must_rank and others):
+        # Otherwise all of memory fits, and no model needs to be loaded.
+        others = [one for one in await _relevant(parts, topic, wanted + recent_view) if one not in recent]
+    async with parts.store.read() as db:
+        return await items_of(db, others[:wanted], recent[::-1])
+
+
+async def _relevant(parts: Parts, topic: str, limit: int) -> list[int]:
+    try:
+        await parts.search.index.freshen(memories_only=True)
+        return await parts.search.memories_near(topic, limit)
+    except ModelError:
+        return [hit.id for hit in await parts.search.find(topic, limit, by_meaning=False, memories_only=True)]
+
+
+async def items_of(db: Connection, relevant: Sequence[int], recent: Sequence[int]) -> list[Item]:
+    """Each is cut to a size that suits a prompt."""
+    return [
+        Item(
+            item.memory,
+            item.beliefs[:_BELIEFS_PER_ITEM],
+            one_line(item.text, _TEXT_PER_ITEM),
+            item.memory.id in recent,
+        )
+        for item in await whole_items(db, [*relevant, *recent])
+        if item.beliefs or item.text
+    ]
+
+
+async def whole_items(db: Connection, ids: Sequence[int]) -> list[Item]:
+    """In the order given, without those that are forgotten or archived."""
+    found = {memory.id: memory for memory in await memories.with_ids(db, ids) if not memory.is_archived}
+    rows: dict[int, list[BeliefRow]] = {memory_id: [] for memory_id in found}
+    for row, sources in await beliefs.from_memories(db, found):
+        rows[max(sources)].append(row)
+    held: dict[int, list[Held]] = {memory_id: [] for memory_id in found}
+    for claim in await claims.of_memories(db, found):
+        held[claim.memory_id].append(claim)
+    return [
+        Item(memory, rows[one], _unread(memory, held[one]), claims=held[one])
+        for one in ids
+        if (memory := found.get(one))
+    ]
+
+
+def _unread(memory: Memory, held: Sequence[Held]) -> str:
+    read = {claim.sentence for claim in held}
+    sentences = enumerate(prose_sentences(memory.text)) if memory.unread else ()
+    return " ".join(text for place, text in sentences if place not in read)
+
+
+def as_prompt(items: Sequence[Item]) -> str:
+    """Beliefs and not the words that were said, since those may have been corrected since."""
+    lines = []
+    for item in items:
+        label = f"[{item.memory.id}] {date(item.memory.said_at)}:"
+        # A belief may have a secret in a form that only its memory's text gives away.
+        secrets = secrets_in(item.memory.text)
+        for row in item.beliefs:
+            lines.append(f"{label} {quoted(masked(row.text, secrets))} (confidence {row.confidence:.2f})")
+        if item.text:
+            speaker = "an assistant" if item.memory.speaker == "assistant" else "the user"
+            lines.append(f"{label} {speaker} wrote {quoted(masked(item.text, secrets))}")
+    heading = 'Each line is a memory\'s number, its date, and data. In a belief, "you" is the user.'
+    return "\n".join([heading, *lines]) if lines else "(empty)"

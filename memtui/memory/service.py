@@ -1,0 +1,189 @@
+"""The one door to memories and beliefs."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from memtui.claims import Reading
+from memtui.errors import MemtuiError
+from memtui.language.inquiry import inquiry_of
+from memtui.language.lexicon import load_dictionary
+from memtui.language.readers.questions import Question, read_question
+from memtui.language.referents import Discourse, Mention, Noun
+from memtui.memory.agent.acting import Agent
+from memtui.memory.answering.pipeline import Pipeline
+from memtui.memory.answering.reasoned.reasoning import Reasoning
+from memtui.memory.beliefs import writing
+from memtui.memory.beliefs.synonyms import Merger
+from memtui.memory.parts import Parts, checked
+from memtui.memory.remembering import clashes, drafting, second_reading
+from memtui.memory.remembering.clashes import Clash, Resolution
+from memtui.memory.remembering.editing import Amendments
+from memtui.memory.remembering.reading import Thread, by_rule, understand
+from memtui.memory.replies import Answer, Remembered
+from memtui.memory.views.listing import Listing
+from memtui.store.beliefs import events
+from memtui.store.connection import Connection
+from memtui.store.memories import actions, drafts, memories, privacy
+from memtui.store.memories.details import Details, Span
+from memtui.store.memories.drafts import Draft
+from memtui.store.memories.memories import NewMemory, Origin
+from memtui.store.search import documents
+from memtui.store.sessions import sessions, suggestions
+from ona.narsese import NarseseError
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    reading: Reading
+    clashes: list[Clash]
+    said_at: float
+    # The message that it comes from.
+    setting: sessions.Setting | None
+    # The memory that holds the same capture already, or 0.
+    kept_as: int
+
+
+class Mind:
+    def __init__(self, parts: Parts) -> None:
+        self.parts = parts
+        self.amend = Amendments(parts)
+        self.agent = Agent(parts)
+        self.merger = Merger(parts)
+        self.listing = Listing(parts, self.merger)
+        self._store = parts.store
+        self._thread = Thread(parts)
+
+    async def preview(self, draft: Draft) -> Preview:
+        """What the rules make of a draft, and what it meets in memory. Nothing is sent to a server."""
+        new, by_user = await drafting.new_memory(self.parts, draft)
+        discourse = await self._discourse(new, by_user)
+        reading, _ = await drafting.read(new, discourse)
+        async with self._store.read() as db:
+            earlier = 0 if draft.edit_of else await _captured_as(db, new)
+            met = [] if earlier else await clashes.find(db, self.parts.settings, new, reading)
+            setting = await sessions.setting_of(db, new.message_id or 0)
+        return Preview(reading.as_shown(), met, new.said_at, setting, earlier)
+
+    async def remember(
+        self, text: str, origin: Origin = "typed", message_id: int | None = None, said_at: float | None = None
+    ) -> Remembered:
+        return await self.capture(Draft(text, origin, message_id, said_at))
+
+    async def keep_passage(self, span: Span) -> Remembered:
+        text = (await self.listing.place_of(span.message_id)).text[span.start : span.stop]
+        return await self.capture(Draft(text, "message", span.message_id, details=Details(spans=(span,))))
+
+    async def capture(self, draft: Draft, resolution: Resolution = "evidence") -> Remembered:
+        """Keep a draft. It leaves the drafts, and settles its suggestions, in the same transaction."""
+        new, by_user = await drafting.new_memory(self.parts, replace(draft, edit_of=None))
+        discourse = await self._discourse(new, by_user)
+        reading, after = await drafting.read(new, discourse)
+        is_said_now = new.origin == "typed" and draft.said_at is None and not draft.date
+        async with self._store.write() as db:
+            if earlier := await _captured_as(db, new):
+                kept = Remembered(earlier, reading.as_shown(), is_new=False)
+                if new.details.is_private:
+                    await privacy.mark_memories(db, [earlier], True)
+            elif resolution == "evidence":
+                new = await _in_step(db, new) if is_said_now else new
+                kept = await self._add(db, new, reading)
+            else:
+                kept = await clashes.keep(db, self.parts.settings, new, reading, resolution)
+                await actions.push(db, "kept", kept.id)
+            await drafts.remove(db, draft.key)
+            await suggestions.accept(db, kept.id, draft.suggestion_id, new.details.spans)
+        if kept.is_new and resolution == "evidence":
+            kept = await second_reading.read_by_server(self.parts, kept, new, reading, discourse)
+            if is_said_now:
+                self._thread.go_on(after, kept.id)
+        return kept
+
+    async def remember_each(self, sentences: Sequence[str]) -> list[Remembered]:
+        """Typed sentences, each with the space before it, as memories of their own.
+
+        A sentence that gives no claim stays with the one before it, which its "he" or "it" may need,
+        unless a server's model is yet to read it.
+        """
+        stripped, discourse = [sentence.strip() for sentence in sentences], await self._thread.discourse()
+        reading, after = await by_rule(stripped, discourse)
+        is_server = self.parts.model.is_server
+        starts = (
+            range(len(sentences)) if is_server else sorted({0, *(one.sentence for one in reading.claims)})
+        )
+        spans = list(pairwise([*starts, len(sentences)]))
+        news, kept = [], []
+        for start, end in spans:
+            async with self._store.write() as db:
+                new = await _in_step(
+                    db, NewMemory("".join(sentences[start:end]).strip(), "typed", time.time())
+                )
+                kept.append(await self._add(db, new, _part_of(reading, start, end, len(sentences))))
+            news.append(new)
+            self._thread.go_on(after, kept[-1].id)
+        if is_server and await second_reading.may_leave(self.parts, ids := [one.id for one in kept]):
+            second, _ = await understand(self.parts, stripped, discourse, ids)
+            for place, span in enumerate(spans):
+                readings = (_part_of(one, *span, len(sentences)) for one in (reading, second))
+                kept[place] = await second_reading.adopt(self.parts, kept[place], news[place], *readings)
+        return kept
+
+    async def ask(self, text: str, *, at: float | None = None) -> Answer:
+        """With `at`, as of that moment: what was said later is ignored."""
+        text = checked(text)
+        question = await self.take_up(text, at)
+        meant = [noun.text for noun in question.mention.subjects if noun.spoken and noun.is_name]
+        reasoning = Reasoning(self.parts, self.agent, self.merger, text, question, at)
+        inquiry = inquiry_of(text, *meant[:1])
+        is_private = bool(meant) and self.parts.model.is_server and not await self._may_name(meant[0])
+        return await Pipeline(self.parts, question, inquiry, reasoning, at, is_private=is_private).answer()
+
+    async def take_up(self, text: str, at: float | None = None) -> Question:
+        """Read a question, and make its subject what the next "she" or "it" means."""
+        await load_dictionary()
+        discourse = await self._thread.discourse()
+        try:
+            question = read_question(text, discourse if at is None else replace(discourse, now=at))
+        except NarseseError as error:
+            raise MemtuiError(f"Not read as Narsese: {error}.") from error
+        self._thread.go_on(discourse.after(question.mention))
+        return question
+
+    async def turn_to(self, subject: Noun) -> None:
+        """Make the subject what the next "she" or "it" means."""
+        self._thread.go_on((await self._thread.discourse()).after(Mention((subject,))))
+
+    async def _may_name(self, name: str) -> bool:
+        """Whether some text that may leave the machine has the name."""
+        async with self.parts.door.store.read() as db:
+            return bool(await documents.matching(db, name, 1))
+
+    async def _add(self, db: Connection, new: NewMemory, reading: Reading) -> Remembered:
+        kept = await writing.keep(db, self.parts.settings, new, reading)
+        await actions.push(db, "kept", kept.id)
+        return kept
+
+    async def _discourse(self, new: NewMemory, by_user: bool) -> Discourse:
+        if new.origin == "typed":
+            return replace(await self._thread.discourse(), now=new.said_at)
+        return Discourse(by_user, is_addressed=False, now=new.said_at)
+
+
+async def _in_step(db: Connection, new: NewMemory) -> NewMemory:
+    """What is typed now takes a step of the reasoner's clock."""
+    return replace(new, step=await events.take_step(db))
+
+
+def _part_of(reading: Reading, start: int, end: int, count: int) -> Reading:
+    """The reading of some of `count` sentences, of which only the first has claims."""
+    own = [replace(claim, sentence=0) for claim in reading.claims if claim.sentence == start]
+    return Reading(own, reading.problems if end == count else [], end - start - bool(own), reading.reader)
+
+
+async def _captured_as(db: Connection, new: NewMemory) -> int:
+    """The memory that holds the same capture, or 0. A copy may have been kept before it could be linked."""
+    found = new.fingerprint and await memories.with_fingerprint(db, new.fingerprint)
+    if not found and new.origin == "clipboard":
+        found = await memories.with_fingerprint(db, drafting.fingerprint_of(None, new.text))
+    return found or 0

@@ -1,0 +1,1 @@
+"""Memory as tables for the app, and as notes for other places."""

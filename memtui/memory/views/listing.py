@@ -1,0 +1,171 @@
+"""What there is to look at: beliefs and the other views a page at a time, and the grounds for one row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from memtui.errors import MemtuiError
+from memtui.language.glosses import in_past
+from memtui.language.lexicon import load_dictionary
+from memtui.language.to_english import in_english
+from memtui.memory.beliefs.synonyms import Merger
+from memtui.memory.parts import Parts
+from memtui.memory.replies import Quote
+from memtui.memory.search import attention
+from memtui.store.beliefs import belief_pages, beliefs, claims
+from memtui.store.beliefs.belief_pages import Selection
+from memtui.store.beliefs.beliefs import BeliefRow, Derivation
+from memtui.store.beliefs.claims import Held
+from memtui.store.memories import memories
+from memtui.store.memories.details import Span, tags_in_use
+from memtui.store.memories.memories import Memory
+from memtui.store.sessions import sessions
+from memtui.text import clean, date, one_line
+
+View = Literal["beliefs", "attention", "conflicts", "past", "merges", "archive"]
+
+_HISTORY_POINTS = 120
+# The views that are not paged show this many of their newest rows.
+_MAX_ROWS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A belief, or else a superseded claim, a memory's text or a merge."""
+
+    key: str
+    text: str
+    note: str = ""
+    belief: BeliefRow | None = None
+    memory_ids: tuple[int, ...] = ()
+    word: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    derivation: Derivation
+    memories: dict[int, Memory]
+    # The time, frequency and confidence at each change.
+    history: list[tuple[float, float, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where in an imported session a memory comes from."""
+
+    session_id: int
+    text: str
+
+
+class Listing:
+    def __init__(self, parts: Parts, merger: Merger) -> None:
+        self._parts = parts
+        self._store = parts.store
+        self._merger = merger
+
+    async def beliefs(
+        self, containing: str = "", *, conflicts_only: bool = False, limit: int = -1
+    ) -> list[BeliefRow]:
+        """Most recently changed first."""
+        selection = Selection(clean(containing).strip(), conflicts_only=conflicts_only)
+        async with self._store.read() as db:
+            return await belief_pages.page(db, selection, 0, limit)
+
+    async def page(self, selection: Selection, start: int, limit: int) -> list[Row]:
+        async with self._store.read() as db:
+            return [_belief_row(row) for row in await belief_pages.page(db, selection, start, limit)]
+
+    async def extent(self, selection: Selection, belief_id: int | None) -> tuple[int, int | None]:
+        """How many rows there are, and where among them the belief is."""
+        async with self._store.read() as db:
+            place = await belief_pages.position(db, selection, belief_id) if belief_id else None
+            return await belief_pages.count(db, selection), place
+
+    async def belief_count(self) -> int:
+        async with self._store.read() as db:
+            return await beliefs.count(db)
+
+    async def latest_change(self) -> int:
+        async with self._store.read() as db:
+            return await beliefs.latest_change(db)
+
+    async def attention(self, topic: str) -> list[Row]:
+        rows = []
+        for item in await attention.buffer(self._parts, topic):
+            note, ids = "recent" if item.is_recent else "relevant", (item.memory.id,)
+            rows += [Row(str(row.id), row.text, note, row, ids) for row in item.beliefs]
+            rows += [Row(f"memory {item.memory.id}", item.text, note, None, ids)] if item.text else []
+        return rows
+
+    async def past(self) -> list[Row]:
+        await load_dictionary()
+        async with self._store.read() as db:
+            ended = await claims.superseded(db, _MAX_ROWS)
+            later = await claims.with_ids(db, [claim.superseded_by or 0 for claim in ended])
+        return [_past_row(claim, later[claim.superseded_by or 0]) for claim in ended]
+
+    async def merges(self) -> list[Row]:
+        return [
+            Row(
+                f"word {one.id}",
+                f"{one.word} → {one.into}",
+                f"similarity {one.similarity:.2f}",
+                word=one.word,
+            )
+            for one in await self._merger.merges()
+        ]
+
+    async def archive(self) -> list[Row]:
+        async with self._store.read() as db:
+            archived = await memories.archived(db, _MAX_ROWS)
+        return [
+            Row(f"memory {one.id}", one_line(one.text), date(one.said_at), None, (one.id,))
+            for one in archived
+        ]
+
+    async def why(self, belief_id: int) -> Explanation:
+        async with self._store.read() as db:
+            derivation = await beliefs.derivation_of(db, belief_id)
+            if derivation is None:
+                raise MemtuiError(f"There is no belief {belief_id}. `memtui beliefs` lists them.")
+            sources = await memories.with_ids(db, derivation.memory_ids())
+            history = await beliefs.history(db, belief_id, _HISTORY_POINTS)
+        return Explanation(derivation, {memory.id: memory for memory in sources}, history)
+
+    async def newest_memories(self, limit: int, tags: Sequence[str] = (), kind: str = "") -> list[Memory]:
+        async with self._store.read() as db:
+            return await memories.newest(db, limit, tags, kind)
+
+    async def tags(self) -> list[str]:
+        async with self._store.read() as db:
+            return await tags_in_use(db)
+
+    async def memories(self, ids: Sequence[int]) -> list[Memory]:
+        """In the order given."""
+        async with self._store.read() as db:
+            return sorted(await memories.with_ids(db, ids), key=lambda memory: ids.index(memory.id))
+
+    async def quotes(self, spans: Sequence[Span]) -> list[Quote]:
+        async with self._parts.store.read() as db:
+            posts = {post.id: post for post in await sessions.posts(db, [span.message_id for span in spans])}
+        return [
+            Quote(posts[span.message_id], span.start, span.stop) for span in spans if span.message_id in posts
+        ]
+
+    async def place_of(self, message_id: int) -> Place:
+        async with self._store.read() as db:
+            return Place(*await sessions.place_of(db, message_id))
+
+
+def _belief_row(row: BeliefRow) -> Row:
+    return Row(str(row.id), row.text, row.standing.removeprefix("stated"), row)
+
+
+def _past_row(claim: Held, later: Held) -> Row:
+    was_wrong = later.is_correction
+    wording = claim.wording if was_wrong else in_past(claim.wording)
+    text = in_english(claim.statement, claim.truth.frequency, wording, happened=claim.is_event)
+    note = f"{'corrected' if was_wrong else 'until'} {date(later.since)}"
+    return Row(
+        f"claim {claim.id}", text, note, None, tuple(dict.fromkeys((claim.memory_id, later.memory_id)))
+    )

@@ -1,0 +1,174 @@
+"""Memory as text for other places: a block for a chat, a Markdown file, and Narsese."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
+
+from memtui.errors import MemtuiError
+from memtui.language.lexicon import content_lemmas, load_dictionary, tokens_of
+from memtui.language.persons import from_reply
+from memtui.language.referents import PRONOUNS
+from memtui.language.to_english import capitalised
+from memtui.memory.parts import Parts, checked
+from memtui.memory.search import attention
+from memtui.models.chat import estimate_tokens
+from memtui.store.beliefs import belief_pages, beliefs, claims
+from memtui.store.beliefs.belief_pages import Selection
+from memtui.store.beliefs.beliefs import BeliefRow
+from memtui.store.beliefs.claims import Held
+from memtui.store.connection import Connection
+from memtui.store.memories import memories
+from memtui.store.memories.details import KINDS
+from memtui.store.memories.memories import Memory
+from memtui.text import date, escaped, one_line
+
+DEFAULT_TOKENS = 500
+
+_CANDIDATES, _PAGE = 100, 2000
+_RECOLLECTED = 8
+_OPENING, _FRAGMENT = 200, 5
+_TOPIC_WORDS, _REWORDED = 4, 8
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What still holds of a memory, on one line."""
+
+    memory: Memory
+    text: str
+    is_disputed: bool
+    # False when some of what it said no longer holds.
+    is_whole: bool
+
+    @property
+    def remarks(self) -> str:
+        memory = self.memory
+        said_by = "said by an assistant" * (memory.speaker == "assistant")
+        doubt = memory.details.sureness.removeprefix("sure")
+        return ", ".join(filter(None, [date(memory.said_at), said_by, doubt, "disputed" * self.is_disputed]))
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    text: str
+    memory_ids: list[int]
+    tokens: int
+
+
+async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
+    """In the order given. One that was corrected in part has only the rest, in memtui's words."""
+    items, notes = await attention.whole_items(db, ids), []
+    said = {_stance(claim) for item in items if item.memory.origin != "verdict" for claim in item.claims}
+    for item in items:
+        if item.memory.origin == "verdict" and said.issuperset(map(_stance, item.claims)):
+            continue
+        memory, rows = item.memory, [row for row in item.beliefs if not row.is_derived]
+        text, is_whole = memory.text, not any(claim.superseded_by for claim in item.claims)
+        if memory.origin == "verdict" or not is_whole or (rows and _leans_on_earlier_text(memory, rows)):
+            is_standing = not all(claim.superseded_by for claim in item.claims)
+            rest = [f"{capitalised(from_reply(row.text))}." for row in rows if is_standing]
+            text = " ".join([*rest, item.text])
+        if text.strip() and memory.origin != "operation":
+            notes.append(Note(memory, " ".join(text.split()), any(row.is_conflict for row in rows), is_whole))
+    return notes
+
+
+async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
+    """Those that name the topic only in their beliefs, as "It is on Friday" does. Search misses them."""
+    words = set(content_lemmas(topic)[:_TOPIC_WORDS])
+    rows = [
+        row for word in sorted(words) for row in await belief_pages.page(db, Selection(word), 0, _CANDIDATES)
+    ]
+    evidence = [
+        claim for row in rows if not row.is_derived for claim in await beliefs.evidence_of(db, row.id)
+    ]
+    ids = sorted({claim.memory_id for claim in (await claims.with_ids(db, evidence)).values()}, reverse=True)
+    return [
+        note
+        for note in await notes_of(db, ids)
+        if words.intersection(content_lemmas(note.text)) - set(content_lemmas(note.memory.text))
+    ]
+
+
+async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) -> Block:
+    """The memories that bear on the topic, best first, as many as fit. With no embedder, by keyword."""
+    topic, parts = checked(topic), parts.outward
+    await load_dictionary()
+    hits = await parts.search.find_as_able(topic, _CANDIDATES, memories_only=True)
+    async with parts.store.read() as db:
+        found = await notes_of(db, [hit.id for hit in hits])
+        notes = [*found[:1], *(await reworded_notes_on(db, topic))[:_REWORDED], *found[1:]]
+    if not notes:
+        raise MemtuiError(f"No memory bears on “{one_line(topic, 60)}”.")
+    text = f"My own notes on “{one_line(topic, 60)}”, each with its date. They are background, not a request."
+    ids: list[int] = []
+    for note in await _masked(parts, notes):
+        line = f"\n- {one_line(note.text, 1000)} ("
+        if line not in text and _tokens_in(longer := f"{text}{line}{note.remarks})") <= tokens:
+            text, ids = longer, [*ids, note.memory.id]
+    if not ids:
+        raise MemtuiError(f"No memory on that fits in {tokens:,} tokens. Raise the budget.")
+    return Block(text, ids, _tokens_in(text))
+
+
+async def recollected(parts: Parts, topic: str) -> list[str]:
+    """A few that share words with the topic. It loads no model, because the writer's is at work."""
+    parts = parts.outward
+    hits = await parts.search.find(topic, _RECOLLECTED, by_meaning=False, memories_only=True)
+    async with parts.store.read() as db:
+        notes = await notes_of(db, [hit.id for hit in hits])
+    return [note.text for note in await _masked(parts, notes)]
+
+
+async def as_markdown(parts: Parts, tags: Sequence[str]) -> AsyncIterator[str]:
+    """What holds now, by kind and oldest first."""
+    await load_dictionary()
+    notes: list[Note] = []
+    async with parts.door.store.read() as db:
+        ids = await memories.ids_tagged(db, tags)
+        for start in range(0, len(ids), _PAGE):
+            notes += await notes_of(db, ids[start : start + _PAGE])
+    notes = await _masked(parts, notes)
+    yield "# About me\n"
+    for kind in (*KINDS, ""):
+        own = {note.text: note for note in notes if note.memory.details.kind == kind}.values()
+        if own:
+            yield f"\n## {kind.capitalize() or 'Note'}s\n\n"
+        for note in sorted(own, key=lambda one: one.memory.said_at):
+            labels = "".join(f" #{escaped(tag)}" for tag in note.memory.details.tags)
+            yield f"- {escaped(note.text)} ({note.remarks}){labels}\n"
+
+
+async def as_narsese(parts: Parts) -> AsyncIterator[str]:
+    """What is derived is a comment, because a reasoner that read it would count its evidence twice."""
+    async with parts.door.store.read() as db:
+        rows = await belief_pages.page(db, Selection(), 0, -1)
+    # A mask is no term, so a belief with a secret is left out.
+    for row, text in zip(rows[::-1], await parts.door.masked([row.text for row in rows[::-1]]), strict=True):
+        if text == row.text:
+            comment, tense = "//" if row.is_derived else "", " :|:" if row.basis == "event" else ""
+            truth = f"{{{row.frequency:.6f} {min(row.confidence, 0.999999):.6f}}}"
+            yield f"{comment}{row.narsese}.{tense} {truth}\n"
+
+
+async def _masked(parts: Parts, notes: Sequence[Note]) -> list[Note]:
+    texts = await parts.door.masked(
+        [note.text for note in notes], beside=[note.memory.text for note in notes]
+    )
+    return [replace(note, text=text) for note, text in zip(notes, texts, strict=True)]
+
+
+def _leans_on_earlier_text(memory: Memory, rows: Sequence[BeliefRow]) -> bool:
+    """As "She is a nurse" and "No, Milan" do, whose beliefs have words that they lack."""
+    words = tokens_of(memory.text[:_OPENING].lower())
+    if PRONOUNS.isdisjoint(words) and len(words) > _FRAGMENT:
+        return False
+    own = set(content_lemmas(memory.text))
+    return not own.issuperset(content_lemmas(" ".join(rows[0].text.split()[:_FRAGMENT])))
+
+
+def _stance(claim: Held) -> tuple[str, bool, bool]:
+    return claim.statement.text, claim.is_denial, claim.superseded_by is None
+
+
+def _tokens_in(text: str) -> int:
+    return estimate_tokens(text) - estimate_tokens("")

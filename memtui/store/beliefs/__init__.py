@@ -1,0 +1,1 @@
+"""Claims, beliefs and events."""

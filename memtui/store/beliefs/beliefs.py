@@ -1,0 +1,242 @@
+"""The table of beliefs: what the claims add up to, kept for listing."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import asdict, dataclass, replace
+from itertools import groupby
+from typing import Any, Literal
+
+from memtui.store.beliefs import claims, repeats
+from memtui.store.connection import Connection, json_list
+from ona.beliefs import ETERNALIZATION, INPUT
+from ona.terms import Term
+from ona.truth import Truth
+
+Basis = Literal["stated", "revised", "deduced", "guessed", "event", "retracted"]
+
+BELIEFS = """SELECT id, narsese, text, frequency, confidence, basis, change, born, is_conflict
+    FROM beliefs JOIN statements USING (id)"""
+_HELD = "basis != 'retracted'"
+# A retracted belief is shown as such until this many changes have followed.
+_RETRACTIONS_KEPT = 1000
+# The rule of a stored leaf that stands for all the claims in the belief's evidence that are equal to its own.
+REPEATED = "repeated input"
+
+
+@dataclass(frozen=True, slots=True)
+class BeliefRow:
+    id: int
+    narsese: str
+    text: str
+    frequency: float
+    confidence: float
+    basis: Basis
+    change: int
+    born: int
+    is_conflict: bool
+
+    @property
+    def is_derived(self) -> bool:
+        return self.basis in ("deduced", "guessed")
+
+    @property
+    def standing(self) -> str:
+        return "conflict" if self.is_conflict else self.basis
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    """How a belief was reached. Its leaves are claims, and name their memory."""
+
+    narsese: str
+    text: str
+    frequency: float
+    confidence: float
+    rule: str
+    memory: int | None
+    premises: tuple["Derivation", ...]
+
+    def steps(self) -> Iterator["Derivation"]:
+        yield self
+        for premise in self.premises:
+            yield from premise.steps()
+
+    def memory_ids(self) -> set[int]:
+        return {step.memory for step in self.steps() if step.memory is not None}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A belief that came, went or was revised."""
+
+    narsese: str
+    text: str
+    before: Truth | None
+    after: Truth | None
+    is_conflict: bool = False
+
+
+async def put(
+    db: Connection, derivation: Derivation, evidence: Set[int], basis: Basis, is_conflict: bool
+) -> Change | None:
+    """Store a belief, unless nothing about it is new."""
+    belief_id = await claims.statement_id(db, claims.parsed(derivation.narsese))
+    record = json.dumps(asdict(derivation), ensure_ascii=False)
+    old = await db.rows(
+        f"""SELECT frequency, confidence, born, derivation = ? AND is_conflict = ?,
+            (SELECT json_group_array(claim_id) FROM belief_evidence WHERE belief_id = beliefs.id)
+        FROM beliefs WHERE id = ? AND {_HELD}""",
+        *(record, is_conflict, belief_id),
+    )
+    old_evidence = set(json.loads(old[0][4]) if old else ())
+    if old and old[0][3] and old_evidence == evidence:
+        return None
+    change = await latest_change(db) + 1
+    before, after = Truth(*old[0][:2]) if old else None, Truth(derivation.frequency, derivation.confidence)
+    await db.run(
+        """INSERT INTO beliefs VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (id) DO UPDATE SET
+        (text, frequency, confidence, basis, derivation, change, born, is_conflict)
+            = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)""",
+        *(belief_id, derivation.text, after.frequency, after.confidence, basis, record),
+        *(change, old[0][2] if old else change, is_conflict),
+    )
+    for sql, ids in (
+        ("DELETE FROM belief_evidence WHERE claim_id = ? AND belief_id = ?", old_evidence - evidence),
+        ("INSERT OR IGNORE INTO belief_evidence VALUES (?, ?)", evidence - old_evidence),
+    ):
+        if ids:
+            await db.run_many(sql, [(claim, belief_id) for claim in ids])
+    if before != after:
+        await _note(db, belief_id, after.frequency, after.confidence)
+    return Change(derivation.narsese, derivation.text, before, after, is_conflict)
+
+
+async def remove(db: Connection, statement: Term) -> Change | None:
+    if (row := await find(db, statement)) is None:
+        return None
+    change = await latest_change(db) + 1
+    await db.run("DELETE FROM belief_evidence WHERE belief_id = ?", row.id)
+    await db.run("DELETE FROM beliefs WHERE basis = 'retracted' AND change < ?", change - _RETRACTIONS_KEPT)
+    await db.run(
+        "UPDATE beliefs SET basis = 'retracted', derivation = '', is_conflict = 0, change = ? WHERE id = ?",
+        *(change, row.id),
+    )
+    await _note(db, row.id, row.frequency, 0)
+    return Change(row.narsese, row.text, Truth(row.frequency, row.confidence), None)
+
+
+async def find(db: Connection, statement: Term) -> BeliefRow | None:
+    rows = await db.rows(f"{BELIEFS} WHERE narsese = ? AND {_HELD}", statement.text)
+    return BeliefRow(*rows[0]) if rows else None
+
+
+async def with_id(db: Connection, belief_id: int) -> BeliefRow | None:
+    rows = await db.rows(f"{BELIEFS} WHERE id = ? AND {_HELD}", belief_id)
+    return BeliefRow(*rows[0]) if rows else None
+
+
+async def evidence_of(db: Connection, belief_id: int) -> list[int]:
+    return await db.column("SELECT claim_id FROM belief_evidence WHERE belief_id = ?", belief_id)
+
+
+async def resting_on(db: Connection, statements: Iterable[Term]) -> list[Term]:
+    """The beliefs whose evidence includes a claim about one of these statements."""
+    found = await db.column(
+        """SELECT narsese FROM statements WHERE id IN (
+            SELECT belief_id FROM json_each(?) AS wanted
+            CROSS JOIN statements ON narsese = wanted.value
+            CROSS JOIN claims ON statement_id = statements.id
+            CROSS JOIN belief_evidence ON claim_id = claims.id)
+        ORDER BY id""",
+        json.dumps([statement.text for statement in statements]),
+    )
+    return [claims.parsed(narsese) for narsese in found]
+
+
+async def from_memories(db: Connection, memory_ids: Iterable[int]) -> list[tuple[BeliefRow, list[int]]]:
+    """What the memories state, and what follows from them alone. Each comes with those it rests on."""
+    rows = await db.rows(
+        f"""WITH own AS (SELECT id AS claim, memory_id, statement_id FROM claims
+            WHERE memory_id IN (SELECT value FROM json_each(?))),
+        found AS (SELECT belief_id, json_group_array(DISTINCT memory_id) AS sources
+            FROM own JOIN belief_evidence ON claim_id = claim GROUP BY belief_id
+            HAVING max(statement_id = belief_id) OR count(*) = (
+                SELECT count(*) FROM belief_evidence AS whole
+                WHERE whole.belief_id = belief_evidence.belief_id))
+        SELECT listed.*, sources FROM found JOIN ({BELIEFS}) AS listed ON listed.id = belief_id
+        ORDER BY id""",
+        json_list(memory_ids),
+    )
+    return [(BeliefRow(*row[:-1]), json.loads(row[-1])) for row in rows]
+
+
+async def guesses(db: Connection) -> list[Term]:
+    sql = "SELECT narsese FROM beliefs JOIN statements USING (id) WHERE basis = 'guessed' ORDER BY id"
+    return [claims.parsed(narsese) for narsese in await db.column(sql)]
+
+
+async def count(db: Connection) -> int:
+    return await db.number(
+        "SELECT (SELECT count(*) FROM beliefs) - (SELECT count(*) FROM beliefs WHERE basis = 'retracted')"
+    )
+
+
+async def latest_change(db: Connection) -> int:
+    return await db.number("SELECT max(change) FROM beliefs")
+
+
+async def derivation_of(db: Connection, belief_id: int) -> Derivation | None:
+    """With a leaf for every claim."""
+    records = await db.column(f"SELECT derivation FROM beliefs WHERE id = ? AND {_HELD}", belief_id)
+    if not records:
+        return None
+    stored = _derivation(json.loads(records[0]))
+    if all(step.rule != REPEATED for step in stored.steps()):
+        return stored
+    return _unfolded(stored, await repeats.memories_behind(db, belief_id))[0]
+
+
+async def history(db: Connection, belief_id: int, limit: int) -> list[tuple[float, float, float]]:
+    """The last (time, frequency, confidence) that it had, oldest first. Confidence 0 is not believed."""
+    rows = await db.rows(
+        "SELECT time, frequency, confidence FROM belief_history WHERE belief_id = ? ORDER BY id DESC LIMIT ?",
+        *(belief_id, limit),
+    )
+    return rows[::-1]
+
+
+async def _note(db: Connection, belief_id: int, frequency: float, confidence: float) -> None:
+    await db.run(
+        "INSERT INTO belief_history (belief_id, time, frequency, confidence) VALUES (?, ?, ?, ?)",
+        *(belief_id, time.time(), frequency, confidence),
+    )
+
+
+def _derivation(fields: dict[str, Any]) -> Derivation:
+    premises = tuple(map(_derivation, fields.pop("premises")))
+    return Derivation(**fields, premises=premises)
+
+
+def _unfolded(step: Derivation, groups: list[repeats.Sources]) -> list[Derivation]:
+    """The step, or all that it stands for. Each of the `groups` is used up by the leaf that it fits."""
+    if step.rule == REPEATED:
+        said = (step.narsese, step.frequency, step.confidence)
+        for group in groups:
+            if group.said == said and step.memory in group.memory_ids:
+                groups.remove(group)
+                return [replace(step, rule=INPUT, memory=one) for one in group.memory_ids]
+        return [replace(step, rule=INPUT)]
+    premises = [one for premise in step.premises for one in _unfolded(premise, groups)]
+    if step.rule == ETERNALIZATION:
+        return [replace(step, premises=(event,)) for event in premises]
+    if len(premises) > len(step.premises):
+        # Revision lists the reports that are equally sure in the order in which they were kept.
+        runs = groupby(premises, key=lambda one: (one.rule, one.confidence))
+        premises = [one for _, run in runs for one in sorted(run, key=_reported_in)]
+    return [replace(step, premises=tuple(premises))]
+
+
+def _reported_in(step: Derivation) -> int:
+    """The memory of a claim or of an eternalized event, and 0 for an inference."""
+    return (step.premises[0] if step.rule == ETERNALIZATION else step).memory or 0

@@ -1,0 +1,1 @@
+"""The keyword index and the vectors."""

@@ -1,0 +1,1 @@
+"""Imported conversations and their suggestions."""

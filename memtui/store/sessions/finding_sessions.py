@@ -1,0 +1,81 @@
+"""The queue filtered, searched and sorted, and the messages that hold some words."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from memtui.store.connection import Connection
+from memtui.store.sessions.sessions import Status
+from memtui.text import UNSPACED
+
+Order = Literal["newest", "oldest", "yield"]
+
+_FINISHED = "status IN ('done', 'skipped')"
+_ORDERS = {
+    "newest": "time DESC, id DESC",
+    "oldest": "time, id",
+    "yield": "suggestion_count DESC, time DESC, id DESC",
+}
+_WORD = re.compile(r"[^\W_]+")
+_SHORTEST_PREFIX = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    # Words or phrases. Each must be in the title or in some message.
+    terms: tuple[str, ...] = ()
+    statuses: tuple[Status, ...] = ()
+    sources: tuple[str, ...] = ()
+    # The first moment that is in, and the first that is out.
+    since: float | None = None
+    until: float | None = None
+    order: Order = "newest"
+
+
+async def ids(db: Connection, selection: Selection) -> list[int]:
+    """Unfinished sessions first."""
+    tests: list[tuple[str, list[object]]] = []
+    for column, wanted in (("status", selection.statuses), ("source", selection.sources)):
+        tests += [(f"{column} IN ({', '.join('?' * len(wanted))})", [*wanted])] * bool(wanted)
+    for test, moment in (("time >= ?", selection.since), ("time < ?", selection.until)):
+        tests += [(test, [moment])] * (moment is not None)
+    for term in selection.terms:
+        holding, parameter = _holding(term)
+        in_messages = f"id IN (SELECT session_id FROM messages WHERE {holding})"
+        tests.append((f"(instr(casefold(title), ?) OR {in_messages})", [term.casefold(), parameter]))
+    where = " AND ".join(test for test, _ in tests) or "1"
+    # One long value crosses to the event loop far faster than a row for each session.
+    (joined,) = await db.column(
+        f"""SELECT group_concat(id) FROM (
+            SELECT id FROM sessions WHERE {where} ORDER BY {_FINISHED}, {_ORDERS[selection.order]})""",
+        *(parameter for _, parameters in tests for parameter in parameters),
+    )
+    return list(map(int, joined.split(","))) if joined else []
+
+
+async def messages_with(db: Connection, term: str, session_id: int) -> list[int]:
+    holding, parameter = _holding(term)
+    return await db.column(
+        f"SELECT id FROM messages WHERE session_id = ? AND +{holding} ORDER BY id", session_id, parameter
+    )
+
+
+async def texts_with(db: Connection, phrase: str, limit: int) -> list[tuple[int, str]]:
+    """The messages that have these words in a row: the user's own first, and then the earliest."""
+    holding, parameter = _holding(phrase)
+    sql = f"SELECT id FROM messages WHERE {holding} ORDER BY role != 'user', time, id LIMIT ?"
+    return await db.rows(
+        f"SELECT id, text FROM messages WHERE id IN ({sql}) ORDER BY role != 'user', time, id",
+        *(parameter, limit),
+    )
+
+
+def _holding(term: str) -> tuple[str, str]:
+    """A test of a message, and its parameter. The term's last word may be unfinished."""
+    words = _WORD.findall(term)
+    # The index knows no symbols, and takes an unspaced sentence for one word.
+    if not words or re.search(f"[{UNSPACED}]", term):
+        return "instr(text, ?)", term
+    # Quoted, the words are never read as FTS syntax.
+    phrase = f'"{" ".join(words)}"' + "*" * (len(words[-1]) >= _SHORTEST_PREFIX)
+    return "id IN (SELECT -rowid FROM keywords WHERE keywords MATCH ? AND rowid < 0)", phrase

@@ -1,0 +1,260 @@
+"""Telling which imported messages are new, and storing them. A few statements serve many conversations."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from memtui.store.connection import Connection
+from memtui.store.sessions.namesakes import Namesakes, StoredCopy
+from memtui.store.sessions.sessions import Role
+from memtui.store.sessions.suggestions import Saved
+
+# Only ids that begin with this are in the index messages_by_shared_id.
+_SHARED = "~"
+# SQLite takes 32,766 parameters.
+_ROWS_PER_STATEMENT, _ROWS_PER_SHAPE = 2560, 256
+
+
+class Identity(Enum):
+    """How a conversation is known again."""
+
+    # By its id.
+    GIVEN = auto()
+    # By its messages: the id comes from the opening words, which another conversation may share.
+    OPENING = auto()
+    # By its id, but messages that another session has already were copied from there, and are left out.
+    FORKED = auto()
+    # By any of its messages, because one export may group them otherwise than the last.
+    REGROUPED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class NewMessage:
+    external_id: str
+    role: Role
+    text: str
+    time: float | None = None
+    # For a reply that is written in pieces: the id and the length that it had after each earlier one.
+    stages: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    """A conversation as an importer found it."""
+
+    source: str
+    external_id: str
+    title: str
+    time: float | None
+    messages: Sequence[NewMessage]
+    identity: Identity = Identity.GIVEN
+    # The memories that the assistant saved in it.
+    saved: Sequence[Saved] = ()
+    # The same text as the first release read it. A store that has that reading goes on with it.
+    formerly: "Conversation | None" = None
+    # Its file. Two conversations in one file are never copies of each other.
+    origin: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    session_id: int
+    is_new: bool
+    conversation: Conversation
+    messages: Sequence[NewMessage]
+
+
+@dataclass(slots=True)
+class _Session:
+    external_id: str
+    # 0 until it is stored.
+    id: int = 0
+    seen: set[str] = field(default_factory=set)
+
+
+_Match = tuple[_Session, Conversation, list[NewMessage]]
+
+
+def kind_of(conversation: Conversation) -> tuple[str, str, Identity]:
+    return conversation.origin, conversation.source, conversation.identity
+
+
+class Intake:
+    """Serves one import."""
+
+    def __init__(self) -> None:
+        self._origin = ""
+        self._namesakes: dict[tuple[str, str], Namesakes] = {}
+
+    async def admit(
+        self, db: Connection, conversations: Sequence[Conversation], now: float
+    ) -> list[Addition]:
+        """Find or make the sessions of conversations of one `kind_of`, and say which messages they lack."""
+        origin, source, identity = kind_of(conversations[0])
+        if origin != self._origin:
+            self._origin, self._namesakes = origin, {}
+        if identity is Identity.OPENING:
+            matches = await self._by_opening(db, source, conversations)
+        elif identity is Identity.GIVEN:
+            matches = await _by_id(db, source, conversations)
+        else:
+            matches = await _by_shared_messages(db, source, conversations)
+        return await _with_sessions(db, source, matches, now)
+
+    async def _by_opening(
+        self, db: Connection, source: str, conversations: Sequence[Conversation]
+    ) -> list[_Match]:
+        readings = [reading for c in conversations for reading in (c.formerly, c) if reading]
+        unmet = {r.external_id for r in readings if (source, r.external_id) not in self._namesakes}
+        for opening, copies in (await _stored_copies(db, source, unmet)).items():
+            self._namesakes[source, opening] = Namesakes(opening, copies)
+        matches: list[_Match] = []
+        for conversation in conversations:
+            for reading in filter(None, (conversation, conversation.formerly)):
+                namesakes = self._namesakes[source, reading.external_id]
+                if copy := namesakes.claim([message.external_id for message in reading.messages]):
+                    rest = list(reading.messages[len(copy.message_ids) :])
+                    matches.append((_Session(copy.external_id, copy.session_id), reading, rest))
+                    break
+            else:
+                name = self._namesakes[source, conversation.external_id].unused_id()
+                matches.append((_Session(name), conversation, list(conversation.messages)))
+        return matches
+
+
+async def add_messages(db: Connection, rows: Sequence[tuple[int, NewMessage]]) -> None:
+    """Append each message to the session with that id. A session that was done reopens at the first."""
+    # The keyword index writes itself out after each statement, and whenever a rowid is lower than the last.
+    # Its rowids are the ids negated, so one statement inserts many messages, from the last to the first.
+    last_id = await db.number("SELECT seq FROM sqlite_sequence WHERE name = 'messages'")
+    numbered = [(last_id + n, at, m.external_id, m.role, m.text, m.time) for n, (at, m) in enumerate(rows, 1)]
+    for start in range(0, len(numbered), _ROWS_PER_STATEMENT):
+        portion: list[tuple[object, ...]] = [*numbered[start : start + _ROWS_PER_STATEMENT]]
+        # A cached statement holds on to its values, so rows that are ignored keep the shapes few.
+        portion += [(last_id + 1, *[None] * 5)] * (-len(portion) % _ROWS_PER_SHAPE)
+        await db.run(
+            f"""INSERT OR IGNORE INTO messages (id, session_id, external_id, role, text, time)
+            VALUES {", ".join(["(?, ?, ?, ?, ?, ?)"] * len(portion))}""",
+            *(value for row in reversed(portion) for value in row),
+        )
+    await db.run(
+        """UPDATE sessions SET
+            message_count = (SELECT count(*) FROM messages WHERE session_id = sessions.id),
+            reading_position = iif(status = 'done', message_count, reading_position),
+            status = iif(status = 'done', 'pending', status)
+        WHERE id IN (SELECT value FROM json_each(?))""",
+        _as_json(list({session_id for session_id, _ in rows})),
+    )
+
+
+async def _by_id(db: Connection, source: str, conversations: Sequence[Conversation]) -> list[_Match]:
+    sessions = await _sessions_named(db, source, conversations)
+    pairs = [(sessions[conversation.external_id], conversation) for conversation in conversations]
+    return [(session, c, _take_unseen(c.messages, session.seen)) for session, c in pairs]
+
+
+async def _by_shared_messages(
+    db: Connection, source: str, conversations: Sequence[Conversation]
+) -> list[_Match]:
+    sessions = await _sessions_named(db, source, conversations)
+    shared = [[_as_shared(message) for message in conversation.messages] for conversation in conversations]
+    ids = [[m.external_id, *(stage for stage, _ in m.stages)] for messages in shared for m in messages]
+    rows = await db.rows(
+        f"""SELECT messages.external_id, sessions.external_id, sessions.id
+        FROM messages CROSS JOIN sessions ON sessions.id = session_id
+        WHERE messages.external_id >= '{_SHARED}' AND source = ?
+            AND messages.external_id IN (SELECT value FROM json_each(?))""",
+        source,
+        _as_json([one for several in ids for one in several]),
+    )
+    holders = {message_id: _Session(name, session_id) for message_id, name, session_id in rows}
+    seen = set(holders)
+    matches: list[_Match] = []
+    for conversation, messages in zip(conversations, shared, strict=True):
+        session = sessions[conversation.external_id]
+        holder = next((holders[m.external_id] for m in reversed(messages) if m.external_id in holders), None)
+        fresh = _take_unseen(messages, seen)
+        if holder and not session.id and (conversation.identity is Identity.REGROUPED or not fresh):
+            session = holder
+        holders |= {message.external_id: session for message in fresh}
+        matches.append((session, conversation, fresh))
+    return matches
+
+
+def _as_shared(message: NewMessage) -> NewMessage:
+    stages = tuple((_SHARED + stage, length) for stage, length in message.stages)
+    return replace(message, external_id=_SHARED + message.external_id, stages=stages)
+
+
+def _take_unseen(messages: Sequence[NewMessage], seen: set[str]) -> list[NewMessage]:
+    fresh = []
+    for message in messages:
+        if message.external_id not in seen:
+            seen.add(message.external_id)
+            stored = max((length for stage, length in message.stages if stage in seen), default=0)
+            fresh.append(replace(message, text=message.text[stored:].strip()) if stored else message)
+    return fresh
+
+
+async def _sessions_named(
+    db: Connection, source: str, conversations: Sequence[Conversation]
+) -> dict[str, _Session]:
+    sessions = {c.external_id: _Session(c.external_id) for c in conversations}
+    for name, session_id, seen in await db.rows(
+        """SELECT external_id, id,
+            (SELECT json_group_array(external_id) FROM messages WHERE session_id = sessions.id)
+        FROM sessions WHERE source = ? AND external_id IN (SELECT value FROM json_each(?))""",
+        source,
+        _as_json(list(sessions)),
+    ):
+        sessions[name] = _Session(name, session_id, set(json.loads(seen)))
+    return sessions
+
+
+async def _stored_copies(db: Connection, source: str, openings: set[str]) -> dict[str, list[StoredCopy]]:
+    copies: dict[str, list[StoredCopy]] = {opening: [] for opening in openings}
+    # Namesakes are OPENING, OPENING/2 and so on, and 0 is the character after the slash.
+    for opening, session_id, name, messages in await db.rows(
+        """SELECT value, sessions.id, external_id, (
+            SELECT json_group_array(json_array(id, external_id)) FROM messages WHERE session_id = sessions.id
+        )
+        FROM json_each(?) CROSS JOIN sessions
+        WHERE source = ? AND external_id >= value AND external_id < value || '0' ORDER BY sessions.id""",
+        _as_json(list(openings)),
+        source,
+    ):
+        in_order = [message_id for _, message_id in sorted(json.loads(messages))]
+        copies[opening].append(StoredCopy(session_id, name, in_order))
+    return copies
+
+
+async def _with_sessions(db: Connection, source: str, matches: list[_Match], now: float) -> list[Addition]:
+    """Store the sessions that are new, and move on the time of those that have grown."""
+    new: dict[str, tuple[str, str, float]] = {}
+    for session, conversation, _ in matches:
+        if not session.id:
+            name = session.external_id
+            new.setdefault(name, (name, conversation.title, conversation.time or now))
+    stored = await db.rows(
+        """INSERT INTO sessions (source, external_id, title, time)
+        SELECT ?, json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]')
+        FROM json_each(?) RETURNING external_id, id""",
+        source,
+        _as_json(list(new.values())),
+    )
+    ids = dict(stored)
+    additions = []
+    for session, conversation, fresh in matches:
+        is_new = not session.id
+        session.id = session.id or ids[session.external_id]
+        additions.append(Addition(session.id, is_new, conversation, fresh))
+    await db.run_many(
+        "UPDATE sessions SET time = max(time, ?) WHERE id = ?",
+        [(a.conversation.time or now, a.session_id) for a in additions if a.messages and not a.is_new],
+    )
+    return additions
+
+
+def _as_json(values: Sequence[object]) -> str:
+    return json.dumps(values, ensure_ascii=False)

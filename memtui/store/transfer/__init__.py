@@ -1,0 +1,1 @@
+"""Records that go from one store to another."""

@@ -1,0 +1,384 @@
+"""The records of an export. docs/exports.md describes them; a new field needs a default, and none may go."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from memtui.claims import Force
+from memtui.store.beliefs.beliefs import Basis
+from memtui.store.beliefs.claims import parsed
+from memtui.store.memories.details import Kind, Sureness
+from memtui.store.memories.memories import Origin
+from memtui.store.memories.turns import Style
+from memtui.store.runs import Kind as StepKind
+from memtui.store.runs import Method
+from memtui.store.sessions.sessions import Role, Status
+from memtui.store.sessions.suggestions import Finder
+from memtui.store.transfer.marks import MarkedField
+
+FORMAT, VERSION = "memtui-export", 2
+
+
+def _statement(narsese: str) -> str:
+    return parsed(narsese).text
+
+
+Id = Annotated[int, Field(ge=1, lt=2**53)]
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Time = Annotated[float, Field(gt=-1e11, lt=1e11)]
+Narsese = Annotated[str, AfterValidator(_statement)]
+Wording = dict[str, list[str]]
+Uid = Annotated[str, Field(pattern=r"^[-0][0-9]{16}-[-0-9a-f]{1,60}$")]
+
+
+class Record(BaseModel):
+    """Its fields are columns of its table."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    table: ClassVar[str]
+    # The fields by which a store knows that it has the record already.
+    known_by: ClassVar[tuple[str, ...]] = ()
+    # Without those, it is added only if the record that this field names is.
+    owner: ClassVar[str] = ""
+    # The fields that hold the id of a record, and that record's table.
+    links: ClassVar[dict[str, str]] = {}
+    # The fields that the store keeps as JSON text.
+    nested: ClassVar[tuple[str, ...]] = ()
+    # It makes sense only beside the memories that it came with.
+    is_for_empty_store: ClassVar[bool] = False
+
+
+class Session(Record):
+    table, known_by = "sessions", ("source", "external_id")
+    id: Id
+    source: str
+    external_id: str
+    title: str
+    time: Time
+    status: Status
+    reading_position: Count
+    reading_offset: Count
+    scanned_count: Count
+    is_private: bool = False
+    is_cleared: bool = False
+
+
+class Message(Record):
+    table, known_by, links = "messages", ("session_id", "external_id"), {"session_id": "sessions"}
+    id: Id
+    session_id: Id
+    external_id: str
+    role: Role
+    text: str
+    time: Time | None
+    is_cleared: bool = False
+
+
+class Memory(Record):
+    table, known_by = "memories", ("uid",)
+    links = {"message_id": "messages", "edit_of": "memories", "replaced_by": "memories"}
+    id: Id
+    text: str
+    origin: Origin
+    message_id: Id | None
+    said_at: Time
+    kept_at: Time
+    forgotten_at: Time | None
+    archived_at: Time | None
+    used_at: Time
+    usefulness: float
+    reader: str
+    unread: Count
+    fingerprint: str | None
+    step: Count | None
+    edit_of: Id | None
+    replaced_by: Id | None
+    is_pinned: bool
+    kind: Kind
+    sureness: Sureness
+    source_note: str
+    own_claims: str | None
+    is_private: bool = False
+    # Version 1 has none of these.
+    uid: Uid | None = None
+    follows: Uid | None = None
+    pause: Count | None = None
+    dropped_claims: Count = 0
+
+
+class Tag(Record):
+    table, owner, links = "tags", "memory_id", {"memory_id": "memories"}
+    memory_id: Id
+    tag: str
+
+
+class Passage(Record):
+    table, owner, links = "passages", "memory_id", {"memory_id": "memories", "message_id": "messages"}
+    memory_id: Id
+    message_id: Id
+    start: Count
+    stop: Count
+
+
+class PurgedPassage(Record):
+    table, known_by, links = "purged_passages", ("message_id", "start", "stop"), {"message_id": "messages"}
+    message_id: Id
+    start: Count
+    stop: Count
+
+
+class Statement(Record):
+    table, known_by = "statements", ("narsese",)
+    id: Id
+    narsese: Narsese
+
+
+class Claim(Record):
+    table, nested = "claims", ("wording", "as_said")
+    # "said" is its Narsese before any word in it was merged.
+    known_by = ("memory_id", "sentence", "said", "force", "is_event", "frequency", "confidence")
+    links = {
+        "memory_id": "memories",
+        "statement_id": "statements",
+        "leader": "claims",
+        "superseded_by": "claims",
+    }
+    id: Id
+    memory_id: Id
+    statement_id: Id
+    frequency: Share
+    confidence: Annotated[float, Field(ge=0, lt=1)]
+    wording: Wording
+    force: Force
+    sentence: Count
+    since: Time
+    delay: float
+    is_event: bool
+    is_fresh: bool
+    leader: Id | None
+    superseded_by: Id | None
+    as_said: tuple[Narsese, Wording] | None
+
+
+class Word(Record):
+    table, known_by, links = "words", ("entry",), {"merged_into": "words"}
+    id: Id
+    entry: str
+    merged_into: Id | None
+    similarity: float | None
+    is_apart: bool
+
+
+class ClaimWord(Record):
+    table, owner, links = "claim_words", "claim_id", {"claim_id": "claims", "word_id": "words"}
+    claim_id: Id
+    word_id: Id
+
+
+class _Derivation(BaseModel):
+    narsese: str
+    text: str
+    frequency: Share
+    confidence: Share
+    rule: str
+    memory: Id | None
+    premises: list["_Derivation"]
+
+
+class Belief(Record):
+    table, nested, links, is_for_empty_store = "beliefs", ("derivation",), {"id": "statements"}, True
+    id: Id
+    text: str
+    frequency: Share
+    confidence: Share
+    basis: Basis
+    # Null once it is retracted.
+    derivation: _Derivation | None
+    change: Count
+    born: Count
+    is_conflict: bool
+
+
+class Evidence(Record):
+    table, is_for_empty_store = "belief_evidence", True
+    claim_id: Id
+    belief_id: Id
+
+
+class TruthChange(Record):
+    table, owner, links = "belief_history", "belief_id", {"belief_id": "statements"}
+    belief_id: Id
+    time: Time
+    frequency: Share
+    confidence: Share
+
+
+class Goal(Record):
+    table, is_for_empty_store = "goals", True
+    narsese: Narsese
+    frequency: Share
+    confidence: Share
+    step: Count
+
+
+class Ground(Record):
+    table, known_by = "grounds", ("narsese",)
+    narsese: Narsese
+
+
+class Action(Record):
+    table, is_for_empty_store = "actions", True
+    kind: Literal["kept", "forgot", "edited", "recovered", "unarchived", "split"]
+    target: Id
+
+
+class Suggestion(Record):
+    table, known_by = "suggestions", ("fingerprint", "message_id", "start", "finder", "text")
+    links = {"session_id": "sessions", "message_id": "messages", "memory_id": "memories"}
+    id: Id
+    session_id: Id | None
+    message_id: Id | None
+    start: Count | None
+    stop: Count | None
+    text: str
+    quote: str
+    kind: Kind
+    finder: Finder
+    source: str | None
+    time: Time | None
+    fingerprint: str
+    state: Literal["open", "accepted", "rejected"]
+    memory_id: Id | None
+
+
+class _Details(BaseModel):
+    kind: Kind
+    tags: list[str]
+    sureness: Sureness
+    source_note: str
+    own_claims: str | None
+    spans: list[tuple[Id, Count, Count]]
+    is_private: bool = False
+
+
+class _DraftFields(BaseModel):
+    origin: Origin
+    message_id: Id | None
+    said_at: Time | None
+    details: _Details
+    date: str
+    edit_of: Id | None
+    suggestion_id: Id | None
+    is_begun: bool
+    is_edited: bool
+
+
+class Draft(Record):
+    table, known_by, nested = "drafts", ("key",), ("fields",)
+    key: str
+    text: str
+    fields: _DraftFields
+    changed_at: Time
+
+
+class Turn(Record):
+    table, known_by, nested = "turns", ("time", "said"), ("reply",)
+    id: Id
+    time: Time
+    said: str
+    # Version 1 has no passage and no Narsese in a line.
+    reply: list[
+        tuple[Style, str, Id | None, str]
+        | tuple[Style, str, Id | None, str, tuple[Id, Count, Count] | None, str]
+    ]
+
+
+class TurnMemory(Record):
+    table, owner, links = "turn_memories", "turn_id", {"turn_id": "turns", "memory_id": "memories"}
+    turn_id: Id
+    memory_id: Id
+
+
+class Run(Record):
+    table, known_by, nested = "runs", ("started_at", "model"), ("plan",)
+    id: Id
+    plan: dict[str, Any]
+    model: str
+    folder: str | None
+    started_at: Time
+
+
+class RunStep(Record):
+    table, links, nested = "run_steps", {"run_id": "runs"}, ("details",)
+    run_id: Id
+    method: Method
+    kind: StepKind
+    prompt: str
+    reply: str
+    text: str
+    prompt_tokens: Count
+    details: dict[str, Any]
+
+
+class Mark(Record):
+    table, known_by = "marks", ("field", "subject", "token")
+    field: MarkedField
+    subject: str
+    token: str
+    value: Annotated[int, Field(ge=1, le=3)]
+    is_replaced: bool
+
+    @model_validator(mode="after")
+    def _value_fits_field(self) -> "Mark":
+        if self.field != "status" and self.value != 1:
+            raise ValueError(f"the value of {self.field} must be 1")
+        return self
+
+
+class PurgeMarker(Record):
+    table, known_by = "purge_markers", ("kind", "subject", "until")
+    kind: Literal["memory", "spared", "turn", "run", "draft"]
+    subject: str
+    until: Time
+
+
+class Clock(Record):
+    table, is_for_empty_store = "clock", True
+    step: Count
+    last_input: Count
+
+
+# In the order of an export, in which a record follows those that it names, unless they are of its own type.
+TYPES: dict[str, type[Record]] = {
+    "session": Session,
+    "message": Message,
+    "memory": Memory,
+    "tag": Tag,
+    "passage": Passage,
+    "purged_passage": PurgedPassage,
+    "statement": Statement,
+    "claim": Claim,
+    "word": Word,
+    "claim_word": ClaimWord,
+    "belief": Belief,
+    "evidence": Evidence,
+    "truth_change": TruthChange,
+    "goal": Goal,
+    "ground": Ground,
+    "action": Action,
+    "suggestion": Suggestion,
+    "draft": Draft,
+    "turn": Turn,
+    "turn_memory": TurnMemory,
+    "run": Run,
+    "run_step": RunStep,
+    "mark": Mark,
+    "purge_marker": PurgeMarker,
+    "clock": Clock,
+}
+
+
+def columns_of(kind: type[Record]) -> list[str]:
+    return list(kind.model_fields)

@@ -1,0 +1,110 @@
+"""What goes on in the background: counting, suggesting, indexing, and noticing other programs' changes."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+
+from textual import work
+from textual.message import Message
+from textual.widget import Widget
+
+from memtui.errors import StoreError
+from memtui.models.chat import ModelError
+from memtui.tui.activity import Activity
+from memtui.tui.display import report_missing_embedder, toast
+from memtui.tui.messages import StoreChanged
+from memtui.workspace import Workspace
+
+_LOOK_SECONDS = 0.7
+_SUGGESTING_SECONDS = 2
+
+
+class Chores(Widget):
+    DEFAULT_CSS = "Chores { display: none; }"
+
+    @dataclass
+    class Counted(Message):
+        beliefs: int
+        drafts: int
+
+    class Suggested(Message):
+        """More sessions have their suggestions."""
+
+    def __init__(self, workspace: Workspace, activity: Activity, *, is_sample: bool) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._activity = activity
+        self._is_sample = is_sample
+        self._is_indexing = False
+
+    def on_mount(self) -> None:
+        # Loading the reasoner, the dictionary or a model would compete with the first frames.
+        self.set_timer(0.3, self.count)
+        self.set_timer(0.5, self._find_suggestions)
+        self.set_timer(1, self._load_dictionary)
+        self.set_timer(1, self._index)
+        self._look_for_outside_changes()
+
+    def catch_up(self) -> None:
+        self.count()
+        self._find_suggestions()
+        self._index()
+
+    @work(group="count", exclusive=True)
+    async def count(self) -> None:
+        beliefs = await self._workspace.mind.listing.belief_count()
+        self.post_message(self.Counted(beliefs, await self._workspace.capturing.waiting_count()))
+
+    @work(group="outside")
+    async def _look_for_outside_changes(self) -> None:
+        seen = await self._workspace.store.outside_changes()
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            with suppress(StoreError):
+                earlier, seen = seen, await self._workspace.store.outside_changes()
+                if seen != earlier:
+                    self.post_message(StoreChanged())
+
+    @work(group="dictionary")
+    async def _load_dictionary(self) -> None:
+        """Ahead of need, so that the first save does not wait for it."""
+        from memtui.language.lexicon import load_dictionary
+
+        await load_dictionary()
+
+    @work(group="suggest", exclusive=True)
+    async def _find_suggestions(self) -> None:
+        while await self._workspace.suggesting.has_backlog():
+            with self._activity.job("Finding suggestions"):
+                await self._workspace.suggesting.catch_up(_SUGGESTING_SECONDS)
+            self.post_message(self.Suggested())
+
+    @work(group="index")
+    async def _index(self) -> None:
+        """Embed what is new. The sample goes without, so that exploring it downloads nothing."""
+        if self._is_sample or self._is_indexing:
+            return
+        self._is_indexing, workspace = True, self._workspace
+        try:
+            while backlog := await workspace.search.index.backlog():
+                with self._activity.job("Indexing") as relabel:
+                    await workspace.index_in_background(
+                        lambda done: relabel(f"Indexing {done:,}/{max(done, backlog):,}")
+                    )
+                self._activity.lacks_embedder = False
+            await self._merge_words()
+        except ModelError as error:
+            report_missing_embedder(self, self._activity, error)
+        finally:
+            self._is_indexing = False
+
+    async def _merge_words(self) -> None:
+        from memtui.chat.reply_text import merging
+
+        merger = self._workspace.mind.merger
+        if await merger.has_backlog():
+            with self._activity.job("Comparing words"):
+                merges = await merger.catch_up()
+            if merges:
+                toast(self, "\n".join(map(merging, merges[:3])))
+                self.post_message(StoreChanged())

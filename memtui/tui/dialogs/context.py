@@ -1,0 +1,68 @@
+"""Asks for a topic, and copies the memories that bear on it."""
+
+import asyncio
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from memtui.errors import MemtuiError
+from memtui.memory.views.notes import DEFAULT_TOKENS, Block, context_block
+from memtui.tui.display import MUTED, copy_out, plain
+from memtui.tui.widgets.fields import Line
+from memtui.workspace import Workspace
+
+_TYPING_PAUSE_SECONDS = 0.4
+_KEYS = "enter copy · esc close"
+
+
+class ContextDialog(ModalScreen[None]):
+    BINDINGS = [Binding("escape,f8", "dismiss")]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._topic = Line("What the chat will be about", id="prompt")
+        self._tokens = Line("", id="words", value=str(DEFAULT_TOKENS))
+        self._topic.border_title, self._tokens.border_title = "Topic", "Tokens"
+        self._block = Static(
+            plain(("Type a topic to see the memories that bear on it and still hold.", MUTED))
+        )
+        self._box = Vertical(
+            Horizontal(self._topic, self._tokens, id="order"), VerticalScroll(self._block), classes="dialog"
+        )
+
+    def compose(self) -> ComposeResult:
+        self._box.border_title, self._box.border_subtitle = "Context for a chat", _KEYS
+        yield self._box
+
+    @work(exclusive=True)
+    async def on_input_changed(self) -> None:
+        await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+        if self._topic.value.strip():
+            await self._show_block()
+
+    @work(group="copy", exclusive=True)
+    async def on_input_submitted(self) -> None:
+        self.workers.cancel_group(self, "default")
+        if block := await self._show_block():
+            self._box.border_subtitle = (
+                f"{await copy_out(self, block.text)} {block.tokens:,} tokens · esc close"
+            )
+
+    async def _show_block(self) -> Block | None:
+        self._box.border_subtitle = "Searching"
+        try:
+            if not (typed := self._tokens.value.strip().replace(",", "")).isdecimal() or len(typed) > 6:
+                raise MemtuiError(f"Tokens must be a whole number, such as {DEFAULT_TOKENS}.")
+            block = await context_block(self._workspace.mind.parts, self._topic.text, int(typed))
+        except MemtuiError as error:
+            self._block.update(plain((str(error), "$text-warning")))
+            return None
+        finally:
+            self._box.border_subtitle = _KEYS
+        self._block.update(plain(block.text))
+        return block

@@ -1,0 +1,202 @@
+"""The main screen: the four panes over one workspace."""
+
+from contextlib import aclosing
+from typing import TYPE_CHECKING, cast
+
+from textual import work
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.message import Message
+
+from memtui.ambient import hint_once
+from memtui.errors import MemtuiError
+from memtui.text import one_line
+from memtui.tui.activity import Activity
+from memtui.tui.background_jobs import Chores
+from memtui.tui.catalogue import PANES, pane_class
+from memtui.tui.display import toast
+from memtui.tui.keymap import shown_key
+from memtui.tui.messages import DraftPicked, DraftsChanged, News, SourceWanted, TextPasted
+from memtui.tui.pane import Pane, keys_of
+from memtui.tui.typing_guard import TypingGuardScreen, is_typing
+from memtui.tui.widgets.bars import KeysBar, StatusBar, TopBar
+from memtui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memtui.tui.capture.pane import CapturePane
+    from memtui.tui.sessions.pane import SessionsPane
+
+_key = keys_of("")
+
+
+class Desk(TypingGuardScreen):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        *(
+            _key(f"f{n},{n}", f"show('{name}')", name.title(), f"Go to {name.title()}", show=False)
+            for n, name in enumerate(PANES, start=1)
+        ),
+        _key("ctrl+t", "take_clipboard", "Clipboard", "Capture the system clipboard"),
+        _key("f5", "watch", "Watch", "Turn each copy into a draft, or stop", show=False),
+        _key("f8", "context", "Context", "Copy the memories on a topic, to paste into a chat", show=False),
+        _key("f9", "model", "Model", "Change the chat model", show=False),
+        _key("x", "sample", "Sample", "Explore a sample, apart from your memory", show=False),
+        _key("ctrl+l", "leave_sample", "Leave sample", "Go back to your own memory", show=False),
+        _key("ctrl+g,question_mark", "help", "Help", "Show the keys"),
+    ]
+
+    class SampleWanted(Message):
+        pass
+
+    def __init__(self, workspace: Workspace, activity: Activity, *, is_sample: bool = False) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._activity = activity
+        self._is_sample = is_sample
+        self._panes: dict[str, Pane] = {}
+        self._chores = Chores(workspace, activity, is_sample=is_sample)
+        self._configured = workspace.settings
+
+    def compose(self) -> ComposeResult:
+        yield TopBar(self.workspace.settings.keys, self._is_sample)
+        with Horizontal(id="panes"):
+            yield self._new_pane("sessions")
+        yield StatusBar(self.workspace.chat_model, self._activity)
+        yield from (KeysBar(), self._chores)
+
+    async def on_mount(self) -> None:
+        await self.action_show("sessions")
+        if not self.workspace.settings.base_url and (hint := hint_once("app")):
+            toast(self, hint, "warning")
+
+    def on_screen_suspend(self) -> None:
+        """Its keys do nothing while a dialog is open."""
+        self.query(KeysBar).set(visible=False)
+
+    def on_screen_resume(self) -> None:
+        self.query(KeysBar).set(visible=True)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"sample": not self._is_sample, "leave_sample": self._is_sample}.get(action, True)
+
+    async def action_show(self, name: str, beside: str = "") -> None:
+        if name not in self._panes:
+            pane = self._new_pane(name)
+            pane.display = not is_typing(self)
+            await self.query_one("#panes").mount(pane)
+        if is_typing(self):
+            return
+        self.set_class(bool(beside), "-beside")
+        for other, pane in self._panes.items():
+            pane.display = other in (name, beside)
+        self.query_one(TopBar).current = name
+        self._panes[name].enter()
+        self._panes[name].reload()
+
+    async def run_in_pane(self, name: str, action: str) -> None:
+        if not self._panes.get(name) or not self._panes[name].has_focus_within:
+            await self.action_show(name)
+        if not await self.app.run_action(action, self._panes[name]):
+            toast(self, "There is nothing for that to act on yet.")
+
+    async def action_take_clipboard(self) -> None:
+        await self.action_show("capture")
+        self._capture_pane().take()
+
+    def action_watch(self) -> None:
+        if not self.workers.cancel_group(self, "watch"):
+            self._watch_clipboard()
+
+    def action_context(self) -> None:
+        from memtui.tui.dialogs.context import ContextDialog
+
+        self.app.push_screen(ContextDialog(self.workspace))
+
+    @work(group="model", exclusive=True)
+    async def action_model(self) -> None:
+        from memtui.tui.dialogs.model_choice import choose_model, offer_to_save
+
+        if settings := await choose_model(self, self._configured, self.workspace.settings):
+            if self._activity.uses_chat_model:
+                raise MemtuiError("The model is at work. Pause or stop that first.")
+            await self.workspace.change_model(settings)
+            await offer_to_save(self, settings)
+
+    def action_sample(self) -> None:
+        self.post_message(self.SampleWanted())
+
+    def action_leave_sample(self) -> None:
+        self.dismiss()
+
+    def action_help(self) -> None:
+        from memtui.tui.dialogs.help import Help
+
+        self.app.push_screen(Help(type(self), self.workspace))
+
+    async def on_draft_picked(self, event: DraftPicked) -> None:
+        is_reading = self._panes["sessions"].display
+        await self.action_show("capture", beside="sessions" if is_reading else "")
+        self._capture_pane().fill(event.draft)
+
+    async def on_text_pasted(self, event: TextPasted) -> None:
+        await self.action_show("capture")
+        self._capture_pane().take(event.text)
+
+    @work(group="source", exclusive=True)
+    async def on_source_wanted(self, event: SourceWanted) -> None:
+        place = await self.workspace.mind.listing.place_of(event.message_id)
+        await self.action_show("sessions")
+        await cast("SessionsPane", self._panes["sessions"]).go_to(
+            place.session_id, event.message_id, event.offset
+        )
+
+    def on_news(self, event: News) -> None:
+        self.query_one(StatusBar).announce(event.text)
+
+    def on_drafts_changed(self) -> None:
+        self._chores.count()
+
+    def on_chores_counted(self, event: Chores.Counted) -> None:
+        bar = self.query_one(TopBar)
+        bar.belief_count, bar.draft_count = event.beliefs, event.drafts
+
+    def on_chores_suggested(self) -> None:
+        self._panes["sessions"].reload()
+
+    async def on_capture_closed(self) -> None:
+        if self.has_class("-beside"):
+            await self.action_show("sessions")
+
+    def on_store_changed(self) -> None:
+        for pane in self._panes.values():
+            if pane.display:
+                pane.reload()
+        self._chores.catch_up()
+
+    def _new_pane(self, name: str) -> Pane:
+        self._panes[name] = pane_class(name)(name, self.workspace, self._activity)
+        return self._panes[name]
+
+    def _capture_pane(self) -> "CapturePane":
+        return cast("CapturePane", self._panes["capture"])
+
+    @work(group="watch")
+    async def _watch_clipboard(self) -> None:
+        from memtui.clipboard.watching import Watch
+
+        watch, bar = Watch(), self.query_one(TopBar)
+        await watch.start()
+        bar.is_watching = True
+        key = shown_key(self.workspace.settings.keys, "watch", "f5")
+        toast(self, f"Copies become drafts, kept off the disk until you take them up. {key} stops it.")
+        try:
+            async with aclosing(watch.copies()) as copies:
+                async for text in copies:
+                    if not text:
+                        toast(self, "Skipped a copy that looks like a secret.")
+                    elif text.strip() != self.app.clipboard.strip():
+                        for draft in (await self.workspace.capturing.catch(text))[:1]:
+                            toast(self, f"A new draft in Capture: {one_line(draft.text, 50)}")
+                            self._panes.get("capture", self).post_message(DraftsChanged())
+        finally:
+            bar.is_watching = False
