@@ -92,14 +92,14 @@ async def warm(paths):
             if not path.exists():
                 await fill(models, path, size)
         minds = {
-            s: models.over(await stack.enter_async_context(open_store(str(paths[s])))).mind for s in SIZES
+            s: models.over(await stack.enter_async_context(open_store(str(paths[s])))).service for s in SIZES
         }
         times, peak = {size: [] for size in SIZES}, 0
         for _ in range(ROUNDS + 1):
             for question, expected in FACTS.values():
-                for size, mind in minds.items():
+                for size, service in minds.items():
                     started = time.perf_counter()
-                    answer = await mind.ask(question)
+                    answer = await service.ask(question)
                     times[size].append(time.perf_counter() - started)
                     assert answer.basis == "quoted" and expected in answer.short, (question, answer.text)
                     peak = max(peak, sum(child.memory_info().rss for child in psutil.Process().children()))

@@ -132,7 +132,7 @@ async def _fill(paths):
         workspace = workspace_of(Store(":memory:", connection, connection))
         general = [*(f"{trade.title()}s are workers." for trade in _TRADES), "Workers need rest."]
         for count in range(1, max(SIZES) + 1):
-            await workspace.mind.remember(general.pop() if general else life.sentence())
+            await workspace.service.remember(general.pop() if general else life.sentence())
             if count % 1000 == 0:
                 print(f"\rBuilding: {count:,}", end="", flush=True)
             if count in paths:

@@ -52,17 +52,17 @@ async def use(paths):
         for _ in range(TURNS):
             sentence, query, person = life.sentence(), life.query(), life.kinds["person"]().title()
             for size, space in spaces.items():
-                mind = space.mind
+                service = space.service
                 await timer("search", size, space.search.find(query, 10, by_meaning=True))
-                kept = await timer("remember", size, mind.remember(sentence))
-                premise = await mind.remember(f"{person} is a nurse.")
-                answer = await timer("reasoned answer", size, mind.ask(f"Does {person} need rest?"))
+                kept = await timer("remember", size, service.remember(sentence))
+                premise = await service.remember(f"{person} is a nurse.")
+                answer = await timer("reasoned answer", size, service.ask(f"Does {person} need rest?"))
                 assert (answer.short, answer.basis) == ("yes", "reasoned"), answer
-                await mind.amend.forget(premise.id)
-                await timer("forget", size, mind.amend.forget(kept.id))
+                await service.amend.forget(premise.id)
+                await timer("forget", size, service.amend.forget(kept.id))
             await timer("bare scan", 0, scan())
         for space in spaces.values():
-            await space.mind.remember("Ada is a nurse.")
+            await space.service.remember("Ada is a nurse.")
     return timer.times
 
 

@@ -12,7 +12,7 @@ from ona.truth import Truth
 #   changes   they are no longer so            corrects  they never were so
 #   only      no other of its sort holds       settles   the other side of a conflict is wrong
 #   ends      it ends them if there are any, and is no evidence itself
-Force = Literal["adds", "states", "changes", "corrects", "only", "settles", "ends"]
+Bearing = Literal["adds", "states", "changes", "corrects", "only", "settles", "ends"]
 CORRECTIONS = ("corrects", "only", "settles")
 # Which claims a question is put to: those that hold, events as they happened, the newest event about each
 # statement, or those that held once.
@@ -24,7 +24,7 @@ class Claim:
     statement: Term
     truth: Truth
     wording: dict[str, list[str]]
-    force: Force = "adds"
+    force: Bearing = "adds"
     is_event: bool = False
     # Its common words, which may be merged with synonyms.
     words: frozenset[str] = frozenset()

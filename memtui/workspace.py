@@ -23,7 +23,7 @@ from memtui.store.database import Store, open_store
 if TYPE_CHECKING:
     from memtui.memory.outgoing.door import Door
     from memtui.memory.search.searching import Search
-    from memtui.memory.service import Mind
+    from memtui.memory.service import MemoryService
     from memtui.sessions.capturing import Capturing
     from memtui.sessions.model_finder import Finding
     from memtui.writer.writer import Writer
@@ -68,15 +68,15 @@ class Workspace:
     def capturing(self) -> "Capturing":
         from memtui.sessions.capturing import Capturing
 
-        return Capturing(self.mind, self.suggesting, self.history)
+        return Capturing(self.service, self.suggesting, self.history)
 
     @cached_property
-    def mind(self) -> "Mind":
-        from memtui.memory.parts import Parts
-        from memtui.memory.service import Mind
+    def service(self) -> "MemoryService":
+        from memtui.memory.parts import MemoryParts
+        from memtui.memory.service import MemoryService
 
         models = self._model_named(""), self.embedder, self.search, self.reranker, self.reader
-        return Mind(Parts(self.store, self.settings, *models, self.door))
+        return MemoryService(MemoryParts(self.store, self.settings, *models, self.door))
 
     @cached_property
     def door(self) -> "Door":
@@ -126,12 +126,12 @@ class Workspace:
     async def _recollect(self, topic: str) -> list[str]:
         from memtui.memory.views.notes import recollected
 
-        return await recollected(self.mind.parts, topic)
+        return await recollected(self.service.parts, topic)
 
     async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
         from memtui.sessions.model_finder import ask_model
 
-        return await ask_model(self.mind.parts, session_id, progress)
+        return await ask_model(self.service.parts, session_id, progress)
 
 
 @asynccontextmanager

@@ -66,13 +66,13 @@ def workspace(store):
 
 
 @pytest.fixture
-def mind(workspace):
-    return workspace.mind
+def service(workspace):
+    return workspace.service
 
 
 @pytest.fixture
-def talk(mind):
-    return Talk(mind)
+def talk(service):
+    return Talk(service)
 
 
 @pytest.fixture

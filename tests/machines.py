@@ -20,8 +20,8 @@ class Machine:
         self.store = store
         self.folder = folder
         self.workspace = workspace_over(store)
-        self.talk = Talk(self.workspace.mind)
-        self.amend = self.workspace.mind.amend
+        self.talk = Talk(self.workspace.service)
+        self.amend = self.workspace.service.amend
 
     async def sync(self, may_wait=False):
         exchange = await syncing.sync(self.store, self.folder, quietly)
@@ -59,7 +59,7 @@ class Machine:
         return {text: row for text, row in (await self.talk.table()).items() if row[2] != "retracted"}
 
     async def narsese(self):
-        rows = await self.workspace.mind.listing.beliefs()
+        rows = await self.workspace.service.listing.beliefs()
         return " ".join(sorted(row.narsese for row in rows if row.basis != "retracted"))
 
     async def is_sound(self):

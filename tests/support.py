@@ -40,9 +40,9 @@ def workspace_over(store, model=None, **settings):
 class Talk:
     """A chat, as tests use it."""
 
-    def __init__(self, mind):
-        self.mind = mind
-        self.chat = Chat(mind)
+    def __init__(self, service):
+        self.service = service
+        self.chat = Chat(service)
 
     async def __call__(self, *lines):
         """The last reply to the last line."""
@@ -60,12 +60,12 @@ class Talk:
         return "\n".join(map(reply_text.as_text, reply_text.lines(await self(*lines))))
 
     async def table(self):
-        rows = await self.mind.listing.beliefs()
+        rows = await self.service.listing.beliefs()
         return {row.text: (round(row.frequency, 2), round(row.confidence, 2), row.basis) for row in rows}
 
 
 def talk_over(store, model=None, **settings):
-    return Talk(workspace_over(store, model, **settings).mind)
+    return Talk(workspace_over(store, model, **settings).service)
 
 
 def run(*arguments, stdin="", status=0):

@@ -13,7 +13,7 @@ from memtui.dates import not_ahead
 from memtui.errors import MemtuiError
 from memtui.memory.parts import checked
 from memtui.memory.replies import Piece
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.settings import load_settings
 from memtui.workspace import open_workspace
 from ona.engine import OPERATION_NAME
@@ -28,14 +28,14 @@ class AsyncMemory:
     def __init__(self, db: str | os.PathLike[str] | None = None, **settings: object) -> None:
         self._settings = load_settings(settings | ({} if db is None else {"db": os.fspath(db)}))
         self._closing = AsyncExitStack()
-        self._opened: tuple[Mind, Chat] | None = None
+        self._opened: tuple[MemoryService, Chat] | None = None
         self._handlers: dict[str, Callable[..., object]] = {}
 
     async def __aenter__(self) -> Self:
         if self._opened is None:
             workspace = await self._closing.enter_async_context(open_workspace(self._settings))
-            workspace.mind.agent.operations = self._handlers.keys()
-            self._opened = workspace.mind, Chat(workspace.mind)
+            workspace.service.agent.operations = self._handlers.keys()
+            self._opened = workspace.service, Chat(workspace.service)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -51,16 +51,16 @@ class AsyncMemory:
     async def remember(self, text: str, *, at: datetime | None = None) -> results.Remembered:
         """Keep English or Narsese. `at` is when it was said, if that was not now."""
         return results.remembered(
-            await self._mind.remember(text, said_at=not_ahead(at.timestamp()) if at else None)
+            await self._service.remember(text, said_at=not_ahead(at.timestamp()) if at else None)
         )
 
     async def ask(self, question: str, *, at: datetime | None = None) -> results.Answer:
         """With `at`, it is asked as of that moment, and what was said later is ignored."""
-        return results.answer(await self._mind.ask(question, at=at.timestamp() if at else None))
+        return results.answer(await self._service.ask(question, at=at.timestamp() if at else None))
 
     async def want(self, goal: str) -> results.Operation | None:
         """Pursue a goal, in English or Narsese. Returns the operation that was chosen, if any was."""
-        acted = await self._mind.agent.pursue(*await self._open()[1].goal_in(checked(goal)))
+        acted = await self._service.agent.pursue(*await self._open()[1].goal_in(checked(goal)))
         return await self._perform(results.operation(acted))
 
     async def chat(self, line: str) -> results.Reply:
@@ -74,21 +74,21 @@ class AsyncMemory:
 
     async def beliefs(self, containing: str = "") -> list[results.Belief]:
         """Most recently changed first."""
-        return [results.belief(row) for row in await self._mind.listing.beliefs(containing)]
+        return [results.belief(row) for row in await self._service.listing.beliefs(containing)]
 
     async def forget(self, memory_id: int) -> int:
         """Returns how many beliefs changed."""
-        return len((await self._mind.amend.forget(memory_id)).changes)
+        return len((await self._service.amend.forget(memory_id)).changes)
 
     async def undo(self) -> int:
         """Take back the last statement, forgetting or edit. Returns how many beliefs changed."""
-        return len((await self._mind.amend.undo()).changes)
+        return len((await self._service.amend.undo()).changes)
 
     @property
-    def _mind(self) -> Mind:
+    def _service(self) -> MemoryService:
         return self._open()[0]
 
-    def _open(self) -> tuple[Mind, Chat]:
+    def _open(self) -> tuple[MemoryService, Chat]:
         if self._opened is None:
             raise MemtuiError("The memory is not open. Use it inside its `with` block.")
         return self._opened

@@ -17,7 +17,7 @@ from memtui.memory.purging import purging
 from memtui.memory.purging.purging import Purged
 from memtui.memory.replies import Kept, Remark, Reply, remark
 from memtui.memory.search import attention
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.models.chat import ModelError
 from memtui.store.memories.details import Details, Span
 from memtui.store.memories.drafts import Draft
@@ -57,9 +57,9 @@ def usage() -> list[tuple[str, str]]:
 
 
 class Commands:
-    def __init__(self, mind: Mind) -> None:
-        self._mind = mind
-        self.interview = Interview(mind)
+    def __init__(self, service: MemoryService) -> None:
+        self._service = service
+        self.interview = Interview(service)
         self.purged: Purged | None = None
         self.shows_narsese = False
         # The passages of transcripts that the last answer shows.
@@ -78,12 +78,14 @@ class Commands:
 
     async def wait(self, steps: str) -> Reply:
         count = _number(steps, "a number of steps")
-        return remark(f"{counted(count, 'step')} passed. The time is {await self._mind.agent.wait(count)}.")
+        return remark(
+            f"{counted(count, 'step')} passed. The time is {await self._service.agent.wait(count)}."
+        )
 
     @_command("[=FILTER]", is_recorded=False)
     async def _memory(self, containing: str) -> Reply:
         """List the beliefs"""
-        rows = await self._mind.listing.beliefs(containing, limit=_MAX_LISTED + 1)
+        rows = await self._service.listing.beliefs(containing, limit=_MAX_LISTED + 1)
         more = [Line("muted", "There are more. `memtui beliefs` lists all.")] * (len(rows) > _MAX_LISTED)
         return Remark(
             [*map(reply_text.belief, rows[:_MAX_LISTED][::-1]), *more] or [Line("muted", "No beliefs.")]
@@ -92,7 +94,7 @@ class Commands:
     @_command("[=QUESTION?]", is_recorded=False)
     async def _buffer(self, topic: str) -> Reply:
         """Show the attention buffer"""
-        return Remark(reply_text.buffer(await attention.buffer(self._mind.parts, topic, must_rank=True)))
+        return Remark(reply_text.buffer(await attention.buffer(self._service.parts, topic, must_rank=True)))
 
     @_command("[=QUESTION?]", is_recorded=False)
     async def _prompt(self, topic: str) -> Reply:
@@ -101,7 +103,7 @@ class Commands:
         from memtui.language.readers.by_server import extraction_prompt
         from memtui.memory.answering.quoted.by_server import question_prompt
 
-        parts = self._mind.parts.outward
+        parts = self._service.parts.outward
         if is_question(topic):
             inquiry = inquiry_of(topic)
             passages = await Retrieval(parts, inquiry, None, Problems()).passages()
@@ -127,27 +129,29 @@ class Commands:
         message = _number(text, "a message's number") if text else self.passages[0].message_id
         if not (chosen := [span for span in self.passages if span.message_id == message]):
             raise MemtuiError(f"The last answer quotes nothing of message {message}.")
-        return Kept([await self._mind.keep_passage(span) for span in chosen])
+        return Kept([await self._service.keep_passage(span) for span in chosen])
 
     @_command("=STATEMENT")
     async def _ground(self, text: str) -> Reply:
         """Register a statement for goals to match, without believing it"""
-        return remark("\n".join(f"Grounded {one}" for one in await grounding.ground(self._mind.parts, text)))
+        return remark(
+            "\n".join(f"Grounded {one}" for one in await grounding.ground(self._service.parts, text))
+        )
 
     @_command()
     async def _step(self, _: str) -> Reply:
         """Pursue the last goal again"""
-        return await self._mind.agent.pursue_again()
+        return await self._service.agent.pursue_again()
 
     @_command()
     async def _time(self, _: str) -> Reply:
         """Print the clock"""
-        return remark(str(await self._mind.agent.clock()))
+        return remark(str(await self._service.agent.clock()))
 
     @_command()
     async def _concurrent(self, _: str) -> Reply:
         """Let the next event happen at the same time as the last"""
-        await self._mind.agent.make_concurrent()
+        await self._service.agent.make_concurrent()
         return remark("The next event happens at the same time as the last.")
 
     @_command("=true|false|CHANCE")
@@ -156,7 +160,7 @@ class Commands:
         chance = _BABBLING.get(text.lower(), text)
         if not re.fullmatch(r"0?\.[0-9]+|[01](?:\.0*)?", chance):
             raise MemtuiError("Write it as *motorbabbling=true, false, or a chance from 0 to 1.")
-        self._mind.agent.babbling = float(chance)
+        self._service.agent.babbling = float(chance)
         return remark(f"The chance of a random operation is {float(chance):g}.")
 
     @_command("=N")
@@ -174,74 +178,74 @@ class Commands:
     @_command(is_recorded=False)
     async def _conflicts(self, _: str) -> Reply:
         """List the beliefs that have evidence on both sides"""
-        rows = await self._mind.listing.beliefs(conflicts_only=True, limit=_MAX_LISTED)
+        rows = await self._service.listing.beliefs(conflicts_only=True, limit=_MAX_LISTED)
         hint = "Settle one with *confirm=N or *dispute=N." if rows else "No conflicts."
         return Remark([*map(reply_text.belief, rows), Line("muted", hint)])
 
     @_command("=BELIEF")
     async def _confirm(self, text: str) -> Reply:
         """Say that a belief is right, overruling the other side"""
-        return await self._mind.amend.judge(_belief(text), is_right=True)
+        return await self._service.amend.judge(_belief(text), is_right=True)
 
     @_command("=BELIEF")
     async def _dispute(self, text: str) -> Reply:
         """Say that a belief is wrong, overruling what it was told"""
-        return await self._mind.amend.judge(_belief(text), is_right=False)
+        return await self._service.amend.judge(_belief(text), is_right=False)
 
     @_command("=MEMORY")
     async def _forget(self, text: str) -> Reply:
         """Retract a memory"""
-        return await self._mind.amend.forget(_number(text))
+        return await self._service.amend.forget(_number(text))
 
     @_command("=MEMORY TEXT")
     async def _edit(self, text: str) -> Reply:
         """Replace a memory's text"""
         number, *rest = text.split(maxsplit=1)
-        return await self._mind.amend.edit(_number(number), "".join(rest))
+        return await self._service.amend.edit(_number(number), "".join(rest))
 
     @_command()
     async def _undo(self, _: str) -> Reply:
         """Take back the last statement, forgetting, edit, verdict or split"""
-        return await self._mind.amend.undo()
+        return await self._service.amend.undo()
 
     @_command("=MEMORY")
     async def _pin(self, text: str) -> Reply:
         """Keep a memory out of the archive"""
-        return await self._mind.amend.pin([_number(text)], is_pinned=True)
+        return await self._service.amend.pin([_number(text)], is_pinned=True)
 
     @_command("=MEMORY")
     async def _unpin(self, text: str) -> Reply:
         """Let it be archived again"""
-        return await self._mind.amend.pin([_number(text)], is_pinned=False)
+        return await self._service.amend.pin([_number(text)], is_pinned=False)
 
     @_command("=MEMORY|TEXT", is_recorded=False)
     async def _private(self, text: str) -> Reply:
         """Keep a memory from every server and assistant, or keep a new text as such a memory"""
         if _NUMBER.fullmatch(text):
-            return await self._mind.amend.set_private([_number(text)], is_private=True)
-        return Kept([await self._mind.capture(Draft(text, details=Details(is_private=True)))])
+            return await self._service.amend.set_private([_number(text)], is_private=True)
+        return Kept([await self._service.capture(Draft(text, details=Details(is_private=True)))])
 
     @_command("=MEMORY")
     async def _unprivate(self, text: str) -> Reply:
         """Let them see it again"""
-        return await self._mind.amend.set_private([_number(text)], is_private=False)
+        return await self._service.amend.set_private([_number(text)], is_private=False)
 
     @_command(is_recorded=False)
     async def _archive(self, _: str) -> Reply:
         """List the archived memories"""
-        rows = (await self._mind.listing.archive())[:_MAX_LISTED]
+        rows = (await self._service.listing.archive())[:_MAX_LISTED]
         lines = [Line("plain", row.text, row.memory_ids[0], row.note) for row in rows]
         return Remark(lines or [Line("muted", "The archive is empty.")])
 
     @_command("=MEMORY")
     async def _recover(self, text: str) -> Reply:
         """Bring back a forgotten or archived memory"""
-        return await self._mind.amend.recover(_number(text))
+        return await self._service.amend.recover(_number(text))
 
     @_command(is_recorded=False)
     async def _past(self, _: str) -> Reply:
         """List what has been superseded"""
-        rows = (await self._mind.listing.past())[:_MAX_LISTED]
+        rows = (await self._service.listing.past())[:_MAX_LISTED]
         lines = [Line("plain", row.text, row.memory_ids[0], row.note) for row in rows]
         return Remark(lines or [Line("muted", "Nothing has been superseded.")])
 
@@ -250,27 +254,27 @@ class Commands:
         """List the words that share a term"""
         problems = []
         try:
-            await self._mind.merger.catch_up()
+            await self._service.merger.catch_up()
         except ModelError as error:
             problems.append(Line("warning", f"New words were not compared. {error}"))
-        lines = [Line("plain", row.text, aside=row.note) for row in await self._mind.listing.merges()]
+        lines = [Line("plain", row.text, aside=row.note) for row in await self._service.listing.merges()]
         return Remark(problems + (lines or [Line("muted", "No words are merged.")]))
 
     @_command("=WORD", is_recorded=False)
     async def _split(self, word: str) -> Reply:
         """Undo a word's merge"""
-        return await self._mind.merger.split(word)
+        return await self._service.merger.split(word)
 
     @_command()
     async def _reread(self, _: str) -> Reply:
         """Read again the text that gave no claim, with the present model"""
-        gained = await self._mind.amend.reread()
+        gained = await self._service.amend.reread()
         return Kept(gained) if gained else remark("No text gave a new claim.")
 
     @_command("=MEMORY", is_recorded=False)
     async def _purge(self, text: str) -> Reply:
         """Remove a memory's text from the file for good"""
-        self.purged = await purging.purge(self._mind.parts.store, _number(text))
+        self.purged = await purging.purge(self._service.parts.store, _number(text))
         offer = [Line("warning", "*clear removes it there too.")] * bool(self.purged.clearable)
         return Remark([*reply_text.purging(self.purged), *offer])
 
@@ -279,7 +283,7 @@ class Commands:
         """Clear the copies that the last purge listed"""
         if self.purged is None or not self.purged.clearable:
             raise MemtuiError("No purge in this chat has listed copies to clear.")
-        is_scrubbed = await purging.clear_copies(self._mind.parts.store, self.purged)
+        is_scrubbed = await purging.clear_copies(self._service.parts.store, self.purged)
         purged, self.purged = self.purged, None
         return remark(reply_text.clearing(purged, is_scrubbed))
 
@@ -287,7 +291,7 @@ class Commands:
     async def _reset(self, _: str) -> Reply:
         """Empty the memory, after backing up a store on disk"""
         self.interview.end()
-        backup = await purging.reset(self._mind.parts.store)
+        backup = await purging.reset(self._service.parts.store)
         return remark("The memory is empty." + (f" What it held is backed up in {backup}" if backup else ""))
 
     @_command(is_recorded=False)

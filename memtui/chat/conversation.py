@@ -20,7 +20,7 @@ from memtui.language.readers.text import read
 from memtui.memory.agent import grounding
 from memtui.memory.parts import checked
 from memtui.memory.replies import Amended, Answer, Kept, Piece, Remark, Reply, remark
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.store.memories import turns
 from memtui.store.memories.details import Span
 from memtui.store.memories.turns import Line, Turn
@@ -43,9 +43,9 @@ _STEPS = re.compile(r"[0-9]+")
 class Chat:
     """One person's conversation. Its history is in the store; an interview or an offer ends with it."""
 
-    def __init__(self, mind: Mind) -> None:
-        self._mind = mind
-        self._commands = Commands(mind)
+    def __init__(self, service: MemoryService) -> None:
+        self._service = service
+        self._commands = Commands(service)
         # What was last said or asked, for the attention buffer.
         self.topic = ""
         self._last_answer: Answer | None = None
@@ -74,7 +74,7 @@ class Chat:
 
     async def history(self, limit: int) -> list[Turn]:
         """The chat then carries on from its last turn, whose passages can be kept."""
-        async with self._mind.parts.store.read() as db:
+        async with self._service.parts.store.read() as db:
             found = await turns.latest(db, limit)
         self._commands.passages = [line.passage for turn in found[-1:] for line in turn.reply if line.passage]
         return found
@@ -110,10 +110,10 @@ class Chat:
             replies = await self._run(command["name"], (command["argument"] or "").strip())
             return line if self._commands.is_recorded(command["name"]) else "", _each(*replies)
         if offer and _ASKS_FOR_A_NOTE.fullmatch(line):
-            return offer.request, _each(Kept(await self._mind.remember_each(_sentences(offer.request))))
+            return offer.request, _each(Kept(await self._service.remember_each(_sentences(offer.request))))
         if offer and not offer.is_empty and (choice := choice_in(line)):
             return await self._settle(offer, choice)
-        if not hint_for(line) and (matches := await matches_for(self._mind, line, self._last_shown)):
+        if not hint_for(line) and (matches := await matches_for(self._service, line, self._last_shown)):
             self._offer = ForgetOffer(line, matches)
             # The history is shown again, and goes into a server's prompts.
             return "", _each(self._offer.question())
@@ -121,7 +121,7 @@ class Chat:
 
     async def _run(self, command: str, argument: str) -> Sequence[Reply]:
         is_undo = (command, argument) == ("undo", "")
-        undone = await bring_back(self._mind, self._forgotten_together) if is_undo else []
+        undone = await bring_back(self._service, self._forgotten_together) if is_undo else []
         return undone or [await self._commands.run(command, argument)]
 
     async def _settle(self, offer: ForgetOffer, choice: Choice) -> tuple[str, AsyncIterator[Reply]]:
@@ -130,7 +130,7 @@ class Chat:
         if not (chosen := offer.chosen_by(choice)):
             self._offer = offer
             return "", _each(offer.question_again())
-        if not (forgotten := await forget_each(self._mind, chosen)):
+        if not (forgotten := await forget_each(self._service, chosen)):
             return "", _each(remark("That has been forgotten or changed since."))
         ids = [one.memory_id for one in forgotten if one.memory_id]
 
@@ -163,31 +163,31 @@ class Chat:
         for purpose, run in groupby(zip(purposes, sentences, strict=True), key=lambda pair: pair[0]):
             texts = [sentence for _, sentence in run]
             if purpose == "statement":
-                yield Kept(await self._mind.remember_each(texts))
+                yield Kept(await self._service.remember_each(texts))
             elif purpose == "talk":
-                async for reply in small_talk.reply_to(self._mind, "".join(texts).strip()):
+                async for reply in small_talk.reply_to(self._service, "".join(texts).strip()):
                     yield reply
             elif purpose == "question":
                 for text in texts:
                     yield await self._answer(text)
             else:
                 for text in texts:
-                    yield await self._mind.agent.pursue(*await self.goal_in(text))
+                    yield await self._service.agent.pursue(*await self.goal_in(text))
 
     async def _answer(self, question: str) -> Reply:
         if not _ASKS_FOR_GROUNDS.fullmatch(question.strip()):
-            return await self._mind.ask(question)
+            return await self._service.ask(question)
         answer = self._last_answer
         ids = reply_text.memory_ids(answer) if answer else []
         # What it rested on may have been forgotten or purged since, by another program too.
-        if answer is None or len(await self._mind.listing.memories(ids)) < len(ids):
+        if answer is None or len(await self._service.listing.memories(ids)) < len(ids):
             return remark("Ask a question first, and I will say why I answered as I did.")
         return Remark(reply_text.grounds(answer), ids)
 
     async def goal_in(self, sentence: str) -> tuple[Term, Truth]:
         if looks_like_narsese(sentence):
             return grounding.narsese_goal(sentence.strip())
-        if goal := await grounding.goal_for(self._mind.parts, sentence, is_order=True):
+        if goal := await grounding.goal_for(self._service.parts, sentence, is_order=True):
             return goal
         raise MemtuiError(
             f"The ! makes a goal of “{one_line(sentence, 80)}” To keep it as a note, leave the ! out. "
@@ -205,7 +205,7 @@ class Chat:
         # "I got the job!" is news, and "The door is open!" a goal if something is known to open it.
         if is_exclaimed and intents.is_order(sentence) and not _is_news(sentence):
             return "goal"
-        if is_exclaimed and await grounding.goal_for(self._mind.parts, sentence, is_order=False):
+        if is_exclaimed and await grounding.goal_for(self._service.parts, sentence, is_order=False):
             return "goal"
         if intents.is_request(sentence):
             return "talk"
@@ -218,7 +218,7 @@ class Chat:
             for reply in replies
         ]
         ids = [memory_id for reply in replies for memory_id in reply_text.memory_ids(reply)]
-        async with self._mind.parts.store.write() as db:
+        async with self._service.parts.store.write() as db:
             await turns.add(db, line, [one for lines in shown for one in lines], ids, time.time())
 
 

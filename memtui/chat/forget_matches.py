@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from memtui.language import intents, lexicon
 from memtui.language.forget_requests import ForgetRequest, requests_in
 from memtui.language.verb_senses import EXAMPLES, Sense, known_sense
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
 from memtui.store.memories.drafts import Draft
@@ -27,29 +27,29 @@ class Matches:
     names_something: bool = True
 
 
-async def matches_for(mind: Mind, line: str, last_shown: Sequence[int]) -> Matches | None:
+async def matches_for(service: MemoryService, line: str, last_shown: Sequence[int]) -> Matches | None:
     """None unless the line asks to forget. "That" means `last_shown`, or else the newest memory."""
     for request in requests_in(line):
-        if request.may_correct and await _is_correction(mind, line):
+        if request.may_correct and await _is_correction(service, line):
             return None
-        exact = await _with_all_words(mind, request.topic)
-        if (exact or not request.is_doubtful) and await _asks_to_forget(mind, request, line, bool(exact)):
-            return await _matches(mind, request, exact, last_shown)
+        exact = await _with_all_words(service, request.topic)
+        if (exact or not request.is_doubtful) and await _asks_to_forget(service, request, line, bool(exact)):
+            return await _matches(service, request, exact, last_shown)
     return None
 
 
-async def _is_correction(mind: Mind, line: str) -> bool:
-    claims = (await mind.preview(Draft(line))).reading.claims
+async def _is_correction(service: MemoryService, line: str) -> bool:
+    claims = (await service.preview(Draft(line))).reading.claims
     return any(claim.force == "corrects" for claim in claims)
 
 
-async def _asks_to_forget(mind: Mind, request: ForgetRequest, line: str, has_match: bool) -> bool:
+async def _asks_to_forget(service: MemoryService, request: ForgetRequest, line: str, has_match: bool) -> bool:
     if known_sense(request.verb) is not None:
         return True
     if intents.summary_topic(line) is not None or intents.is_request(line):
         return False
     try:
-        return await _sense_of(mind.parts.embedder, request.verb) == request.needed
+        return await _sense_of(service.parts.embedder, request.verb) == request.needed
     except ModelError:
         # The verb may mean anything, so it is worth asking only where the rest of the line fits.
         return has_match or (request.points_back and request.is_addressed)
@@ -67,18 +67,18 @@ async def _sense_of(embedder: Embedder, verb: str) -> Sense:
     return max(nearness, key=lambda sense: (nearness[sense], sense == "other"))
 
 
-async def _with_all_words(mind: Mind, topic: str) -> list[Memory]:
+async def _with_all_words(service: MemoryService, topic: str) -> list[Memory]:
     if not (words := set(lexicon.content_lemmas(topic))):
         return []
-    hits = await mind.parts.search.find(topic, _CANDIDATES, by_meaning=False, memories_only=True)
+    hits = await service.parts.search.find(topic, _CANDIDATES, by_meaning=False, memories_only=True)
     ids = [hit.id for hit in hits if words <= set(lexicon.content_lemmas(hit.text))]
-    return await mind.listing.memories(sorted(ids))
+    return await service.listing.memories(sorted(ids))
 
 
 async def _matches(
-    mind: Mind, request: ForgetRequest, exact: list[Memory], last_shown: Sequence[int]
+    service: MemoryService, request: ForgetRequest, exact: list[Memory], last_shown: Sequence[int]
 ) -> Matches:
-    listing = mind.listing
+    listing = service.listing
     if request.number is not None:
         return Matches(await listing.memories([request.number]))
     if request.points_back and not exact:
@@ -87,7 +87,7 @@ async def _matches(
         return Matches(names_something=False)
     # With its "my", a topic is near to all that the user said of themselves.
     topic = lexicon.without_function_words(request.topic)
-    hits = await mind.parts.search.find_as_able(topic, len(exact) + _MAX_CLOSE, memories_only=True)
+    hits = await service.parts.search.find_as_able(topic, len(exact) + _MAX_CLOSE, memories_only=True)
     found = {memory.id for memory in exact}
     close = await listing.memories([hit.id for hit in hits if hit.id not in found][:_MAX_CLOSE])
     return Matches(exact, close) if exact else Matches(close)

@@ -4,7 +4,7 @@ from memtui.chat.forget_matches import Matches
 from memtui.errors import MemtuiError, StoreError
 from memtui.language.choices import Choice
 from memtui.memory.replies import Amended, Remark
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.store.memories.memories import Memory
 from memtui.store.memories.turns import Line
 from memtui.text import one_line
@@ -63,18 +63,18 @@ class ForgetOffer:
         return f"Answer with numbers, such as {self._best[0].id}, or all, or no."
 
 
-async def forget_each(mind: Mind, offered: list[Memory]) -> list[Amended]:
+async def forget_each(service: MemoryService, offered: list[Memory]) -> list[Amended]:
     """Forget those that are still as they were shown. Another program may have changed them since."""
-    texts = {memory.id: memory.text for memory in await mind.listing.memories([one.id for one in offered])}
-    return [await mind.amend.forget(one.id) for one in offered if texts.get(one.id) == one.text]
+    texts = {memory.id: memory.text for memory in await service.listing.memories([one.id for one in offered])}
+    return [await service.amend.forget(one.id) for one in offered if texts.get(one.id) == one.text]
 
 
-async def bring_back(mind: Mind, memory_ids: list[int]) -> list[Amended]:
+async def bring_back(service: MemoryService, memory_ids: list[int]) -> list[Amended]:
     """Undo the forgetting of each, unless that was done already."""
     undone = []
     for memory_id in reversed(memory_ids):
         try:
-            undone.append(await mind.amend.undo(("forgot", memory_id)))
+            undone.append(await service.amend.undo(("forgot", memory_id)))
         except StoreError:
             raise
         except MemtuiError:

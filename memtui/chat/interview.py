@@ -14,7 +14,7 @@ from memtui.memory.answering.reasoned.finding import Finder
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import evidence_for
 from memtui.memory.replies import Kept, Remark, Reply
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.store.beliefs.inputs import StoredInputs
 from memtui.store.connection import Connection
 from memtui.store.memories.drafts import Draft
@@ -50,8 +50,8 @@ _OF_PEOPLE = [
 
 
 class Interview:
-    def __init__(self, mind: Mind) -> None:
-        self._mind = mind
+    def __init__(self, service: MemoryService) -> None:
+        self._service = service
         self._subject: Noun | None = None
         self._gap = _KIND
         self._asked: set[tuple[str, ...]] = set()
@@ -82,14 +82,14 @@ class Interview:
             yield self.end()
             return
         if not _SKIP.fullmatch(line) and (text := await self._as_statement(subject, line)):
-            yield Kept([await self._mind.remember(text)])
+            yield Kept([await self._service.remember(text)])
         yield await self._next(subject)
 
     async def _as_statement(self, subject: Noun, line: str) -> str:
         gap, verdict = self._gap, _VERDICT.fullmatch(line)
         if verdict:
             return "" if gap.asks else f"{_clause(subject, gap.forms, is_negative=not verdict[1])}."
-        if not gap.asks or (await self._mind.preview(Draft(line))).reading.claims:
+        if not gap.asks or (await self._service.preview(Draft(line))).reading.claims:
             return line
         opening, words = _clause(subject, gap.forms).split(), line.rstrip(". ").split()
         first = words[0].lower()
@@ -102,7 +102,7 @@ class Interview:
         return " ".join([*opening, *words]) + "."
 
     async def _next(self, subject: Noun) -> Remark:
-        async with self._mind.parts.store.read() as db:
+        async with self._service.parts.store.read() as db:
             for gap in await _gaps(db, subject):
                 if gap.forms[:1] not in self._asked and not await _is_known(db, _question(subject, gap, "I")):
                     self._asked.add(gap.forms[:1])
@@ -111,7 +111,7 @@ class Interview:
             else:
                 self._subject = None
                 return Remark([Line("muted", f"I have no more questions about {subject.text}.")])
-        await self._mind.turn_to(subject)
+        await self._service.turn_to(subject)
         return Remark([Line("good", _question(subject, gap, "you"))], list(gap.memory_ids))
 
 

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 
 from memtui.language import intents, lexicon
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.replies import Piece, Remark
 from memtui.memory.search import attention
 from memtui.memory.search.attention import Item
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.models.chat import ChatModel, ModelError, Request, quoted, without_reasoning
 from memtui.store.beliefs import belief_pages, beliefs
 from memtui.store.beliefs.belief_pages import Selection
@@ -41,14 +41,14 @@ _OWN_KNOWLEDGE = {
 }
 
 
-async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
+async def reply_to(service: MemoryService, text: str) -> AsyncIterator[Piece | Remark]:
     """With no server, a courtesy or a summary is composed here: the embedded model would invent things."""
     topic, is_courtesy = intents.summary_topic(text), intents.is_pleasantry(text)
-    parts = mind.parts.for_model
+    parts = service.parts.for_model
     items, own = await _material(parts, text, topic)
     is_for_model = not own or (parts.model.is_server and (is_courtesy or bool(items)))
     if topic is not None and parts.model.is_server:
-        whole = await _material(mind.parts, text, topic)
+        whole = await _material(service.parts, text, topic)
         # A summary that would lack what is private is composed here.
         if whole[0] != items:
             (items, own), is_for_model = whole, False
@@ -74,7 +74,7 @@ async def reply_to(mind: Mind, text: str) -> AsyncIterator[Piece | Remark]:
     yield Remark([Line("plain", said), *problems, *notes] if said else problems, ids, was_streamed=bool(said))
 
 
-async def _material(parts: Parts, text: str, topic: str | None) -> tuple[list[Item], list[str]]:
+async def _material(parts: MemoryParts, text: str, topic: str | None) -> tuple[list[Item], list[str]]:
     """What a reply may draw on, and the sentences of a reply that needs no model, if there is one."""
     if intents.is_pleasantry(text):
         return [], [_COURTESIES[intents.pleasantry_in(text)]]
@@ -84,7 +84,7 @@ async def _material(parts: Parts, text: str, topic: str | None) -> tuple[list[It
     return items, _summary(items, topic)
 
 
-async def _about(parts: Parts, topic: str) -> list[Item]:
+async def _about(parts: MemoryParts, topic: str) -> list[Item]:
     if not topic or topic in ("everything", "it all", "it"):
         return await attention.buffer(parts)
     is_user = topic.lower() in ("me", "myself")
@@ -130,7 +130,7 @@ def _doubt(row: BeliefRow) -> str:
     return ", though that is disputed" if row.is_conflict else ", possibly" * (row.confidence < 0.5)
 
 
-async def _prompt(parts: Parts, text: str, items: Sequence[Item]) -> tuple[str, list[int]]:
+async def _prompt(parts: MemoryParts, text: str, items: Sequence[Item]) -> tuple[str, list[int]]:
     """Also returns the memories that the earlier turns in it drew on."""
     async with parts.store.read() as db:
         recent = await turns.for_outsiders(db, _TURNS_IN_PROMPT) if parts.model.is_server else []

@@ -23,7 +23,7 @@ def _report(amended: Amended, as_json: bool) -> None:
 @with_workspace
 async def forget(workspace: Workspace, memory_id: int, as_json: bool) -> None:
     """Retract a memory, and recompute every belief that rested on it. `undo` brings it back."""
-    amended = await workspace.mind.amend.forget(memory_id)
+    amended = await workspace.service.amend.forget(memory_id)
     show(as_json, {"id": memory_id, "changed": len(amended.changes)}, reply_json.as_lines(amended))
 
 
@@ -34,7 +34,7 @@ async def forget(workspace: Workspace, memory_id: int, as_json: bool) -> None:
 @with_workspace
 async def edit(workspace: Workspace, memory_id: int, text: str, as_json: bool) -> None:
     """Replace a memory with TEXT, under a new id but with its source and time. - reads standard input."""
-    _report(await workspace.mind.amend.edit(memory_id, text_argument(text)), as_json)
+    _report(await workspace.service.amend.edit(memory_id, text_argument(text)), as_json)
 
 
 @click.command(short_help="Take back the last change.")
@@ -42,7 +42,7 @@ async def edit(workspace: Workspace, memory_id: int, text: str, as_json: bool) -
 @with_workspace
 async def undo(workspace: Workspace, as_json: bool) -> None:
     """Take back the last statement, forgetting, edit, verdict or split. Again, the one before."""
-    _report(await workspace.mind.amend.undo(), as_json)
+    _report(await workspace.service.amend.undo(), as_json)
 
 
 @click.command(short_help="Bring back a forgotten or archived memory.")
@@ -51,7 +51,7 @@ async def undo(workspace: Workspace, as_json: bool) -> None:
 @with_workspace
 async def recover(workspace: Workspace, memory_id: int, as_json: bool) -> None:
     """Bring back a memory that was forgotten or archived."""
-    _report(await workspace.mind.amend.recover(memory_id), as_json)
+    _report(await workspace.service.amend.recover(memory_id), as_json)
 
 
 @click.command(short_help="Read unread text again.")
@@ -59,7 +59,7 @@ async def recover(workspace: Workspace, memory_id: int, as_json: bool) -> None:
 @with_workspace
 async def reread(workspace: Workspace, as_json: bool) -> None:
     """Read again, with the present model, the sentences that gave no claim to another reader."""
-    gained = await workspace.mind.amend.reread(lambda status: show_progress(status, fleeting=True))
+    gained = await workspace.service.amend.reread(lambda status: show_progress(status, fleeting=True))
     data = [reply_json.as_json(Kept([memory])) for memory in gained]
     show(as_json, data, reply_json.as_lines(Kept(gained)) or ["No text gave a new claim."])
 
@@ -106,7 +106,7 @@ async def private(
         await workspace.queue.set_private(ids, is_private=not off)
         told = f"Marked {counted(len(ids), 'session')} as {'not private' if off else 'private'}."
     else:
-        told = (await workspace.mind.amend.set_private(ids, is_private=not off)).summary
+        told = (await workspace.service.amend.set_private(ids, is_private=not off)).summary
     show(as_json, {"ids": ids, "private": not off}, [told])
 
 

@@ -24,7 +24,7 @@ async def chat(workspace: Workspace, as_json: bool) -> None:
 
     The line *help lists the commands.
     """
-    conversation = Chat(workspace.mind)
+    conversation = Chat(workspace.service)
     # The line that is being typed or answered.
     in_hand: list[str] = []
     is_typed = sys.stdin.isatty()

@@ -90,7 +90,7 @@ async def remember(
     )
     details = replace(draft.details, kind=kind or "", tags=tags_in(" ".join(tags)), sureness=sure)
     draft = replace(draft, date=date, details=replace(details, is_private=is_private))
-    kept = Kept([await workspace.mind.capture(draft)])
+    kept = Kept([await workspace.service.capture(draft)])
     for problem in kept.memories[0].reading.problems if as_json else ():
         warn(problem)
     show(as_json, reply_json.as_json(kept), reply_json.as_lines(kept))
@@ -105,7 +105,7 @@ async def remember(
 @with_workspace
 async def ask(workspace: Workspace, question: str, date: str | None, as_json: bool) -> None:
     """Answer QUESTION, in English or Narsese, from memories and transcripts, and name what it rests on."""
-    answer = await workspace.mind.ask(question, at=None if date is None else end_of(date))
+    answer = await workspace.service.ask(question, at=None if date is None else end_of(date))
     show(as_json, reply_json.as_json(answer), reply_json.as_lines(answer))
 
 
@@ -156,7 +156,7 @@ async def _embed_backlog(workspace: Workspace) -> None:
 @with_workspace
 async def beliefs(workspace: Workspace, containing: str, conflicts: bool, as_json: bool) -> None:
     """List the beliefs whose English or Narsese contains FILTER, most recently changed first."""
-    rows = await workspace.mind.listing.beliefs(containing, conflicts_only=conflicts)
+    rows = await workspace.service.listing.beliefs(containing, conflicts_only=conflicts)
     data = [
         {"id": row.id, "narsese": row.narsese, "text": row.text}
         | reply_json.truth_json(row.frequency, row.confidence)
@@ -178,7 +178,7 @@ async def beliefs(workspace: Workspace, containing: str, conflicts: bool, as_jso
 @with_workspace
 async def why(workspace: Workspace, belief_id: int, as_json: bool) -> None:
     """Show the derivation of a belief, down to the memories it rests on."""
-    explanation = await workspace.mind.listing.why(belief_id)
+    explanation = await workspace.service.listing.why(belief_id)
     steps = reply_text.why_tree(explanation.derivation, explanation.memories)
     lines = (tree + reply_text.as_text(line) for tree, line in steps)
     show(as_json, reply_json.tree_json(explanation.derivation, explanation.memories), lines)

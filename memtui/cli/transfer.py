@@ -49,7 +49,7 @@ async def export(
     form = form or _FORMS.get(Path(file).suffix.lower(), "store")
     if tags and form != "markdown":
         raise click.UsageError("--tag goes with --as markdown.")
-    parts = workspace.mind.parts
+    parts = workspace.service.parts
     with _standard_output() if file == "-" else _replacing(Path(file), force, workspace) as stream:
         if form == "store":
             counts = await exports.export(workspace.store, stream, _progress)
@@ -140,7 +140,7 @@ async def context(workspace: Workspace, topic: str, tokens: int, copy: bool, as_
     """Print the memories that bear on TOPIC and still hold, best first, within a token budget."""
     from memtui.memory.views.notes import context_block
 
-    block = await context_block(workspace.mind.parts, topic, tokens)
+    block = await context_block(workspace.service.parts, topic, tokens)
     show(as_json, {"text": block.text, "memories": block.memory_ids, "tokens": block.tokens}, [block.text])
     if copy:
         await write_clipboard(block.text)

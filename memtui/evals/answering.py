@@ -34,12 +34,12 @@ Answerer = Callable[[Workspace, Episode, Container[str]], AsyncGenerator[Given, 
 
 async def in_chat(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
     async with open_store(THROWAWAY_STORE) as store:
-        mind = models.over(store).mind
-        chat, warnings = Chat(mind), []
+        service = models.over(store).service
+        chat, warnings = Chat(service), []
         for line in episode:
             if isinstance(line, Asked) and line.id in done:
                 # The next "she" may mean whom this question was about.
-                await mind.take_up(line.text)
+                await service.take_up(line.text)
                 continue
             answer, problems = await _reply(chat, line.text)
             warnings += problems
@@ -100,7 +100,7 @@ async def from_kept(models: Workspace, episode: Episode, done: Container[str]) -
         for line in episode:
             if isinstance(line, Said) and role_of(line) == "user":
                 try:
-                    kept = await workspace.mind.remember(line.text, said_at=line.time)
+                    kept = await workspace.service.remember(line.text, said_at=line.time)
                 except MemtuiError as error:
                     warnings.append(str(error))
                 else:
@@ -118,7 +118,7 @@ async def _dated_answers(
     for line in episode:
         if isinstance(line, DatedQuestion) and line.id not in done:
             try:
-                answer = await workspace.mind.ask(line.text, at=line.time)
+                answer = await workspace.service.ask(line.text, at=line.time)
             except MemtuiError as error:
                 answer = Answer(None, "", "unknown", problems=[str(error)])
             problems = list(dict.fromkeys([*warnings, *answer.problems]))

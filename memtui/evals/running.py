@@ -134,7 +134,7 @@ def _answerer(name: Name, is_baseline: bool, is_kept: bool) -> Answerer:
 def _described(
     models: Workspace, name: Name, exam: Exam, is_baseline: bool, is_kept: bool, version: str
 ) -> Run:
-    reader, model = reader_name(models.mind.parts), models.chat_model.label
+    reader, model = reader_name(models.service.parts), models.chat_model.label
     if is_baseline:
         reader = "none (baseline)"
     elif name == "locomo":

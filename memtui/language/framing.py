@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from memtui.claims import Force
+from memtui.claims import Bearing
 from memtui.language import lexicon, times
 from ona.truth import Truth
 
@@ -13,7 +13,7 @@ PROBABLY, THINKING, MAYBE = 0.7, 0.6, 0.4
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    force: Force = "states"
+    force: Bearing = "states"
     frequency: float = 1.0
     confidence: float = Truth().confidence
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from memtui.claims import Claim, Force
+from memtui.claims import Bearing, Claim
 from memtui.language import times
 from memtui.language.facts import HOW_MANY, WHEN, Detail, Fact, detail_statement
 from memtui.language.framing import Frame
@@ -22,7 +22,7 @@ def claims_of(facts: Sequence[Fact], frame: Frame) -> Iterator[Claim]:
         yield from _claims_of(fact, frame, year)
 
 
-def _force_of(fact: Fact, frame: Frame) -> Force:
+def _force_of(fact: Fact, frame: Frame) -> Bearing:
     # A doubtful word does not unseat a firm one, and what is merely implied corrects nothing.
     if frame.confidence < Frame().confidence or (fact.is_aside and not fact.is_change):
         return "adds"

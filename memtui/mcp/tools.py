@@ -18,7 +18,7 @@ from memtui.language.lexicon import content_lemmas, load_dictionary
 from memtui.memory.outgoing import transcripts
 from memtui.memory.replies import Kept
 from memtui.memory.search.searching import Hit
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.memory.views.notes import Note, notes_of, reworded_notes_on
 from memtui.store.beliefs import beliefs
 from memtui.store.beliefs.claims import parsed
@@ -84,7 +84,7 @@ class _Tools:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._door = workspace.door
-        self._mind = Mind(workspace.mind.parts.outward)
+        self._service = MemoryService(workspace.service.parts.outward)
 
     async def search(
         self,
@@ -96,10 +96,10 @@ class _Tools:
         One marked outdated no longer holds as it was said.
         """
         with _explained():
-            hits = await self._mind.parts.search.find_as_able(query, limit)
+            hits = await self._service.parts.search.find_as_able(query, limit)
             await load_dictionary()
             ids = [hit.id for hit in hits if hit.kind == "memory"]
-            sources = {memory.id: memory for memory in await self._mind.listing.memories(ids)}
+            sources = {memory.id: memory for memory in await self._service.listing.memories(ids)}
             async with self._door.store.read() as db:
                 hits = await _without_withheld(db, hits, query)
                 notes = {note.memory.id: note for note in await notes_of(db, ids)}
@@ -126,7 +126,7 @@ class _Tools:
         `later` and `later_sources` may have changed the answer. With no answer, see `nearest`.
         """
         with _explained():
-            answer = await self._mind.ask(persons.from_question(question))
+            answer = await self._service.ask(persons.from_question(question))
             async with self._door.store.read() as db:
                 rows = [await beliefs.find(db, belief.statement) for belief in answer.beliefs]
         fields = reply_json.as_json(answer) | {"belief_ids": [row.id for row in rows if row]}
@@ -139,7 +139,7 @@ class _Tools:
     ) -> dict[str, Any]:
         """Show how a belief was reached, down to the memories."""
         with _explained():
-            explanation = await self._mind.listing.why(belief_id)
+            explanation = await self._service.listing.why(belief_id)
         return await self._door.masked(reply_json.tree_json(explanation.derivation, explanation.memories))
 
     async def propose(

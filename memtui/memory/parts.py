@@ -13,7 +13,7 @@ from memtui.text import MAX_CHARACTERS, clean
 
 
 @dataclass(frozen=True, slots=True)
-class Parts:
+class MemoryParts:
     store: Store
     settings: Settings
     model: ChatModel
@@ -24,12 +24,12 @@ class Parts:
     door: Door
 
     @property
-    def outward(self) -> "Parts":
+    def outward(self) -> "MemoryParts":
         """The same, seeing only what may leave the machine."""
         return replace(self, store=self.door.store, search=self.search.within(self.door.store))
 
     @property
-    def for_model(self) -> "Parts":
+    def for_model(self) -> "MemoryParts":
         """The same, seeing only what the chat model may be shown."""
         return self.outward if self.model.is_server else self
 

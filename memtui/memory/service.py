@@ -16,7 +16,7 @@ from memtui.memory.answering.pipeline import Pipeline
 from memtui.memory.answering.reasoned.reasoning import Reasoning
 from memtui.memory.beliefs import writing
 from memtui.memory.beliefs.synonyms import Merger
-from memtui.memory.parts import Parts, checked
+from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.remembering import clashes, drafting, second_reading
 from memtui.memory.remembering.clashes import Clash, Resolution
 from memtui.memory.remembering.editing import Amendments
@@ -45,8 +45,8 @@ class Preview:
     kept_as: int
 
 
-class Mind:
-    def __init__(self, parts: Parts) -> None:
+class MemoryService:
+    def __init__(self, parts: MemoryParts) -> None:
         self.parts = parts
         self.amend = Amendments(parts)
         self.agent = Agent(parts)

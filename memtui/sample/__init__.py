@@ -27,5 +27,5 @@ async def open_sample(real: Workspace) -> AsyncIterator[Workspace]:
         sample = real.over(store)
         await import_all(store, in_path(Path(__file__).parent))
         for fact in _FACTS:
-            await sample.mind.remember(fact)
+            await sample.service.remember(fact)
         yield sample

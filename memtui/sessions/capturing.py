@@ -9,7 +9,7 @@ from typing import Literal
 from memtui.memory.parts import checked
 from memtui.memory.remembering.clashes import Resolution
 from memtui.memory.replies import Amended, Remembered
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.sessions import extracting, linking
 from memtui.sessions.history import History, Step
 from memtui.sessions.suggesting import Suggesting, draft_of
@@ -27,9 +27,9 @@ _MAX_COPIES = 200
 
 
 class Capturing:
-    def __init__(self, mind: Mind, suggesting: Suggesting, history: History) -> None:
-        self._mind = mind
-        self._store = mind.parts.store
+    def __init__(self, service: MemoryService, suggesting: Suggesting, history: History) -> None:
+        self._service = service
+        self._store = service.parts.store
         self._suggesting = suggesting
         self._history = history
         # What the clipboard watch caught, newest first. It reaches the disk only when it is taken up.
@@ -91,7 +91,7 @@ class Capturing:
         return [draft for draft in found if draft and not await self._is_kept(draft)]
 
     async def _is_kept(self, draft: Draft) -> bool:
-        preview = await self._mind.preview(draft)
+        preview = await self._service.preview(draft)
         twins = (clash.memory for clash in preview.clashes if clash.is_duplicate)
         return bool(preview.kept_as) or any(
             m.text == draft.text or m.message_id == (draft.message_id or 0) for m in twins
@@ -142,7 +142,7 @@ class Capturing:
             draft = await self._linked(draft)
         async with self._store.read() as db:
             setting = await sessions.setting_of(db, draft.message_id or 0)
-        kept = await self._mind.capture(draft, resolution)
+        kept = await self._service.capture(draft, resolution)
         self._drop_copy(draft)
         if kept.is_new:
             outcome, revert = f"[{kept.id}] is no longer kept.", partial(self._unsave, draft, kept.id)
@@ -150,19 +150,19 @@ class Capturing:
         return kept
 
     async def _rewrite(self, draft: Draft, resolution: Resolution) -> Remembered:
-        kept = await self._mind.amend.rewrite(draft, resolution)
-        revert = partial(self._mind.amend.undo, ("edited", kept.id))
+        kept = await self._service.amend.rewrite(draft, resolution)
+        revert = partial(self._service.amend.undo, ("edited", kept.id))
         self._history.push(Step(f"[{draft.edit_of}] is back as it was.", revert))
         return kept
 
     async def forget(self, memory_id: int) -> Amended:
-        forgotten = await self._mind.amend.forget(memory_id)
-        revert = partial(self._mind.amend.undo, ("forgot", memory_id))
+        forgotten = await self._service.amend.forget(memory_id)
+        revert = partial(self._service.amend.undo, ("forgot", memory_id))
         self._history.push(Step(f"[{memory_id}] is back.", revert))
         return forgotten
 
     async def _unsave(self, draft: Draft, memory_id: int) -> None:
-        await self._mind.amend.undo(("kept", memory_id))
+        await self._service.amend.undo(("kept", memory_id))
         if draft.is_worth_keeping:
             await self._bring_back(draft, [])
 

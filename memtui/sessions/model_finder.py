@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from memtui.errors import MemtuiError
 from memtui.memory.outgoing import transcripts
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.models.structured import structured
 from memtui.sensitive import looks_secret
 from memtui.sessions import extracting
@@ -42,7 +42,7 @@ class Finding(NamedTuple):
         return f"The model found {counted(self.added, 'new suggestion')}.{dropped}"
 
 
-async def ask_model(parts: Parts, session_id: int, progress: Callable[[str], None]) -> Finding:
+async def ask_model(parts: MemoryParts, session_id: int, progress: Callable[[str], None]) -> Finding:
     """What each part of the transcript gives is stored before the next is sent."""
     store, model = parts.store, parts.model
     if not model.is_server and not parts.settings.model:

@@ -28,7 +28,7 @@ from memtui.tui.activity import Activity
 from memtui.tui.catalogue import PANES, documented, pane_class
 from memtui.tui.display import explain, toast
 from memtui.tui.keymap import check_keymap
-from memtui.tui.main_screen import Desk
+from memtui.tui.main_screen import MainScreen
 from memtui.tui.pane import SAVING, Pane
 from memtui.tui.textual_workarounds.ordered_keys import OrderedKeysApp
 from memtui.tui.textual_workarounds.terminal import outlast_the_terminal, wait_until_unattended
@@ -91,16 +91,16 @@ class MemtuiApp(OrderedKeysApp):
     def _panes(self) -> list[Pane]:
         return [pane for screen in self.screen_stack for pane in screen.query(Pane) if pane.is_mounted]
 
-    def get_default_screen(self) -> Desk:
-        return Desk(self._workspace, self._activity)
+    def get_default_screen(self) -> MainScreen:
+        return MainScreen(self._workspace, self._activity)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, Desk):
+        if isinstance(screen, MainScreen):
             for name in PANES:
                 for binding in documented(pane_class(name)):
                     run = partial(screen.run_in_pane, name, binding.action)
                     yield SystemCommand(f"{name.title()}: {binding.description}", binding.tooltip, run)
-            for binding in documented(Desk):
+            for binding in documented(MainScreen):
                 if screen.check_action(binding.action, ()):
                     yield SystemCommand(
                         binding.description, binding.tooltip, partial(screen.run_action, binding.action)
@@ -127,12 +127,12 @@ class MemtuiApp(OrderedKeysApp):
         from memtui.sample import open_sample
 
         async with open_sample(self._workspace) as sample:
-            await self.push_screen_wait(Desk(sample, self._activity, is_sample=True))
+            await self.push_screen_wait(MainScreen(sample, self._activity, is_sample=True))
 
 
 def check_settings(settings: Settings) -> None:
     """Those that only the app can judge."""
-    check_keymap(settings.keys, Desk, MemtuiApp)
+    check_keymap(settings.keys, MainScreen, MemtuiApp)
     if _THEMES.get(settings.theme, settings.theme) not in BUILTIN_THEMES:
         raise MemtuiError(f"theme must be dark, light or one of {', '.join(BUILTIN_THEMES)}")
 

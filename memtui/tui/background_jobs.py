@@ -19,8 +19,8 @@ _LOOK_SECONDS = 0.7
 _SUGGESTING_SECONDS = 2
 
 
-class Chores(Widget):
-    DEFAULT_CSS = "Chores { display: none; }"
+class BackgroundJobs(Widget):
+    DEFAULT_CSS = "BackgroundJobs { display: none; }"
 
     @dataclass
     class Counted(Message):
@@ -52,7 +52,7 @@ class Chores(Widget):
 
     @work(group="count", exclusive=True)
     async def count(self) -> None:
-        beliefs = await self._workspace.mind.listing.belief_count()
+        beliefs = await self._workspace.service.listing.belief_count()
         self.post_message(self.Counted(beliefs, await self._workspace.capturing.waiting_count()))
 
     @work(group="outside")
@@ -101,7 +101,7 @@ class Chores(Widget):
     async def _merge_words(self) -> None:
         from memtui.chat.reply_text import merging
 
-        merger = self._workspace.mind.merger
+        merger = self._workspace.service.merger
         if await merger.has_backlog():
             with self._activity.job("Comparing words"):
                 merges = await merger.catch_up()

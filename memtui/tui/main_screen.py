@@ -12,7 +12,7 @@ from memtui.ambient import hint_once
 from memtui.errors import MemtuiError
 from memtui.text import one_line
 from memtui.tui.activity import Activity
-from memtui.tui.background_jobs import Chores
+from memtui.tui.background_jobs import BackgroundJobs
 from memtui.tui.catalogue import PANES, pane_class
 from memtui.tui.display import toast
 from memtui.tui.keymap import shown_key
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _key = keys_of("")
 
 
-class Desk(TypingGuardScreen):
+class MainScreen(TypingGuardScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
         *(
@@ -54,7 +54,7 @@ class Desk(TypingGuardScreen):
         self._activity = activity
         self._is_sample = is_sample
         self._panes: dict[str, Pane] = {}
-        self._chores = Chores(workspace, activity, is_sample=is_sample)
+        self._background_jobs = BackgroundJobs(workspace, activity, is_sample=is_sample)
         self._configured = workspace.settings
 
     def compose(self) -> ComposeResult:
@@ -62,7 +62,7 @@ class Desk(TypingGuardScreen):
         with Horizontal(id="panes"):
             yield self._new_pane("sessions")
         yield StatusBar(self.workspace.chat_model, self._activity)
-        yield from (KeysBar(), self._chores)
+        yield from (KeysBar(), self._background_jobs)
 
     async def on_mount(self) -> None:
         await self.action_show("sessions")
@@ -144,7 +144,7 @@ class Desk(TypingGuardScreen):
 
     @work(group="source", exclusive=True)
     async def on_source_wanted(self, event: SourceWanted) -> None:
-        place = await self.workspace.mind.listing.place_of(event.message_id)
+        place = await self.workspace.service.listing.place_of(event.message_id)
         await self.action_show("sessions")
         await cast("SessionsPane", self._panes["sessions"]).go_to(
             place.session_id, event.message_id, event.offset
@@ -154,13 +154,13 @@ class Desk(TypingGuardScreen):
         self.query_one(StatusBar).announce(event.text)
 
     def on_drafts_changed(self) -> None:
-        self._chores.count()
+        self._background_jobs.count()
 
-    def on_chores_counted(self, event: Chores.Counted) -> None:
+    def on_background_jobs_counted(self, event: BackgroundJobs.Counted) -> None:
         bar = self.query_one(TopBar)
         bar.belief_count, bar.draft_count = event.beliefs, event.drafts
 
-    def on_chores_suggested(self) -> None:
+    def on_background_jobs_suggested(self) -> None:
         self._panes["sessions"].reload()
 
     async def on_capture_closed(self) -> None:
@@ -171,7 +171,7 @@ class Desk(TypingGuardScreen):
         for pane in self._panes.values():
             if pane.display:
                 pane.reload()
-        self._chores.catch_up()
+        self._background_jobs.catch_up()
 
     def _new_pane(self, name: str) -> Pane:
         self._panes[name] = pane_class(name)(name, self.workspace, self._activity)

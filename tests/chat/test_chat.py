@@ -31,7 +31,7 @@ async def test_what_was_understood_is_shown(talk):
 async def test_bad_narsese_is_refused_before_any_of_the_line_is_kept(talk, line):
     with pytest.raises(MemtuiError, match="Not read as Narsese"):
         await talk(line)
-    assert await talk.mind.listing.newest_memories(9) == []
+    assert await talk.service.listing.newest_memories(9) == []
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,10 @@ async def test_bad_narsese_is_refused_before_any_of_the_line_is_kept(talk, line)
 async def test_a_courtesy_is_answered_without_a_model_and_not_kept(talk, line):
     reply = await talk("The meeting is at 4.", line)
     assert isinstance(reply, Remark) and reply.lines[0].text
-    assert (len(await talk.mind.listing.newest_memories(9)), talk.mind.parts.model.unguarded.requests) == (
+    assert (
+        len(await talk.service.listing.newest_memories(9)),
+        talk.service.parts.model.unguarded.requests,
+    ) == (
         1,
         [],
     )
@@ -61,13 +64,13 @@ async def test_a_summary_is_streamed_from_what_is_believed_now(talk):
 
 
 async def test_another_request_is_streamed_from_the_model_and_creates_no_belief(talk):
-    talk.mind.parts.model.unguarded.reply = lambda prompt: "<think> hm </think> Tom is a dog."
+    talk.service.parts.model.unguarded.reply = lambda prompt: "<think> hm </think> Tom is a dog."
     await talk("Tom is a cat.")
     *pieces, whole = [reply async for reply in talk.chat.respond("Write a poem about Tom")]
     assert (
         len(pieces) > 1 and whole.lines[0].text == "".join(piece.text for piece in pieces) == "Tom is a dog."
     )
-    assert '"Tom is a cat"' in talk.mind.parts.model.unguarded.requests[0].prompt
+    assert '"Tom is a cat"' in talk.service.parts.model.unguarded.requests[0].prompt
     assert list(await talk.table()) == ["Tom is a cat"]
 
 
@@ -139,7 +142,7 @@ async def test_an_interview_about_the_user_takes_words_or_sentences_and_can_be_s
 )
 async def test_a_command_without_its_star_is_neither_kept_nor_obeyed(talk, line, hint):
     assert hint in await talk.shown("I'm allergic to penicillin.", line)
-    assert [memory.id for memory in await talk.mind.listing.newest_memories(9)] == [1]
+    assert [memory.id for memory in await talk.service.listing.newest_memories(9)] == [1]
 
 
 async def test_a_memorys_number_is_not_taken_for_a_beliefs(talk):

@@ -55,11 +55,11 @@ class NoEmbedder:
 
 def mind_with(store, embedder):
     settings = Settings(store.name)
-    return Workspace(store, ScriptedChat(), embedder, WordReranker(), settings, ScriptedReader()).mind
+    return Workspace(store, ScriptedChat(), embedder, WordReranker(), settings, ScriptedReader()).service
 
 
 async def kept(talk):
-    return [memory.text for memory in await talk.mind.listing.newest_memories(99)][::-1]
+    return [memory.text for memory in await talk.service.listing.newest_memories(99)][::-1]
 
 
 async def history(talk):
@@ -114,9 +114,9 @@ async def test_a_request_shows_its_match_and_a_yes_forgets_it_until_an_undo(offl
     ],
 )
 async def test_a_line_that_only_looks_like_one_is_kept_and_asks_for_no_model(offline, line):
-    embedder = offline.mind.parts.embedder
+    embedder = offline.service.parts.embedder
     embedder.calls = 0
-    assert await matches_for(offline.mind, line, []) is None
+    assert await matches_for(offline.service, line, []) is None
     assert embedder.calls == 0
     assert isinstance(await offline(line), Kept)
 
@@ -185,7 +185,7 @@ async def test_a_request_during_an_interview_is_no_answer_to_it(offline):
 
 async def test_a_match_that_went_meanwhile_is_left_alone(offline):
     await offline("delete the thing about figs")
-    await offline.mind.amend.edit(2, "I like dates.")
+    await offline.service.amend.edit(2, "I like dates.")
     assert "changed since" in await offline.shown("yes")
     assert "I like dates." in await kept(offline)
 
@@ -219,14 +219,14 @@ def test_the_api_asks_and_then_forgets(tmp_path):
 
 
 async def test_the_app_asks_and_then_forgets(workspace):
-    await workspace.mind.remember("I like [b]figs[/b].")
+    await workspace.service.remember("I like [b]figs[/b].")
     async with using(workspace) as user:
         await user.press("f3")
         await user.enter("delete the thing about figs")
         await user.sees("Forget this?", "[1] I like [b]figs[/b].")
         await user.press("y", "enter")
         await user.sees("Forgot [1].")
-    assert not await workspace.mind.listing.newest_memories(9)
+    assert not await workspace.service.listing.newest_memories(9)
 
 
 _WORDS = st.sampled_from(
@@ -247,7 +247,7 @@ def test_ignoring_the_question_is_no_yes():
 async def counts(talk):
     """Of the held-out half: the requests that are caught, and the near misses that are taken for one."""
     held_out = [row for row in LINES if row["half"] == "held-out"]
-    caught = [row["is_request"] for row in held_out if await matches_for(talk.mind, row["line"], [])]
+    caught = [row["is_request"] for row in held_out if await matches_for(talk.service, row["line"], [])]
     return caught.count(True), caught.count(False)
 
 

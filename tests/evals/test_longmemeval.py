@@ -11,7 +11,7 @@ from memtui.errors import MemtuiError
 from memtui.evals import longmemeval, longmemeval_rule, running
 from memtui.language.numerals import in_digits
 from memtui.memory.replies import Answer
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.text import MAX_CHARACTERS
 from tests.scripted import WordEmbedder, WordReranker
 
@@ -80,15 +80,15 @@ def asked(monkeypatch):
     """Takes the place of asking, and records each question with what its store held by then."""
     calls = []
 
-    async def ask(mind, text, at):
-        async with mind.parts.store.read() as db:
+    async def ask(service, text, at):
+        async with service.parts.store.read() as db:
             messages = await db.rows("SELECT session_id, role, text, time FROM messages ORDER BY id")
             memories = await db.rows("SELECT text, said_at FROM memories ORDER BY id")
         held = {"messages": list(map(tuple, messages)), "memories": list(map(tuple, memories))}
-        calls.append(held | {"text": text, "at": at, "embedded": list(mind.parts.embedder.embedded)})
+        calls.append(held | {"text": text, "at": at, "embedded": list(service.parts.embedder.embedded)})
         return Answer("Porto", "In Porto.", "quoted")
 
-    monkeypatch.setattr(Mind, "ask", ask)
+    monkeypatch.setattr(MemoryService, "ask", ask)
     return calls
 
 

@@ -93,7 +93,7 @@ async def test_a_ground_is_matched_and_not_believed(talk):
 async def test_a_goal_with_nothing_close_is_refused(talk, goal):
     with pytest.raises(MemtuiError, match="No grounded statement is close"):
         await talk("*ground=<(box * shelf) --> on>", goal)
-    assert await talk.mind.listing.newest_memories(9) == []
+    assert await talk.service.listing.newest_memories(9) == []
 
 
 async def test_a_goal_may_use_a_synonym(talk):
@@ -116,8 +116,8 @@ async def test_an_unwanted_outcome_holds_an_operation_back(talk):
 
 async def test_only_the_chat_sets_goals(talk):
     await talk(PROCEDURE, "<lamp --> [dark]>. :|:")
-    kept = await talk.mind.remember("<lamp --> [lit]>!\nMake the lamp lit!", "clipboard")
-    assert (kept.reading.claims, len(await talk.mind.listing.newest_memories(9))) == ([], 3)
+    kept = await talk.service.remember("<lamp --> [lit]>!\nMake the lamp lit!", "clipboard")
+    assert (kept.reading.claims, len(await talk.service.listing.newest_memories(9))) == ([], 3)
 
 
 async def test_the_clock_steps_concurrent_events_and_questions_with_a_tense(talk):

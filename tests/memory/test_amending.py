@@ -36,13 +36,13 @@ async def test_forgetting_shows_what_changed_and_can_be_undone(talk, workspace):
 
 async def test_an_edit_keeps_the_source_recomputes_and_can_be_undone(talk, workspace):
     await import_all(workspace.store, in_pasted("You: Tom is a cat.\nAssistant: Noted."))
-    old = await talk.mind.remember("Tom is a cat.", "message", 1)
+    old = await talk.service.remember("Tom is a cat.", "message", 1)
     await talk("Cats purr. Dogs bark.", f"*pin={old.id}")
     before = await talk.table()
     edited = await talk(f"*edit={old.id} Tom is a dog.")
     changes = {change.text: change.after is not None for change in edited.changes}
     assert changes == {"Tom is a cat": False, "Tom purrs": False, "Tom is a dog": True, "Tom barks": True}
-    (new,) = await talk.mind.listing.memories([edited.memory_id])
+    (new,) = await talk.service.listing.memories([edited.memory_id])
     assert (new.message_id, new.is_pinned) == (1, True)
     await talk("*undo")
     assert await talk.table() == before
@@ -59,7 +59,7 @@ async def test_an_edit_stays_in_its_place_in_time(talk):
 @pytest.mark.parametrize("edit", ["*edit=1 Bo likes milk.", "*edit=2 Actually Bo likes figs."])
 async def test_a_correction_outlasts_an_edit_of_either_side(talk, edit):
     await talk("Bo likes tea.", "Actually Bo likes figz.", "Ada is tall.", edit)
-    assert len(await talk.mind.listing.beliefs("likes")) == 1
+    assert len(await talk.service.listing.beliefs("likes")) == 1
 
 
 async def test_undo_goes_back_step_by_step_across_a_restart(store):
@@ -75,11 +75,11 @@ async def test_undo_goes_back_step_by_step_across_a_restart(store):
 
 
 async def test_text_that_was_captured_again_can_still_be_recovered(talk):
-    await talk.mind.remember("Tom is a cat.", "clipboard")
+    await talk.service.remember("Tom is a cat.", "clipboard")
     await talk("*forget=1")
-    await talk.mind.remember("Tom is a cat.", "clipboard")
+    await talk.service.remember("Tom is a cat.", "clipboard")
     await talk("*recover=1")
-    assert len(await talk.mind.listing.newest_memories(9)) == 2
+    assert len(await talk.service.listing.newest_memories(9)) == 2
 
 
 async def test_a_purge_leaves_no_trace_in_the_file_and_spares_the_rest(talk, workspace, store):
@@ -88,7 +88,7 @@ async def test_a_purge_leaves_no_trace_in_the_file_and_spares_the_rest(talk, wor
     )
     await talk("*confirm=4", "summarize what you know about Zyxqua", "Tom is a cat.", "*forget=1", "*undo")
     await workspace.search.index.catch_up()
-    await talk.mind.merger.catch_up()
+    await talk.service.merger.catch_up()
     assert files_with(store, "zyxqua")
     assert "No copy of the text was found" in await talk.shown("*purge=3")
     assert files_with(store, "zyxqua") == files_with(store, "ferrit") == []
@@ -123,14 +123,14 @@ async def test_a_purge_frees_a_word_that_was_merged_into_its_own(talk, store):
 async def test_a_purge_points_out_a_pronoun_that_rests_on_it_and_spares_a_verdict_against_it(talk):
     assert "memory [2] “He likes tea.”" in await talk.shown("Zyxqua is a cook.", "He likes tea.", "*purge=1")
     await talk("Bo is shy.", "Bo is not shy.", "Bo is shy.")
-    (row,) = await talk.mind.listing.beliefs("shy")
+    (row,) = await talk.service.listing.beliefs("shy")
     assert (await talk.shown(f"*confirm={row.id}", "*purge=4")).startswith("Purged [4].")
 
 
 async def test_a_purge_lists_transcripts_and_backups_and_clears_them_on_request(talk, workspace, store):
     secret = "My password is zyxqua."
     await import_all(store, in_pasted(f"You: Hello there. {secret} Keep it.\nAssistant: Noted."))
-    await talk.mind.remember(secret, "message", 1)
+    await talk.service.remember(secret, "message", 1)
     await talk("Tom is a cat.")
     backup = await store.back_up()
     shown = await talk.shown("*purge=1")

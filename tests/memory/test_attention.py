@@ -20,7 +20,7 @@ FACTS = (
 
 
 async def ids(talk, topic):
-    return [(item.memory.id, item.is_recent) for item in await attention.buffer(talk.mind.parts, topic)]
+    return [(item.memory.id, item.is_recent) for item in await attention.buffer(talk.service.parts, topic)]
 
 
 async def test_the_buffer_holds_the_most_relevant_and_the_most_recent(store):
@@ -46,7 +46,7 @@ async def test_without_an_embedder_the_buffer_goes_by_keyword(store):
         raise ModelError("No embedder.")
 
     talk = talk_over(store, relevant_view=1, recent_view=1)
-    talk.mind.parts.embedder.embed = missing
+    talk.service.parts.embedder.embed = missing
     await talk(*FACTS)
     assert await ids(talk, "figs") == [(3, False), (6, True)]
     assert (await talk("Does Ada own a boat?")).basis == "unknown"
@@ -66,7 +66,7 @@ async def test_the_prompt_has_beliefs_as_they_stand_and_text_as_data(talk):
 
 async def test_what_was_cited_is_read_even_when_its_page_is_full(talk):
     await talk("<old --> thing>.")
-    await talk.mind.remember("\n".join(f"<new{number} --> thing>." for number in range(256)))
+    await talk.service.remember("\n".join(f"<new{number} --> thing>." for number in range(256)))
 
     async def things():
         return (await talk("<?x --> thing>?")).short.rpartition(" and ")[2]
@@ -117,9 +117,9 @@ async def test_synonyms_share_a_term_until_they_are_split(talk):
     await talk("Sofas are soft.", "Couches are soft.", "Bo is a couch.")
     apart = await talk.table()
     assert "couch → sofa" in await talk.shown("*merges")
-    assert [row.narsese for row in await talk.mind.listing.beliefs("[soft]") if row.basis == "revised"] == [
-        "<sofa --> [soft]>"
-    ]
+    assert [
+        row.narsese for row in await talk.service.listing.beliefs("[soft]") if row.basis == "revised"
+    ] == ["<sofa --> [soft]>"]
     assert (await talk("My couch is red.")).memories[0].reading.claims[
         0
     ].statement.text == "<my_sofa --> [red]>"
@@ -141,13 +141,13 @@ async def test_names_and_words_that_were_told_apart_are_not_merged(talk, lines):
 async def test_a_threshold_of_one_merges_nothing(store):
     talk = talk_over(store, merge_threshold=1)
     assert await talk.short("Ada owns a sofa.", "Does Ada own a couch?") is None
-    assert await talk.mind.merger.merges() == []
+    assert await talk.service.merger.merges() == []
 
 
 async def test_an_answer_that_nothing_later_could_change_loads_no_model(talk):
     await talk("Ada owns a sofa.", "Does Ada own a sofa?")
     await talk("Cats purr.", "Tom is a cat.", "Bo is a dog.", "Does Tom purr?")
-    assert talk.mind.parts.embedder.embedded == []
+    assert talk.service.parts.embedder.embedded == []
 
 
 @pytest.mark.parametrize(

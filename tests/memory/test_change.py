@@ -81,7 +81,7 @@ async def test_a_correction_or_a_change_supersedes(talk, old, new, question, sho
     (kept,) = (await talk(old, new)).memories
     assert kept.replaced
     assert await talk.short(question) == short
-    assert await talk.mind.listing.beliefs(conflicts_only=True) == []
+    assert await talk.service.listing.beliefs(conflicts_only=True) == []
 
 
 @pytest.mark.parametrize(
@@ -118,12 +118,12 @@ async def test_a_correction_or_a_change_supersedes(talk, old, new, question, sho
 )
 async def test_facts_that_can_coexist_do(talk, lines):
     await talk(*lines)
-    assert await talk.mind.listing.past() == []
+    assert await talk.service.listing.past() == []
 
 
 async def test_the_past_can_still_be_asked_about(talk):
     for year, text in ((2015, "I live in Rome."), (2019, "I moved to Bergen."), (2023, "I moved to Oslo.")):
-        await talk.mind.remember(text, said_at=in_year(year))
+        await talk.service.remember(text, said_at=in_year(year))
     answer = await talk("Where did I live before Oslo?")
     assert (answer.text, [memory.id for memory in answer.support]) == (
         "You lived in Bergen, until 1 Mar 2023.",
@@ -143,16 +143,16 @@ async def test_a_mistake_was_never_true_but_can_be_asked_for(talk):
 
 
 async def test_the_source_time_decides_and_not_the_order_of_keeping(talk):
-    await talk.mind.remember("I live in Oslo.", said_at=in_year(2023))
-    older = await talk.mind.remember("I moved to Bergen.", said_at=in_year(2019))
+    await talk.service.remember("I live in Oslo.", said_at=in_year(2023))
+    older = await talk.service.remember("I moved to Bergen.", said_at=in_year(2019))
     await talk("I moved to Rome in 2015.")
     assert (older.is_outdated, older.replaced) == (True, [])
     assert await talk.short("Where do I live?") == "Oslo"
 
 
 async def test_equal_evidence_goes_to_the_more_recent_source(talk):
-    await talk.mind.remember("Tom is shy.", said_at=in_year(2023))
-    await talk.mind.remember("Tom is not shy.", said_at=in_year(2019))
+    await talk.service.remember("Tom is shy.", said_at=in_year(2023))
+    await talk.service.remember("Tom is not shy.", said_at=in_year(2019))
     answer = await talk("Is Tom shy?")
     assert (answer.short, answer.frequency) == ("yes", 0.5)
     assert await talk.short("Tom is not shy.", "Tom is not shy.", "Tom is shy.", "Is Tom shy?") == "no"
@@ -207,17 +207,17 @@ async def test_beliefs_depend_only_on_what_was_said_when_and_not_forgotten(said,
         shuffled, plain = talk_over(one), talk_over(other)
         unwanted = []
         for year, (text, is_forgotten) in random.sample(dated, len(dated)):
-            kept = await shuffled.mind.remember(text, said_at=in_year(year))
+            kept = await shuffled.service.remember(text, said_at=in_year(year))
             unwanted += [kept.id] * is_forgotten
         whole = await shuffled.table()
         for memory_id in unwanted:
-            await shuffled.mind.amend.forget(memory_id)
+            await shuffled.service.amend.forget(memory_id)
         for year, (text, is_forgotten) in dated:
             if not is_forgotten:
-                await plain.mind.remember(text, said_at=in_year(year))
+                await plain.service.remember(text, said_at=in_year(year))
         assert await shuffled.table() == await plain.table()
         for _ in unwanted:
-            await shuffled.mind.amend.undo()
+            await shuffled.service.amend.undo()
         assert await shuffled.table() == whole
 
 

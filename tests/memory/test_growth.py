@@ -135,7 +135,7 @@ async def test_even_evidence_leans_to_the_latest_of_many(talk):
 
 
 async def test_what_follows_from_repeated_events_lists_each(store):
-    talk = Talk(workspace_over(store, eternalization_distance=2 * MANY).mind)
+    talk = Talk(workspace_over(store, eternalization_distance=2 * MANY).service)
     await talk("<b --> c>.", *["<a --> b>. :|:"] * MANY)
     happened, _ = (await trees(store))["<a --> b>"]
     assert [leaf.memory for leaf in happened.premises] == list(range(2, MANY + 2))
@@ -147,12 +147,12 @@ async def test_what_follows_from_repeated_events_lists_each(store):
 async def test_a_message_that_is_captured_twice_counts_once_among_repeats(talk, workspace, store):
     await queue_up(workspace, ["Tom is a cat. Bo is tall."])
     await talk(*["Tom is a cat."] * MANY)
-    first = await talk.mind.remember("Tom is a cat.", "message", 1)
-    second = await talk.mind.remember("Tom is a cat. Bo is tall.", "message", 1)
+    first = await talk.service.remember("Tom is a cat.", "message", 1)
+    second = await talk.service.remember("Tom is a cat. Bo is tall.", "message", 1)
     for counted in (first, second):
         assert (await trees(store))["<tom --> cat>"][0].memory_ids() == {*range(1, MANY + 1), counted.id}
         await assert_as_if_asked(store)
-        await talk.mind.amend.forget(counted.id)
+        await talk.service.amend.forget(counted.id)
 
 
 async def test_a_change_ends_every_repeat_and_forgetting_it_brings_them_back(talk, store):
@@ -179,6 +179,6 @@ async def test_an_export_of_repeats_restores_their_why_trees(talk, store, tmp_pa
     async with open_store(str(tmp_path / "other.db")) as other:
         await exports.restore(other, io.StringIO(file.getvalue()), lambda status: None)
         assert await trees(other) == await trees(store)
-        for one in (talk, Talk(workspace_over(other).mind)):
+        for one in (talk, Talk(workspace_over(other).service)):
             await one("*forget=5")
         assert await trees(other) == await trees(store)

@@ -9,22 +9,22 @@ from memtui.store.database import open_store
 from tests.support import Talk, workspace_over
 
 
-async def tell(mind, *texts):
-    return [(await mind.remember(text)).id for text in texts]
+async def tell(service, *texts):
+    return [(await service.remember(text)).id for text in texts]
 
 
-async def table(mind):
-    return await Talk(mind).table()
+async def table(service):
+    return await Talk(service).table()
 
 
-async def test_a_deduction_is_listed_answered_and_explained(mind):
-    await tell(mind, "Cats like fish.", "Dogs like bones.", "Tom is a cat.")
-    assert (await table(mind))["Tom likes fish"] == (1, 0.81, "deduced")
-    answer = await mind.ask("Does Tom like fish?")
+async def test_a_deduction_is_listed_answered_and_explained(service):
+    await tell(service, "Cats like fish.", "Dogs like bones.", "Tom is a cat.")
+    assert (await table(service))["Tom likes fish"] == (1, 0.81, "deduced")
+    answer = await service.ask("Does Tom like fish?")
     assert (answer.short, answer.basis, answer.confidence) == ("yes", "reasoned", pytest.approx(0.81))
     assert [memory.text for memory in answer.support] == ["Cats like fish.", "Tom is a cat."]
-    (row,) = await mind.listing.beliefs("TOM LIKES")
-    derivation = (await mind.listing.why(row.id)).derivation
+    (row,) = await service.listing.beliefs("TOM LIKES")
+    derivation = (await service.listing.why(row.id)).derivation
     assert (derivation.rule, derivation.memory_ids()) == ("deduction", {1, 3})
 
 
@@ -82,70 +82,73 @@ async def test_a_deduction_is_listed_answered_and_explained(mind):
         (["Most people prefer tabs over spaces."], "What do I prefer?", None, "I don't know."),
     ],
 )
-async def test_answers(mind, facts, question, short, text):
-    await tell(mind, *facts)
-    answer = await mind.ask(question)
+async def test_answers(service, facts, question, short, text):
+    await tell(service, *facts)
+    answer = await service.ask(question)
     assert (answer.short, answer.text) == (short, text)
 
 
-async def test_a_list_that_is_cut_says_so(mind):
-    await tell(mind, *(f"<a{number} --> b>." for number in range(11)))
-    assert (await mind.ask("<?x --> b>?")).short == "a10, a9, a8, a7, a6, a5, a4, a3 and 3 more"
+async def test_a_list_that_is_cut_says_so(service):
+    await tell(service, *(f"<a{number} --> b>." for number in range(11)))
+    assert (await service.ask("<?x --> b>?")).short == "a10, a9, a8, a7, a6, a5, a4, a3 and 3 more"
 
 
-async def test_text_without_a_claim_is_kept_and_quoted(mind):
-    mind.parts.reader.replies = ["whenever they are nearly full"]
-    kept = await mind.remember("Hello there. We rotate the disks whenever they are nearly full.")
-    answer = await mind.ask("When do we rotate the disks?")
+async def test_text_without_a_claim_is_kept_and_quoted(service):
+    service.parts.reader.replies = ["whenever they are nearly full"]
+    kept = await service.remember("Hello there. We rotate the disks whenever they are nearly full.")
+    answer = await service.ask("When do we rotate the disks?")
     assert kept.reading.claims == []
     assert (answer.basis, answer.confidence, answer.support[0].id) == ("quoted", None, kept.id)
     assert answer.short == "whenever they are nearly full"
 
 
-async def test_revision_reaches_what_was_derived(mind):
-    await tell(mind, "Cats like fish.", "Tom is a cat.", "Tom is a cat.")
-    beliefs = await table(mind)
+async def test_revision_reaches_what_was_derived(service):
+    await tell(service, "Cats like fish.", "Tom is a cat.", "Tom is a cat.")
+    beliefs = await table(service)
     assert (beliefs["Tom is a cat"], beliefs["Tom likes fish"]) == (
         (1, 0.95, "revised"),
         (1, 0.85, "deduced"),
     )
 
 
-async def test_a_guess_is_listed_once_asked_for_and_then_kept_up(mind):
-    await tell(mind, "Tom is a cat.", "Tom is shy.", "Bo is a cat.")
-    assert "Bo is shy" not in await table(mind)
-    await mind.ask("Is Bo shy?")
-    assert (await table(mind))["Bo is shy"] == (1, 0.4, "guessed")
-    await tell(mind, "Kit is a cat.", "Kit is shy.")
-    assert (await table(mind))["Bo is shy"] == (1, 0.56, "guessed")
+async def test_a_guess_is_listed_once_asked_for_and_then_kept_up(service):
+    await tell(service, "Tom is a cat.", "Tom is shy.", "Bo is a cat.")
+    assert "Bo is shy" not in await table(service)
+    await service.ask("Is Bo shy?")
+    assert (await table(service))["Bo is shy"] == (1, 0.4, "guessed")
+    await tell(service, "Kit is a cat.", "Kit is shy.")
+    assert (await table(service))["Bo is shy"] == (1, 0.56, "guessed")
 
 
-async def test_forgetting_takes_what_rested_on_it_and_leaves_no_guess(mind):
-    *_, cat = await tell(mind, "Cats like fish.", "Tom likes fish.", "Tom is a cat.")
-    assert len((await mind.amend.forget(cat)).changes) == 2
-    assert await table(mind) == {"Cats like fish": (1, 0.9, "stated"), "Tom likes fish": (1, 0.9, "stated")}
+async def test_forgetting_takes_what_rested_on_it_and_leaves_no_guess(service):
+    *_, cat = await tell(service, "Cats like fish.", "Tom likes fish.", "Tom is a cat.")
+    assert len((await service.amend.forget(cat)).changes) == 2
+    assert await table(service) == {
+        "Cats like fish": (1, 0.9, "stated"),
+        "Tom likes fish": (1, 0.9, "stated"),
+    }
     with pytest.raises(MemtuiError, match="already forgotten"):
-        await mind.amend.forget(cat)
+        await service.amend.forget(cat)
 
 
-async def test_one_span_counts_once_however_it_is_captured(workspace, mind):
+async def test_one_span_counts_once_however_it_is_captured(workspace, service):
     await import_all(workspace.store, in_pasted("You: Tom is a cat. Bo is a dog.\nAssistant: I am a model."))
-    whole = await mind.remember("Tom is a cat. Bo is a dog.", "message", 1)
-    again = await mind.remember("Tom is a cat. Bo is a dog.", "message", 1)
-    await mind.remember("Tom is a cat.", "message", 1)
+    whole = await service.remember("Tom is a cat. Bo is a dog.", "message", 1)
+    again = await service.remember("Tom is a cat. Bo is a dog.", "message", 1)
+    await service.remember("Tom is a cat.", "message", 1)
     assert (again.id, again.is_new) == (whole.id, False)
-    assert (await table(mind))["Tom is a cat"] == (1, 0.9, "stated")
-    await mind.amend.forget(whole.id)
-    assert await table(mind) == {"Tom is a cat": (1, 0.9, "stated")}
-    assert (await mind.remember("I am a model.", "message", 2)).reading.claims == []
+    assert (await table(service))["Tom is a cat"] == (1, 0.9, "stated")
+    await service.amend.forget(whole.id)
+    assert await table(service) == {"Tom is a cat": (1, 0.9, "stated")}
+    assert (await service.remember("I am a model.", "message", 2)).reading.claims == []
 
 
 @pytest.mark.parametrize(
     ("text", "message"), [(" \x1b[0m\n", "empty"), ("x" * 100_001, "limit is 100,000")], ids=len
 )
-async def test_bad_text_is_refused(mind, text, message):
+async def test_bad_text_is_refused(service, text, message):
     with pytest.raises(MemtuiError, match=message):
-        await mind.remember(text)
+        await service.remember(text)
 
 
 _names = st.sampled_from("abcd")
@@ -160,7 +163,7 @@ _facts = st.one_of(
 @given(st.lists(st.tuples(_facts, st.booleans()), min_size=2, max_size=7))
 async def test_a_forgotten_memory_is_as_if_never_said(facts):
     async with open_store(":memory:") as one, open_store(":memory:") as other:
-        forgetful, untold = workspace_over(one).mind, workspace_over(other).mind
+        forgetful, untold = workspace_over(one).service, workspace_over(other).service
         ids = await tell(forgetful, *(fact for fact, _ in facts))
         for memory_id, (fact, is_forgotten) in zip(ids, facts, strict=True):
             await (forgetful.amend.forget(memory_id) if is_forgotten else untold.remember(fact))
@@ -170,11 +173,11 @@ async def test_a_forgotten_memory_is_as_if_never_said(facts):
             assert (answer.frequency, answer.confidence) == pytest.approx((row.frequency, row.confidence))
 
 
-async def test_the_table_lists_what_follows_and_not_the_same_in_other_words(mind):
-    await tell(mind, "<felix <-> tom>.", "<tom --> [small furry]>.")
-    assert (await mind.ask("<felix --> [small]>?")).confidence == pytest.approx(0.729)
+async def test_the_table_lists_what_follows_and_not_the_same_in_other_words(service):
+    await tell(service, "<felix <-> tom>.", "<tom --> [small furry]>.")
+    assert (await service.ask("<felix --> [small]>?")).confidence == pytest.approx(0.729)
     properties = ("[small furry]", "[small]", "[furry]")
-    assert {row.narsese for row in await mind.listing.beliefs()} == {
+    assert {row.narsese for row in await service.listing.beliefs()} == {
         "<felix <-> tom>",
         *(f"<{name} --> {what}>" for name in ("felix", "tom") for what in properties),
     }

@@ -57,7 +57,7 @@ async def test_an_edit_and_a_purge_travel_and_an_older_export_undoes_neither(pai
 
 async def test_a_marker_says_nothing_of_the_text(pair):
     a, _ = pair
-    await a.workspace.mind.remember(SECRET, "clipboard")
+    await a.workspace.service.remember(SECRET, "clipboard")
     (fingerprint,) = await a.column("SELECT fingerprint FROM memories")
     await a.purge("Thistlewood")
     text = await a.export()
@@ -204,7 +204,7 @@ async def test_words_merged_both_ways_agree_and_a_split_travels(pair):
     await a.talk("I like sofas.", "Bo likes couches.")
     await b.talk("Al likes couches.", "Cy likes sofas.")
     for one in pair:
-        await one.workspace.mind.merger.catch_up()
+        await one.workspace.service.merger.catch_up()
     await swap_exports(a, b)
     assert await a.narsese() == await b.narsese() and "couch" not in await b.narsese()
     await b.talk("*split=couch")
@@ -234,12 +234,12 @@ async def test_claims_from_reading_again_travel_and_a_replaced_reading_goes(pair
 async def test_the_same_capture_on_both_sides_is_kept_once(pair):
     a, b = pair
     for one in pair:
-        await one.workspace.mind.remember("I like tea.", "clipboard")
+        await one.workspace.service.remember("I like tea.", "clipboard")
     await b.run("UPDATE memories SET is_private = 1")
     await swap_exports(a, b)
     for one in pair:
         assert await one.texts() == await one.texts("is_private") == ["I like tea."]
-        assert not (await one.workspace.mind.remember("I like tea.", "clipboard")).is_new
+        assert not (await one.workspace.service.remember("I like tea.", "clipboard")).is_new
 
 
 async def test_a_captured_passage_is_known_again_though_its_message_has_another_id(pair):
@@ -247,9 +247,9 @@ async def test_a_captured_passage_is_known_again_though_its_message_has_another_
     await queue_up(a.workspace, ["I keep bees."])
     await b.run("INSERT INTO sqlite_sequence VALUES ('messages', 7)")
     await queue_up(b.workspace, ["I keep bees."])
-    await a.workspace.mind.remember("I keep bees.", "message", 1)
+    await a.workspace.service.remember("I keep bees.", "message", 1)
     await shared(pair)
-    assert not (await b.workspace.mind.remember("I keep bees.", "message", 8)).is_new
+    assert not (await b.workspace.service.remember("I keep bees.", "message", 8)).is_new
 
 
 async def test_clearings_of_one_message_on_both_sides_add_up(pair):

@@ -99,7 +99,7 @@ async def test_a_store_that_cannot_be_written_still_answers(talk, store):
     await talk("Tom is a cat.")
     async with store.write() as db:
         await db.run("CREATE TEMP TRIGGER full BEFORE UPDATE ON memories BEGIN SELECT abs(-1 << 63); END")
-    answer = await talk.mind.ask("Is Tom a cat?")
+    answer = await talk.service.ask("Is Tom a cat?")
     assert answer.short == "yes" and "Cannot use the store" in answer.problems[0]
 
 
@@ -117,7 +117,7 @@ async def test_what_was_superseded_is_not_quoted(talk):
 async def test_the_models_own_knowledge_is_opt_in_marked_and_not_kept(store):
     assert (await talk_over(store)("What is the capital of Peru?")).basis == "unknown"
     talk = talk_over(store, answer_from_model=True)
-    model = talk.mind.parts.model.unguarded
+    model = talk.service.parts.model.unguarded
     model.reply = lambda prompt: "Lima."
     assert "model's own knowledge" in await talk.shown("What is the capital of Peru?")
     answer = await talk("What is the capital of Peru?")

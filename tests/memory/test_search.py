@@ -20,7 +20,7 @@ async def test_keywords_find_memories_and_messages_with_no_model(workspace):
     await import_all(
         workspace.store, in_pasted("You: Which café brews oolong?\nAssistant: The one by the river.")
     )
-    await workspace.mind.remember("Oolong is a tea. 我喜欢乌龙茶")
+    await workspace.service.remember("Oolong is a tea. 我喜欢乌龙茶")
     assert sorted(await found(workspace, "the oolong")) == [("memory", 1), ("message", 1)]
     assert await found(workspace, "ool", memories_only=True) == [("memory", 1)]
     assert await found(workspace, "CAFE brewing") == [("message", 1)]
@@ -32,14 +32,14 @@ async def test_keywords_find_memories_and_messages_with_no_model(workspace):
     "query", ['"tea', "tea AND", "NOT tea", "tea*(", "text:tea", "tea'; --", "tea\0\ud800"], ids=ascii
 )
 async def test_a_query_is_never_syntax(workspace, query):
-    await workspace.mind.remember("Oolong is a tea.")
+    await workspace.service.remember("Oolong is a tea.")
     assert await found(workspace, query) == [("memory", 1)]
 
 
 async def test_meaning_finds_what_keywords_miss_and_each_text_is_embedded_once(workspace):
     await import_all(workspace.store, in_pasted("You: one\nAssistant: two"))
     for text in ("Sell the couch.", "Water the fern."):
-        await workspace.mind.remember(text)
+        await workspace.service.remember(text)
         await workspace.search.index.catch_up()
         assert await found(workspace, "sofa", by_meaning=True) == [("memory", 1)]
     assert await found(workspace, "sofa") == []
@@ -48,7 +48,7 @@ async def test_meaning_finds_what_keywords_miss_and_each_text_is_embedded_once(w
 
 
 async def test_another_embedder_starts_its_own_index(workspace):
-    await workspace.mind.remember("Sell the couch.")
+    await workspace.service.remember("Sell the couch.")
     await workspace.search.index.catch_up()
     assert await workspace.search.index.backlog() == 0
     workspace.embedder.name = "another"
@@ -56,9 +56,9 @@ async def test_another_embedder_starts_its_own_index(workspace):
 
 
 async def test_a_forgotten_memory_is_not_found(workspace):
-    kept = await workspace.mind.remember("Sell the couch.")
+    kept = await workspace.service.remember("Sell the couch.")
     await workspace.search.index.catch_up()
-    await workspace.mind.amend.forget(kept.id)
+    await workspace.service.amend.forget(kept.id)
     assert await found(workspace, "couch", by_meaning=True) == []
 
 
@@ -96,7 +96,7 @@ async def test_the_speaker_and_the_date_that_a_query_names_count(workspace, quer
 
 async def test_what_is_not_embedded_yet_is_found_by_its_words(workspace):
     await ranked(workspace, "fern", ("2024-05-03", "Water the fern."))
-    await workspace.mind.remember("Sell the couch. 我喜欢乌龙茶")
+    await workspace.service.remember("Sell the couch. 我喜欢乌龙茶")
     for query in ("couch", "cou", "乌龙"):
         assert await found(workspace, query, by_meaning=True) == [("memory", 1)]
 
@@ -113,7 +113,7 @@ async def test_an_embedder_that_makes_everything_similar_finds_and_merges_no_mor
     await workspace.search.index.catch_up()
     assert await found(workspace, "sofa", by_meaning=True) == [("memory", 1)]
     assert await talk.short("Did I buy a sofa?") == "yes"
-    assert [(one.word, one.into) for one in await workspace.mind.merger.merges()] == [("sofa", "couch")]
+    assert [(one.word, one.into) for one in await workspace.service.merger.merges()] == [("sofa", "couch")]
 
 
 def test_a_folder_with_new_weights_has_a_new_index(tmp_path):

@@ -47,7 +47,7 @@ async def do_something(machine, chance):
     elif deed == "purge" and ids:
         await purging.purge(machine.store, chance.choice(ids))
     elif deed == "merge":
-        await machine.workspace.mind.merger.catch_up()
+        await machine.workspace.service.merger.catch_up()
     elif deed == "undo":
         with suppress(MemtuiError):
             await machine.amend.undo()
@@ -141,7 +141,7 @@ async def test_clearing_the_sync_file_purges_no_memory_that_the_store_kept(pair)
     a, b = pair
     longer = "My counsellor is Thistlewood, and she is kind."
     for text in (SECRET, longer):
-        await a.workspace.mind.remember(text)
+        await a.workspace.service.remember(text)
     await sync_until_quiet(a, b)
     await purging.clear_copies(a.store, await purging.purge(a.store, 1))
     await sync_until_quiet(a, b)

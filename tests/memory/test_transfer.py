@@ -57,7 +57,7 @@ async def live_a_little(workspace):
     await workspace.capturing.save(
         Draft("Ask about the\u2028lease.", details=Details("decision", ("home",), "maybe"))
     )
-    await Talk(workspace.mind)(
+    await Talk(workspace.service)(
         *(
             "I live in Ghent.",
             "I moved to Oslo.",
@@ -75,10 +75,10 @@ async def live_a_little(workspace):
         ),
         *("*ground=<door --> [open]>.", "<bell --> [loud]>. :|:", "<door --> [open]>! :|:"),
     )
-    await Talk(workspace.mind)("Is the jam good?")
-    await Talk(workspace.mind)("Is the Other good?")
+    await Talk(workspace.service)("Is the jam good?")
+    await Talk(workspace.service)("Is the Other good?")
     await purging.purge_text(workspace.store, "Other")
-    await workspace.mind.merger.catch_up()
+    await workspace.service.merger.catch_up()
     await workspace.writer.branch(await written(workspace, words=400), 1)
 
 
@@ -121,7 +121,7 @@ async def test_everything_comes_back_and_a_second_restore_adds_nothing(workspace
     assert await other.queue.sessions() == await workspace.queue.sessions()
     async with other.store.write() as db:
         assert await indexes.damage(db) == await indexes.faults(db) == []
-    talk = Talk(other.mind)
+    talk = Talk(other.service)
     assert [await talk.short(question) for question in ("Where do I live?", "Where did I live?")] == [
         "Oslo",
         "Ghent",
@@ -131,7 +131,7 @@ async def test_everything_comes_back_and_a_second_restore_adds_nothing(workspace
 
 
 async def test_restoring_into_a_store_in_use_joins_the_two(workspace, other):
-    talk = Talk(other.mind)
+    talk = Talk(other.service)
     await talk("Fish are animals.", "I live in Rome.")
     await queue_up(other, ["I keep bees. I like jam. I own a kiln."])
     await live_a_little(workspace)
@@ -166,7 +166,7 @@ async def test_restoring_into_a_store_in_use_joins_the_two(workspace, other):
     ],
 )
 async def test_a_bad_export_is_explained_and_nothing_is_restored(workspace, other, old, new, message):
-    await workspace.mind.remember("Tom is a cat.")
+    await workspace.service.remember("Tom is a cat.")
     empty = await exported(other.store)
     with pytest.raises(MemtuiError, match=message):
         await restored(other.store, (await exported(workspace.store)).replace(old, new, 1))
@@ -193,12 +193,12 @@ def test_the_commands_and_an_export_of_each_version(tmp_path, version):
 async def test_markdown_has_what_holds_now_and_text_stays_text(workspace, talk):
     hostile = "# <b>x</b> *y* [z](w) @file &amp;"
     await talk("I live in Ghent.", "I moved to Oslo.")
-    await workspace.mind.remember("I work at Acme. I like tea.")
+    await workspace.service.remember("I work at Acme. I like tea.")
     await talk("I no longer work at Acme.")
     await workspace.capturing.save(
         Draft(f"{hostile}\n1. two", details=Details("decision", ("home",), "maybe"))
     )
-    text = "".join([line async for line in notes.as_markdown(workspace.mind.parts, [])])
+    text = "".join([line async for line in notes.as_markdown(workspace.service.parts, [])])
     assert "Ghent" not in text and "- I moved to Oslo. (" in text and "- I like tea. (" in text
     shown = [one for token in MarkdownIt().parse(text) for one in token.children or ()]
     assert {one.type for one in shown} == {"text"}
@@ -206,23 +206,25 @@ async def test_markdown_has_what_holds_now_and_text_stays_text(workspace, talk):
         one.content.startswith(f"{hostile} 1. two (") and one.content.endswith("maybe) #home")
         for one in shown
     )
-    assert "Oslo" not in "".join([line async for line in notes.as_markdown(workspace.mind.parts, ["home"])])
+    assert "Oslo" not in "".join(
+        [line async for line in notes.as_markdown(workspace.service.parts, ["home"])]
+    )
 
 
 async def test_markdown_has_all_the_rest_of_a_long_memory_that_was_corrected(workspace, talk):
     liked = " ".join(f"I like Band{letter}." for letter in "abcdefghijklmnop")
-    await workspace.mind.remember(
+    await workspace.service.remember(
         f"I live in Ghent. {liked} {'Oh, what a day, eh, and so on. ' * 30}Hm, zebra."
     )
     await talk("I moved to Oslo.")
-    text = "".join([line async for line in notes.as_markdown(workspace.mind.parts, [])])
+    text = "".join([line async for line in notes.as_markdown(workspace.service.parts, [])])
     assert "Ghent" not in text and liked in text and "Hm, zebra." in text
 
 
 async def test_narsese_gives_another_reasoner_the_same_answer(workspace, talk):
     await talk("Cats like fish.", "Tom is a cat.", "Tom is a cat.")
     nar = Nar()
-    async for line in notes.as_narsese(workspace.mind.parts):
+    async for line in notes.as_narsese(workspace.service.parts):
         if not line.startswith("//"):
             nar.tell(line)
     ours = await talk("Does Tom like fish?")
@@ -235,15 +237,15 @@ async def test_narsese_gives_another_reasoner_the_same_answer(workspace, talk):
 async def test_a_context_block_keeps_to_its_budget_and_leaves_out_what_is_stale(workspace, talk, tokens):
     await talk("The garden is small.", "Actually the garden is big.", "Tom is a cat.")
     for number in range(20):
-        await workspace.mind.remember(f"Bed {number} of the garden wants water, if anyone asks")
-    block = await notes.context_block(workspace.mind.parts, "garden", tokens)
+        await workspace.service.remember(f"Bed {number} of the garden wants water, if anyone asks")
+    block = await notes.context_block(workspace.service.parts, "garden", tokens)
     assert estimate_tokens(block.text) - estimate_tokens("") <= tokens
     assert "small" not in block.text and block.text.count("\n- ") == len(block.memory_ids) > 0
     assert (len(block.memory_ids) >= 21) == (tokens == 2000)
 
 
 async def test_one_key_copies_a_context_block(workspace, copy):
-    await workspace.mind.remember("The garden is big.")
+    await workspace.service.remember("The garden is big.")
     async with using(workspace) as user:
         await user.press("f8", *"zebra", "enter")
         await user.sees("No memory bears on")
@@ -268,7 +270,7 @@ def test_the_form_of_an_export_follows_its_name_and_a_verdict_is_no_second_note(
 async def test_notes_spell_out_what_a_pronoun_or_a_correction_meant(workspace, talk):
     await talk("My dentist appointment is on Monday.", "Actually it is on Friday.")
     await talk("Ada lives in Rome.", "No, Milan.", "She is allergic to nuts.", "Bo likes his job.")
-    parts = workspace.mind.parts
+    parts = workspace.service.parts
     assert "- My dentist appointment is on Friday. (" in (await notes.context_block(parts, "dentist")).text
     about_ada = (await notes.context_block(parts, "Ada")).text
     assert "- Ada is allergic to nuts. (" in about_ada and "- Ada lives in Milan. (" in about_ada

@@ -58,7 +58,7 @@ async def test_they_agree_with_sentence_transformers():
 async def test_no_torch_is_on_the_way_to_an_answer_and_only_the_indexer_has_low_priority():
     async with open_workspace(Settings(":memory:")) as workspace:
         await chat_on(workspace.store, "2026-01-01", "btw my cat is called Miso")
-        assert (await workspace.mind.ask("what is my pet's name?")).short == "Miso"
+        assert (await workspace.service.ask("what is my pet's name?")).short == "Miso"
         await chat_on(workspace.store, "2026-01-02", *(f"Remark {n}." for n in range(100)))
         seen = {}
 

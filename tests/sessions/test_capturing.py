@@ -12,26 +12,27 @@ from memtui.store.memories.drafts import Draft
 from tests.support import queue_up, run_json
 
 
-async def clashes(mind, text, **fields):
-    found = (await mind.preview(Draft(text, **fields))).clashes
+async def clashes(service, text, **fields):
+    found = (await service.preview(Draft(text, **fields))).clashes
     return [(clash.memory.id, clash.relation) for clash in found]
 
 
-async def table(mind):
+async def table(service):
     return {
-        row.text: (round(row.frequency, 2), round(row.confidence, 2)) for row in await mind.listing.beliefs()
+        row.text: (round(row.frequency, 2), round(row.confidence, 2))
+        for row in await service.listing.beliefs()
     }
 
 
-async def test_the_fields_are_kept_and_doubt_lowers_confidence(workspace, mind):
+async def test_the_fields_are_kept_and_doubt_lowers_confidence(workspace, service):
     details = Details("preference", ("drinks", "home"), "maybe", "a postcard")
     await workspace.capturing.save(Draft("I like tea.", details=details, date="2024-05-03"))
     await workspace.capturing.save(Draft("We decided to move.", details=Details(tags=("home",))))
-    (memory,) = await mind.listing.newest_memories(9, ["home", "drinks"])
+    (memory,) = await service.listing.newest_memories(9, ["home", "drinks"])
     assert (memory.details, memory.said_at) == (details, datetime(2024, 5, 3).timestamp())
-    assert (await table(mind))["You like tea"][1] < 0.6
-    assert [one.id for one in await mind.listing.newest_memories(9, kind="decision")] == [2]
-    assert await mind.listing.tags() == ["home", "drinks"]
+    assert (await table(service))["You like tea"][1] < 0.6
+    assert [one.id for one in await service.listing.newest_memories(9, kind="decision")] == [2]
+    assert await service.listing.tags() == ["home", "drinks"]
 
 
 @pytest.mark.parametrize(
@@ -50,25 +51,25 @@ async def test_a_bad_field_is_named_and_the_draft_stays(workspace, fields, messa
     assert await workspace.capturing.waiting() == [draft]
 
 
-async def test_edited_claims_are_believed_in_place_of_those_read(workspace, mind):
+async def test_edited_claims_are_believed_in_place_of_those_read(workspace, service):
     own = Details(own_claims="You like tea\nYou live in Ghent\n<tom --> cat>. {1 0.5}")
     await workspace.capturing.save(Draft("I like tea. I like jam.", details=own))
-    assert await table(mind) == {
+    assert await table(service) == {
         "You like tea": (1, 0.9),
         "You live in Ghent": (1, 0.9),
         "Tom is a cat": (1, 0.5),
     }
 
 
-async def test_duplicates_and_contradictions_are_found_before_saving(mind):
+async def test_duplicates_and_contradictions_are_found_before_saving(service):
     for text in ("I live in Ghent.", "I like tea.", "Ask the neighbours about the spare key sometime soon"):
-        await mind.remember(text)
-    assert await clashes(mind, "I like tea. I live in Oslo.") == [(1, "contradicts"), (2, "repeats")]
-    assert await clashes(mind, "I don't like tea.") == [(2, "contradicts")]
-    assert await clashes(mind, "I live in Oslo.", date="2020") == [(1, "predates")]
-    assert await clashes(mind, "ask the neighbours about the spare key sometime soon!") == [(3, "repeats")]
-    assert await clashes(mind, "I like coffee.") == []
-    assert len(await mind.listing.newest_memories(9)) == 3
+        await service.remember(text)
+    assert await clashes(service, "I like tea. I live in Oslo.") == [(1, "contradicts"), (2, "repeats")]
+    assert await clashes(service, "I don't like tea.") == [(2, "contradicts")]
+    assert await clashes(service, "I live in Oslo.", date="2020") == [(1, "predates")]
+    assert await clashes(service, "ask the neighbours about the spare key sometime soon!") == [(3, "repeats")]
+    assert await clashes(service, "I like coffee.") == []
+    assert len(await service.listing.newest_memories(9)) == 3
 
 
 @pytest.mark.parametrize(
@@ -88,34 +89,34 @@ async def test_duplicates_and_contradictions_are_found_before_saving(mind):
     ],
 )
 async def test_each_way_to_settle_a_clash_and_its_undoing(
-    workspace, mind, old, new, resolution, beliefs, kept
+    workspace, service, old, new, resolution, beliefs, kept
 ):
-    await mind.remember(old)
-    before = await table(mind)
+    await service.remember(old)
+    before = await table(service)
     await workspace.capturing.save(Draft(new), resolution)
-    assert await table(mind) == beliefs
-    assert [memory.id for memory in await mind.listing.newest_memories(9)] == kept
+    assert await table(service) == beliefs
+    assert [memory.id for memory in await service.listing.newest_memories(9)] == kept
     await workspace.history.undo()
-    assert await table(mind) == before
+    assert await table(service) == before
     assert [draft.text for draft in await workspace.capturing.waiting()] == [new]
 
 
-async def test_replacing_wins_even_with_an_earlier_date(workspace, mind):
-    await mind.remember("I live in Ghent.")
+async def test_replacing_wins_even_with_an_earlier_date(workspace, service):
+    await service.remember("I live in Ghent.")
     await workspace.capturing.save(Draft("I live in Oslo.", date="2020"), "replace")
-    assert (await mind.ask("Where do I live?")).short == "Oslo"
+    assert (await service.ask("Where do I live?")).short == "Oslo"
 
 
-async def test_an_edit_keeps_the_source_and_does_not_clash_with_itself(workspace, mind):
+async def test_an_edit_keeps_the_source_and_does_not_clash_with_itself(workspace, service):
     await queue_up(workspace, ["Well. I like tea."])
     await workspace.capturing.save(Draft("I like tea.", "message", 1, details=Details(tags=("a",))))
-    edit = replace(draft_of((await mind.listing.newest_memories(1))[0]), text="I like tea and jam.")
-    assert (await mind.preview(edit)).clashes == []
+    edit = replace(draft_of((await service.listing.newest_memories(1))[0]), text="I like tea and jam.")
+    assert (await service.preview(edit)).clashes == []
     await workspace.capturing.save(edit)
-    (memory,) = await mind.listing.newest_memories(9)
+    (memory,) = await service.listing.newest_memories(9)
     assert (memory.text, memory.details.tags, memory.details.spans) == (edit.text, ("a",), ((1, 6, 17),))
     await workspace.history.undo()
-    assert list(await table(mind)) == ["You like tea"]
+    assert list(await table(service)) == ["You like tea"]
 
 
 REPLY = "Try this:\n\n1. **Lentil soup** with carrots.\n"
@@ -147,7 +148,7 @@ async def test_a_copy_is_linked_to_its_place(workspace, copied, message_id, pass
     assert [said[at - 1][start:stop] for at, start, stop in draft.details.spans] == [passage] * bool(passage)
 
 
-async def test_one_passage_counts_once_however_it_is_captured(workspace, mind):
+async def test_one_passage_counts_once_however_it_is_captured(workspace, service):
     await queue_up(workspace, ["Hello. I like green tea."])
     first = await workspace.capturing.save(Draft("I like green tea.", "message", 1))
     again = await workspace.capturing.save(Draft("I like green tea.", "clipboard"))

@@ -33,14 +33,14 @@ async def test_only_the_users_own_words_are_suggested_each_with_its_span(workspa
         "fact",
         "I live in Ghent.",
     )
-    assert await workspace.mind.listing.beliefs() == []
+    assert await workspace.service.listing.beliefs() == []
 
 
 async def test_accepting_keeps_its_source_and_time_and_can_be_undone(workspace):
     await queue_up(workspace, SAID)
     (one,) = await workspace.suggesting.of(1)
     await workspace.capturing.save(draft_of(one))
-    (memory,) = await workspace.mind.listing.newest_memories(9)
+    (memory,) = await workspace.service.listing.newest_memories(9)
     session, messages = await workspace.queue.open(1)
     assert (memory.message_id, memory.said_at, memory.details.kind) == (
         1,
@@ -49,7 +49,7 @@ async def test_accepting_keeps_its_source_and_time_and_can_be_undone(workspace):
     )
     assert (messages[0].captured, session.suggestion_count, await texts(workspace, 1)) == (((7, 23),), 0, [])
     await workspace.history.undo()
-    assert await workspace.mind.listing.newest_memories(9) == await workspace.capturing.waiting() == []
+    assert await workspace.service.listing.newest_memories(9) == await workspace.capturing.waiting() == []
     assert await texts(workspace, 1) == ["I live in Ghent."]
 
 
@@ -71,9 +71,9 @@ async def test_what_an_assistant_saved_waits_among_the_drafts(workspace):
     assert (vegan.text, brief.details.kind) == ("I am vegan.", "preference")
     await workspace.capturing.save(vegan)
     await workspace.capturing.discard(brief)
-    (memory,) = await workspace.mind.listing.newest_memories(9)
+    (memory,) = await workspace.service.listing.newest_memories(9)
     assert (memory.said_at, memory.details.source_note) == (1e9, "saved by claude_ai")
-    assert (await workspace.mind.ask("Am I vegan?")).short == "yes"
+    assert (await workspace.service.ask("Am I vegan?")).short == "yes"
     assert await workspace.capturing.waiting_count() == 0
     await workspace.history.undo()
     assert await workspace.capturing.waiting() == [brief]

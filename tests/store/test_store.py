@@ -24,7 +24,7 @@ def sql(path, statement):
 async def test_a_new_store_is_private_and_in_wal_mode(tmp_path):
     path = tmp_path / "new" / "store.db"
     async with open_store(str(path)) as store:
-        await workspace_over(store).mind.remember("Tom is a cat.")
+        await workspace_over(store).service.remember("Tom is a cat.")
         modes = {
             file.name: stat.S_IMODE(file.stat().st_mode) for file in [path.parent, *path.parent.iterdir()]
         }
@@ -138,10 +138,10 @@ async def test_format_2_files_old_statements_under_their_parts(tmp_path):
     path = tmp_path / "old.db"
     shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1-narsese.db", path)
     async with open_store(str(path)) as store:
-        mind = workspace_over(store).mind
-        assert (await mind.ask("<rex --> ?what>?")).short == "dog and pet"
-        assert (await mind.ask("<?who --> [loud]>?")).short == "bell"
-        assert (await mind.ask("<gone --> x>?")).basis == "unknown"
+        service = workspace_over(store).service
+        assert (await service.ask("<rex --> ?what>?")).short == "dog and pet"
+        assert (await service.ask("<?who --> [loud]>?")).short == "bell"
+        assert (await service.ask("<gone --> x>?")).basis == "unknown"
 
 
 async def test_what_an_earlier_format_believed_can_be_corrected(tmp_path):
@@ -149,9 +149,9 @@ async def test_what_an_earlier_format_believed_can_be_corrected(tmp_path):
     shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-2.db", path)
     async with open_store(str(path)) as store:
         talk = talk_over(store)
-        assert len((await talk.mind.listing.why(3)).history) == 1
+        assert len((await talk.service.listing.why(3)).history) == 1
         assert await talk.short("Actually cats like water.", "Does Tom like water?") == "yes"
-        assert await talk.mind.listing.beliefs("not like") == []
+        assert await talk.service.listing.beliefs("not like") == []
 
 
 @pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))

@@ -23,7 +23,7 @@ async def test_the_first_screen_offers_a_sample_that_stays_apart(workspace):
         await user.sees("Confidence 0.81")
         await user.press("ctrl+l")
         await user.sees("Explore a sample", "0 beliefs")
-    assert await workspace.queue.sessions() == await workspace.mind.listing.newest_memories(9) == []
+    assert await workspace.queue.sessions() == await workspace.service.listing.newest_memories(9) == []
 
 
 async def test_a_pasted_transcript_is_imported_read_and_captured_with_its_source(workspace):
@@ -36,7 +36,7 @@ async def test_a_pasted_transcript_is_imported_read_and_captured_with_its_source
         await user.sees("Source Assistant in", "<oolong --> tea>")
         await user.press("ctrl+s")
         await user.sees("✓ captured", "1 belief")
-    (memory,) = await workspace.mind.listing.newest_memories(9)
+    (memory,) = await workspace.service.listing.newest_memories(9)
     assert (memory.text, memory.message_id, memory.session_title) == ("Oolong is a tea.", 2, "Which tea?")
 
 

@@ -19,7 +19,7 @@ async def test_every_field_is_filled_by_keyboard(workspace):
         await user.sees("Tags   garden")
         await user.press("tab", *"new", "tab", *"2024-05", "enter", "right", "tab", *"a diary", "ctrl+s")
         await user.sees("[2] I keep bees. #garden #new")
-    memory, _ = await workspace.mind.listing.newest_memories(9)
+    memory, _ = await workspace.service.listing.newest_memories(9)
     assert memory.details == Details("procedure", ("garden", "new"), "probably", "a diary")
     assert memory.said_at == datetime(2024, 5, 1).timestamp()
 
@@ -32,12 +32,12 @@ async def test_the_claims_are_previewed_and_edited(workspace):
         await user.sees("Your claims", "<tom --> lion>")
         await user.press("ctrl+s")
         await user.sees("[1] Tom is a cat.")
-    assert [row.narsese for row in await workspace.mind.listing.beliefs()] == ["<tom --> lion>"]
+    assert [row.narsese for row in await workspace.service.listing.beliefs()] == ["<tom --> lion>"]
 
 
 @pytest.mark.parametrize(("key", "frequency"), [("a", 0.5), ("r", 0)])
 async def test_a_contradiction_is_shown_before_saving_and_settled_by_key(workspace, key, frequency):
-    await workspace.mind.remember("I like tea.")
+    await workspace.service.remember("I like tea.")
     async with using(workspace) as user:
         await user.press("f2", *"I don't like tea.")
         await user.sees("Contradicts [1]: You like tea")
@@ -49,7 +49,7 @@ async def test_a_contradiction_is_shown_before_saving_and_settled_by_key(workspa
         await user.sees("Memory says otherwise")
         await user.press(key)
         await user.sees("[2] I don't like tea.")
-    assert [row.frequency for row in await workspace.mind.listing.beliefs()] == [pytest.approx(frequency)]
+    assert [row.frequency for row in await workspace.service.listing.beliefs()] == [pytest.approx(frequency)]
     assert await workspace.capturing.waiting() == []
 
 
@@ -61,7 +61,7 @@ async def test_two_keys_keep_the_clipboard_with_its_place_and_unsaved_text_comes
         await user.sees("Source You in “Talk 1”", "<tom --> cat>", "Drafts · 1")
         await user.press("ctrl+s")
         await user.sees("Kept as [1]", "│ my draft", "Source typed")
-    (memory,) = await workspace.mind.listing.newest_memories(9)
+    (memory,) = await workspace.service.listing.newest_memories(9)
     assert (memory.text, memory.details.spans) == ("Tom is a cat.\nCats like fish.", ((1, 8, 37),))
 
 

@@ -13,7 +13,7 @@ async def statuses(workspace):
 
 
 async def kept(workspace):
-    return [memory.text for memory in await workspace.mind.listing.newest_memories(9)][::-1]
+    return [memory.text for memory in await workspace.service.listing.newest_memories(9)][::-1]
 
 
 async def test_one_key_finishes_a_session_and_opens_the_next_and_one_undoes_it(workspace):
@@ -153,14 +153,14 @@ async def test_a_range_is_selected_by_keyboard(workspace):
 
 async def test_a_captured_passage_has_its_own_colour(workspace):
     await queue_up(workspace, ["Alpha one. Beta two. Gamma three."])
-    await workspace.mind.remember("Beta two.", "message", 1)
+    await workspace.service.remember("Beta two.", "message", 1)
     async with using(workspace) as user:
         await user.sees("✓ captured")
         assert user.colour_of("Beta") == user.colour_of("captured") != user.colour_of("Gamma")
 
 
 async def test_suggestions_take_one_key_each(workspace):
-    await workspace.mind.remember("I live in Oslo.")
+    await workspace.service.remember("I live in Oslo.")
     await queue_up(workspace, ["I keep bees. I like tea. I own a kiln.", "Good.", "I live in Ghent."])
     async with using(workspace) as user:
         await user.sees("✦ 1 of 4 · fact", "→ You keep bees")
@@ -187,7 +187,7 @@ async def test_the_prompt_is_copied_and_the_pasted_reply_is_a_list_of_drafts(wor
         await user.press("a", "r")
         await user.sees("[1] I avoid coffee.")
         await user.no_longer_sees("Drafts")
-    assert (await workspace.mind.listing.newest_memories(9))[0].message_id == 1
+    assert (await workspace.service.listing.newest_memories(9))[0].message_id == 1
 
 
 async def test_the_model_is_asked_with_one_key(workspace):

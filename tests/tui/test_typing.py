@@ -44,7 +44,7 @@ async def test_an_emptied_search_of_the_queue_stays_until_it_is_left(workspace):
 
 
 async def test_an_emptied_filter_of_the_table_stays_until_it_is_left(workspace):
-    await workspace.mind.remember_each(["Ada likes figs."])
+    await workspace.service.remember_each(["Ada likes figs."])
     async with using(workspace) as user:
         await user.press("f3", "ctrl+f", "x", "backspace")
         await user.waits_for_the_lists()
@@ -53,7 +53,7 @@ async def test_an_emptied_filter_of_the_table_stays_until_it_is_left(workspace):
         field = user.app.focused
         await user.press("ctrl+u", "escape")
         await eventually(lambda: not field.display)
-        assert [one.text for one in await workspace.mind.listing.newest_memories(9)] == ["Ada likes figs."]
+        assert [one.text for one in await workspace.service.listing.newest_memories(9)] == ["Ada likes figs."]
 
 
 async def test_an_empty_search_is_still_there_after_a_visit_to_another_window_or_the_help(workspace):
@@ -114,11 +114,11 @@ async def test_saving_from_the_claims_goes_on_in_the_text(workspace):
 
 
 async def test_a_late_question_about_a_clash_is_not_answered_by_the_next_text(workspace, monkeypatch):
-    await workspace.mind.remember_each(["Ada likes figs."])
+    await workspace.service.remember_each(["Ada likes figs."])
     async with using(workspace) as user:
         await user.press("f2")
         await user.paste("Ada does not like figs.")
-        released = held_up(monkeypatch, workspace.mind, "preview")
+        released = held_up(monkeypatch, workspace.service, "preview")
         await user.press("ctrl+s", *"Bo ")
         released.set()
         await eventually(lambda: any("not saved yet" in one.message for one in user.app._notifications))
@@ -127,7 +127,7 @@ async def test_a_late_question_about_a_clash_is_not_answered_by_the_next_text(wo
         await user.press("ctrl+s")
         await user.waits_for_the_lists()
         assert typed(user) == ("text", "Ada does not like figs.")
-        kept = await workspace.mind.listing.newest_memories(9)
+        kept = await workspace.service.listing.newest_memories(9)
         assert [one.text for one in kept] == ["Bo rows.", "Ada likes figs."]
 
 
@@ -161,12 +161,12 @@ async def test_drafts_that_arrive_late_do_not_take_the_keys(workspace, monkeypat
         await user.sees("Drafts · 1")
         await user.press(*"ar")
         assert typed(user) == ("text", "car")
-        assert not await workspace.mind.listing.newest_memories(9)
+        assert not await workspace.service.listing.newest_memories(9)
 
 
 async def test_a_late_offer_to_clear_copies_is_not_answered_by_the_next_line(workspace, monkeypatch):
     await queue_up(workspace, ["I keep bees."])
-    await workspace.mind.remember_each(["I keep bees."])
+    await workspace.service.remember_each(["I keep bees."])
     released = held_up(monkeypatch, purging, "purge")
     async with using(workspace) as user:
         await user.press("f3")

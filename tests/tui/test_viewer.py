@@ -110,7 +110,7 @@ async def test_an_answer_is_one_key_from_its_sources_and_they_open_their_session
         workspace.store, in_pasted("You: Hi.\nAI: Hello.\nYou: Well then. Tom is a cat. Odd, eh?")
     )
     await import_all(workspace.store, in_pasted("You: Another talk.\nAI: Yes."))
-    await workspace.mind.remember("Tom is a cat.", "message", 3)
+    await workspace.service.remember("Tom is a cat.", "message", 3)
     await user.enter("Cats like fish. Does Tom like fish?")
     await user.sees("Confidence 0.81", "[1] “Tom is a cat.”")
     await user.press("ctrl+o")
@@ -133,7 +133,7 @@ async def test_a_purge_asks_first_and_takes_the_text_off_the_screen(workspace, u
 
 
 async def test_the_history_is_there_after_a_restart(workspace):
-    await Talk(workspace.mind)("Tom is a cat.", "Is Tom a cat?")
+    await Talk(workspace.service)("Tom is a cat.", "Is Tom a cat?")
     async with using(workspace) as user:
         await user.press("f3")
         await user.sees("› Is Tom a cat?", "Yes. Tom is a cat.")
@@ -153,7 +153,7 @@ async def test_a_reply_streams_and_can_be_stopped(workspace, user):
 
 
 async def test_only_a_window_of_a_long_table_is_held(workspace):
-    await workspace.mind.remember("\n".join(f"<a{number} --> b{number}>." for number in range(600)))
+    await workspace.service.remember("\n".join(f"<a{number} --> b{number}>." for number in range(600)))
     async with using(workspace) as user:
         await user.press("f3")
         await user.sees("Beliefs · 600", "<a599 --> b599>")
@@ -175,7 +175,7 @@ async def test_lines_that_wait_are_shown_and_unsent_text_is_not_lost(workspace, 
 
 
 async def test_the_chat_stays_at_its_end_as_replies_follow_each_other(workspace):
-    await Talk(workspace.mind)(*[f"Al{n} is tall." for n in range(8)])
+    await Talk(workspace.service)(*[f"Al{n} is tall." for n in range(8)])
     async with using(workspace) as user:
         await user.press("f3")
         log = user.app.screen.query_one("#chat")
@@ -196,7 +196,7 @@ async def test_a_quoted_passage_is_opened_and_kept_with_a_key_each(user, workspa
     await user.sees("Noted.")
     await user.press("f3", "ctrl+s")
     await user.sees("› *keep", "[1]")
-    (memory,) = await workspace.mind.listing.memories([1])
+    (memory,) = await workspace.service.listing.memories([1])
     assert (memory.text, memory.message_id) == ("The wifi password is, oddly, hunter2.", 1)
 
 
@@ -213,7 +213,7 @@ async def test_one_of_the_nearest_passages_is_chosen_and_kept(user, workspace):
 
 
 async def test_up_recalls_earlier_lines_and_loses_nothing_that_was_typed(workspace):
-    await Talk(workspace.mind)("Tom is a cat.")
+    await Talk(workspace.service)("Tom is a cat.")
     async with using(workspace, (120, 36)) as user:
         await user.press("f3")
         await user.sees("Tom is a cat.")

@@ -54,7 +54,7 @@ async def test_what_bears_on_a_part_comes_back_long_after_the_summary_lost_it(wo
         assert [
             text in prompt for text in ("hid the brass key", "across the frozen canal", "Tobin promised")
         ] == expected
-    assert await workspace.mind.listing.newest_memories(9) == []
+    assert await workspace.service.listing.newest_memories(9) == []
 
 
 async def test_a_handoff_says_what_the_summary_gained_lost_and_dropped(workspace):

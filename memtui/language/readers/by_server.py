@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from memtui.claims import Claim, Force
+from memtui.claims import Bearing, Claim
 from memtui.language import lexicon, vocabulary
 from memtui.language.clauses import readings
 from memtui.language.compounds import read_sentence
@@ -25,7 +25,7 @@ from ona.truth import Truth
 # What a model adds of its own is less sure than what the user said.
 _IMPORTED = 0.5
 _CONFIDENCE = {"certain": Frame().confidence, "probable": PROBABLY, "possible": MAYBE}
-_FORCE: dict[str, Force] = {
+_FORCE: dict[str, Bearing] = {
     "new": "states",
     "additional": "adds",
     "change": "changes",

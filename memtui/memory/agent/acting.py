@@ -16,7 +16,7 @@ from memtui.language.to_english import in_english, in_words
 from memtui.memory.beliefs import writing
 from memtui.memory.beliefs.evidence import evidence_for
 from memtui.memory.beliefs.table import settle
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.replies import Acted, Operation
 from memtui.store.beliefs import events
 from memtui.store.beliefs.inputs import StoredInputs
@@ -58,7 +58,7 @@ class _Bridge:
 
 
 class Agent:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: MemoryParts) -> None:
         self._parts = parts
         self._turn = asyncio.Lock()
         self._reasoner: tuple[engine.Engine, _Bridge] | None = None
@@ -87,7 +87,7 @@ class Agent:
             await events.set_clock(db, (await events.clock(db)).last_input)
 
     async def ask(self, db: Connection, question: Term, tense: str = "") -> Answers:
-        return await self._think(db, lambda mind, _: mind.memory.ask(question, tense, mind.time))
+        return await self._think(db, lambda service, _: service.memory.ask(question, tense, service.time))
 
     async def pursue_again(self) -> Acted:
         async with self._parts.store.read() as db:
@@ -101,7 +101,7 @@ class Agent:
         async with self._parts.store.write() as db:
             await events.add_goal(db, statement, truth, (await events.clock(db)).step)
             goals = await events.goals(db)
-            choice = await self._think(db, lambda mind, bridge: self._choose(mind, bridge, goals))
+            choice = await self._think(db, lambda service, bridge: self._choose(service, bridge, goals))
             step = await events.take_step(db)
             text = in_english(statement, truth.frequency, gloss(statement))
             if choice is None:
@@ -125,12 +125,12 @@ class Agent:
         done = Operation(operation_name(operation), engine.arguments_of(operation))
         return Acted(statement.text, text, done, reason, sources)
 
-    def _choose(self, mind: engine.Engine, bridge: _Bridge, goals: list[Belief]) -> engine.Choice | None:
-        mind.settings.babbling = self.babbling
-        mind.operations = [engine.Operation(name) for name in self.operations]
-        mind.goals = since(goals, mind.time - WINDOW)
-        bridge.present = mind.time
-        return mind.choose(goals[-1], None)
+    def _choose(self, service: engine.Engine, bridge: _Bridge, goals: list[Belief]) -> engine.Choice | None:
+        service.settings.babbling = self.babbling
+        service.operations = [engine.Operation(name) for name in self.operations]
+        service.goals = since(goals, service.time - WINDOW)
+        bridge.present = service.time
+        return service.choose(goals[-1], None)
 
     async def _think(self, db: Connection, work: Callable[[engine.Engine, _Bridge], _Result]) -> _Result:
         async with self._turn:
@@ -146,14 +146,14 @@ class Agent:
                 bridge = _Bridge()
                 reasoner = engine.Engine(engine.Settings(), Budget(), [bridge], clock.step), bridge
                 fresh, self._last_event = await events.after(db, 0), (0, 0)
-            mind, bridge = reasoner
+            service, bridge = reasoner
 
             def learn_and_work() -> _Result:
                 for event in fresh:
                     bridge.before = min(event.evidence)
-                    mind.memory.add(event, mind.settings.anticipation_confidence)
-                mind.time, bridge.before = clock.step, None
-                return work(mind, bridge)
+                    service.memory.add(event, service.settings.anticipation_confidence)
+                service.time, bridge.before = clock.step, None
+                return work(service, bridge)
 
             bridge.connect(db)
             try:

@@ -10,7 +10,7 @@ from memtui.language.lexicon import load_dictionary
 from memtui.language.mixed import looks_like_narsese
 from memtui.language.readers.text import read
 from memtui.language.synonyms import may_merge
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.search.calibration import stretch_of
 from memtui.models.chat import ModelError
 from memtui.store.beliefs import events
@@ -23,7 +23,7 @@ from ona.truth import Truth
 _MAX_COMPARED = 200
 
 
-async def ground(parts: Parts, text: str) -> list[Term]:
+async def ground(parts: MemoryParts, text: str) -> list[Term]:
     """Register statements for matching, without believing them."""
     await load_dictionary()
     is_narsese = looks_like_narsese(text) or len(text.split()) == 1
@@ -43,7 +43,7 @@ def narsese_goal(text: str) -> tuple[Term, Truth]:
         raise MemtuiError(f"Not read as Narsese: {error}.") from error
 
 
-async def goal_for(parts: Parts, sentence: str, *, is_order: bool) -> tuple[Term, Truth] | None:
+async def goal_for(parts: MemoryParts, sentence: str, *, is_order: bool) -> tuple[Term, Truth] | None:
     """Unless it `is_order`, the sentence is a goal only if something is known to bring it about."""
     await load_dictionary()
     wish = goals.wish_in(sentence)
@@ -77,7 +77,7 @@ async def candidates(
     return list(dict.fromkeys([*await events.grounds(db), *found]))
 
 
-async def _synonyms(parts: Parts, wish: Wish, known: Sequence[Term]) -> dict[str, str]:
+async def _synonyms(parts: MemoryParts, wish: Wish, known: Sequence[Term]) -> dict[str, str]:
     # Imported here, because numpy would slow every start.
     from memtui.memory.search.vectors import neighbours
 

@@ -16,12 +16,12 @@ from memtui.language.inquiry import Inquiry
 from memtui.language.readers.questions import Question
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.quoted import citing, procedures, rechecking, selection
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.memory.answering.quoted.reader import PassageReader
 from memtui.memory.answering.quoted.retrieval import Retrieval
 from memtui.memory.answering.reasoned.reasoning import Reasoning
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.replies import Answer
 from memtui.store.memories import usage
 from memtui.text import one_line
@@ -34,7 +34,7 @@ class Pipeline:
 
     def __init__(
         self,
-        parts: Parts,
+        parts: MemoryParts,
         question: Question,
         inquiry: Inquiry,
         reasoning: Reasoning,
@@ -115,7 +115,9 @@ class Pipeline:
         supported = selection.well_supported(inquiry, readings, passages)
         return await self._newest_of(supported, readings) if supported else None
 
-    async def _newest_of(self, supported: Sequence[Reading], readings: Sequence[Reading]) -> Answer | None:
+    async def _newest_of(
+        self, supported: Sequence[Candidate], readings: Sequence[Candidate]
+    ) -> Answer | None:
         """`supported` are those of the readings that could stand alone, the most relevant first."""
         inquiry, best = self._inquiry, supported[0]
         if inquiry.wants_earlier:

@@ -7,7 +7,7 @@ from memtui.language.glosses import gloss
 from memtui.language.to_english import Wording, in_english
 from memtui.store.beliefs import claims
 from memtui.store.beliefs.beliefs import REPEATED, Derivation
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from ona.beliefs import ETERNALIZATION, INPUT, REVISION, Belief
 
@@ -16,13 +16,13 @@ _EVEN = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    claims: dict[int, Held]
+    claims: dict[int, StoredClaim]
     # Words for terms that none of the claims has, such as those of a question.
     extra: Wording = field(default_factory=dict)
     # Whether what came as Narsese is put into English.
     is_glossed: bool = True
 
-    def of(self, belief: Belief) -> list[Held]:
+    def of(self, belief: Belief) -> list[StoredClaim]:
         """Oldest first. Of a folded input, only the latest claim is at hand."""
         fewer, more = sorted((belief.evidence, self.claims.keys()), key=len)
         return sorted((self.claims[one] for one in fewer if one in more), key=lambda claim: claim.order)

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.supersession import Nesting, Timeline, reaches_far, word_in_reach
 from memtui.store.beliefs import claims, events
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from ona.terms import Term
 
 
-async def enter(db: Connection, claim: Held) -> list[Held]:
+async def enter(db: Connection, claim: StoredClaim) -> list[StoredClaim]:
     """Place a new claim, which must be filed, among the others. Returns those whose standing changed."""
     if await claims.any_later(db, claim):
         return await review(db, [claim])
     return [moved for old in await replaced_by(db, claim) for moved in await _end(db, old, claim.id)]
 
 
-async def replaced_by(db: Connection, claim: Held) -> list[Held]:
+async def replaced_by(db: Connection, claim: StoredClaim) -> list[StoredClaim]:
     """Of the claims that hold now, those that give way to one that comes after them all."""
     if claim.force == "adds":
         return []
@@ -32,7 +32,7 @@ async def replaced_by(db: Connection, claim: Held) -> list[Held]:
     return Timeline(await claims.alike(db, at_risk), nesting).add(claim) if at_risk else []
 
 
-async def review(db: Connection, touched: Sequence[Held]) -> list[Held]:
+async def review(db: Connection, touched: Sequence[StoredClaim]) -> list[StoredClaim]:
     """Work out again the families of claims that were forgotten, recovered, restated or kept out of turn."""
     contents = [pattern for claim in touched for pattern in rivals.what_is_in(claim.statement)]
     within = await claims.matching(db, contents, in_force_only=False) if contents else []
@@ -40,7 +40,7 @@ async def review(db: Connection, touched: Sequence[Held]) -> list[Held]:
     return [moved for claim in families.values() for moved in await _replay(db, claim)]
 
 
-async def _replay(db: Connection, member: Held) -> list[Held]:
+async def _replay(db: Connection, member: StoredClaim) -> list[StoredClaim]:
     family = sorted(await _affected_with(db, member), key=lambda claim: claim.order)
     timeline = Timeline([], await _nesting(db, family))
     successors = {old.id: claim for claim in family for old in timeline.add(claim)}
@@ -56,7 +56,7 @@ async def _replay(db: Connection, member: Held) -> list[Held]:
     return moved
 
 
-async def _affected_with(db: Connection, member: Held) -> list[Held]:
+async def _affected_with(db: Connection, member: StoredClaim) -> list[StoredClaim]:
     """Its whole family, unless nothing but its own denial and its contraries can bear on it.
 
     A family can be large: all that one person likes or uses.
@@ -75,7 +75,7 @@ async def _affected_with(db: Connection, member: Held) -> list[Held]:
     return _kin(member, await claims.matching(db, patterns, in_force_only=False))
 
 
-async def _set(db: Connection, claim: Held, by: int | None) -> list[Held]:
+async def _set(db: Connection, claim: StoredClaim, by: int | None) -> list[StoredClaim]:
     if by == claim.superseded_by:
         return []
     await _mark(db, claim, by)
@@ -83,7 +83,7 @@ async def _set(db: Connection, claim: Held, by: int | None) -> list[Held]:
     return [claim, *[moved for follower in followers for moved in await _replay(db, follower)]]
 
 
-async def _end(db: Connection, claim: Held, by: int) -> list[Held]:
+async def _end(db: Connection, claim: StoredClaim, by: int) -> list[StoredClaim]:
     """Supersede a claim by the latest of all. Its followers that still hold go with it."""
     followers = [one for one in await claims.followers(db, claim.id) if one.superseded_by is None]
     for one in (claim, *followers):
@@ -91,19 +91,19 @@ async def _end(db: Connection, claim: Held, by: int) -> list[Held]:
     return [claim, *followers]
 
 
-async def _mark(db: Connection, claim: Held, by: int | None) -> None:
+async def _mark(db: Connection, claim: StoredClaim, by: int | None) -> None:
     await claims.set_superseded(db, claim.id, by)
     if claim.is_event:
         await events.note_revision(db)
 
 
-def _kin(member: Held, found: Sequence[Held]) -> list[Held]:
+def _kin(member: StoredClaim, found: Sequence[StoredClaim]) -> list[StoredClaim]:
     """The index also finds a compound statement under each of its parts."""
     family = rivals.family_of(member.statement)
     return [claim for claim in found if rivals.family_of(claim.statement) == family]
 
 
-async def _nesting(db: Connection, family: Sequence[Held]) -> Nesting:
+async def _nesting(db: Connection, family: Sequence[StoredClaim]) -> Nesting:
     patterns = {pattern: None for claim in family for pattern in rivals.where_its_place_is(claim.statement)}
     known: dict[frozenset[Term], tuple[float, int]] = {}
     for claim in await claims.first_affirmed(db, list(patterns)) if patterns else ():

@@ -10,11 +10,11 @@ from memtui.language import names
 from memtui.language.referents import ANY
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.rivals import Aspect
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from ona.terms import Term
 
 # Whether one of two places was known to be within the other when the claim was made.
-Nesting = Callable[[Term, Term, Held], bool]
+Nesting = Callable[[Term, Term, StoredClaim], bool]
 # Whether a claim denies, whether it is an event, and its wording.
 _Manner = tuple[bool, bool, str]
 
@@ -22,15 +22,15 @@ _Manner = tuple[bool, bool, str]
 class Timeline:
     """The claims of one family that hold at some moment."""
 
-    def __init__(self, holding: Iterable[Held], are_nested: Nesting) -> None:
+    def __init__(self, holding: Iterable[StoredClaim], are_nested: Nesting) -> None:
         # For each statement, its claims in groups that differ only in when and where they were made.
-        self._holding: dict[Term, dict[_Manner, dict[int, Held]]] = {}
+        self._holding: dict[Term, dict[_Manner, dict[int, StoredClaim]]] = {}
         self._aspects: dict[int, Aspect | None] = {}
         self._are_nested = are_nested
         for claim in holding:
             self._group_of(claim)[claim.id] = claim
 
-    def add(self, new: Held) -> list[Held]:
+    def add(self, new: StoredClaim) -> list[StoredClaim]:
         """Returns the claims that it replaces."""
         candidates = [
             old
@@ -48,7 +48,7 @@ class Timeline:
             self._group_of(new)[new.id] = new
         return replaced
 
-    def may_replace(self, new: Held, old: Held) -> bool:
+    def may_replace(self, new: StoredClaim, old: StoredClaim) -> bool:
         """False if `add` would do the same without the claims that have the statement and words of `old`."""
         if old.is_event != new.is_event:
             return False
@@ -56,7 +56,7 @@ class Timeline:
             self._replaces(new, old, False) or _fitting(new, [old]) or _named_by_a_shorter_name(new, [old])
         )
 
-    def _within_reach(self, new: Held) -> list[Held]:
+    def _within_reach(self, new: StoredClaim) -> list[StoredClaim]:
         if new.force == "adds":
             return []
         statements = (
@@ -66,16 +66,16 @@ class Timeline:
         at_risk = (group for group in groups if self.may_replace(new, next(iter(group.values()))))
         return [old for group in at_risk for old in group.values()]
 
-    def _group_of(self, claim: Held) -> dict[int, Held]:
+    def _group_of(self, claim: StoredClaim) -> dict[int, StoredClaim]:
         manner = (claim.is_denial, claim.is_event, repr(claim.wording))
         return self._holding.setdefault(claim.statement, {}).setdefault(manner, {})
 
-    def _aspect(self, claim: Held) -> Aspect | None:
+    def _aspect(self, claim: StoredClaim) -> Aspect | None:
         if claim.id not in self._aspects:
             self._aspects[claim.id] = rivals.aspect_of(claim.statement, claim.wording)
         return self._aspects[claim.id]
 
-    def _replaces(self, new: Held, old: Held, is_aimed_at: bool) -> bool:
+    def _replaces(self, new: StoredClaim, old: StoredClaim, is_aimed_at: bool) -> bool:
         if new.is_event and not new.is_correction:
             return False
         if new.force == "ends":
@@ -92,7 +92,7 @@ class Timeline:
         # "Actually it is blue" corrects its colour, and not its size.
         return is_aimed_at if aspect is None else self._clash(new, aspect, old)
 
-    def _clash(self, new: Held, aspect: Aspect, old: Held) -> bool:
+    def _clash(self, new: StoredClaim, aspect: Aspect, old: StoredClaim) -> bool:
         other = self._aspect(old)
         if other is None or other.family != aspect.family:
             return False
@@ -102,42 +102,42 @@ class Timeline:
         return other.grain == aspect.grain and not self._are_nested(_value(new), _value(old), new)
 
 
-def reaches_far(claim: Held) -> bool:
+def reaches_far(claim: StoredClaim) -> bool:
     """Whether it could replace more than its own denial and its contraries."""
     if claim.force in ("adds", "settles"):
         return False
     return claim.force != "states" or rivals.aspect_of(claim.statement, claim.wording) is not None
 
 
-def word_in_reach(claim: Held) -> str:
+def word_in_reach(claim: StoredClaim) -> str:
     """A word that is in every statement which the claim could replace, if one is known."""
     if not claim.is_denial or rivals.split(claim.statement) is None or _value(claim) == ANY:
         return ""
     return next(reversed(_name_in(claim)), "")
 
 
-def _name_in(claim: Held) -> list[str]:
+def _name_in(claim: StoredClaim) -> list[str]:
     return [word for word in _words(_value(claim)) if word not in ("my", "our")]
 
 
-def _value(claim: Held) -> Term:
+def _value(claim: StoredClaim) -> Term:
     parts = rivals.split(claim.statement)
     return parts[2] if parts else claim.statement
 
 
-def _is_ended_by(old: Held, ending: Held) -> bool:
+def _is_ended_by(old: StoredClaim, ending: StoredClaim) -> bool:
     if _value(ending) == ANY:
         return True
     return old.statement == ending.statement and not _leaves_others(old, ending)
 
 
-def _leaves_others(old: Held, ending: Held) -> bool:
+def _leaves_others(old: StoredClaim, ending: StoredClaim) -> bool:
     """Who sells one of two cars still has a car."""
     numbers = [claim.wording.get(f"noun {_value(claim)}", ["", ""])[1] for claim in (old, ending)]
     return numbers == ["plural", "singular"]
 
 
-def _ended_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
+def _ended_by_a_shorter_name(new: StoredClaim, holding: list[StoredClaim]) -> list[StoredClaim]:
     """ "Sold the Honda" ends "drives a blue Honda Civic", if nothing else could be meant."""
     meant = _named_by_a_shorter_name(new, holding)
     is_sole = len({old.statement for old in meant}) == 1
@@ -146,7 +146,7 @@ def _ended_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
     ]
 
 
-def _named_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
+def _named_by_a_shorter_name(new: StoredClaim, holding: list[StoredClaim]) -> list[StoredClaim]:
     parts = rivals.split(new.statement)
     if (
         parts is None
@@ -159,7 +159,7 @@ def _named_by_a_shorter_name(new: Held, holding: list[Held]) -> list[Held]:
     name = _name_in(new)
     is_proper = not new.wording.get(f"noun {parts[2]}", ["x"])[0].islower()
 
-    def is_meant(old: Held) -> bool:
+    def is_meant(old: StoredClaim) -> bool:
         words = _words(_value(old))
         is_within = (
             set(name) <= set(words) if is_proper and _value(old).parts else words[-len(name) :] == name
@@ -173,7 +173,7 @@ def _words(value: Term) -> list[str]:
     return value.atoms()[0].text.split("_")
 
 
-def _fitting(new: Held, holding: list[Held]) -> list[Held]:
+def _fitting(new: StoredClaim, holding: list[StoredClaim]) -> list[StoredClaim]:
     """What a correction or a change could be about."""
     if new.force not in ("corrects", "changes", "only") or new.is_denial:
         return []
@@ -186,7 +186,7 @@ def _fitting(new: Held, holding: list[Held]) -> list[Held]:
     ]
 
 
-def _aimed_at(new: Held, holding: list[Held]) -> list[Held]:
+def _aimed_at(new: StoredClaim, holding: list[StoredClaim]) -> list[StoredClaim]:
     """What a correction or a change is about: what was said just before, or else the only thing that fits."""
     if not (fitting := _fitting(new, holding)):
         return []
@@ -200,7 +200,7 @@ def _aimed_at(new: Held, holding: list[Held]) -> list[Held]:
     return fitting if is_sole and not new.is_event and not rivals.takes_many(new.statement) else []
 
 
-def _of_the_same_purpose(new: Held, fitting: list[Held]) -> list[Held]:
+def _of_the_same_purpose(new: StoredClaim, fitting: list[StoredClaim]) -> list[StoredClaim]:
     """Who switches to Emacs leaves Vim, or a program that we do not know, but not Postgres or a desk."""
     name = _words(_value(new))[0]
     if name not in names.SOFTWARE or new.statement.parts[-1].text not in ("use", "prefer"):
@@ -214,7 +214,7 @@ def _of_the_same_purpose(new: Held, fitting: list[Held]) -> list[Held]:
     ]
 
 
-def _is_just_before(old: Held, new: Held) -> bool:
+def _is_just_before(old: StoredClaim, new: StoredClaim) -> bool:
     if old.memory_id == new.memory_id:
         return old.sentence + 1 == new.sentence
     return old.step is not None and old.step + 1 == new.step

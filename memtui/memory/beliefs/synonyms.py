@@ -7,7 +7,7 @@ from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.language.synonyms import may_merge, renamed, renamed_wording
 from memtui.memory.beliefs import writing
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.replies import Amended
 from memtui.memory.search.calibration import stretch_of
 from memtui.store.beliefs import claims, words
@@ -20,7 +20,7 @@ _BATCH = 256
 
 
 class Merger:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: MemoryParts) -> None:
         self._parts = parts
         self._turn = asyncio.Lock()
         self._stretch = 0.0

@@ -13,7 +13,7 @@ from memtui.memory.replies import Remembered, Replaced
 from memtui.settings import Settings
 from memtui.store.beliefs import claims, events, words
 from memtui.store.beliefs.beliefs import Change
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories, usage
 from memtui.store.memories.memories import NewMemory
@@ -37,7 +37,7 @@ async def add_claims(
     db: Connection, settings: Settings, memory_id: int, source: NewMemory, reading: Reading
 ) -> Remembered:
     kept: list[Claim] = []
-    moved: list[Held] = []
+    moved: list[StoredClaim] = []
     leader = None
     for said in reading.without_repeats().claims:
         claim = await as_kept(db, settings, said)
@@ -87,7 +87,7 @@ async def resettle(db: Connection, memory_ids: Sequence[int]) -> list[Change]:
     return await settle(db, [claim.statement for claim in await claims.of_memories(db, memory_ids)])
 
 
-async def review(db: Connection, touched: Sequence[Held]) -> list[Change]:
+async def review(db: Connection, touched: Sequence[StoredClaim]) -> list[Change]:
     """Update all that depends on claims which have gone, come back or been restated."""
     await events.note_revision(db)
     await claims.refile(db, [claim.statement for claim in touched])
@@ -118,7 +118,7 @@ def _since(claim: Claim, said_at: float) -> float:
     return time.mktime((claim.year, 7, 1, 0, 0, 0, 0, 0, -1))
 
 
-def _replaced(moved: Sequence[Held], memory_id: int) -> list[Replaced]:
+def _replaced(moved: Sequence[StoredClaim], memory_id: int) -> list[Replaced]:
     """`moved` are as they stood before. A detail that went with its fact is not named again."""
     ended = {old.id: old for old in moved if old.memory_id != memory_id and not old.superseded_by}
     texts = {

@@ -11,7 +11,7 @@ from memtui.memory.beliefs import replacements, writing
 from memtui.memory.replies import Remembered
 from memtui.settings import Settings
 from memtui.store.beliefs import claims
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
 from memtui.store.memories.memories import Memory, NewMemory
@@ -33,7 +33,7 @@ class Clash:
     text: str
     # The new claim's place in its reading, and the old claim. None for a duplicate text.
     place: int | None = None
-    old: Held | None = None
+    old: StoredClaim | None = None
     # True when the memory tells a later state, so that the draft is its past.
     is_later: bool = False
 
@@ -114,8 +114,8 @@ async def _restated(db: Connection, clashes: Sequence[Clash]) -> list[int]:
     return whole
 
 
-async def _met_by(db: Connection, claim: Claim, said_at: float) -> list[Held]:
-    new = Held(
+async def _met_by(db: Connection, claim: Claim, said_at: float) -> list[StoredClaim]:
+    new = StoredClaim(
         *(0, 0, claim.statement, claim.truth, claim.wording, claim.force, claim.is_event, claim.sentence),
         *(float("inf"), None, None, None),
     )

@@ -14,7 +14,7 @@ from memtui.language.mixed import prose_sentences
 from memtui.language.readers.text import read_on
 from memtui.language.referents import Discourse
 from memtui.language.to_claims import claim_text
-from memtui.memory.parts import Parts, checked
+from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.remembering.reading import by_rule
 from memtui.store.memories.details import Details, Span
 from memtui.store.memories.drafts import Draft
@@ -38,7 +38,7 @@ def draft_of(memory: Memory) -> Draft:
     )
 
 
-async def new_memory(parts: Parts, draft: Draft) -> tuple[NewMemory, bool]:
+async def new_memory(parts: MemoryParts, draft: Draft) -> tuple[NewMemory, bool]:
     """Also returns whether its "I" is the user."""
     text, details = checked(draft.text), draft.details
     if len(details.tags) > _MAX_TAGS or any(len(tag) > _MAX_TAG_LENGTH for tag in details.tags):

@@ -11,7 +11,7 @@ from memtui.language.referents import Discourse
 from memtui.language.to_english import in_english
 from memtui.memory.beliefs import synonyms, writing
 from memtui.memory.beliefs.evidence import Evidence
-from memtui.memory.parts import Parts, checked
+from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.remembering import clashes, drafting
 from memtui.memory.remembering.reading import discourse_after, reader_name, typed_before, understand
 from memtui.memory.remembering.second_reading import may_leave, read_by_server
@@ -27,7 +27,7 @@ from ona.truth import Truth
 
 
 class Amendments:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: MemoryParts) -> None:
         self._parts = parts
         self._store = parts.store
 

@@ -11,7 +11,7 @@ from memtui.language.lexicon import load_dictionary
 from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.readers.text import READER, read_on, reading_of
 from memtui.language.referents import Discourse
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.search import attention
 from memtui.models.chat import ModelError
 from memtui.store.beliefs import events
@@ -24,7 +24,7 @@ _MAX_SENTENCE_LENGTH = 2000
 _AT_ONCE = 20
 
 
-def reader_name(parts: Parts) -> str:
+def reader_name(parts: MemoryParts) -> str:
     return f"model {parts.model.label}" if parts.model.is_server else READER
 
 
@@ -36,7 +36,7 @@ async def by_rule(sentences: Sequence[str], discourse: Discourse) -> tuple[Readi
 
 
 async def understand(
-    parts: Parts, sentences: Sequence[str], discourse: Discourse, kept_as: Sequence[int]
+    parts: MemoryParts, sentences: Sequence[str], discourse: Discourse, kept_as: Sequence[int]
 ) -> tuple[Reading, Discourse]:
     """`kept_as` are the memories that hold the sentences, which the model is not shown as its context."""
     reading, after = await by_rule(sentences, discourse)
@@ -62,7 +62,7 @@ def _is_for_the_model(sentence: str) -> bool:
 
 
 async def _by_model(
-    parts: Parts,
+    parts: MemoryParts,
     sentences: Sequence[str],
     places: Sequence[int],
     discourse: Discourse,
@@ -91,7 +91,7 @@ async def discourse_after(earlier: Sequence[Memory], start: Discourse) -> Discou
     return (await by_rule(sentences[-LOOK_BACK:], start))[1]
 
 
-async def typed_before(parts: Parts, moment: float) -> list[Memory]:
+async def typed_before(parts: MemoryParts, moment: float) -> list[Memory]:
     async with parts.store.read() as db:
         return await memories.typed_before(db, moment)
 
@@ -99,7 +99,7 @@ async def typed_before(parts: Parts, moment: float) -> list[Memory]:
 class Thread:
     """What "she" and "it" mean in the next thing that is typed, across restarts and other programs' turns."""
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: MemoryParts) -> None:
         self._parts = parts
         self._discourse = Discourse()
         # The newest typed memory that it was made from, and the store's revision then.

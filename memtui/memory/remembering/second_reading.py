@@ -7,7 +7,7 @@ from memtui.claims import Reading
 from memtui.language.mixed import prose_sentences
 from memtui.language.referents import Discourse
 from memtui.memory.beliefs import writing
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.remembering import drafting
 from memtui.memory.remembering.reading import understand
 from memtui.memory.replies import Remembered, net_changes
@@ -16,7 +16,7 @@ from memtui.store.memories.memories import NewMemory
 
 
 async def read_by_server(
-    parts: Parts, kept: Remembered, new: NewMemory, by_rule: Reading, discourse: Discourse
+    parts: MemoryParts, kept: Remembered, new: NewMemory, by_rule: Reading, discourse: Discourse
 ) -> Remembered:
     """The memory with the server's claims in place of the rules', if it may be sent to one."""
     if (
@@ -29,13 +29,13 @@ async def read_by_server(
     return await adopt(parts, kept, new, by_rule, drafting.as_sure(reading.without_repeats(), new.details))
 
 
-async def may_leave(parts: Parts, memory_ids: Sequence[int]) -> bool:
+async def may_leave(parts: MemoryParts, memory_ids: Sequence[int]) -> bool:
     async with parts.door.store.read() as db:
         return len(await memories.with_ids(db, memory_ids)) == len(memory_ids)
 
 
 async def adopt(
-    parts: Parts, kept: Remembered, new: NewMemory, first: Reading, second: Reading
+    parts: MemoryParts, kept: Remembered, new: NewMemory, first: Reading, second: Reading
 ) -> Remembered:
     """Put the second reading in the place of the first, unless the memory was forgotten meanwhile."""
     async with parts.store.write() as db:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memtui.language.mixed import prose_sentences
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.models.chat import ModelError, quoted
 from memtui.sensitive import masked, secrets_in
 from memtui.store.beliefs import beliefs, claims
 from memtui.store.beliefs.beliefs import BeliefRow
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories, usage
 from memtui.store.memories.memories import Memory
@@ -27,10 +27,10 @@ class Item:
     beliefs: list[BeliefRow]
     text: str
     is_recent: bool = False
-    claims: Sequence[Held] = ()
+    claims: Sequence[StoredClaim] = ()
 
 
-async def buffer(parts: Parts, topic: str = "", *, must_rank: bool = False) -> list[Item]:
+async def buffer(parts: MemoryParts, topic: str = "", *, must_rank: bool = False) -> list[Item]:
     """The relevant items, best first, and then the recent ones, oldest first."""
     wanted, recent_view = parts.settings.relevant_view, parts.settings.recent_view
     async with parts.store.read() as db:
@@ -45,7 +45,7 @@ async def buffer(parts: Parts, topic: str = "", *, must_rank: bool = False) -> l
         return await items_of(db, others[:wanted], recent[::-1])
 
 
-async def _relevant(parts: Parts, topic: str, limit: int) -> list[int]:
+async def _relevant(parts: MemoryParts, topic: str, limit: int) -> list[int]:
     try:
         await parts.search.index.freshen(memories_only=True)
         return await parts.search.memories_near(topic, limit)
@@ -73,7 +73,7 @@ async def whole_items(db: Connection, ids: Sequence[int]) -> list[Item]:
     rows: dict[int, list[BeliefRow]] = {memory_id: [] for memory_id in found}
     for row, sources in await beliefs.from_memories(db, found):
         rows[max(sources)].append(row)
-    held: dict[int, list[Held]] = {memory_id: [] for memory_id in found}
+    held: dict[int, list[StoredClaim]] = {memory_id: [] for memory_id in found}
     for claim in await claims.of_memories(db, found):
         held[claim.memory_id].append(claim)
     return [
@@ -83,7 +83,7 @@ async def whole_items(db: Connection, ids: Sequence[int]) -> list[Item]:
     ]
 
 
-def _unread(memory: Memory, held: Sequence[Held]) -> str:
+def _unread(memory: Memory, held: Sequence[StoredClaim]) -> str:
     read = {claim.sentence for claim in held}
     sentences = enumerate(prose_sentences(memory.text)) if memory.unread else ()
     return " ".join(text for place, text in sentences if place not in read)

@@ -9,13 +9,13 @@ from memtui.language.glosses import in_past
 from memtui.language.lexicon import load_dictionary
 from memtui.language.to_english import in_english
 from memtui.memory.beliefs.synonyms import Merger
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.replies import Quote
 from memtui.memory.search import attention
 from memtui.store.beliefs import belief_pages, beliefs, claims
 from memtui.store.beliefs.belief_pages import Selection
 from memtui.store.beliefs.beliefs import BeliefRow, Derivation
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.memories import memories
 from memtui.store.memories.details import Span, tags_in_use
 from memtui.store.memories.memories import Memory
@@ -58,7 +58,7 @@ class Place:
 
 
 class Listing:
-    def __init__(self, parts: Parts, merger: Merger) -> None:
+    def __init__(self, parts: MemoryParts, merger: Merger) -> None:
         self._parts = parts
         self._store = parts.store
         self._merger = merger
@@ -161,7 +161,7 @@ def _belief_row(row: BeliefRow) -> Row:
     return Row(str(row.id), row.text, row.standing.removeprefix("stated"), row)
 
 
-def _past_row(claim: Held, later: Held) -> Row:
+def _past_row(claim: StoredClaim, later: StoredClaim) -> Row:
     was_wrong = later.is_correction
     wording = claim.wording if was_wrong else in_past(claim.wording)
     text = in_english(claim.statement, claim.truth.frequency, wording, happened=claim.is_event)

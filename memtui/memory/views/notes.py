@@ -8,13 +8,13 @@ from memtui.language.lexicon import content_lemmas, load_dictionary, tokens_of
 from memtui.language.persons import from_reply
 from memtui.language.referents import PRONOUNS
 from memtui.language.to_english import capitalised
-from memtui.memory.parts import Parts, checked
+from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.search import attention
 from memtui.models.chat import estimate_tokens
 from memtui.store.beliefs import belief_pages, beliefs, claims
 from memtui.store.beliefs.belief_pages import Selection
 from memtui.store.beliefs.beliefs import BeliefRow
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
 from memtui.store.memories.details import KINDS
@@ -89,7 +89,7 @@ async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
     ]
 
 
-async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) -> Block:
+async def context_block(parts: MemoryParts, topic: str, tokens: int = DEFAULT_TOKENS) -> Block:
     """The memories that bear on the topic, best first, as many as fit. With no embedder, by keyword."""
     topic, parts = checked(topic), parts.outward
     await load_dictionary()
@@ -110,7 +110,7 @@ async def context_block(parts: Parts, topic: str, tokens: int = DEFAULT_TOKENS) 
     return Block(text, ids, _tokens_in(text))
 
 
-async def recollected(parts: Parts, topic: str) -> list[str]:
+async def recollected(parts: MemoryParts, topic: str) -> list[str]:
     """A few that share words with the topic. It loads no model, because the writer's is at work."""
     parts = parts.outward
     hits = await parts.search.find(topic, _RECOLLECTED, by_meaning=False, memories_only=True)
@@ -119,7 +119,7 @@ async def recollected(parts: Parts, topic: str) -> list[str]:
     return [note.text for note in await _masked(parts, notes)]
 
 
-async def as_markdown(parts: Parts, tags: Sequence[str]) -> AsyncIterator[str]:
+async def as_markdown(parts: MemoryParts, tags: Sequence[str]) -> AsyncIterator[str]:
     """What holds now, by kind and oldest first."""
     await load_dictionary()
     notes: list[Note] = []
@@ -138,7 +138,7 @@ async def as_markdown(parts: Parts, tags: Sequence[str]) -> AsyncIterator[str]:
             yield f"- {escaped(note.text)} ({note.remarks}){labels}\n"
 
 
-async def as_narsese(parts: Parts) -> AsyncIterator[str]:
+async def as_narsese(parts: MemoryParts) -> AsyncIterator[str]:
     """What is derived is a comment, because a reasoner that read it would count its evidence twice."""
     async with parts.door.store.read() as db:
         rows = await belief_pages.page(db, Selection(), 0, -1)
@@ -150,7 +150,7 @@ async def as_narsese(parts: Parts) -> AsyncIterator[str]:
             yield f"{comment}{row.narsese}.{tense} {truth}\n"
 
 
-async def _masked(parts: Parts, notes: Sequence[Note]) -> list[Note]:
+async def _masked(parts: MemoryParts, notes: Sequence[Note]) -> list[Note]:
     texts = await parts.door.masked(
         [note.text for note in notes], beside=[note.memory.text for note in notes]
     )
@@ -166,7 +166,7 @@ def _leans_on_earlier_text(memory: Memory, rows: Sequence[BeliefRow]) -> bool:
     return not own.issuperset(content_lemmas(" ".join(rows[0].text.split()[:_FRAGMENT])))
 
 
-def _stance(claim: Held) -> tuple[str, bool, bool]:
+def _stance(claim: StoredClaim) -> tuple[str, bool, bool]:
     return claim.statement.text, claim.is_denial, claim.superseded_by is None
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from memtui.claims import CORRECTIONS, Claim, Force
+from memtui.claims import CORRECTIONS, Bearing, Claim
 from memtui.store.connection import Connection, json_list
 from ona.keys import filing_keys, lookup_keys
 from ona.narsese import parse_term
@@ -28,7 +28,7 @@ _FILED = """SELECT statement_id FROM statement_keys WHERE key IN (SELECT value F
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
+class StoredClaim:
     """A claim in the store."""
 
     id: int
@@ -36,7 +36,7 @@ class Held:
     statement: Term
     truth: Truth
     wording: dict[str, list[str]]
-    force: Force
+    force: Bearing
     is_event: bool
     sentence: int
     # From when it holds: the source's time, unless it names an earlier year.
@@ -115,16 +115,16 @@ async def refile(db: Connection, statements: Iterable[Term]) -> None:
                 await db.run_many(sql, [(key, about) for key in filing_keys(statement)])
 
 
-async def with_ids(db: Connection, ids: Iterable[int]) -> dict[int, Held]:
+async def with_ids(db: Connection, ids: Iterable[int]) -> dict[int, StoredClaim]:
     found = await _held(db, "WHERE claims.id IN (SELECT value FROM json_each(?))", json_list(ids))
     return {claim.id: claim for claim in found}
 
 
-async def of_memories(db: Connection, memory_ids: Iterable[int]) -> list[Held]:
+async def of_memories(db: Connection, memory_ids: Iterable[int]) -> list[StoredClaim]:
     return await _held(db, "WHERE memory_id IN (SELECT value FROM json_each(?))", json_list(memory_ids))
 
 
-async def superseded(db: Connection, limit: int) -> list[Held]:
+async def superseded(db: Connection, limit: int) -> list[StoredClaim]:
     """Those that were last replaced first, without their followers."""
     newest = """SELECT claims.id FROM claims JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL
         WHERE superseded_by IS NOT NULL AND leader IS NULL ORDER BY superseded_by DESC LIMIT ?"""
@@ -139,11 +139,11 @@ async def any_overtaken(db: Connection, memory_id: int) -> bool:
     return bool(await db.number(sql, memory_id))
 
 
-async def followers(db: Connection, leader: int) -> list[Held]:
+async def followers(db: Connection, leader: int) -> list[StoredClaim]:
     return await _held(db, "WHERE leader = ?", leader)
 
 
-async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: bool) -> list[Held]:
+async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: bool) -> list[StoredClaim]:
     """The claims filed under these patterns that are not forgotten. Archived ones count as in force."""
     return await _held(
         db,
@@ -153,7 +153,9 @@ async def matching(db: Connection, patterns: Sequence[Term], *, in_force_only: b
     )
 
 
-async def opposed_to(db: Connection, claim: Held, patterns: Sequence[Term], word: str) -> list[Held]:
+async def opposed_to(
+    db: Connection, claim: StoredClaim, patterns: Sequence[Term], word: str
+) -> list[StoredClaim]:
     """What holds under the patterns, has the word, and denies the claim or affirms something else.
 
     Of the claims that `alike` would find together, it gives one.
@@ -171,7 +173,7 @@ async def opposed_to(db: Connection, claim: Held, patterns: Sequence[Term], word
     )
 
 
-async def alike(db: Connection, samples: Iterable[Held]) -> list[Held]:
+async def alike(db: Connection, samples: Iterable[StoredClaim]) -> list[StoredClaim]:
     """The claims that hold and have the statement, side and wording of one of these."""
     return await _held(
         db,
@@ -186,7 +188,7 @@ async def alike(db: Connection, samples: Iterable[Held]) -> list[Held]:
     )
 
 
-async def first_affirmed(db: Connection, patterns: Sequence[Term]) -> list[Held]:
+async def first_affirmed(db: Connection, patterns: Sequence[Term]) -> list[StoredClaim]:
     """For each statement under the patterns, the earliest claim that affirms it and is not forgotten."""
     return await _held(
         db,
@@ -212,7 +214,7 @@ def _keys_of(patterns: Sequence[Term]) -> str:
     return json.dumps([key for pattern in patterns for key in lookup_keys(pattern)])
 
 
-async def any_later(db: Connection, claim: Held) -> bool:
+async def any_later(db: Connection, claim: StoredClaim) -> bool:
     sql = "SELECT EXISTS (SELECT 1 FROM claims WHERE since >= ?1 AND (since > ?1 OR id > ?2))"
     return bool(await db.number(sql, claim.since, claim.id))
 
@@ -221,9 +223,11 @@ async def set_superseded(db: Connection, claim_id: int, by: int | None) -> None:
     await db.run("UPDATE claims SET superseded_by = ? WHERE id = ?", by, claim_id)
 
 
-async def _held(db: Connection, rest: str, *parameters: object) -> list[Held]:
+async def _held(db: Connection, rest: str, *parameters: object) -> list[StoredClaim]:
     return [_as_held(*row) for row in await db.rows(f"{_HELD} {rest} ORDER BY claims.id", *parameters)]
 
 
-def _as_held(claim: int, memory: int, narsese: str, f: float, c: float, wording: str, *rest: Any) -> Held:
-    return Held(claim, memory, parsed(narsese), Truth(f, c), json.loads(wording), *rest)
+def _as_held(
+    claim: int, memory: int, narsese: str, f: float, c: float, wording: str, *rest: Any
+) -> StoredClaim:
+    return StoredClaim(claim, memory, parsed(narsese), Truth(f, c), json.loads(wording), *rest)

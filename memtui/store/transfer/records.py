@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from memtui.claims import Force
+from memtui.claims import Bearing
 from memtui.store.beliefs.beliefs import Basis
 from memtui.store.beliefs.claims import parsed
 from memtui.store.memories.details import Kind, Sureness
@@ -151,7 +151,7 @@ class Claim(Record):
     frequency: Share
     confidence: Annotated[float, Field(ge=0, lt=1)]
     wording: Wording
-    force: Force
+    force: Bearing
     sentence: Count
     since: Time
     delay: float

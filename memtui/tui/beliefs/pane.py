@@ -70,8 +70,8 @@ class BeliefsPane(Pane):
         self._cited: list[int] = []
         # Whether the last answer rests on one passage of a transcript, so that a key need not ask which.
         self._is_quoted = False
-        self._listing = self.workspace.mind.listing
-        self._chat = Chat(self.workspace.mind)
+        self._listing = self.workspace.service.listing
+        self._chat = Chat(self.workspace.service)
         self._log = ChatLog()
         self._line = RecallingLine("A fact, a question or *help", id="say")
         self._viewer = Viewer(self._listing, self._chat)

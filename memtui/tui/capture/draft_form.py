@@ -138,7 +138,7 @@ class DraftForm(Vertical):
 
     async def toggle_own_claims(self) -> None:
         if not self._claims.display:
-            preview = await self._workspace.mind.preview(self.draft)
+            preview = await self._workspace.service.preview(self.draft)
             self._claims.load_text("".join(f"{drafting.claim_line(one)}\n" for one in preview.reading.claims))
         self._claims.display = not self._claims.display
         self.screen.set_focus(self._claims if self._claims.display else self.page)
@@ -154,11 +154,11 @@ class DraftForm(Vertical):
         draft = self.draft
         if not draft.details.kind:
             self._kind.offer(kind_of(draft.text))
-        self._tags.completion.known = await self._workspace.mind.listing.tags()
+        self._tags.completion.known = await self._workspace.service.listing.tags()
         told: list[Told] = []
         try:
             if draft.text.strip():
-                told = self._described(await self._workspace.mind.preview(draft), draft)
+                told = self._described(await self._workspace.service.preview(draft), draft)
         except MemtuiError as error:
             told = [Told("warning", str(error))]
         width = self._preview.size.width or self.size.width - 4

@@ -57,7 +57,7 @@ class MemoryList(Vertical):
     async def reload(self) -> None:
         query, tags, kind = _parted(self.query_line.value)
         if not query:
-            newest = await self._workspace.mind.listing.newest_memories(self.rows.limit, tags, kind)
+            newest = await self._workspace.service.listing.newest_memories(self.rows.limit, tags, kind)
             self._show(newest, " ".join(["Memories", *(f"#{tag}" for tag in tags), kind]).strip())
             return
         # Keywords answer at once. The embedder may have to load first, so its ranking follows.
@@ -73,7 +73,7 @@ class MemoryList(Vertical):
         query, tags, kind = _parted(self.query_line.value)
         limit = _SEARCHED_FOR_LABELS if tags or kind else self.rows.limit
         hits = await self._workspace.search.find(query, limit, by_meaning=by_meaning, memories_only=True)
-        found = await self._workspace.mind.listing.memories([hit.id for hit in hits])
+        found = await self._workspace.service.listing.memories([hit.id for hit in hits])
         found = [
             one for one in found if set(tags) <= set(one.details.tags) and kind in ("", one.details.kind)
         ]

@@ -179,7 +179,7 @@ class CapturePane(Pane):
     @in_turn
     async def action_private(self) -> None:
         if memory := self._memories.rows.current:
-            amend = self.workspace.mind.amend
+            amend = self.workspace.service.amend
             toast(
                 self, (await amend.set_private([memory.id], is_private=not memory.details.is_private)).summary
             )

@@ -151,7 +151,7 @@ class Workbench(Vertical):
             self.post_message(StoreChanged())
 
     async def _resolution(self, draft: Draft) -> Resolution | None:
-        preview = await self._workspace.mind.preview(draft)
+        preview = await self._workspace.service.preview(draft)
         if not preview.clashes:
             return "evidence"
         return await self.app.push_screen_wait(Resolve(draft.text, preview.said_at, preview.clashes))

@@ -58,7 +58,7 @@ class ContextDialog(ModalScreen[None]):
         try:
             if not (typed := self._tokens.value.strip().replace(",", "")).isdecimal() or len(typed) > 6:
                 raise MemtuiError(f"Tokens must be a whole number, such as {DEFAULT_TOKENS}.")
-            block = await context_block(self._workspace.mind.parts, self._topic.text, int(typed))
+            block = await context_block(self._workspace.service.parts, self._topic.text, int(typed))
         except MemtuiError as error:
             self._block.update(plain((str(error), "$text-warning")))
             return None

@@ -34,9 +34,9 @@ _Row = tuple[str, Text]
 class Help(ModalScreen[None]):
     BINDINGS = [Binding("escape,q,ctrl+g,question_mark", "dismiss", "Close")]
 
-    def __init__(self, desk: type[DOMNode], workspace: Workspace) -> None:
+    def __init__(self, main_screen: type[DOMNode], workspace: Workspace) -> None:
         super().__init__()
-        self._desk = desk
+        self._main_screen = main_screen
         self._workspace = workspace
 
     def compose(self) -> ComposeResult:
@@ -44,7 +44,9 @@ class Help(ModalScreen[None]):
             box.border_title, box.border_subtitle = "Help", "↑↓ scroll · esc close"
             yield Static(plain(_INTRODUCTION))
             palette = ("ctrl+p", Text("Find any action in the command palette"))
-            yield from _section("Everywhere", [*self._keys(self._desk), palette, *self._keys(type(self.app))])
+            yield from _section(
+                "Everywhere", [*self._keys(self._main_screen), palette, *self._keys(type(self.app))]
+            )
             for name in PANES:
                 yield from _section(name.title(), self._keys(pane_class(name)))
             yield from _section("Commands in the chat", [(form, Text(does)) for form, does in usage()])

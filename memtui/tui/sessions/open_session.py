@@ -19,7 +19,7 @@ _POSITION_PAUSE_SECONDS = 0.15
 _SEARCH_PAUSE_SECONDS = 0.15
 
 
-class Reading(Vertical):
+class OpenSession(Vertical):
     class Changed(Message):
         """The open session's row in the queue is out of date."""
 

@@ -16,7 +16,7 @@ from memtui.tui.display import MUTED, plain, toast
 from memtui.tui.messages import DraftPicked, StoreChanged, TextPasted
 from memtui.tui.pane import in_turn, keys_of
 from memtui.tui.sessions.importing import STOPPABLE, Importing, is_for_import
-from memtui.tui.sessions.open_session import Reading
+from memtui.tui.sessions.open_session import OpenSession
 from memtui.tui.sessions.queue_list import QueueList
 from memtui.tui.sessions.suggestion_keys import SuggestionKeys
 from memtui.tui.sessions.welcome import Welcome
@@ -74,7 +74,7 @@ class SessionsPane(SuggestionKeys):
     def compose(self) -> ComposeResult:
         self._welcome = Welcome(self.workspace.settings.keys)
         self._list = QueueList(self.workspace.queue)
-        self._reading = Reading(self.workspace)
+        self._reading = OpenSession(self.workspace)
         self._transcript = self._reading.transcript
         self._importing = Importing(self)
         yield from (self._welcome, self._list, self._reading)
@@ -128,7 +128,7 @@ class SessionsPane(SuggestionKeys):
     def on_paged_rows_moved(self) -> None:
         self._open()
 
-    def on_reading_changed(self) -> None:
+    def on_open_session_changed(self) -> None:
         self._list.reload()
 
     @in_turn

@@ -90,7 +90,7 @@ class SuggestionBox(Static):
         from memtui.chat.reply_text import gist
 
         with suppress(MemtuiError):
-            preview = await self._workspace.mind.preview(draft_of(suggestion))
+            preview = await self._workspace.service.preview(draft_of(suggestion))
             if suggestion != self.current:
                 return
             self._fill(suggestion, gist(preview.reading) or "kept as text, with no claim")

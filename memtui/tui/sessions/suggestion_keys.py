@@ -8,13 +8,13 @@ from memtui.tui.display import copy_out, toast
 from memtui.tui.messages import DraftPicked, StoreChanged
 from memtui.tui.pane import SAVING, Pane, in_turn
 from memtui.tui.sessions.importing import STOPPABLE
-from memtui.tui.sessions.open_session import Reading
+from memtui.tui.sessions.open_session import OpenSession
 from memtui.tui.sessions.queue_list import QueueList
 
 
 class SuggestionKeys(Pane):
     _list: QueueList
-    _reading: Reading
+    _reading: OpenSession
     # The session whose prompt was copied last, and which part of it.
     _prompted = (0, 0)
 

@@ -19,7 +19,7 @@ async def by_meaning(workspace, query):
 async def test_memories_come_first_and_then_the_users_newest_words(workspace):
     await chat_on(workspace.store, "2026-01-01", "old", "old reply")
     await chat_on(workspace.store, "2026-02-01", "new", "new reply")
-    await workspace.mind.remember("kept")
+    await workspace.service.remember("kept")
     await workspace.search.index.catch_up()
     assert workspace.embedder.embedded == ["kept", "new", "old", "new reply", "old reply"]
 

@@ -24,10 +24,10 @@ ASKED = ["Where do I live?", "Where did I live before?", "Does Tom like fish?", 
 @given(st.lists(st.sampled_from(TOLD), min_size=2, max_size=6), st.integers(1, 5))
 async def test_the_past_answers_as_a_store_that_was_told_no_more(told, count):
     async with open_store(":memory:") as whole, open_store(":memory:") as early:
-        now, then = talk_over(whole).mind, talk_over(early).mind
+        now, then = talk_over(whole).service, talk_over(early).service
         for place, text in enumerate(told):
-            for mind in (now, then) if place < count else (now,):
-                await mind.remember(text, said_at=moment(f"2026-01-0{place + 1}"))
+            for service in (now, then) if place < count else (now,):
+                await service.remember(text, said_at=moment(f"2026-01-0{place + 1}"))
         before = await now.listing.beliefs()
         for question in ASKED:
             past, expected = await now.ask(question, at=moment(f"2026-01-0{count}")), await then.ask(question)

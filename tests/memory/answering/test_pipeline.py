@@ -95,14 +95,14 @@ async def test_what_is_forgotten_stays_so_in_the_past_and_takes_no_other_word_wi
     reader.replies = ["Monzo", "Seabird"]
     await chat_on(store, "2026-03-01", "My bank is Monzo. I have a catamaran called Seabird.")
     await talk("My bank is Monzo.", "I have a cat.", "*forget=1", "*forget=2")
-    assert "Monzo" not in (await talk.mind.ask("What is my bank?", at=moment("2026-04-01"))).text
+    assert "Monzo" not in (await talk.service.ask("What is my bank?", at=moment("2026-04-01"))).text
     assert await talk.short("What is my catamaran called?") == "Seabird"
 
 
 async def test_a_reworded_memory_hides_nothing_else_of_its_message(talk, store, reader):
     reader.replies = ["hunter2"]
     await chat_on(store, "2026-03-01", f"I work at Acme. {PASSWORD}")
-    await talk.mind.remember("Works with wifi at Acme", "message", 1)
+    await talk.service.remember("Works with wifi at Acme", "message", 1)
     assert await talk.short(ASKED) == "hunter2"
 
 
@@ -119,7 +119,7 @@ async def test_stars_in_code_stay_and_those_of_bold_type_go(talk, store, reader)
 async def test_a_question_that_names_nothing_gets_no_answer(talk, reader, question):
     reader.replies = ["hunter2"]
     await talk(PASSWORD)
-    assert (await talk.mind.ask(question)).basis == "unknown"
+    assert (await talk.service.ask(question)).basis == "unknown"
 
 
 async def test_a_recovered_memory_answers_again(talk, store, reader):
@@ -146,7 +146,7 @@ async def test_a_purged_passage_stays_silent_after_a_clearing_beside_it_and_a_re
         await restored(other, await exported(store))
         await exports.reindex(other)
         again = talk_over(other)
-        again.mind.parts.reader.replies = ["hunter2"]
+        again.service.parts.reader.replies = ["hunter2"]
         assert await again.short(ASKED) is None
 
 
@@ -169,8 +169,8 @@ async def test_the_newest_answer_stands_and_the_earlier_is_shown(talk, store, re
     answer = await talk("How much does the kiln weigh?")
     assert (answer.short, [quote.source.id for quote in answer.earlier]) == ("41 kg", [2])
     assert await talk.short("How much did the kiln originally weigh?") == "38 kg"
-    assert (await talk.mind.ask("How much does the kiln weigh?", at=moment("2026-04-01"))).short == "38 kg"
-    assert (await talk.mind.ask("How much does the kiln weigh?", at=moment("2026-01-01"))).nearest == []
+    assert (await talk.service.ask("How much does the kiln weigh?", at=moment("2026-04-01"))).short == "38 kg"
+    assert (await talk.service.ask("How much does the kiln weigh?", at=moment("2026-01-01"))).nearest == []
 
 
 async def test_one_figure_is_not_given_for_a_total_or_a_span_of_time(talk, reader):
@@ -216,7 +216,7 @@ async def test_a_sentence_that_the_reasoner_has_weighed_overrules_no_inference(t
 @pytest.mark.parametrize("is_kept", [True, False])
 async def test_a_procedure_comes_whole(talk, store, is_kept):
     if is_kept:
-        await talk.mind.remember(RUNBOOK)
+        await talk.service.remember(RUNBOOK)
     else:
         await chat_on(store, "2026-03-01", "How do I restore the wiki?", RUNBOOK)
     answer = await talk("How do I restore the wiki?")
@@ -255,7 +255,7 @@ async def test_with_no_model_at_all_the_reasoner_answers_and_keywords_find_the_n
 
     workspace = workspace_over(store)
     workspace.embedder.embed = workspace.reranker.score = workspace.reader.read = fail
-    talk = Talk(workspace.mind)
+    talk = Talk(workspace.service)
     assert await talk.short("Tom is a cat.", PASSWORD, "Is Tom a cat?") == "yes"
     answer = await talk(ASKED)
     assert (answer.short, answer.nearest[0].text, answer.problems) == (None, PASSWORD, ["Gone."])
@@ -276,7 +276,7 @@ def served(workspace, **citation):
     model = ScriptedChat()
     model.is_server, model.reply = True, lambda _: json.dumps({"citations": [citation]})
     models = model, workspace.embedder, workspace.reranker
-    return Talk(Workspace(workspace.store, *models, workspace.settings).mind)
+    return Talk(Workspace(workspace.store, *models, workspace.settings).service)
 
 
 @pytest.mark.parametrize(
@@ -296,7 +296,7 @@ async def test_a_servers_citation_is_checked(workspace, said, answer, passage, q
     talk = served(workspace, answer=answer, passage=passage, quote=quote)
     found = await talk("Where did I meet Ada?")
     assert (found.short, [one.text for one in found.sources]) == (short, [said] if short else [])
-    (request,) = talk.mind.parts.model.unguarded.requests
+    (request,) = talk.service.parts.model.unguarded.requests
     assert f"[1] On 1 Mar 2026 the user wrote {json.dumps(said)}" in request.prompt
 
 
@@ -304,7 +304,7 @@ async def test_a_servers_citation_is_checked(workspace, said, answer, passage, q
 async def test_a_server_is_asked_whose_fact_it_has_cited(workspace, is_somebody_else, short):
     await chat_on(workspace.store, "2026-03-01", "My neighbour Sam is allergic to peanuts.")
     talk = served(workspace, answer="peanuts", passage=1, quote="allergic to peanuts")
-    model = talk.mind.parts.model.unguarded
+    model = talk.service.parts.model.unguarded
     cite = model.reply
     model.reply = lambda prompt: (
         cite(prompt) if "Passages:" in prompt else json.dumps({"is_somebody_else": is_somebody_else})

@@ -75,10 +75,10 @@ async def models():
 
 async def answer_after(models, told, question):
     async with open_store(":memory:") as store:
-        mind = models.over(store).mind
+        service = models.over(store).service
         for text in [*told, *ASIDES]:
-            await mind.remember(text)
-        answer = await mind.ask(question)
+            await service.remember(text)
+        answer = await service.ask(question)
     assert answer.problems == []
     return answer
 
@@ -123,7 +123,7 @@ async def test_a_working_chat_with_code_and_a_long_reply(models):
         "how do i rotate the signing key",
         f"To rotate the signing key:\n\n{steps}",
     )
-    talk = Talk(models.mind)
+    talk = Talk(models.service)
     assert await talk.short("what's our bucket's name?") == "grain-archive"
     assert await talk.short("what upload timeout did you recommend?") == "45 seconds"
     assert steps in await talk.short("How do I rotate the signing key?")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from memtui.errors import MemtuiError
-from memtui.memory.service import Mind
+from memtui.memory.service import MemoryService
 from memtui.memory.views import notes
 from memtui.models.server import ServerChat
 from memtui.writer.plan import Plan
@@ -29,12 +29,12 @@ def sent(server):
 
 async def all_that_leaves(served, server, topic, question):
     """Prompts for reading, talk and answers, a context block, notes, and what MCP's tools are given."""
-    talk, parts = Talk(served.mind), served.mind.parts
+    talk, parts = Talk(served.service), served.service.parts
     server.requests.clear()
     await talk(f"I thought about the {topic} today.", "thanks", f"summarize what you know about {topic}")
     await talk(question, "thanks", "Write me a short note.")
     assert len(server.requests) >= 3
-    outward = Mind(parts.outward)
+    outward = MemoryService(parts.outward)
     answer = await outward.ask(question)
     found = [
         sent(server),
@@ -54,7 +54,7 @@ async def test_what_is_private_or_forgotten_never_leaves(served, server, talk, h
     await talk(
         "Thistlewood is a counsellor.", "She is kind.", "Counsellors like tea.", "Who is a counsellor?"
     )
-    (derived,) = await talk.mind.listing.beliefs("Thistlewood likes tea")
+    (derived,) = await talk.service.listing.beliefs("Thistlewood likes tea")
     if hiding == "*private=1":
         await talk(f"*confirm={derived.id}")
     await talk(hiding)
@@ -64,7 +64,7 @@ async def test_what_is_private_or_forgotten_never_leaves(served, server, talk, h
 
 
 async def test_the_user_is_still_answered_from_what_is_private(served, server):
-    talk = Talk(served.mind)
+    talk = Talk(served.service)
     await talk(
         "*private=Thistlewood is a counsellor.", "*private=fwiw, my locker number, of all things, is 417"
     )
@@ -82,7 +82,7 @@ async def test_the_user_is_still_answered_from_what_is_private(served, server):
 
 async def test_a_private_change_does_not_bring_the_old_fact_back(talk):
     await talk("I live in Ghent.", "I moved to Oslo.", "*private=2")
-    outward = Mind(talk.mind.parts.outward)
+    outward = MemoryService(talk.service.parts.outward)
     assert (await outward.ask("Where do I live?")).short is None
     assert "Oslo" not in (await outward.ask("Where did I live before?")).text
     assert await talk.short("Where do I live?") == "Oslo"
@@ -93,7 +93,7 @@ async def test_a_closed_session_and_what_was_kept_from_it_never_leave(served, se
     await queue_up(
         workspace, ["Thistlewood is a counsellor.", "Is Thistlewood good?"], ["A counsellor helps."]
     )
-    await workspace.mind.remember("Thistlewood is a counsellor.", "message", 1)
+    await workspace.service.remember("Thistlewood is a counsellor.", "message", 1)
     if closing == "skipped":
         await workspace.queue.mark(1, "skipped")
     else:
@@ -101,15 +101,15 @@ async def test_a_closed_session_and_what_was_kept_from_it_never_leave(served, se
     assert "thistlewood" not in await all_that_leaves(served, server, "counsellor", "Who is a counsellor?")
     with pytest.raises(MemtuiError, match="private or skipped"):
         await served.ask_model(1, lambda status: None)
-    await served.mind.remember("Is Thistlewood good?", "message", 2)
+    await served.service.remember("Is Thistlewood good?", "message", 2)
     assert "Thistlewood" not in sent(server)
 
 
 async def test_the_source_and_the_echo_of_a_private_memory_stay_too(served, server, workspace):
     said = "I see Dr Thistlewood for counselling. I cycle there."
     await queue_up(workspace, [said, "Good luck with Thistlewood. Take a lock."])
-    await workspace.mind.remember("I see Dr Thistlewood for counselling.", "message", 1)
-    await workspace.mind.amend.set_private([1], is_private=True)
+    await workspace.service.remember("I see Dr Thistlewood for counselling.", "message", 1)
+    await workspace.service.amend.set_private([1], is_private=True)
     left = await all_that_leaves(served, server, "counselling", "Do I cycle there?")
     server.reply = lambda prompt: '{"memories": []}'
     await served.ask_model(1, lambda status: None)
@@ -118,13 +118,13 @@ async def test_the_source_and_the_echo_of_a_private_memory_stay_too(served, serv
 
 
 async def test_secrets_are_masked_in_prompts_and_notes(served, server, workspace):
-    talk = Talk(served.mind)
+    talk = Talk(served.service)
     await queue_up(
         workspace, [f"The wifi script, on port 8443, has\n{TOKEN}", "And Kettle99 is weak for wifi."]
     )
     await talk("My wifi password is Kettle99.", "The wifi is slow.")
     await talk("Which port has the wifi script?", "Is anything weak for wifi?", "thanks")
-    parts = served.mind.parts
+    parts = served.service.parts
     files = [line for form in (notes.as_markdown(parts, ()), notes.as_narsese(parts)) async for line in form]
     for left in (sent(server), (await notes.context_block(parts, "wifi")).text, "".join(files)):
         assert "slow" in left and "secret" in left
@@ -137,13 +137,13 @@ async def test_a_citation_of_a_masked_passage_gives_the_user_their_own_text(serv
     await queue_up(workspace, [f"the deploy token would be {TOKEN} btw"])
     citation = {"answer": "[secret]", "passage": 1, "quote": "the deploy token would be [secret] btw"}
     server.reply = lambda prompt: json.dumps({"citations": [citation]})
-    assert TOKEN in (await served.mind.ask("What is the deploy token?")).text
+    assert TOKEN in (await served.service.ask("What is the deploy token?")).text
     assert TOKEN not in sent(server)
 
 
 async def test_a_text_written_with_a_memory_that_is_now_private_goes_to_no_server(served, server, talk):
     await talk("Thistlewood keeps the lighthouse.")
-    server.reply = talk.mind.parts.model.unguarded.reply
+    server.reply = talk.service.parts.model.unguarded.reply
     started = await served.writer.start(Plan("the lighthouse", uses_memory=True, has_baseline=False))
     await served.writer.write(started, lambda event: None, one_segment=True)
     assert "Thistlewood" in sent(server)
@@ -187,7 +187,7 @@ async def test_mcp_is_given_no_secret_and_nothing_private(monkeypatch, tmp_path)
 
 async def test_a_key_marks_a_session_or_a_memory_and_the_form_keeps_one_as_private(workspace):
     await queue_up(workspace, ["I see a counsellor."])
-    await workspace.mind.remember("I like figs.")
+    await workspace.service.remember("I like figs.")
     async with using(workspace) as user:
         await user.press("P")
         await user.sees("This session is private")
@@ -201,6 +201,6 @@ async def test_a_key_marks_a_session_or_a_memory_and_the_form_keeps_one_as_priva
         await user.sees("You like plums")
         await user.press("P")
         await user.sees("Took the private mark from [2]")
-    assert [line async for line in notes.as_markdown(workspace.mind.parts, ())][-1].startswith(
+    assert [line async for line in notes.as_markdown(workspace.service.parts, ())][-1].startswith(
         "- I like plums"
     )

@@ -49,7 +49,7 @@ def test_a_purge_clears_copies_and_echoes_and_an_import_does_not_bring_them_back
 
 async def test_a_name_in_another_session_is_listed_and_left(workspace, store):
     await queue_up(workspace, ["Thistlewood recommended a book."], ["I see Dr Thistlewood every Monday."])
-    await workspace.mind.remember(KEPT)
+    await workspace.service.remember(KEPT)
     purged = await purging.purge(store, 1)
     assert [(copy.kind, copy.id) for copy in purged.copies] == [("message", 2), ("mention", 1)]
     await purging.clear_copies(store, purged)
@@ -59,7 +59,7 @@ async def test_a_name_in_another_session_is_listed_and_left(workspace, store):
 
 async def test_a_name_that_is_a_whole_topic_is_not_cleared(workspace, store):
     await queue_up(workspace, ["We run Postgres at home.", *(f"Postgres tip {n}" for n in range(40))])
-    await workspace.mind.remember("We run Postgres at home.")
+    await workspace.service.remember("We run Postgres at home.")
     purged = await purging.purge(store, 1)
     assert [copy.kind for copy in purged.copies] == ["message", "mention"]
 
@@ -88,7 +88,7 @@ async def test_a_file_keeps_its_other_bytes_and_one_that_has_gone_is_passed_over
     async with store.write() as db:
         for path in (notes, tmp_path / "gone.md"):
             await written_files.note(db, path, "text")
-    await workspace.mind.remember(KEPT)
+    await workspace.service.remember(KEPT)
     purged = await purging.purge(store, 1)
     assert [copy.name for copy in purged.copies] == [str(notes)]
     await purging.clear_copies(store, purged)

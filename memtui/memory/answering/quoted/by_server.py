@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from memtui.language import lexicon
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.quoted import checks
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.memory.replies import Answer
 from memtui.models.chat import ChatModel, Request, quoted, whole_reply
@@ -59,7 +59,7 @@ def question_prompt(inquiry: Inquiry, passages: Sequence[Passage]) -> str:
     return f"{_READING}\n\nPassages:\n{lines or '(none)'}\n\nQuestion: {quoted(inquiry.whole)}"
 
 
-async def read(model: ChatModel, inquiry: Inquiry, passages: Sequence[Passage]) -> list[Reading]:
+async def read(model: ChatModel, inquiry: Inquiry, passages: Sequence[Passage]) -> list[Candidate]:
     """The citations that are in their passages and pass the checks, oldest first."""
     reply = await structured(model, question_prompt(inquiry, passages), _Citations, max_tokens=900)
     cited = [(one, passages[one.passage - 1]) for one in reply.citations if 0 < one.passage <= len(passages)]
@@ -69,7 +69,7 @@ async def read(model: ChatModel, inquiry: Inquiry, passages: Sequence[Passage]) 
     return found[-1:] if inquiry.is_closed else distinct
 
 
-async def _is_anothers(model: ChatModel, inquiry: Inquiry, reading: Reading) -> bool:
+async def _is_anothers(model: ChatModel, inquiry: Inquiry, reading: Candidate) -> bool:
     """Where the sentence has another subject than the question, the model is asked about that alone."""
     if not inquiry.is_about_user or checks.question_of_another(inquiry, reading) is None:
         return False
@@ -83,7 +83,7 @@ def _described(passage: Passage) -> str:
     return f"On {date(passage.text.time)}{lead} {speaker} wrote {quoted(passage.surroundings)}"
 
 
-def _checked(inquiry: Inquiry, citation: _Citation, passage: Passage) -> Reading | None:
+def _checked(inquiry: Inquiry, citation: _Citation, passage: Passage) -> Candidate | None:
     answer, words = clean(citation.answer).strip(" ."), clean(citation.quote).rstrip(". ").split()
     # The model has seen a mask where the passage has a secret.
     spaced = r"\s+".join(map(re.escape, words)).replace(re.escape(MASK), ".+?")

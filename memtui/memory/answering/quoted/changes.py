@@ -14,7 +14,7 @@ from memtui.language.clause_spans import clauses_of
 from memtui.language.compound_nouns import fit_of
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.quoted import checks, selection
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.memory.search.calibration import stretch_of
 from memtui.models.embedded import Embedder
@@ -36,10 +36,10 @@ _CLAUSES, _FEWEST_WORDS = 3, 4
 class News:
     """What later passages say, oldest first."""
 
-    sure: list[Reading]
-    doubtful: list[Reading]
+    sure: list[Candidate]
+    doubtful: list[Candidate]
 
-    def against(self, answer: Reading) -> list[Passage]:
+    def against(self, answer: Candidate) -> list[Passage]:
         """The doubtful ones that come after an answer, and differ from it."""
         later = (one for one in self.doubtful if one.passage.order > answer.passage.order)
         return [one.passage for one in later if not selection.agree(one.answer, answer.answer)]
@@ -102,7 +102,7 @@ def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Passage) -> bool:
     return fit_of(", ".join([inquiry.core, *shared]), later.sentence) == "other"
 
 
-def weighed(earlier: str, readings: Sequence[Reading] | None, closeness: dict[Passage, float]) -> News:
+def weighed(earlier: str, readings: Sequence[Candidate] | None, closeness: dict[Passage, float]) -> News:
     """`readings` is None if no model could read the passages. The closest are then shown as they are."""
     ranked = sorted(readings or (), key=lambda one: one.passage.order)
     odds = {one: one.support + closeness.get(one.passage, 0) for one in ranked}
@@ -113,7 +113,7 @@ def weighed(earlier: str, readings: Sequence[Reading] | None, closeness: dict[Pa
     ]
     doubtful = [one for one in ranked if -_SHORT_OF_SURE <= odds[one] < 0]
     return News(
-        [one for one in ranked if odds[one] >= 0], doubtful + [Reading(p, p.span, "") for p in telling]
+        [one for one in ranked if odds[one] >= 0], doubtful + [Candidate(p, p.span, "") for p in telling]
     )
 
 

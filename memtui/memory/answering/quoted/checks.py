@@ -18,7 +18,7 @@ _CAPITALS = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)+")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Candidate:
     """An answer that a passage gives."""
 
     passage: Passage
@@ -48,11 +48,11 @@ class Reading:
         return min(start for start, _ in spans), max(stop for _, stop in spans)
 
 
-def checked(inquiry: Inquiry, passage: Passage, reply: str) -> Reading | None:
+def checked(inquiry: Inquiry, passage: Passage, reply: str) -> Candidate | None:
     """The reply in the source's own words. None unless the source states it, of whom the question asks."""
     if inquiry.is_closed:
         span = _asked_part(inquiry, passage)
-        return Reading(passage, span, reply) if _is_claimed(inquiry, passage, span[0]) else None
+        return Candidate(passage, span, reply) if _is_claimed(inquiry, passage, span[0]) else None
     found = located(inquiry, passage, reply)
     if found is None or not _is_claimed(inquiry, passage, found[0]):
         return None
@@ -60,20 +60,20 @@ def checked(inquiry: Inquiry, passage: Passage, reply: str) -> Reading | None:
     if _only_repeats(inquiry, answer) or _needs_working(inquiry, passage, found[0]):
         return None
     if inquiry.wants_count:
-        return Reading(passage, found, numerals.as_count(answer)) if numerals.has_amount(answer) else None
-    return Reading(passage, found, answer)
+        return Candidate(passage, found, numerals.as_count(answer)) if numerals.has_amount(answer) else None
+    return Candidate(passage, found, answer)
 
 
-def whole(inquiry: Inquiry, passage: Passage) -> Reading | None:
+def whole(inquiry: Inquiry, passage: Passage) -> Candidate | None:
     """The sentence itself as the answer, for when no model can read it."""
-    asked = Reading(passage, _asked_part(inquiry, passage), "")
+    asked = Candidate(passage, _asked_part(inquiry, passage), "")
     is_fit = has_names(inquiry, passage) and not is_question(passage.sentence)
     if is_fit and _is_claimed(inquiry, passage, asked.span[0]) and not question_of_another(inquiry, asked):
-        return Reading(passage, passage.span, passage.sentence)
+        return Candidate(passage, passage.span, passage.sentence)
     return None
 
 
-def question_of_another(inquiry: Inquiry, reading: Reading) -> str | None:
+def question_of_another(inquiry: Inquiry, reading: Candidate) -> str | None:
     """The question as asked of the subject of the answer's clause, if that may be somebody else."""
     text = reading.passage.text
     if text.is_assistants:

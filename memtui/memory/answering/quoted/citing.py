@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.memory.answering.quoted import selection
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.memory.answering.reasoned.wording import listed
 from memtui.memory.replies import Answer, Quote
@@ -14,7 +14,7 @@ from memtui.text import count_words
 _NEAREST = 3
 
 
-def quoted_answer(readings: Sequence[Reading], others: Sequence[Reading] = ()) -> Answer:
+def quoted_answer(readings: Sequence[Candidate], others: Sequence[Candidate] = ()) -> Answer:
     """Those of the `others` that were said before, and answer otherwise, are shown as earlier."""
     short = listed([one.answer for one in readings])
     quotes = [quote for one in readings for quote in _quotes_for(one)]
@@ -50,7 +50,7 @@ def _memories_in(quotes: Sequence[Quote]) -> list[Memory]:
     return list({one.source.id: one.source for one in quotes if isinstance(one.source, Memory)}.values())
 
 
-def _quotes_for(reading: Reading) -> list[Quote]:
+def _quotes_for(reading: Candidate) -> list[Quote]:
     """The sentences that hold the answer, and the typed line that their pronoun goes back to."""
     passage, lead = reading.passage, reading.passage.lead
     own = Quote(passage.text.source, *reading.sentences)

@@ -8,7 +8,7 @@ from math import log
 from memtui.language import voices
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.quoted import checks
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.models.embedded import Reader
 from memtui.spans import Span
@@ -26,7 +26,7 @@ _TINY = 1e-6
 _REJECTED = re.compile(r" (?:instead of|rather than) (?:(?:an?|the) )?([\w.+#-]*\w)(?: [A-Z]\w*)*")
 
 
-async def read(reader: Reader, inquiry: Inquiry, passages: Sequence[Passage]) -> list[Reading]:
+async def read(reader: Reader, inquiry: Inquiry, passages: Sequence[Passage]) -> list[Candidate]:
     """The answers that pass the checks, each with its support."""
     # The user gets a name only where that matters: in their own words, for a question about them.
     named = [one for one in passages if inquiry.is_about_user and not one.text.is_assistants]
@@ -45,11 +45,11 @@ class _Round:
         self._with_names = with_names
         self._question = voices.asked_in_third_person(inquiry.timeless) if with_names else inquiry.timeless
 
-    async def read(self, passages: Sequence[Passage]) -> list[Reading]:
+    async def read(self, passages: Sequence[Passage]) -> list[Candidate]:
         found = await (self._verdicts if self._inquiry.is_closed else self._answers)(passages)
         return [one for one in found if one.support > _HOPELESS and not await self._is_anothers(one)]
 
-    async def _answers(self, passages: Sequence[Passage]) -> list[Reading]:
+    async def _answers(self, passages: Sequence[Passage]) -> list[Candidate]:
         found = await self._checked_replies({one: self._in_setting(one) for one in passages})
         # Where its neighbours have led the reader astray, a relevant sentence gets a second try alone.
         answered = [one.passage for one in found]
@@ -65,14 +65,14 @@ class _Round:
             for one, (wide, narrow) in cases.items()
         ]
 
-    async def _checked_replies(self, texts: dict[Passage, str]) -> list[Reading]:
+    async def _checked_replies(self, texts: dict[Passage, str]) -> list[Candidate]:
         replies = await self._reader.read(
             self._question, list(map(self._without_the_rejected, texts.values()))
         )
         pairs = zip(texts, replies, strict=True)
         return list(filter(None, (checks.checked(self._inquiry, *pair) for pair in pairs)))
 
-    async def _verdicts(self, passages: Sequence[Passage]) -> list[Reading]:
+    async def _verdicts(self, passages: Sequence[Passage]) -> list[Candidate]:
         texts, found = list(map(self._in_setting, passages)), []
         chances = await self._reader.decide(self._question, texts)
         for passage, text, (yes, no) in zip(passages, texts, chances, strict=True):
@@ -85,7 +85,7 @@ class _Round:
                 found.append(replace(reading, support=support))
         return found
 
-    async def _is_anothers(self, reading: Reading) -> bool:
+    async def _is_anothers(self, reading: Candidate) -> bool:
         """Whether the sentence answers better when the question is asked of the sentence's own subject."""
         other = checks.question_of_another(self._inquiry, reading)
         if other is None:
@@ -97,7 +97,7 @@ class _Round:
         lead = _LEAD_OF_A_RELATION if voices.USER in other else _LEAD_OF_A_NOUN
         return for_other > 0 and for_other - for_asked > lead
 
-    def _case(self, reading: Reading, *, is_wide: bool) -> tuple[str, str]:
+    def _case(self, reading: Candidate, *, is_wide: bool) -> tuple[str, str]:
         """The text and the answer, as the reader is to weigh them."""
         passage = reading.passage
         text = (
@@ -120,6 +120,6 @@ class _Round:
         return _REJECTED.sub(lambda one: one[0] if one[1].casefold() in asked else "", text)
 
 
-def _for_its_place(reading: Reading) -> float:
+def _for_its_place(reading: Candidate) -> float:
     start, stop = reading.passage.span
     return _FOR_ITS_OWN_SENTENCE if start <= reading.span[0] < stop else 0

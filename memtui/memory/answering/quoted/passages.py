@@ -12,7 +12,7 @@ from memtui.language.pieces import sentences_of
 from memtui.memory.answering.quoted.withdrawing import withdrawn_parts
 from memtui.spans import Span
 from memtui.store.beliefs import claims
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
 from memtui.store.memories.memories import Memory
@@ -34,7 +34,7 @@ class Text:
     # The parts that give no answer: superseded, taken back by the user, or in Narsese.
     barred: Sequence[Span] = ()
     # Each claim that the reasoner has from it, after the span of its sentence.
-    claims: Sequence[tuple[Span, Held]] = ()
+    claims: Sequence[tuple[Span, StoredClaim]] = ()
 
     @property
     def document(self) -> int:
@@ -110,7 +110,7 @@ class Passage:
         return *self.text.order, self.place
 
     @property
-    def claims(self) -> list[Held]:
+    def claims(self) -> list[StoredClaim]:
         return [claim for (start, stop), claim in self.text.claims if start <= self.span[0] < stop]
 
     @cached_property
@@ -163,14 +163,14 @@ async def texts_of(db: Connection, documents: Iterable[int], *, with_superseded:
     return {text.document: text for text in texts}
 
 
-async def _corrected(db: Connection, held: Sequence[Held]) -> set[int]:
+async def _corrected(db: Connection, held: Sequence[StoredClaim]) -> set[int]:
     """The claims that never held, or may not have, since what ended them is withheld."""
     enders = await claims.with_ids(db, [claim.superseded_by for claim in held if claim.superseded_by])
     changes = {number for number, ender in enders.items() if not ender.is_correction}
     return {one.id for one in held if one.superseded_by and one.superseded_by not in changes}
 
 
-def _text_of(memory: Memory, held: Sequence[Held], ended: Sequence[Held]) -> Text:
+def _text_of(memory: Memory, held: Sequence[StoredClaim], ended: Sequence[StoredClaim]) -> Text:
     # A wrapped line is joined with a space, so this has the same offsets as the text.
     flat, spans = memory.text.replace("\n", " "), [(0, 0)]
     for sentence in prose_sentences(memory.text):

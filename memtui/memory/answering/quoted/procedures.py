@@ -7,7 +7,7 @@ from memtui.language.inquiry import Inquiry
 from memtui.language.mixed import prose_sentences
 from memtui.language.sentences import is_fence
 from memtui.memory.answering.quoted import checks
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.spans import Span
 from memtui.store.memories.memories import Memory
@@ -22,10 +22,10 @@ _SHORT = 1500
 _LONGEST_ASIDE = 4
 
 
-def procedure_in(inquiry: Inquiry, passages: Sequence[Passage]) -> Reading | None:
+def procedure_in(inquiry: Inquiry, passages: Sequence[Passage]) -> Candidate | None:
     """The newest of the best passages that have steps or code. None if there is no such passage."""
     found = [
-        Reading(passage, span, passage.text.body[slice(*span)])
+        Candidate(passage, span, passage.text.body[slice(*span)])
         for passage in passages
         if passage.relevance >= _LEAST_RELEVANCE and checks.has_names(inquiry, passage)
         if (span := _steps_round(passage)) and passage.text.holds(span) and not _only_asks(passage)

@@ -6,9 +6,9 @@ from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.quoted import changes, checks, citing, embedded_reading, selection
 from memtui.memory.answering.quoted.changes import News
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage, texts_of
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.replies import Answer
 from memtui.models.embedded import Reader
 from memtui.spans import Span
@@ -23,7 +23,7 @@ class PassageReader:
     """A server's model reads, until the question comes to depend on something that may not be sent."""
 
     def __init__(
-        self, parts: Parts, inquiry: Inquiry, at: float | None, problems: Problems, *, is_private: bool
+        self, parts: MemoryParts, inquiry: Inquiry, at: float | None, problems: Problems, *, is_private: bool
     ) -> None:
         self._parts = parts
         self._inquiry = inquiry
@@ -35,7 +35,7 @@ class PassageReader:
     def embedded(self) -> Reader | None:
         return None if self.uses_server else self._parts.reader
 
-    async def read(self, passages: Sequence[Passage]) -> list[Reading] | None:
+    async def read(self, passages: Sequence[Passage]) -> list[Candidate] | None:
         """The checked answers that the passages give. None if no model could read them."""
         if not passages:
             return []
@@ -52,7 +52,7 @@ class PassageReader:
                 return await embedded_reading.read(self.embedded, self._inquiry, passages)
         return None
 
-    async def news(self, words: str, later: Sequence[Passage], read: Sequence[Reading] = ()) -> News:
+    async def news(self, words: str, later: Sequence[Passage], read: Sequence[Candidate] = ()) -> News:
         """What later passages, and those that are read already, say against these earlier words."""
         own = [one for one in read if not one.passage.text.is_assistants]
         known = [one.passage for one in own]
@@ -71,7 +71,7 @@ class PassageReader:
 
 
 async def sendable(
-    parts: Parts, inquiry: Inquiry, at: float | None, passages: Sequence[Passage]
+    parts: MemoryParts, inquiry: Inquiry, at: float | None, passages: Sequence[Passage]
 ) -> list[Passage]:
     """Those of which all that a prompt shows may leave the machine."""
     documents = [part.text.document for one in passages for part in (one, one.lead) if part]

@@ -8,7 +8,7 @@ from memtui.language.inquiry import Inquiry
 from memtui.language.persons import from_reply
 from memtui.memory.answering.quoted import citing, selection
 from memtui.memory.answering.quoted.changes import News
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.memory.answering.reasoned.wording import listed
 from memtui.memory.replies import Answer, Quote
@@ -68,7 +68,7 @@ def is_stated(reasoned: Answer) -> bool:
     return all(belief.is_stated for belief in reasoned.beliefs)
 
 
-def _newest_change(inquiry: Inquiry, reasoned: Answer, news: News) -> Reading | None:
+def _newest_change(inquiry: Inquiry, reasoned: Answer, news: News) -> Candidate | None:
     # Another amount in the same unit settles what the reader is unsure of: 16mg is not 8mg.
     denials = [one for one in news.doubtful if one.answer == "no" and _has_other_amount(one, inquiry.core)]
     newest = max([*news.sure, *denials], key=lambda one: one.passage.order, default=None)
@@ -79,11 +79,11 @@ def _newest_change(inquiry: Inquiry, reasoned: Answer, news: News) -> Reading | 
     return None
 
 
-def _has_other_amount(reading: Reading, earlier: str) -> bool:
+def _has_other_amount(reading: Candidate, earlier: str) -> bool:
     old, new = (set(_MEASURE.findall(text)) for text in (earlier, reading.passage.sentence))
     return old.isdisjoint(new) and not {unit for _, unit in old}.isdisjoint(unit for _, unit in new)
 
 
-def _repeats(reading: Reading, reasoned: Answer) -> bool:
+def _repeats(reading: Candidate, reasoned: Answer) -> bool:
     is_cited = reading.passage.text.source in reasoned.support
     return not is_cited and selection.agree(reading.answer, reasoned.short or "")

@@ -10,7 +10,7 @@ from memtui.language import cues, lexicon
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.quoted.passages import Passage, Text, texts_of
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.store.memories import usage
 from memtui.store.memories.memories import SECONDS_IN_MIND, Memory
 from memtui.store.search import documents
@@ -39,7 +39,7 @@ _PRONOUN = re.compile(r"(?i)\b(?:he|she|it|they|him|her|them|his|its|their)\b")
 class Retrieval:
     """One question's search. When a model is missing, the other ways of finding carry on."""
 
-    def __init__(self, parts: Parts, inquiry: Inquiry, at: float | None, problems: Problems) -> None:
+    def __init__(self, parts: MemoryParts, inquiry: Inquiry, at: float | None, problems: Problems) -> None:
         self._parts = parts
         self._inquiry = inquiry
         self._at = at

@@ -8,7 +8,7 @@ from memtui.language import lexicon
 from memtui.language.compound_nouns import fit_of
 from memtui.language.inquiry import Inquiry, tells_of_earlier
 from memtui.memory.answering.quoted import checks
-from memtui.memory.answering.quoted.checks import Reading
+from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.store.memories.memories import Memory
 
@@ -58,12 +58,14 @@ def _is_kept_as(passage: Passage, memory: Memory) -> bool:
     return is_its_source and passage.sentence.rstrip(".!") in memory.text
 
 
-def well_supported(inquiry: Inquiry, readings: Sequence[Reading], ranked: Sequence[Passage]) -> list[Reading]:
+def well_supported(
+    inquiry: Inquiry, readings: Sequence[Candidate], ranked: Sequence[Passage]
+) -> list[Candidate]:
     """The most relevant first. `ranked` is all that was found, which each is judged beside."""
     relevances = [one.relevance for one in distinct(ranked)]
     crowd = min(_BARELY_RELEVANT, relevances[_READ - 1]) if len(relevances) >= _READ else -math.inf
 
-    def margin(reading: Reading) -> float:
+    def margin(reading: Candidate) -> float:
         relevance = reading.passage.relevance
         odds = reading.support - _FOR_EACH_POINT_BEHIND * (relevances[0] - relevance)
         odds -= _FOR_EACH_POINT_OF_LEAD * max(0.0, crowd + _LEAD_OVER_THE_CROWD - relevance)
@@ -76,7 +78,7 @@ def well_supported(inquiry: Inquiry, readings: Sequence[Reading], ranked: Sequen
     return _of_one_voice(inquiry, sorted(found, key=lambda one: -one.passage.relevance))
 
 
-def earliest(supported: Sequence[Reading]) -> Reading | None:
+def earliest(supported: Sequence[Candidate]) -> Candidate | None:
     """For a question about the past: the best answer if it tells of the past itself, and else the oldest.
 
     None if the only answer is one that is believed still.
@@ -93,7 +95,7 @@ def earliest(supported: Sequence[Reading]) -> Reading | None:
     )
 
 
-def standing(inquiry: Inquiry, readings: Sequence[Reading]) -> list[Reading]:
+def standing(inquiry: Inquiry, readings: Sequence[Candidate]) -> list[Candidate]:
     """The newest answer, after the earlier ones that hold beside it."""
     first, *later = sorted(readings, key=lambda one: one.passage.order)
     found = [first]
@@ -103,7 +105,7 @@ def standing(inquiry: Inquiry, readings: Sequence[Reading]) -> list[Reading]:
     return found
 
 
-def _of_one_voice(inquiry: Inquiry, readings: Sequence[Reading]) -> list[Reading]:
+def _of_one_voice(inquiry: Inquiry, readings: Sequence[Candidate]) -> list[Candidate]:
     """The user's answers or one of the assistant's, which neither replace each other nor the user's."""
     replies = [one for one in readings if one.passage.text.is_assistants]
     reply = max(replies, key=lambda one: one.support + one.passage.relevance / 2, default=None)
@@ -118,7 +120,7 @@ def _of_one_voice(inquiry: Inquiry, readings: Sequence[Reading]) -> list[Reading
     return [reply] if is_replys else own
 
 
-def adds_to(inquiry: Inquiry, later: Reading) -> bool:
+def adds_to(inquiry: Inquiry, later: Candidate) -> bool:
     """Whether a later answer holds beside the earlier ones, and does not replace them."""
     sentence = later.passage.sentence
     if inquiry.wants_several or (inquiry.may_have_several and _ADDS.search(sentence)):

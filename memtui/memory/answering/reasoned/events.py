@@ -16,7 +16,7 @@ from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import evidence_for
 from memtui.memory.replies import Answer
 from memtui.store.beliefs import claims, events
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.beliefs.inputs import StoredInputs
 from memtui.store.connection import Connection
 from ona.beliefs import Belief
@@ -80,7 +80,7 @@ def _key(term: Term) -> str:
     return term.atoms()[0].text
 
 
-def _involves(claim: Held, question: Question, selves: list[Term]) -> bool:
+def _involves(claim: StoredClaim, question: Question, selves: list[Term]) -> bool:
     parts = rivals.split(claim.statement)
     if parts is None:
         return question.agent is None and question.patient is None
@@ -104,7 +104,7 @@ def _is_deed(statement: Term) -> bool:
     return not is_quality and not lexicon.PREPOSITIONS.issuperset(words)
 
 
-def _names(claim: Held, question: Question, selves: list[Term]) -> Wording:
+def _names(claim: StoredClaim, question: Question, selves: list[Term]) -> Wording:
     """Narsese has no articles, so the question's own words are used for what it names."""
     wording = wording_for("noun", SELF, [_key(selves[1]), "singular"]) if len(selves) > 1 else {}
     for noun in filter(None, (question.agent, question.patient)):

@@ -15,7 +15,7 @@ from memtui.memory.answering.reasoned import scales
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import evidence_for
 from memtui.store.beliefs import claims
-from memtui.store.beliefs.claims import Held
+from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from ona import truth
 from ona.beliefs import Belief, derive
@@ -199,7 +199,7 @@ class Implications:
                     return _derived(EXCLUSION, pattern, belief)
         return []
 
-    async def _last_word_on(self, statement: Term) -> Held | None:
+    async def _last_word_on(self, statement: Term) -> StoredClaim | None:
         """If the statement was superseded, the claim that has come to stand in its place."""
         filed = await claims.matching(self._db, [statement], in_force_only=False)
         ended = [claim for claim in filed if claim.statement == statement and claim.superseded_by]

@@ -14,7 +14,7 @@ from memtui.memory.answering.reasoned.implied import is_implied
 from memtui.memory.answering.reasoned.wording import reasoned
 from memtui.memory.beliefs import table
 from memtui.memory.beliefs.synonyms import Merger
-from memtui.memory.parts import Parts
+from memtui.memory.parts import MemoryParts
 from memtui.memory.replies import Answer
 from memtui.models.chat import ModelError
 from memtui.store.beliefs import beliefs, words
@@ -29,7 +29,13 @@ class Reasoning:
     """With `at`, it reasons over the memories as they stood then."""
 
     def __init__(
-        self, parts: Parts, agent: Agent, merger: Merger, text: str, question: Question, at: float | None
+        self,
+        parts: MemoryParts,
+        agent: Agent,
+        merger: Merger,
+        text: str,
+        question: Question,
+        at: float | None,
     ) -> None:
         self._parts = parts
         # The present agent has learned from later events.
