@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtui.errors import MemtuiError
 from memtui.evals.cases import Asked, Exam, Expected, Said, text_of
-from memtui.language.vocabulary import words
+from memtui.language.lexicon import words
 
 _UNKNOWN = re.compile(r"i don.?t know")
 _NOT_COUNTED = words("a an the to of in on at for with by from and because so that is are was were it")

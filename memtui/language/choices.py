@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memtui.language import lexicon
-from memtui.language.vocabulary import words
+from memtui.language.lexicon import words
 
 _YES = words("y yes yeah yea yep yup sure ok okay right correct confirm confirmed exactly ahead do course")
 _NO = words("n no nope nah not never none neither cancel stop keep leave")

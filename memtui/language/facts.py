@@ -1,15 +1,47 @@
-"""What a clause says, before it is given a truth value."""
+"""Typed facts: what a clause says, who says it and how, before it is given a truth value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
+from memtui.claims import Bearing
 from memtui.language import lexicon
-from memtui.language.nouns import atom_of
-from memtui.language.referents import Noun
+from memtui.language.referents import Noun, atom_of
 from memtui.language.to_english import Wording, be_forms, in_words, wording_for
-from memtui.language.verbs import Verb
+from memtui.language.verbs import Tense, Verb
 from ona.terms import PROPERTIES, Term, atom, compound, inheritance, relation
+from ona.truth import Truth
 
 WHEN, WHERE, WHY, HOW, HOW_MANY = "when", "where", "because", "how", "how_many"
+PROBABLY, THINKING, MAYBE = 0.7, 0.6, 0.4
+
+Mood = Literal["stated", "wished", "supposed", "reported", "asked", "unclear"]
+# Where two cues differ, the later in this order wins: "Actually I like figs too" corrects nothing.
+_BEARINGS = ("states", "changes", "corrects", "only", "adds")
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """How a clause is put: in what mood, how surely, and how it bears on what was said before."""
+
+    force: Bearing = "states"
+    frequency: float = 1.0
+    confidence: float = Truth().confidence
+    mood: Mood = "stated"
+
+    def truth(self, is_negative: bool) -> Truth:
+        return Truth(1 - self.frequency if is_negative else self.frequency, self.confidence)
+
+    def __and__(self, other: "Frame") -> "Frame":
+        return Frame(
+            max(self.force, other.force, key=_BEARINGS.index),
+            min(self.frequency, other.frequency),
+            min(self.confidence, other.confidence),
+            self.mood if other.mood == "stated" else other.mood,
+        )
+
+
+PLAIN = Frame()
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +51,14 @@ class Predicate:
     term: Term
     wording: Wording
     target: Noun | None = None
-    # True of "is Ada" and "is my sister", which say who the subject is and not what it is like.
-    is_identity: bool = False
     words: frozenset[str] = frozenset()
-    # For "is my boss": my boss.
-    role: Noun | None = None
+    # For "is a cat", "is Ada" and "is my boss": the noun.
+    kind: Noun | None = None
+
+    @property
+    def is_identity(self) -> bool:
+        """True of "is Ada" and "is my sister", which say who the subject is and not what it is like."""
+        return self.kind is not None and not self.kind.member
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +75,24 @@ class Fact:
     subject: Noun
     predicate: Predicate
     is_negative: bool = False
-    is_event: bool = False
+    tense: Tense = "present"
+    # Its time and its quantity are among these.
     details: tuple[Detail, ...] = ()
+    frame: Frame = PLAIN
+    speaker: Literal["user", "other"] = "user"
+    # For a rule: what must hold for it to hold.
+    conditions: tuple["Fact", ...] = ()
     is_change: bool = False
     # Implied rather than said, as that a black cat is a cat.
     is_aside: bool = False
     # It ends what is believed, if anything is, and is not worth believing itself.
     only_ends: bool = False
     # It stands and falls with the fact before it.
-    is_detail: bool = False
+    is_follower: bool = False
+
+    @property
+    def is_event(self) -> bool:
+        return self.tense in ("happened", "ongoing")
 
     @property
     def statement(self) -> Term:
@@ -57,14 +101,19 @@ class Fact:
         return relation(self.subject.term, self.predicate.term, self.predicate.target.term)
 
     @property
+    def nouns(self) -> list[Noun]:
+        predicate = self.predicate
+        nouns = [self.subject, predicate.target, predicate.kind, *(detail.value for detail in self.details)]
+        return [noun for noun in nouns if noun]
+
+    @property
     def wording(self) -> Wording:
         target = noun_wording(self.predicate.target) if self.predicate.target else {}
         return noun_wording(self.subject) | target | self.predicate.wording
 
     @property
     def words(self) -> frozenset[str]:
-        nouns = [self.subject, self.predicate.target, *(detail.value for detail in self.details)]
-        return self.predicate.words.union(*(noun.words for noun in nouns if noun))
+        return self.predicate.words.union(*(noun.words for noun in self.nouns))
 
     def detail_wording(self, detail: Detail) -> Wording:
         fact, value = self, detail.value
@@ -91,27 +140,24 @@ def detail_statement(statement: Term, link: str, value: Term) -> Term:
 
 
 def noun_wording(noun: Noun) -> Wording:
-    return wording_for("noun", noun.term, [noun.text, "plural" if noun.is_plural else "singular"]) | (
-        wording_for("predicate", noun.term, be_forms(noun.member or noun.text, noun.text))
-    )
+    as_noun = wording_for("noun", noun.term, [noun.text, "plural" if noun.is_plural else "singular", noun.sort])
+    return as_noun | wording_for("predicate", noun.term, be_forms(noun.member or noun.text, noun.text))
 
 
-def verb_predicate(verb: Verb, links: list[str], target: Noun | None) -> Predicate:
+def verb_predicate(verb: Verb, links: Sequence[str], target: Noun | None = None) -> Predicate:
     """`links` are the particles, prepositions and adjectives between the verb and its target."""
-    name = atom_of(verb.name() + links)
+    name = atom_of([*verb.name(), *links])
     # One goes to work, but one goes home.
-    links = [] if links == ["to"] and target and target.text == "home" else links
+    links = [] if list(links) == ["to"] and target and target.core == ("home",) else links
     term = name if target else compound(PROPERTIES, name)
     # Once it is general evidence, what happened is worded as what happens.
     usual = replace(verb, tense="present") if verb.is_event else verb
     wording = wording_for("verb" if target else "predicate", term, usual.forms(*links))
     if verb.is_event:
-        wording |= wording_for("did", term, verb.forms(*links))
+        wording |= wording_for("did", term, verb.forms(*links)) | wording_for("tense", term, [verb.tense])
     classes = [(word, "ADJ") for word in links] if verb.lemma == "be" else [(verb.lemma, "VERB")]
-    return Predicate(term, wording, target, words=lexicon.common_words(classes))
+    return Predicate(term, wording, target, lexicon.common_words(classes))
 
 
 def kind_predicate(kind: Noun) -> Predicate:
-    is_owned = kind.head and (kind.spoken[:1] in (("my",), ("our",)) or "'s " in kind.text)
-    role = kind if is_owned and not kind.is_plural else None
-    return Predicate(kind.term, noun_wording(kind), is_identity=not kind.member, words=kind.words, role=role)
+    return Predicate(kind.term, noun_wording(kind), words=kind.words, kind=kind)

@@ -64,8 +64,8 @@ def _verb(term: Term) -> Wording:
     if not lemmas:
         return {}
     links = links or _LINKS.get(lemmas[0], [])
-    return wording_for("verb", term, Verb(lemmas[0], ()).forms(*links)) | wording_for(
-        "did", term, Verb(lemmas[0], (), "happened").forms(*links)
+    return wording_for("verb", term, Verb(lemmas[0]).forms(*links)) | wording_for(
+        "did", term, Verb(lemmas[0], "happened").forms(*links)
     )
 
 
@@ -86,4 +86,4 @@ def _past_forms(forms: Forms) -> Forms:
     verb, _, rest = forms[1].partition(" ")
     if verb == "are":
         return be_forms(forms[0].partition(" ")[2], rest, is_past=True)
-    return Verb(verb, (), "past").forms(rest) if lexicon.is_bare_verb(verb) else forms
+    return Verb(verb, "past").forms(rest) if lexicon.is_bare_verb(verb) else forms

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from memtui.language import lexicon
 from memtui.language.glosses import words_in
-from memtui.language.nouns import atom_of
-from memtui.language.referents import SELF
+from memtui.language.referents import SELF, atom_of
 from ona.terms import CONDITIONALS, JUNCTIONS, NEGATION, PREDICTION, Term
 from ona.variables import replace
 

@@ -1,7 +1,6 @@
 """What is known of English words: the closed classes here, and the open ones from LemmInflect."""
 
 import asyncio
-import builtins
 import importlib
 import re
 import sys
@@ -11,9 +10,14 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from memtui.language.names import SOFTWARE
+from memtui.language import numerals
 from memtui.language.sentences import without_inner_stops
-from memtui.language.vocabulary import NUMBERS, words
+from memtui.language.word_classes import is_a
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
 
 BE = words("am is are was were")
 MODALS = words("can could may might must shall should will would")
@@ -27,13 +31,15 @@ PREPOSITIONS = PLACE_PREPOSITIONS | words(
     """about after against around as before between by during for from into of onto over since than through
     to until with without"""
 )
+PARTICLES = words("up down out off away back")
+# The places that take no article, as in "at home".
+BARE_PLACES = words("home work school bed hospital prison town church")
+INDEFINITES = words("someone somebody something anyone anybody anything everyone everybody everything")
 # Leaving one of these out does not change what is claimed.
 EMPHASIS = words(
     """always really still very quite truly definitely certainly indeed extremely already just currently
     recently"""
 )
-# A phrase that holds one of these is more than a phrase.
-CLAUSE_WORDS = (AUXILIARIES - {"do", "have"}) | words("not but that if because so when while or who which")
 FUNCTION_WORDS = (
     AUXILIARIES
     | QUESTION_WORDS
@@ -102,7 +108,7 @@ def is_content_word(token: str) -> bool:
 
 
 def is_number(token: str) -> bool:
-    return token.isdigit() or token.lower() in NUMBERS
+    return token.isdigit() or (numerals.as_count(token).isdigit() and not token.endswith(("st", "nd", "th", "rd")))
 
 
 def article(word: str) -> str:
@@ -122,6 +128,7 @@ def _dictionary() -> Any:
         lemminflect = _imported_without_spacy()
         lemminflect.getAllLemmas("x")
         lemminflect.getInflection("x", "NNS")
+        is_a("x", "person", "animal", "first name", "abstract")
     return lemminflect
 
 
@@ -129,18 +136,17 @@ def _imported_without_spacy() -> Any:
     """LemmInflect imports spaCy if it can, which takes seconds, and only to extend it."""
     if "spacy" in sys.modules:
         return importlib.import_module("lemminflect")
-    original = builtins.__import__
-
-    def refusing_spacy(name: str, *rest: Any, **options: Any) -> Any:
-        if name == "spacy":
-            raise ImportError(name)
-        return original(name, *rest, **options)
-
-    builtins.__import__ = refusing_spacy
+    sys.meta_path.insert(0, refusal := _SpacyRefusal())
     try:
         return importlib.import_module("lemminflect")
     finally:
-        builtins.__import__ = original
+        sys.meta_path.remove(refusal)
+
+
+class _SpacyRefusal:
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "spacy":
+            raise ImportError(name)
 
 
 async def load_dictionary() -> None:
@@ -190,6 +196,36 @@ def irregular_forms(word: str) -> list[str]:
     return list(dict.fromkeys([word, *(form for form in forms if not form.endswith("ed"))]))
 
 
+def is_finite(word: str) -> bool:
+    """Whether it may be a verb that has a singular subject."""
+    return word in AUXILIARIES or bool(verb_lemmas(word, "VBZ") or verb_lemmas(word, "VBD"))
+
+
+def number_of_verb(word: str, tag: str) -> bool | None:
+    """Whether its subject is plural, or None if it does not show."""
+    if word in AUXILIARIES:
+        return {"are": True, "were": True, "do": True, "have": True}.get(word, False if word.endswith("s") else None)
+    return {"VBZ": False, "VBP": True, "VB": True}.get(tag)
+
+
+def is_known(word: str) -> bool:
+    return word in FUNCTION_WORDS or _is_in_class(word, "NOUN") or bool(lemmas(word))
+
+
+def is_noun(word: str) -> bool:
+    """Also true of a word that is not in the dictionary."""
+    return not lemmas(word) or "NOUN" in lemmas(word)
+
+
+def is_name(word: str) -> bool:
+    """People do not type capitals reliably, so a word that no dictionary has is taken for a name."""
+    return not word.islower() or not (is_known(word) or is_a(word, "person", "animal", "abstract"))
+
+
+def is_uncountable(word: str) -> bool:
+    return word in _dictionary().getAllInflections(word, "NOUN").get("NNS", ())[:1]
+
+
 def is_quality(word: str) -> bool:
     return "ADJ" in lemmas(word)
 
@@ -224,8 +260,6 @@ def singular(word: str) -> str:
         return _IRREGULAR_PLURALS[word]
     if nouns := lemmas(word).get("NOUN"):
         return nouns[0]
-    if word in SOFTWARE:
-        return word
     if len(word) < 4 or not word.isalpha() or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word
     return re.sub(r"(?<=[sxz])es$|(?<=[cs]h)es$|s$", "", re.sub(r"(?<=..[^aeiou])ies$", "y", word), count=1)

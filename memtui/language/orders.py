@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from memtui.language import lexicon
-from memtui.language.vocabulary import PARTICLES
+from memtui.language.lexicon import PARTICLES
 
 _PLEASE = r"please|pl[sz]|kindly"
 _ASIDE = (

@@ -3,56 +3,101 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
-from memtui.language import names
-from memtui.language.vocabulary import MEN, PEOPLE, PETS, WOMEN
+from memtui.language.to_english import Sort
+from memtui.language.word_classes import WordClass, is_a
 from ona.terms import INSTANCES, Term, atom, compound
 
-GAP = "?"
+if TYPE_CHECKING:
+    from memtui.language.facts import Fact
+
 UNKNOWN = atom("?1")
 # English atoms are lower case, so these cannot be mistaken for a word.
 USER, WE, ANY = atom("USER"), atom("WE"), atom("ANY")
 SELF = compound(INSTANCES, atom("SELF"))
 
 _SENTENCES_IN_MIND = 3
-# Whom each pronoun cannot mean.
-_GENDERS = dict.fromkeys(("he", "him", "his"), WOMEN | names.OF_WOMEN)
-_GENDERS |= dict.fromkeys(("she", "her"), MEN | names.OF_MEN)
+# Whom each pronoun cannot mean, as a noun and as a name.
+_RULED_OUT: dict[str, tuple[WordClass, WordClass]] = {
+    **dict.fromkeys(("he", "him", "his"), ("female", "female name")),
+    **dict.fromkeys(("she", "her"), ("male", "male name")),
+}
 _PLURAL = frozenset({"they", "them", "their"})
-PRONOUNS = frozenset({*_GENDERS, *_PLURAL, "it", "its"})
+PRONOUNS = frozenset({*_RULED_OUT, *_PLURAL, "it", "its"})
+# These characters mean something in Narsese. Look-alikes keep C# apart from C.
+_SAFE_IN_ATOMS = str.maketrans("#:/", "♯∶∕")
+
+
+def atom_of(words: Sequence[str]) -> Term:
+    return atom("_".join(words).lower().translate(_SAFE_IN_ATOMS))
 
 
 @dataclass(frozen=True, slots=True)
 class Noun:
+    """A thing or a kind. "Cats" is the kind `cat`, and "the cat" is a particular one, `{cat}`."""
+
     term: Term
+    # As it is said to the user.
     text: str
+    sort: Sort = "words"
     is_plural: bool = False
+    # Its words without a determiner or an owner.
+    core: tuple[str, ...] = ()
+    # The common noun that it is built on, in the singular. A name has none.
+    head: str = ""
+    owner: "Noun | None" = None
+    count: str = ""
     # For a kind: how one member is named, as in "a cat".
     member: str = ""
     # For "black cat": the wider kind, "cat".
     wider: "Noun | None" = None
-    # The common noun that it is built on, in the singular. A name has none.
-    head: str = ""
-    # The words that name it again.
-    spoken: tuple[str, ...] = ()
     # Its common words, each after its part of speech. Only these may be merged with a synonym.
     words: frozenset[str] = frozenset()
-    count: str = ""
     # For "my sister Ada": my sister.
     title: "Noun | None" = None
     # For "a cat named Tom": Tom.
-    name: "Noun | None" = None
+    names: tuple["Noun", ...] = ()
+    # For "the one who leads the audit": that somebody leads the audit.
+    description: "Fact | None" = None
+    # Whether it has an "I" or a "my" in it, which is the user only in the user's own words.
+    is_first_person: bool = False
 
     @property
     def is_name(self) -> bool:
-        return bool(self.spoken) and not self.head
+        return self.sort == "name"
 
     @property
     def may_be_someone(self) -> bool:
-        return self.is_name or self.head in PEOPLE or self.head in PETS
+        return self.is_name or is_a(self.head, "person", "animal")
+
+    @property
+    def spoken(self) -> tuple[str, ...]:
+        """The words with which the user would name it again. Empty if a pronoun cannot mean it."""
+        if self.owner:
+            own = {USER: ("my",), WE: ("our",), SELF: ("your",)}.get(self.owner.term)
+            return (*(own or (*self.owner.spoken[:-1], f"{self.owner.spoken[-1]}'s")), *self.core)
+        return ("the", *self.core) if self.sort in ("definite", "indefinite") else self.core
+
+    def possessing(self, thing: "Noun") -> "Noun | None":
+        """The thing as this one's: "my cat" for I and "a cat"."""
+        if not (self.spoken or self.sort == "speaker"):
+            return None
+        is_first = self.is_first_person or thing.is_first_person
+        owned = replace(thing, sort="owned", owner=self, member="", wider=None, is_first_person=is_first)
+        own = {USER: "your", WE: "our", SELF: "my"}.get(self.term) or f"{self.as_known().text}'s"
+        return replace(owned, term=atom_of(owned.spoken), text=" ".join([own, *thing.core]))
+
+    def as_known(self) -> "Noun":
+        """What came as "a car" is "the car" from then on."""
+        if self.sort != "indefinite":
+            return self
+        return replace(self, text=" ".join(self.spoken), sort="definite", count="", names=())
 
 
-ME = Noun(USER, "you", True)
+ME = Noun(USER, "you", "speaker", True, is_first_person=True)
+ANYONE = Noun(atom("$1"), "something")
+WHAT = Noun(UNKNOWN, "what")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +120,12 @@ class Discourse:
     now: float = field(default_factory=time.time)
     # The newest first.
     mentions: tuple[Mention, ...] = ()
-    # What "someone", "it" and "they" stand for inside a rule.
-    anyone: Noun | None = None
+    # Inside a rule, "someone", "it" and "they" stand for anyone.
+    is_general: bool = False
     # The subject of the clause that is being read, whom "his" and "her" mean before anyone else.
     subject: Noun | None = None
-    # The last clause, which "No, Rome" corrects the end of.
-    last_words: tuple[str, ...] = ()
+    # What was said last, which "No, Rome" corrects the end of.
+    last: "Fact | None" = None
 
     def after(self, mention: Mention) -> "Discourse":
         if not any(noun.spoken for noun in (*mention.subjects, *mention.objects, *mention.places)):
@@ -88,12 +133,12 @@ class Discourse:
         return replace(self, mentions=(mention, *self.mentions[: _SENTENCES_IN_MIND - 1]))
 
     def blank(self) -> "Discourse":
-        return replace(self, mentions=(), last_words=())
+        return replace(self, mentions=(), last=None)
 
     def meant_by(self, pronoun: str) -> list[Noun]:
         """Empty when nothing fits, or when two things fit equally well."""
-        if self.anyone is not None:
-            return [self.anyone]
+        if self.is_general:
+            return [ANYONE]
         for mention in self.mentions:
             subjects, objects, places = (
                 [noun for noun in nouns if noun.spoken]
@@ -101,10 +146,10 @@ class Discourse:
             )
             if pronoun in _PLURAL:
                 fitting = _several(subjects) or _several(objects)
-            elif pronoun in _GENDERS:
-                fitting = [n for n in subjects + objects if _may_be(n, pronoun)]
+            elif pronoun in _RULED_OUT:
+                fitting = [noun for noun in subjects + objects if _may_be(noun, pronoun)]
             else:
-                fitting = _things(subjects) or _things(objects) or _named_things(subjects, objects, places)
+                fitting = _things(subjects) or _things(objects) or _named_things(subjects, objects + places)
             if fitting:
                 return fitting if pronoun in _PLURAL or len(fitting) == 1 else []
         return []
@@ -113,14 +158,14 @@ class Discourse:
         own = Discourse(mentions=(Mention((self.subject,)),)).meant_by(pronoun) if self.subject else []
         return own or self.meant_by(pronoun)
 
-    def owned(self, core: Sequence[str]) -> Noun | None:
+    def known_as(self, core: Sequence[str]) -> Noun | None:
         """Whose or which thing "the cat" is, if one was just spoken of."""
         ending = tuple(word.lower() for word in core)
         for mention in self.mentions:
             for noun in (*mention.subjects, *mention.objects, *mention.places):
-                if noun.head and not noun.member and noun.spoken[-len(ending) :] == ending:
-                    is_fuller = len(noun.spoken) > len(ending) + 1 and ending[-1] == noun.head
-                    return noun if noun.spoken[0] != "the" or is_fuller else None
+                if noun.head and not noun.member and noun.core[-len(ending) :] == ending:
+                    is_fuller = noun.sort == "definite" and noun.core != ending and ending[-1] == noun.head
+                    return noun if noun.owner or is_fuller else None
         return None
 
 
@@ -129,15 +174,18 @@ def _several(nouns: list[Noun]) -> list[Noun]:
 
 
 def _may_be(noun: Noun, pronoun: str) -> bool:
-    words = {noun.head or noun.spoken[0].lower(), noun.title.head if noun.title else ""}
-    return noun.may_be_someone and not noun.is_plural and words.isdisjoint(_GENDERS[pronoun])
+    as_noun, as_name = _RULED_OUT[pronoun]
+    is_other_sex = is_a((noun.title or noun).head, as_noun) or (
+        noun.is_name and is_a(noun.core[0].lower(), as_name)
+    )
+    return noun.may_be_someone and not noun.is_plural and not is_other_sex
 
 
 def _things(nouns: list[Noun]) -> list[Noun]:
-    return [noun for noun in nouns if noun.head and noun.head not in PEOPLE and not noun.is_plural]
+    return [noun for noun in nouns if noun.head and not is_a(noun.head, "person") and not noun.is_plural]
 
 
-def _named_things(subjects: list[Noun], objects: list[Noun], places: list[Noun]) -> list[Noun]:
+def _named_things(subjects: list[Noun], others: list[Noun]) -> list[Noun]:
     """In "Ada works at Acme. It is small", a name that is not the subject's is the likelier thing."""
-    others = [noun for noun in objects + places if not noun.is_plural and noun.head not in PEOPLE]
-    return others or [noun for noun in subjects if noun.is_name]
+    things = [noun for noun in others if not noun.is_plural and not is_a(noun.head, "person")]
+    return things or [noun for noun in subjects if noun.is_name]

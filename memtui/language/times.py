@@ -4,7 +4,8 @@ import re
 import time
 from collections.abc import Sequence
 
-from memtui.language.vocabulary import NUMBERS, words
+from memtui.language.lexicon import is_number, words
+from memtui.language.numerals import as_count
 from memtui.text import date
 
 WEEKDAYS_IN_ORDER = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -31,7 +32,7 @@ _YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d")
 
 def grain(phrase: Sequence[str]) -> str:
     """How fine a time the words name: clock, part of day, day, month, year or span. Empty if none."""
-    lowered = [str(NUMBERS.get(word.lower(), word.lower())) for word in phrase]
+    lowered = [_in_digits(word.lower()) for word in phrase]
     if _CLOCK.fullmatch(" ".join(lowered)):
         return "clock"
     grains = [_grain_of(word) for word in lowered if word not in _FILLERS or word in DAYS_FROM_NOW]
@@ -58,6 +59,16 @@ def _grain_of(word: str) -> str:
     return next((name for name, members in named.items() if singular in members), "")
 
 
+def _in_digits(word: str) -> str:
+    return as_count(word) if is_number(word) else word
+
+
+def is_recurring(phrase: Sequence[str]) -> bool:
+    """True of "on Mondays", "every week" and "at night"."""
+    is_plural = phrase[-1].endswith("s") and phrase[-1] != "christmas"
+    return is_plural or phrase[0] in _REGULARLY | PARTS_OF_DAY | {"every", "each"}
+
+
 def year_in(phrase: Sequence[str]) -> int | None:
     return next((int(word) for word in phrase if _YEAR.fullmatch(word)), None)
 
@@ -72,6 +83,6 @@ def anchored(phrase: Sequence[str], now: float) -> tuple[list[str], str]:
             *(word for word in lowered[1:] if word != ","),
         ], f"{text} ({date(day)})"
     is_relative = lowered[0] in ("last", "next", "this") or "ago" in lowered
-    name = re.sub(r"(?<=\d) ?([ap])\.?m\b", r" \1m", " ".join(str(NUMBERS.get(w, w)) for w in lowered))
+    name = re.sub(r"(?<=\d) ?([ap])\.?m\b", r" \1m", " ".join(map(_in_digits, lowered)))
     core = [word for word in name.split() if word not in ("the", ",", "o'clock")]
     return core, f"{text} (as of {date(now)})" if is_relative else text

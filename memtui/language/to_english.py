@@ -22,9 +22,11 @@ from ona.terms import (
 # Singular, plural, negative singular, negative plural.
 Forms = list[str]
 Wording = dict[str, list[str]]
-# A noun has its text and its number, and an occasion its clause and that clause denied. The others have
-# `Forms`: a predicate's and a verb's in general, and under "did" as something that happened.
-Role = Literal["noun", "occasion", "predicate", "verb", "did"]
+# A noun has its text, its number and its `Sort`, an occasion its clause and that clause denied, and an event
+# its tense. The others have `Forms`: a predicate's and a verb's in general, and under "did" as it happened.
+Role = Literal["noun", "occasion", "tense", "predicate", "verb", "did"]
+# As in: Ada, cats, the cat, a cat, my cat, tea, I, Friday, 5 kg, and words that are kept whole.
+Sort = Literal["name", "kind", "definite", "indefinite", "owned", "stuff", "speaker", "time", "amount", "words"]
 
 _JOINED = {CONJUNCTION: "{} and {}", SEQUENCE: "{} and then {}", IMPLICATION: "if {}, {}"}
 _JOINED[PREDICTION] = "when {}, {}"
@@ -34,6 +36,21 @@ _TO_BE = {"you": {"is": "are", "was": "were"}, "I": {"is": "am", "was": "was"}}
 
 def wording_for(role: Role, term: Term, forms: list[str]) -> Wording:
     return {f"{role} {term}": forms}
+
+
+def sort_of(term: Term, wording: Wording) -> str:
+    text, *rest = wording.get(f"noun {term}", ["", "", ""])
+    if len(rest) > 1:
+        return rest[1]
+    # Store format 4 and export version 1 have only the text.
+    first = text.partition(" ")[0]
+    if "'s " in text or first in ("your", "our", "my"):
+        return "owned"
+    if term.parts:
+        return "definite" if first == "the" else "indefinite"
+    if wording.get(f"predicate {term}", [""])[0].startswith(("is a ", "is an ")):
+        return "kind"
+    return "stuff" if text.islower() else "name"
 
 
 def be_forms(one: str, many: str = "", *, is_past: bool = False) -> Forms:
@@ -86,7 +103,7 @@ class _Words:
         if statement.operator == SIMILARITY:
             subject, other = statement.parts
             return self._said(subject, be_forms("like"), is_negative, other)
-        if statement.operator != INHERITANCE:
+        if statement.operator != INHERITANCE or f"occasion {statement}" in self._wording:
             return self._wording[f"occasion {statement}"][is_negative]
         subject, predicate = statement.parts
         if subject.operator != PRODUCT or len(subject.parts) != 2:
@@ -118,5 +135,5 @@ class _Words:
             return "it" if len(self._variables) > 1 else "something", False
         if f"noun {term}" not in self._wording:
             return f"anything that {self._wording[f'predicate {term}'][0]}", False
-        text, number = self._wording[f"noun {term}"]
+        text, number, *_ = self._wording[f"noun {term}"]
         return text, number == "plural"

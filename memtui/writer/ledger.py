@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from memtui.language import lexicon, names
+from memtui.language import lexicon
+from memtui.language.word_classes import is_a
 from memtui.language.sentences import sentence_spans
-from memtui.language.vocabulary import words
+from memtui.language.lexicon import words
 from memtui.text import UNSPACED, one_line
 
 Kind = Literal["promise", "thread", "object", "trait", "name", ""]
@@ -152,7 +153,7 @@ def _names_in(text: str, known: Container[str]) -> list[str]:
         if not name[0].isupper() or lower in lexicon.FUNCTION_WORDS or lower in _NO_NAMES:
             continue
         is_anew = _STARTS_ANEW.search(text[max(word.start() - 8, 0) : word.start()]) is not None
-        is_given = lower in names.OF_MEN or lower in names.OF_WOMEN
+        is_given = is_a(lower, "first name") and not lexicon.is_known(lower)
         if not is_anew or name in known or is_given or not lexicon.lemmas(lower):
             found.append(name)
     return found

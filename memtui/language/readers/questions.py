@@ -9,24 +9,29 @@ from dataclasses import dataclass, field, replace
 
 from memtui.claims import View
 from memtui.language import lexicon, times
-from memtui.language.clauses import MAX_TOKENS, readings
-from memtui.language.facts import HOW, HOW_MANY, WHEN, WHERE, WHY, Detail, Fact, detail_statement
+from memtui.language.facts import HOW, HOW_MANY, WHEN, WHERE, WHY, Detail, Fact, detail_statement, kind_predicate
 from memtui.language.mixed import looks_like_narsese
-from memtui.language.nouns import subject_nouns
-from memtui.language.question_forms import Form, Past, form_of, trimmed, without_past
-from memtui.language.referents import GAP, UNKNOWN, Discourse, Mention, Noun
+from memtui.language.readers import consequences, parsed, plain
+from memtui.language.readers.clauses import Clause, clause_of
+from memtui.language.readers.nouns import nouns_of
+from memtui.language.readers.parsed import Parses, Shown
+from memtui.language.readers.predicates import facts_of
+from memtui.language.readers.question_forms import Form, form_of
+from memtui.language.readers.question_words import Past, trimmed, without_past
+from memtui.language.readers.trees import Node, standing_for
+from memtui.language.readers.words import words_of
+from memtui.language.referents import UNKNOWN, WHAT, Discourse, Mention, Noun
+from memtui.language.verbs import Tense
 from ona.narsese import Sentence, parse_sentence
 from ona.terms import INSTANCES, Term, assemble, atom
 
 _DETAIL_ASKED = {"when": WHEN, "where": WHERE, "why": WHY, "how": HOW, "how_many": HOW_MANY}
-_OUR_OR_OR = re.compile(r"^(fav|col|neighb|flav)ou?r")
+_OUR_OR_OR = re.compile(r"\b(fav|col|neighb|flav)ou?r")
 _HAPPENED = re.compile(r"(?i)what (?:has )?happened(?: (?:to|with) (?P<patient>.+))?")
 _DID = re.compile(r"(?i)what (?:did|has|have) (?P<agent>.+?) (?:do|done)(?: (?:to|with) (?P<patient>.+))?")
-_CAUSE = re.compile(
-    r"(?i)(?:what (?:causes|makes|leads to)|how (?:do i|do you|can i|can you|to)) (.+?)"
-    r"(?: and (?:when|how|why))?"
-)
+_CAUSE = re.compile(r"(?i)(?:what (?:causes|makes|leads to)|how (?:do i|do you|can i|can you|to)) (.+?)(?: and (?:when|how|why))?")
 _EFFECT = re.compile(r"(?i)what (?:happens|follows|will happen) (?:if|when|after) (.+)")
+_WHICH_OF_TWO = re.compile(r"(?i)(?:who|which|what) is (\w+er|more \w+)[,:]? (.+?) or (.+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +52,8 @@ class Query:
 class Question:
     # Tried in order. The answers to the queries of one stage are given together.
     stages: list[list[Query]] = field(default_factory=list)
-    # Empty for yes or no; else who, what, where, when, why, how, how_many, either, happened, cause, effect.
+    # Empty for yes or no; else who, what, which, where, when, why, how, how_many, either, some, happened,
+    # cause or effect.
     asks: str = ""
     category: str = ""
     # "Who does not like tea?" asks for denials.
@@ -59,6 +65,8 @@ class Question:
     # For a cause or an effect: the words that name the event.
     event: str = ""
     narsese: Sentence | None = None
+    # What the parser would have to read for all of it to be understood.
+    unparsed: tuple[Shown, ...] = ()
 
     @property
     def queries(self) -> list[Query]:
@@ -66,109 +74,139 @@ class Question:
 
     @property
     def mention(self) -> Mention:
-        subjects = [query.fact.subject for query in self.queries[:1] if query.fact]
-        return Mention(tuple(subjects))
+        return Mention(tuple(query.fact.subject for query in self.queries[:1] if query.fact))
 
 
-def read_question(text: str, discourse: Discourse | None = None) -> Question:
+def read_question(text: str, discourse: Discourse | None = None, parses: Parses | None = None) -> Question:
     """A question that cannot be read has no stages. Bad Narsese raises NarseseError."""
     if looks_like_narsese(text):
         sentence = parse_sentence(text)
         return Question([[Query(sentence.term)]], narsese=sentence)
-    discourse = discourse or Discourse()
-    whole = trimmed(text) if len(text) < 20 * MAX_TOKENS else []
-    if not 0 < len(whole) <= MAX_TOKENS or GAP in whole:
-        return Question()
-    if about_events := _about_events(" ".join(whole), discourse):
+    whole, reader = trimmed(text[:1000]), _Reader(discourse or Discourse(), parses or {})
+    if about_events := reader.about_events(whole):
         return about_events
-    said = [word for word in whole if word not in lexicon.NEGATIONS]
-    words, past = without_past(said)
-    if not words:
-        return Question()
-    form = form_of(words)
-    if not form.asks and "or" in words:
-        form = replace(form, asks="either")
-    stages = list(_stages(form, discourse, past))
+    timeless, past = without_past(whole)
+    forms = reader.forms(timeless)
+    stages = reader.stages(forms, past)
     if past.at is not None:
         # "In 2019" may be a detail of what was said, or the time at which to look.
-        stages = [
-            *_stages(form_of(said), discourse, Past()),
-            *([q for q in stage if q.view == "former"] for stage in stages),
+        former = ([query for query in stage if query.view == "former"] for stage in stages)
+        stages = [*reader.stages(reader.forms(whole), Past()), *filter(None, former)]
+    first = next(iter(forms), Form([]))
+    return Question(stages, first.asks, first.category, first.is_negative, past, unparsed=tuple(reader.unparsed))
+
+
+def noun_in(text: str, discourse: Discourse) -> Noun | None:
+    """The one thing that a plain noun phrase names."""
+    trees = plain.trees_of(words_of(text), "Noun")
+    nouns = nouns_of(trees[0], discourse, "plural") if trees else []
+    return nouns[0] if len(nouns) == 1 else None
+
+
+class _Reader:
+    def __init__(self, discourse: Discourse, parses: Parses) -> None:
+        self._discourse = discourse
+        self._parses = parses
+        self.unparsed: list[Shown] = []
+
+    def about_events(self, text: str) -> Question | None:
+        if match := _HAPPENED.fullmatch(text) or _DID.fullmatch(text):
+            named = {role: words for role, words in match.groupdict().items() if words and not times.grain(words.split())}
+            nouns = {role: noun_in(words, self._discourse) for role, words in named.items()}
+            if all(nouns.values()):
+                return Question(asks="happened", agent=nouns.get("agent"), patient=nouns.get("patient"))
+        for asks, pattern in (("cause", _CAUSE), ("effect", _EFFECT)):
+            if match := pattern.fullmatch(text):
+                return Question(self.stages(self.forms(text), Past()), asks, event=match[1])
+        return None
+
+    def forms(self, text: str) -> list[Form]:
+        if choice := _WHICH_OF_TWO.fullmatch(text):
+            pairs = ((choice[2], choice[3]), (choice[3], choice[2]))
+            forms = [form for one, other in pairs for form in self.forms(f"is {one} {choice[1]} than {other}")]
+            return [Form([[clause for form in forms for clause in form.clauses[0]]], "which")] if forms else []
+        # People do not spell "colour" one way.
+        spellings = dict.fromkeys([text, *(_OUR_OR_OR.sub(rf"\1{ending}", text) for ending in ("our", "or"))])
+        forms = [form_of(tree) for one in spellings for tree in self._trees(words_of(one))]
+        return [form for form in forms if form.clauses]
+
+    def _trees(self, words: list[Node]) -> list[Node]:
+        if not words or (trees := plain.trees_of(words, "Question")):
+            return trees if words else []
+        if (shown := parsed.shown(words, "?")) not in self._parses:
+            self.unparsed.append(shown)
+            return []
+        return [tree for tree in (parsed.tree_of(words, self._parses[shown]),) if tree]
+
+    def stages(self, forms: Sequence[Form], past: Past) -> list[list[Query]]:
+        """Those as asked come first, then those in another tense, and then those in other words."""
+        # "The cat" may be the one just spoken of, or one that was always called so.
+        scenes = [self._discourse, self._discourse.blank()] if self._discourse.mentions else [self._discourse]
+        ranked = [
+            [pair for clause in group for pair in _queries(clause, scene, form.asks, past)]
+            for form in forms
+            for group in form.clauses
+            for scene in scenes
         ]
-    return Question(
-        [stage for stage in stages if stage], form.asks, form.category, len(said) < len(whole), past
-    )
+        stages = [_distinct(group, 0) for group in ranked] + [_distinct(g, rank) for g in ranked for rank in (1, 2)]
+        return [stage for stage in stages if stage]
 
 
-def _about_events(text: str, discourse: Discourse) -> Question | None:
-    if match := _HAPPENED.fullmatch(text) or _DID.fullmatch(text):
-        parts = {
-            role: subject_nouns(words.split(), discourse, is_plural=None, is_particular=True)
-            for role, words in match.groupdict().items()
-            if words and not times.grain(words.split())
-        }
-        if not all(parts.values()):
-            return None
-        agent, patient = (parts.get(role, [None])[0] for role in ("agent", "patient"))
-        return Question(asks="happened", agent=agent, patient=patient)
-    for asks, form in (("cause", _CAUSE), ("effect", _EFFECT)):
-        if match := form.fullmatch(text):
-            plain = form_of(text.split())
-            return Question(list(_stages(plain, discourse, Past())), asks, event=match[1])
-    return None
-
-
-def _stages(form: Form, discourse: Discourse, past: Past) -> Iterator[list[Query]]:
-    spelled = [[one for words in group for one in _spellings(words)] for group in form.statements]
-    # "The cat" may be the one just spoken of, or one that was always called so.
-    scenes = dict.fromkeys([discourse, discourse.blank()])
-    later: list[list[Query]] = []
-    for group in spelled:
-        for scene in scenes:
-            ranked = [pair for words in group for pair in _queries(words, scene, form.asks, past)]
-            stages = [_distinct([query for rank, query in ranked if rank == wanted]) for wanted in range(3)]
-            yield stages[0]
-            later += stages[1:]
-    yield from later
-
-
-def _distinct(queries: Sequence[Query]) -> list[Query]:
+def _distinct(ranked: Sequence[tuple[int, Query]], wanted: int) -> list[Query]:
+    queries = [query for rank, query in ranked if rank == wanted]
     return list({(query.pattern, query.view): query for query in queries[::-1]}.values())[::-1]
 
 
-def _queries(words: list[str], discourse: Discourse, asks: str, past: Past) -> Iterator[tuple[int, Query]]:
-    """Each with its rank: 0 as asked, 1 in another tense, and 2 in other words."""
-    for facts in readings(words, discourse):
-        for rank, view, tensed in _in_each_tense(words, _said(facts), discourse, past):
-            for asked in _asking(tensed, view, asks):
-                common = frozenset().union(*(fact.words for fact in tensed))
-                query = replace(asked, words=common, is_retensed=rank == 1)
-                yield rank, query
-                yield from ((2, other) for other in _in_other_words(query))
+def _queries(clause: Clause, discourse: Discourse, asks: str, past: Past) -> Iterator[tuple[int, Query]]:
+    for rank, view, facts in _in_each_tense(clause, discourse, past):
+        if asks == "some" and (kind := facts[0].subject).member:
+            # Whatever is of the kind and fits answers yes.
+            member = Fact(WHAT, kind_predicate(kind))
+            yield rank, Query(facts[0].statement, view, facts[0])
+            facts = (replace(facts[0], subject=WHAT), member)
+        for asked in _asking(facts, view, asks):
+            query = replace(asked, words=frozenset().union(*(fact.words for fact in facts)), is_retensed=rank == 1)
+            yield rank, query
+            yield from ((2, other) for other in _in_other_words(query))
 
 
-def _in_each_tense(
-    words: list[str], said: tuple[Fact, ...], discourse: Discourse, past: Past
-) -> Iterator[tuple[int, View, tuple[Fact, ...]]]:
-    timeless = ["might" if word == "will" else word for word in words]
-    present = [_said(facts) for facts in readings(timeless, discourse, "present")[:1]]
-    is_present = not said[0].is_event and [facts[0].statement for facts in present] == [said[0].statement]
+def _in_each_tense(clause: Clause, discourse: Discourse, past: Past) -> Iterator[tuple[int, View, tuple[Fact, ...]]]:
+    verb = clause.verb
+
+    def said(tense: Tense, modal: str = verb.modal) -> tuple[Fact, ...]:
+        return _said(replace(clause, verb=replace(verb, tense=tense, modal=modal, is_unfinished=False)), discourse)
+
+    if not (as_asked := said(verb.tense)):
+        return
+    is_present = verb.tense == "present" and verb.modal != "will"
     if not (is_present and past.is_explicit):
-        yield 0, "happened" if said[0].is_event else "now", said
-    if said[0].is_event:
-        yield from ((0, "now", _said(facts)) for facts in readings(words, discourse, "past")[:1])
-    for facts in present if past.is_explicit or not is_present else ():
-        if "will" not in words:
-            yield 0, "former", facts
+        yield 0, "happened" if verb.is_event else "now", as_asked
+    if verb.is_event and (as_state := said("past")):
+        yield 0, "now", as_state
+    if (past.is_explicit or not is_present) and (present := said("present", "" if verb.modal == "will" else verb.modal)):
+        if verb.modal != "will":
+            yield 0, "former", present
         if not past.is_explicit:
-            yield 1, "now", facts
+            yield 1, "now", present
 
 
-def _said(facts: Sequence[Fact]) -> tuple[Fact, ...]:
+def _said(clause: Clause, discourse: Discourse) -> tuple[Fact, ...]:
     """The one with the gap first."""
-    return tuple(
-        sorted((fact for fact in facts if not fact.is_aside), key=lambda fact: not fact.statement.is_open)
-    )
+    if clause.subject and (described := _described(clause.subject, discourse)):
+        clause = replace(clause, subject=standing_for(described))
+    facts = (one for fact in facts_of(clause, discourse) if not fact.is_aside for one in consequences.filed(fact))
+    return tuple(sorted(facts, key=lambda fact: not fact.statement.is_open))
+
+
+def _described(node: Node, discourse: Discourse) -> Noun | None:
+    """As "the person who leads the audit", whom another memory may name."""
+    relative = node.one("relcl")
+    clause = clause_of(relative) if relative else None
+    if clause is None or clause.subject is None or clause.subject.word not in ("who", "that", "which"):
+        return None
+    facts = facts_of(replace(clause, subject=standing_for(WHAT)), discourse)
+    nouns = nouns_of(replace(node, text="person") if node.word == "one" else node, discourse, "some")
+    return replace(nouns[0], description=facts[0]) if facts and nouns else None
 
 
 def _asking(facts: tuple[Fact, ...], view: View, asks: str) -> Iterator[Query]:
@@ -179,12 +217,7 @@ def _asking(facts: tuple[Fact, ...], view: View, asks: str) -> Iterator[Query]:
 
     def detail_query(link: str) -> Query:
         # A detail holds at any time, though what it is a detail of happened once.
-        return Query(
-            detail_statement(fact.statement, link, UNKNOWN),
-            "now" if view == "happened" else view,
-            None,
-            details,
-        )
+        return Query(detail_statement(fact.statement, link, UNKNOWN), "now" if view == "happened" else view, None, details)
 
     if gaps and not fact.statement.is_open:
         yield detail_query(_DETAIL_ASKED.get(asks, WHERE) if gaps[0].link == WHERE else gaps[0].link)
@@ -197,7 +230,7 @@ def _asking(facts: tuple[Fact, ...], view: View, asks: str) -> Iterator[Query]:
 
 
 def _in_other_words(query: Query) -> Iterator[Query]:
-    """ "The cat" may be my cat, or `cat` in Narsese, where "is in" may be `isin`."""
+    """ "The cat" may be my cat, or `cat` in Narsese, where "is in" may be `isin`. A name may be a plural."""
     if not query.fact:
         return
     bare = _renamed(query.pattern, "{}")
@@ -205,6 +238,10 @@ def _in_other_words(query: Query) -> Iterator[Query]:
     name = bare.parts[1].text
     if name in lexicon.PREPOSITIONS:
         patterns += [assemble(bare.operator, (bare.parts[0], atom(f"{be}{name}"))) for be in ("is", "is_")]
+    if (target := query.fact.predicate.target) and len(target.core) == 1 and target.core[0].endswith("s"):
+        word = target.core[0].lower()
+        other = replace(target, term=atom(word if target.member else lexicon.singular(word)))
+        patterns.append(replace(query.fact, predicate=replace(query.fact.predicate, target=other)).statement)
     for pattern in dict.fromkeys(patterns):
         if pattern != query.pattern:
             yield replace(query, pattern=pattern)
@@ -215,24 +252,4 @@ def _in_other_words(query: Query) -> Iterator[Query]:
 def _renamed(term: Term, template: str) -> Term:
     if term.operator == INSTANCES and term.text.islower():
         return atom(template.format(term.parts[0].text))
-    return (
-        assemble(term.operator, tuple(_renamed(part, template) for part in term.parts))
-        if term.parts
-        else term
-    )
-
-
-def _spellings(words: list[str]) -> list[list[str]]:
-    """A capital tells a name from a plural, and people do not type capitals or "colour" reliably."""
-    if "or" in words[2:-1]:
-        cut = words.index("or", 2)
-        starts = range(cut - 1, max(1, cut - 4), -1)
-        return [words[:cut], *([*words[:start], *words[cut + 1 :]] for start in starts)]
-    respelled = ([_OUR_OR_OR.sub(rf"\1{ending}", word) for word in words] for ending in ("our", "or"))
-    spellings = [words, *(other for other in respelled if other != words)]
-    for place in dict.fromkeys([len(words) - 1, 0]):
-        word = words[place]
-        if word.endswith("s") and word.lower() not in lexicon.FUNCTION_WORDS:
-            other = word.title() if word.islower() else word.lower()
-            spellings += [[*one[:place], other, *one[place + 1 :]] for one in spellings]
-    return spellings
+    return assemble(term.operator, tuple(_renamed(part, template) for part in term.parts)) if term.parts else term

@@ -1,0 +1,208 @@
+"""Noun phrases as the things and kinds that they name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from memtui.language import lexicon, numerals, times
+from memtui.language.readers.trees import TIME, Node
+from memtui.language.referents import ANYONE, ME, PRONOUNS, SELF, WE, Discourse, Noun, atom_of
+from memtui.language.word_classes import is_a
+from ona.terms import INSTANCES, compound
+
+# What "cats" and "a cat" name: each the kind, the plural alone the kind, or each some particular cats.
+Reach = Literal["kind", "plural", "some"]
+
+_MAX_WORDS, _MAX_VERBATIM = 7, 12
+_NOT_REALLY = lexicon.words("fake false former future would-be alleged possible potential")
+_QUANTIFIERS = lexicon.words("some any many several")
+_DETERMINERS = _QUANTIFIERS | lexicon.words("a an the every each all no both")
+_POINTERS = PRONOUNS | lexicon.words("this that these those there here one ones you your")
+_OUTSIDE = ("punct", "neg", "appos", "relcl", "acl", "advcl", "ccomp", "parataxis", "intj", "dep", "case")
+
+
+def nouns_of(node: Node, discourse: Discourse, reach: Reach, is_plural: bool | None = None) -> list[Noun]:
+    """What one item of a list names. Empty if that is unclear. The verb may tell its number."""
+    if node.meant:
+        return [node.meant]
+    if node.tag == TIME:
+        return [time_noun(node.text.split(), discourse)]
+    if node.text not in ("US", "IT") and (meant := _pronoun(node.word, discourse)) is not None:
+        return [] if node.without(*_OUTSIDE, "det").children and not discourse.is_general else meant
+    noun = _introduced(node, discourse, reach, is_plural)
+    return [noun] if noun else []
+
+
+def time_noun(words: Sequence[str], discourse: Discourse) -> Noun:
+    core, text = times.anchored(words, discourse.now)
+    return Noun(atom_of(core), text, "time")
+
+
+def verbatim_noun(words: Sequence[str], *, may_point: bool = False) -> Noun | None:
+    """Words that are kept whole, such as a reason or an activity."""
+    is_pointing = not may_point and not _POINTERS.isdisjoint(word.lower() for word in words)
+    if not 0 < len(words) <= _MAX_VERBATIM or is_pointing or not all(map(lexicon.is_word, words)):
+        return None
+    text = " ".join(lexicon.addressed_back(words))
+    return Noun(atom_of(words), text, is_first_person=lexicon.has_first_person(" ".join(words)))
+
+
+def kind_named(core: Sequence[str], is_plural: bool = False, article: str = "") -> Noun:
+    head = _head_index(core)
+    one, many = list(core), list(core)
+    if is_plural:
+        one[head] = lexicon.singular(core[head])
+    else:
+        many[head] = lexicon.plural(core[head])
+    is_described = head > 0 and all(w.islower() and lexicon.is_quality(w) and w not in _NOT_REALLY for w in core[:head])
+    return Noun(
+        *(atom_of(one), _said_back(many), "kind", True, tuple(many), one[head].lower()),
+        member=_said_back([article or lexicon.article(one[0]), *one]),
+        wider=kind_named(core[head:], is_plural) if is_described else None,
+        words=_common_words(one),
+    )
+
+
+def some_of(kind: Noun) -> Noun:
+    """Particular members, so that what is said of them does not pass to the whole kind."""
+    return replace(kind, term=compound(INSTANCES, kind.term), sort="indefinite", member="", wider=None)
+
+
+def _pronoun(word: str, discourse: Discourse) -> list[Noun] | None:
+    if word in PRONOUNS:
+        return discourse.meant_by(word)
+    if word in lexicon.INDEFINITES:
+        return [ANYONE] if discourse.is_general else []
+    if word in ("i", "me", "my"):
+        return [ME]
+    if word in ("we", "us", "our"):
+        return [replace(ME, term=WE, text="we")]
+    if word in ("you", "your"):
+        return [Noun(SELF, "I", "speaker", True)] if discourse.is_addressed else []
+    return None
+
+
+def _introduced(node: Node, discourse: Discourse, reach: Reach, is_plural: bool | None) -> Noun | None:
+    """ "My sister Ada" is Ada, and "a cat named Tom" is a cat that has a name."""
+    calling = next((one for one in node.all("acl") if one.word in ("named", "called")), None)
+    apposed = node.one("appos") or (calling and calling.one("oprd", "dobj"))
+    role = next((one for one in node.children if one.place < node.place and one.text.islower() and is_a(one.text, "person", "animal") and one.role != "poss"), None)
+    if role and not apposed and lexicon.is_name(node.text) and node.one("poss", "det"):
+        before = tuple(one for one in node.children if one.place < role.place)
+        apposed = replace(node, children=tuple(one for one in node.children if one.place > role.place))
+        node = replace(role, children=(*before, *role.children))
+    noun = _phrase(node, discourse, reach, is_plural)
+    others = [_phrase(item, discourse, "kind", None) for item in apposed.items()] if apposed else []
+    if noun is None or not others or others[0] is None:
+        return None if calling and not others else noun
+    if noun.is_name:
+        return noun if others[0].is_name or not others[0].head else replace(noun, title=others[0])
+    names = tuple(as_name(other) for other in others if other and (other.is_name or calling))
+    if noun.sort == "stuff" and calling:
+        # "Tea called chai" is a kind of tea.
+        return None
+    is_title = len(names) == 1 and noun.sort in ("owned", "definite") and not calling
+    return replace(names[0], title=noun) if is_title else replace(noun, names=names)
+
+
+def as_name(noun: Noun) -> Noun:
+    text = noun.text.title() if noun.text.islower() and is_a(noun.text, "first name") else noun.text
+    return replace(noun, text=text, sort="name", head="", words=frozenset())
+
+
+def _phrase(node: Node, discourse: Discourse, reach: Reach, is_plural: bool | None) -> Noun | None:
+    owner = node.one("poss")
+    inner = node.without(*_OUTSIDE, "poss")
+    core = inner.words()
+    determiner = ""
+    while len(core) > 1 and core[0].lower() in _DETERMINERS and core[0] != node.text:
+        determiner = core.pop(0).lower()
+    if relative := _restriction(node, determiner, reach):
+        core += relative.words()
+    if not _is_noun_phrase(core, node):
+        return None
+    noun = _counted(core, is_plural) if not owner else None
+    noun = noun or _determined(core, "the" if owner else determiner, reach, is_plural, discourse.subject)
+    noun = replace(noun, is_first_person=lexicon.has_first_person(" ".join(core)))
+    if owner:
+        is_pronoun = owner.word in PRONOUNS
+        owners = discourse.owners(owner.word) if is_pronoun else nouns_of(owner, discourse, "some", False)
+        return owners[0].possessing(noun) if len(owners) == 1 else None
+    return (discourse.known_as(core) if determiner == "the" else None) or noun
+
+
+def _restriction(node: Node, determiner: str, reach: Reach) -> Node | None:
+    """A clause that says which are meant. Who likes people who read need not like people."""
+    clause = node.one("relcl", "acl")
+    if not clause or clause.word in ("named", "called") or node.one("poss") or not node.text.islower():
+        return None
+    is_parted = any(one.text == "," and node.place < one.place < clause.place for one in node.nodes())
+    is_general = reach != "some" and determiner not in lexicon.ARTICLES
+    return clause if not is_parted and (is_general or determiner == "the") else None
+
+
+def _is_noun_phrase(core: Sequence[str], node: Node) -> bool:
+    if not 0 < len(core) <= _MAX_WORDS or node.tag in ("DT", "WP", "WDT", "RB", "IN", "UH"):
+        return False
+    head = _head_index(core)
+    is_empty = head == 0 and lexicon.singular(core[0]) in ("thing", "stuff", "lot", "kind", "sort", "type")
+    is_pointing = not _POINTERS.isdisjoint(word for word in core[1:] if word != "that") or core[0] in _POINTERS
+    has_content = lexicon.is_content_word(core[head]) and (head < 0 or core[0] not in lexicon.QUESTION_WORDS)
+    is_a_list = "and" in core[:head] and node.text.islower() and not all(map(lexicon.is_adjective, core[: core.index("and")]))
+    return head >= 0 and has_content and not is_a_list and not is_pointing and not (is_empty and len(core) == 1)
+
+
+def _counted(core: list[str], is_plural: bool | None) -> Noun | None:
+    number = numerals.as_count(core[0])
+    if len(core) < 2 or not number.replace(".", "", 1).isdigit() or not lexicon.is_number(core[0]):
+        return None
+    head = core[1 + max(_head_index(core[1:]), 0)]
+    if is_a(lexicon.singular(head), "unit") or "." in number:
+        return Noun(atom_of([number, *core[1:]]), _said_back(core), "amount")
+    if not head.islower() or (number != "1" and not lexicon.may_be_plural(head)):
+        return None
+    some = some_of(kind_named(core[1:], number != "1"))
+    return replace(some, count=number, text=_said_back(core[1:]), is_plural=number != "1")
+
+
+def _determined(core: list[str], determiner: str, reach: Reach, is_plural: bool | None, subject: Noun | None) -> Noun:
+    last = core[_head_index(core)]
+    is_one = determiner in ("a", "an", "every", "each")
+    if is_one:
+        is_plural = False
+    elif is_plural is None:
+        # In "wugs like blickets" a word that no dictionary has is a plural, and in "I use emacs" a name.
+        is_general = bool(determiner) or reach == "kind" or bool(subject and subject.member)
+        is_word = last.islower() and (is_general or lexicon.is_known(lexicon.singular(last)))
+        is_plural = is_word and lexicon.singular(last) != last
+    if determiner == "no" and not is_plural:
+        is_one, determiner = reach == "kind" or not lexicon.is_uncountable(last), lexicon.article(core[0])
+        determiner = determiner if is_one else ""
+    is_article = determiner in lexicon.ARTICLES
+    if determiner != "the" and (is_plural or (is_one and (reach == "kind" or not is_article))):
+        words = [word.lower() if place == 0 and len(core) == 1 and is_plural else word for place, word in enumerate(core)]
+        kind = kind_named(words, is_plural, determiner if is_article else "")
+        is_some = determiner in _QUANTIFIERS or (reach == "some" and determiner in ("", "no"))
+        return some_of(kind) if is_some else kind
+    is_common = last.islower() and not (lexicon.is_name(last) and not determiner and len(core) == 1)
+    head = (lexicon.singular(last) if is_plural else last) if is_common else ""
+    noun = Noun(atom_of(core), _said_back(core), "stuff", is_plural, tuple(core), head, words=_common_words(core))
+    if determiner == "the" or is_article or (determiner in _QUANTIFIERS and not lexicon.is_uncountable(last)):
+        sort: Literal["definite", "indefinite"] = "definite" if determiner == "the" else "indefinite"
+        return replace(noun, term=compound(INSTANCES, noun.term), text=f"{determiner} {noun.text}", sort=sort)
+    return noun if is_common else as_name(noun)
+
+
+def _said_back(words: Sequence[str]) -> str:
+    return " ".join(lexicon.addressed_back(words))
+
+
+def _common_words(core: Sequence[str]) -> frozenset[str]:
+    head = _head_index(core)
+    parts = ("ADJ" if place < head and lexicon.is_quality(word) else "NOUN" for place, word in enumerate(core))
+    return lexicon.common_words(zip(core, parts, strict=True))
+
+
+def _head_index(core: Sequence[str]) -> int:
+    ends = lexicon.PREPOSITIONS | {"that", "who", "which", "where", "I", "i", "we"}
+    return next((place for place, word in enumerate(core) if word in ends), len(core)) - 1
