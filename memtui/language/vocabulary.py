@@ -54,15 +54,6 @@ MEN = words(
     """man boy gentleman father dad brother son husband uncle nephew grandfather grandpa grandson boyfriend
     waiter king mr"""
 )
-SEXES = {
-    "female": "female",
-    "woman": "female",
-    "girl": "female",
-    "male": "male",
-    "man": "male",
-    "boy": "male",
-}
-SEX_OF = dict.fromkeys(WOMEN, "female") | dict.fromkeys(MEN, "male") | SEXES
 JOBS = words(
     """nurse doctor dentist vet surgeon teacher student professor engineer developer programmer designer
     manager director analyst scientist researcher lawyer accountant consultant architect pilot driver chef
@@ -136,5 +127,3 @@ COUNTERPARTS = _pairs(
     sunrise/sunset dawn/dusk breakfast/lunch lunch/dinner breakfast/dinner left/right top/bottom front/back
     concave/convex optimist/pessimist optimistic/pessimistic ancestor/descendant birth/death"""
 )
-# What is larger in one of these ways is larger in the other.
-SAME_SCALE = {"large": "big", "quick": "fast", "huge": "big", "little": "small", "tiny": "small"}

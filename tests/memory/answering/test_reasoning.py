@@ -35,14 +35,10 @@ async def test_dates_are_counted_from_one_that_is_remembered(talk, day, question
         ("Ada and Bo are a couple.", "Are Ada and Bo a couple?", "yes"),
         ("Ada was eating soup.", "Is Ada eating soup?", None),
         ("Ada is eating soup.", "Is Ada eating soup?", "yes"),
-        ("Elms are as tall as oaks.", "Are oaks as tall as elms?", "yes"),
-        ("Elms are as tall as oaks.", "Are oaks shorter than elms?", "no"),
-        ("Bo's wife is Kit.", "Is Kit male?", "no"),
         ("Cars are red.", "Which car is the fastest?", None),
         ("Bo is a newt. Bo is blue. Cy is a newt. Cy is red. Di is a newt.", "What colour is Di?", "red"),
         ("Bo is a newt. Bo is red. Cy is a newt. Cy is blue. Di is a newt.", "What colour is Di?", "blue"),
         ("The can fits inside the crate.", "Is the crate bigger than the can?", "yes"),
-        ("Kit is a pilot.", "Is Kit male?", None),
     ],
 )
 async def test_what_the_reasoner_answers_with_no_model(talk, told, question, short):

@@ -1,12 +1,5 @@
-"""What the meaning of the words adds to the claims: "bigger" chains, and being here rules out being there.
+"""Answers a question that no claim answers as it stands, by rewriting it and asking the reasoner again."""
 
-These are rules for the reasoner's own `derive`, so their truth values and evidence are kept like any other's.
-"""
-
-from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable
-
-from memtui.language import vocabulary
 from memtui.language.asides import owned
 from memtui.language.facts import Fact
 from memtui.language.referents import UNKNOWN, Discourse, Noun
@@ -17,30 +10,21 @@ from memtui.memory.beliefs.evidence import evidence_for
 from memtui.store.beliefs import claims
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
-from ona import truth
-from ona.beliefs import Belief, derive
-from ona.rules import CHAIN, WEAK, Rule
-from ona.terms import INSTANCES, PROPERTIES, Term, atom, compound, inheritance, relation
-from ona.variables import replace as substituted
+from ona import relations
+from ona.beliefs import Belief
+from ona.relations import CONVERSE, ENTAILMENT, EXCLUSION, IDENTITY, Chains, derived
+from ona.terms import INSTANCES, Term, atom, inheritance, relation
 
-EXCLUSION = Rule("exclusion", "A |- B", truth.exclusion, CHAIN)
-_CONVERSE = Rule("converse", "A |- B", truth.restatement, CHAIN)
-_ENTAILMENT = Rule("entailment", "A |- B", truth.entailment, CHAIN)
-_TRANSITIVITY = Rule("transitivity", "A, B |- C", truth.deduction, CHAIN)
-_IDENTITY = Rule("analogy", "A, B |- C", truth.analogy, CHAIN)
-_SOLE_MEMBER = Rule("abduction", "A, B |- C", truth.abduction, WEAK)
-_RULES = (EXCLUSION, _CONVERSE, _ENTAILMENT, _TRANSITIVITY, _IDENTITY, _SOLE_MEMBER)
-_MAX_REACHED = 64
 _MAX_ALIASES = 4
 
 
 def is_implied(belief: Belief) -> bool:
-    """Such a belief is worked out for one question, and is not listed."""
-    return belief.applied in _RULES
+    """Whether the belief was worked out for one question alone, and so is not listed."""
+    return belief.applied in relations.RULES
 
 
 class Implications:
-    def __init__(self, db: Connection, ask: Callable[[Term], Awaitable[list[Belief]]]) -> None:
+    def __init__(self, db: Connection, ask: relations.Ask) -> None:
         self._db = db
         self._ask = ask
 
@@ -48,95 +32,33 @@ class Implications:
         """Answers to a pattern that no claim answers as it stands."""
         if (parts := rivals.split(pattern)) is None:
             return []
-        found = await self._chained(*parts) or await self._by_likeness(*parts) or await self._by_sex(pattern)
+        found = await self._chained(*parts)
         if fact and fact.predicate.is_identity and not pattern.is_open:
             turned = await self._ask(inheritance(parts[2], parts[0]))
-            found = [one for belief in turned[:1] for one in _derived(_CONVERSE, pattern, belief)]
+            found = [one for belief in turned[:1] for one in derived(CONVERSE, pattern, belief)]
         if fact and not found:
             found = await self._by_other_names(pattern, fact) or await self._narrowed(pattern, fact)
             found = found or await self._presupposed(pattern, fact)
         return found
 
     async def guessed(self, pattern: Term, fact: Fact) -> list[Belief]:
-        """If a dog barked and Rex is the only dog known, it may have been Rex."""
-        for noun in (fact.subject, fact.predicate.target):
-            for membership in (
-                await self._affirmed(inheritance(noun.term, UNKNOWN)) if noun and noun.is_name else ()
-            ):
-                kind = membership.statement.parts[1]
-                if noun and not kind.parts and len(await self._affirmed(inheritance(UNKNOWN, kind))) == 1:
-                    some = compound(INSTANCES, kind)
-                    for event in await self._affirmed(substituted(pattern, {noun.term.text: some})):
-                        return _derived(_SOLE_MEMBER, pattern, event, membership)
+        """Guess that a named thing took part in an event, where it is the only known one of its kind."""
+        names = [noun.term for noun in (fact.subject, fact.predicate.target) if noun and noun.is_name]
+        for name in names:
+            if found := await relations.as_sole_member(self._ask, pattern, name):
+                return found
         return []
 
     async def _affirmed(self, pattern: Term) -> list[Belief]:
-        return [belief for belief in await self._ask(pattern) if belief.truth.frequency > 0.5]
+        return await relations.affirmations(self._ask, pattern)
 
     async def _chained(self, subject: Term, link: Term | None, value: Term) -> list[Belief]:
         scale = scales.scale_of(link.text) if link else None
-        if link is None or scale is None or (subject.is_open and value.is_open):
+        if link is None or scale is None:
             return []
-        if subject.is_open:
-            lesser = [step async for step in self._walk(value, scale.reversed())] if scale.is_ordering else []
-            return [b for end, step in lesser for b in _derived(_CONVERSE, relation(end, link, value), step)]
-        found = [
-            (end, step) async for end, step in self._walk(subject, scale) if value.is_open or end == value
-        ]
-        if found or value.is_open or not scale.is_ordering:
-            return [b for end, step in found for b in _restated(step, relation(subject, link, end))]
-        against = [step async for end, step in self._walk(value, scale) if end == subject]
-        return _derived(EXCLUSION, relation(subject, link, value), against[0]) if against else []
-
-    async def _by_likeness(self, subject: Term, link: Term | None, value: Term) -> list[Belief]:
-        """What is as big as a raven is no bigger, and the raven is as big as it."""
-        if link is None or subject.is_open or value.is_open:
-            return []
-        for name in scales.likenesses_of(link.text):
-            for one, other in ((subject, value), (value, subject)):
-                for belief in await self._affirmed(relation(one, atom(name), other)):
-                    rule = _CONVERSE if link.text.startswith("as_") else EXCLUSION
-                    return _derived(rule, relation(subject, link, value), belief)
-        return []
-
-    async def _by_sex(self, pattern: Term) -> list[Belief]:
-        """A waiter is male, and someone's wife is a woman. A first name settles nothing."""
-        subject, asked = pattern.parts
-        if pattern.is_open or (sex := vocabulary.SEXES.get(asked.text.strip("[]"))) is None:
-            return []
-        for side, question in ((1, inheritance(subject, UNKNOWN)), (0, inheritance(UNKNOWN, subject))):
-            for belief in await self._affirmed(question):
-                noun = belief.statement.parts[side].text.strip("[]{}")
-                # Only a role such as "Bo's wife" is filed before the name of who has it.
-                is_role = "'s_" in noun or noun.startswith(("my_", "our_"))
-                known = vocabulary.SEX_OF.get(noun.rpartition("_")[2]) if side or is_role else None
-                if known and (known != sex or asked.operator == PROPERTIES):
-                    return _derived(_ENTAILMENT if known == sex else EXCLUSION, pattern, belief)
-        return []
-
-    async def _walk(self, start: Term, scale: scales.Scale) -> AsyncIterator[tuple[Term, Belief]]:
-        """Each thing that the relation leads to from `start`, nearest first, and why."""
-        waiting: deque[tuple[Term, Belief | None]] = deque([(start, None)])
-        reached = {start}
-        while waiting and len(reached) < _MAX_REACHED:
-            here, path = waiting.popleft()
-            onward = scale.first if path is None else scale.onward
-            steps = [
-                (b, 1) for name in onward for b in await self._affirmed(relation(here, atom(name), UNKNOWN))
-            ]
-            for name in scale.backward:
-                steps += [(b, 0) for b in await self._affirmed(relation(UNKNOWN, atom(name), here))]
-            for step, side in steps:
-                end = step.statement.parts[0].parts[side]
-                whole = (
-                    [step]
-                    if path is None
-                    else _derived(_TRANSITIVITY, relation(start, atom(scale.first[0]), end), path, step)
-                )
-                if end not in reached and whole and not rivals.is_time(end):
-                    reached.add(end)
-                    waiting.append((end, whole[0]))
-                    yield end, whole[0]
+        # "On Friday" is not a place that a thing is within.
+        chains = Chains(self._ask, may_reach=lambda end: not rivals.is_time(end))
+        return await chains.answers(subject, link, value, scale)
 
     async def _by_other_names(self, pattern: Term, fact: Fact) -> list[Belief]:
         """What holds of my sister holds of Ada, if Ada is my sister. What holds of cats holds of my cat."""
@@ -148,15 +70,14 @@ class Implications:
                 return [
                     b
                     for one in found
-                    for b in _derived(_IDENTITY, _with_subject(one.statement, subject.term), one, identity)
+                    for b in derived(IDENTITY, _with_subject(one.statement, subject.term), one, identity)
                 ]
         if subject.head and not subject.member and not fact.is_event:
-            found = await self._ask(_with_subject(pattern, atom(subject.head)))
-            affirmed = [one for one in found if one.truth.frequency > 0.5]
+            affirmed = await self._affirmed(_with_subject(pattern, atom(subject.head)))
             return [
                 b
                 for one in affirmed
-                for b in _derived(_ENTAILMENT, _with_subject(one.statement, subject.term), one)
+                for b in derived(ENTAILMENT, _with_subject(one.statement, subject.term), one)
             ]
         return []
 
@@ -177,7 +98,7 @@ class Implications:
             if belief.statement.parts[0].parts[1].atoms()[0].text.endswith(
                 ending
             ) and not target.text.startswith("the "):
-                return _derived(_ENTAILMENT, pattern, belief)
+                return derived(ENTAILMENT, pattern, belief)
         return []
 
     async def excluded(self, pattern: Term, wording: Wording) -> list[Belief]:
@@ -185,7 +106,7 @@ class Implications:
         aspect = rivals.aspect_of(pattern, wording)
         for other in rivals.contraries_of(pattern):
             for belief in await self._affirmed(other):
-                return _derived(EXCLUSION, pattern, belief)
+                return derived(EXCLUSION, pattern, belief)
         last = await self._last_word_on(pattern)
         if last and last.force == "ends":
             return [Belief(pattern, last.truth, frozenset({last.id}))]
@@ -196,7 +117,7 @@ class Implications:
                 is_alike = rivals.aspect_of(belief.statement, said) == aspect
                 is_rival = aspect is not None and not rivals.may_coincide(pattern, belief.statement)
                 if is_alike and (is_rival or belief.statement == heir):
-                    return _derived(EXCLUSION, pattern, belief)
+                    return derived(EXCLUSION, pattern, belief)
         return []
 
     async def _last_word_on(self, statement: Term) -> StoredClaim | None:
@@ -223,20 +144,8 @@ class Implications:
         for mention in (inheritance(UNKNOWN, thing.term), inheritance(thing.term, UNKNOWN)):
             stated = [belief for belief in await self._affirmed(mention) if belief.is_stated]
             if stated and not await self._last_word_on(pattern):
-                return _derived(_ENTAILMENT, pattern, stated[0])
+                return derived(ENTAILMENT, pattern, stated[0])
         return []
-
-
-def _derived(rule: Rule, statement: Term, *premises: Belief) -> list[Belief]:
-    belief = derive(rule, statement, premises)
-    return [belief] if belief else []
-
-
-def _restated(belief: Belief, statement: Term) -> list[Belief]:
-    if belief.statement == statement:
-        return [belief]
-    is_turned = belief.statement.parts[0].parts[0] != statement.parts[0].parts[0]
-    return _derived(_CONVERSE if is_turned else _ENTAILMENT, statement, belief)
 
 
 def _with_subject(statement: Term, subject: Term) -> Term:

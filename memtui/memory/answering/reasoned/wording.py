@@ -8,7 +8,7 @@ from memtui.language.glosses import in_past
 from memtui.language.readers.questions import Question
 from memtui.language.to_english import Wording, in_english, in_words, term_in_english
 from memtui.memory.answering.reasoned.choosing import Found
-from memtui.memory.answering.reasoned.implied import EXCLUSION, is_implied
+from memtui.memory.answering.reasoned.implied import is_implied
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import Evidence, evidence_for, is_even
 from memtui.memory.replies import Answer
@@ -17,6 +17,7 @@ from memtui.store.connection import Connection
 from memtui.store.memories import memories
 from memtui.text import date
 from ona.beliefs import INPUT, Belief
+from ona.relations import EXCLUSION
 
 _MAX_LISTED = 8
 
