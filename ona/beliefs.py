@@ -19,6 +19,8 @@ BEYOND_A_GUESS: Final = 0.5
 _MIN_CONFIDENCE: Final = 5e-7
 # Keeps the walks over a derivation within Python's stack.
 _MAX_STEPS: Final = 150
+# Written out as a tree, a proof whose branches share their premises can double with each step.
+_MAX_SHARING_STEPS: Final = 2000
 
 
 @final
@@ -138,7 +140,11 @@ def affirmed(belief: Belief) -> Belief:
 
 
 def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief | None:
-    """The rule's conclusion, unless it says nothing or would count some evidence twice."""
+    """The rule's conclusion, unless it says nothing or would count some evidence twice.
+
+    Premises give up the evidence that they share where they can. Failing that, a rule that `may_share` takes
+    them as they are, and each input lowers the confidence once.
+    """
     if len(premises) > 1:
         # A syllogism takes a symmetric premise either way round, so turning it costs nothing.
         premises = tuple([one.premises[0] if one.rule == SYMMETRY else one for one in premises])
@@ -150,12 +156,18 @@ def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief 
         delay += premise.delay if statement.operator == PREDICTION else 0.0
         if premise.time is not None and (time is None or premise.time > time):
             time = premise.time
-    if count > len(evidence):
+    is_shared = count > len(evidence)
+    if is_shared:
         parted = _independent(premises)
-        return None if parted is None else derive(rule, statement, parted)
+        if parted is not None:
+            return derive(rule, statement, parted)
+        if not rule.may_share or time is not None or not _can_share(statement, premises):
+            return None
     if rule.conclusion.operator == SEQUENCE and not _is_in_order(premises[0], premises[1]):
         return None
     truth = rule.truth([truth_at(premise, time) for premise in premises])
+    if is_shared:
+        truth = _counted_once(truth, premises)
     if truth.confidence < _MIN_CONFIDENCE:
         return None
     belief = Belief(statement, truth, evidence, rule.name, premises, time, delay, 0, rule)
@@ -228,6 +240,44 @@ def _precedence(belief: Belief) -> tuple[bool, float, int]:
 
 def _is_in_order(first: Belief, second: Belief) -> bool:
     return first.time is not None and second.time is not None and first.time <= second.time
+
+
+def _can_share(statement: Term, premises: tuple[Belief, ...]) -> bool:
+    """Whether the premises are firm, small enough to write out, and not derived from `statement` itself."""
+    waiting = list(premises)
+    for _ in range(_MAX_SHARING_STEPS):
+        if not waiting:
+            return True
+        belief = waiting.pop()
+        if belief.is_guess or belief.statement.text == statement.text:
+            return False
+        waiting.extend(belief.premises)
+    return False
+
+
+def _counted_once(truth: Truth, premises: tuple[Belief, ...]) -> Truth:
+    """Correct a product of confidences for the inputs that are a factor in more than one premise."""
+    confidence = truth.confidence
+    counted: set[frozenset[int]] = set()
+    for premise in premises:
+        for evidence, factor in _factors(premise).items():
+            if evidence in counted and factor > 0:
+                confidence /= factor
+            counted.add(evidence)
+    return Truth(truth.frequency, min(confidence, min([one.truth.confidence for one in premises])))
+
+
+def _factors(belief: Belief) -> dict[frozenset[int], float]:
+    """The confidence of each input or revised belief that a firm derivation starts from, by its evidence."""
+    factors: dict[frozenset[int], float] = {}
+    waiting = [belief]
+    while waiting:
+        step = waiting.pop()
+        if step.applied is None:
+            factors[step.evidence] = step.truth.confidence
+        else:
+            waiting.extend(step.premises)
+    return factors
 
 
 def _independent(premises: tuple[Belief, ...]) -> tuple[Belief, ...] | None:

@@ -1,5 +1,6 @@
 """Answers from long-term beliefs that must be awaited, such as those in a database."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
@@ -8,16 +9,20 @@ from ona.beliefs import Belief
 from ona.budget import Answers, Budget
 from ona.forward import FIRM_RULES, consequences
 from ona.pages import Pages
-from ona.rules import SYMMETRY
+from ona.rule_table import CONDITION_REPLACEMENT, PARTIAL_DETACHMENT
+from ona.rules import APPLYING, RESTATEMENT, SYMMETRY, Rule
 from ona.search import Search
 from ona.terms import Term
 from ona.variables import canonical
 
 _Result = TypeVar("_Result")
+_FORWARD_RULES = [rule for rule in FIRM_RULES if rule not in CONDITION_REPLACEMENT]
+_DETACHING_RULES = [rule for rule in _FORWARD_RULES if rule.kind == APPLYING]
 
 
 def is_rewording(belief: Belief) -> bool:
-    return belief.rule in ("restatement", SYMMETRY)
+    """Whether the belief is its one premise in another form."""
+    return belief.rule in (RESTATEMENT, SYMMETRY)
 
 
 class AsyncSource(Protocol):
@@ -57,9 +62,24 @@ class Reasoner:
         return await self._loading(lambda: answer(search, goal, guess=guess))
 
     async def consequences(self, belief: Belief) -> list[Belief]:
-        """What firmly follows in one step from `belief`, and is not the same in other words."""
+        """What firmly follows from `belief` in one step, and is not the same in other words.
+
+        An implication with several conditions gives its conclusion or nothing. The implications that lie
+        halfway are left out, since a few rules that feed each other combine into thousands.
+        """
+        found = await self._step(belief, _FORWARD_RULES)
+        halfway = deque(one for one in found if one.applied in PARTIAL_DETACHMENT)
+        for _ in range(self._budget.matches):
+            if not halfway:
+                break
+            further = await self._step(halfway.popleft(), _DETACHING_RULES)
+            halfway += [one for one in further if one.applied in PARTIAL_DETACHMENT]
+            found += further
+        return [one for one in found if one.applied not in PARTIAL_DETACHMENT]
+
+    async def _step(self, belief: Belief, rules: list[Rule]) -> list[Belief]:
         limit = self._budget.matches
-        found = await self._loading(lambda: consequences(belief, self._pages, FIRM_RULES, limit, True))
+        found = await self._loading(lambda: consequences(belief, self._pages, rules, limit, True))
         return [one for one in found if not any(map(is_rewording, (one, *one.premises)))]
 
     async def _loading(self, work: Callable[[], _Result]) -> _Result:

@@ -15,11 +15,11 @@ from ona.terms import INSTANCES, Term, atom, compound, inheritance, relation
 from ona.variables import replace
 
 # A rules out B.
-EXCLUSION = Rule("exclusion", "A |- B", truth.exclusion, CHAIN)
+EXCLUSION = Rule("exclusion", "A |- B", truth.structural_deduction_negated, CHAIN)
 # B is A said from the other side.
-CONVERSE = Rule("converse", "A |- B", truth.restatement, CHAIN)
+CONVERSE = Rule("converse", "A |- B", truth.structural_intersection, CHAIN)
 # B says less than A.
-ENTAILMENT = Rule("entailment", "A |- B", truth.entailment, CHAIN)
+ENTAILMENT = Rule("entailment", "A |- B", truth.structural_deduction, CHAIN)
 # C joins two steps along one relation.
 TRANSITIVITY = Rule("transitivity", "A, B |- C", truth.deduction, CHAIN)
 # C is A under the other name that B gives to its subject.

@@ -31,8 +31,13 @@ COMPOSING: Final = "composing"
 # Starts from an input of some shape. Such a rule could conclude anything, so a derived lead would never end.
 APPLYING: Final = "applying"
 
-# The name of the rule that turns a similarity or an equivalence round.
+# What derivations call the structural rules, which have one premise. Stores keep these names.
+# Turns a similarity or an equivalence round.
 SYMMETRY: Final = "symmetry"
+# Gives an equivalent statement, as from a product to an image.
+RESTATEMENT: Final = "restatement"
+# Gives a weaker statement, as from a compound to one of its parts.
+ENTAILMENT: Final = "entailment"
 
 # These stand among the operators for a product in a product, and an implication that concludes another.
 NESTED_PAIR: Final = "* *"
@@ -45,7 +50,8 @@ class Rule:
 
     `lead` is the premise to look up first. `introduces` is the kind of variable, $ or #, that the conclusion
     must have in the place of something its premises share. `eliminates` lets the lead's # stand for anything.
-    A rule that `needs_inputs` takes no derived premise.
+    A rule that `needs_inputs` takes no derived premise. One that `may_share` takes premises that rest on
+    the same input, as when one implication serves twice in a proof.
     """
 
     def __init__(
@@ -59,6 +65,7 @@ class Rule:
         introduces: str = "",
         eliminates: bool = False,
         needs_inputs: bool = False,
+        may_share: bool = False,
     ) -> None:
         premises, conclusion = schema.split(" |- ")
         self.name: Final = name
@@ -70,6 +77,7 @@ class Rule:
         self.introduces: Final = introduces
         self.eliminates: Final = eliminates
         self.needs_inputs: Final = needs_inputs
+        self.may_share: Final = may_share
         self._truth_function: Final = truth_function
         # A memory that lacks one of these operators has no use for the rule.
         shown = set() if kind == APPLYING else operators(self.conclusion)

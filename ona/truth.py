@@ -1,4 +1,7 @@
-"""Truth values and the functions that carry them from premises to conclusions."""
+"""Truth values and the functions that carry them from premises to conclusions.
+
+The functions are those of Pei Wang's Non-Axiomatic Logic, under the names that it and ONA give them.
+"""
 
 from typing import Final, final
 
@@ -101,7 +104,7 @@ def analogy(first: Truth, second: Truth) -> Truth:
 
 
 def anonymous_analogy(first: Truth, second: Truth) -> Truth:
-    """From what holds of some thing to another thing that is like it in one respect."""
+    """Carry what holds of "some thing" over to a named thing that is like it in one respect."""
     return analogy(first, eternalization(second))
 
 
@@ -125,49 +128,52 @@ def negation(truth: Truth) -> Truth:
     return Truth(1 - truth.frequency, truth.confidence)
 
 
-def denial(first: Truth, second: Truth) -> Truth:
-    """Deduce that something is not so."""
+def deduction_negated(first: Truth, second: Truth) -> Truth:
+    """Deduction to a negated conclusion."""
     return negation(deduction(first, second))
 
 
-def decomposition(part: Truth, whole: Truth) -> Truth:
-    """If one part holds and the conjunction does not, the other part is to blame."""
-    return denial(part, negation(whole))
+# In a decomposition, the letters say whether the part, the whole and the conclusion are positive or negative.
 
 
-def elimination(part: Truth, whole: Truth) -> Truth:
-    """If one alternative fails and the disjunction holds, the other alternative does."""
+def decompose_pnn(part: Truth, whole: Truth) -> Truth:
+    """A holds and (A && B) does not, so B does not."""
+    return deduction_negated(part, negation(whole))
+
+
+def decompose_npp(part: Truth, whole: Truth) -> Truth:
+    """A does not hold and (A || B) does, so B does."""
     return deduction(negation(part), whole)
 
 
-def subtrahend(part: Truth, whole: Truth) -> Truth:
-    """If A holds and A without B does not, B holds."""
+def decompose_pnp(part: Truth, whole: Truth) -> Truth:
+    """A holds and (A - B) does not, so B does."""
     return deduction(part, negation(whole))
 
 
-def minuend(part: Truth, whole: Truth) -> Truth:
-    """If B fails and A without B does too, A fails."""
-    return denial(negation(part), negation(whole))
+def decompose_nnn(part: Truth, whole: Truth) -> Truth:
+    """B does not hold and neither does (A - B), so A does not."""
+    return deduction_negated(negation(part), negation(whole))
 
 
-def restatement(truth: Truth) -> Truth:
-    """The same in another form."""
+def structural_intersection(truth: Truth) -> Truth:
+    """The truth of an equivalent statement. The frequency is kept, so a denial carries over."""
     return intersection(truth, _STRUCTURAL)
 
 
-def entailment(truth: Truth) -> Truth:
-    """A part of what was affirmed."""
+def structural_deduction(truth: Truth) -> Truth:
+    """The truth of a statement that follows from an affirmed one, as A from (A && B)."""
     return deduction(truth, _STRUCTURAL)
 
 
-def exclusion(truth: Truth) -> Truth:
-    """What an affirmed difference leaves out."""
-    return denial(truth, _STRUCTURAL)
+def structural_deduction_negated(truth: Truth) -> Truth:
+    """The truth of a statement that an affirmed one rules out, as B by (A - B)."""
+    return deduction_negated(truth, _STRUCTURAL)
 
 
-def refutation(truth: Truth) -> Truth:
-    """One of the alternatives that were all denied."""
-    return denial(negation(truth), _STRUCTURAL)
+def structural_deduction_of_denial(truth: Truth) -> Truth:
+    """The truth of a statement that a denied one rules out, as A by a denial of (A || B)."""
+    return deduction_negated(negation(truth), _STRUCTURAL)
 
 
 def projection(truth: Truth, steps: int) -> Truth:

@@ -5,8 +5,23 @@ from pathlib import Path
 import pytest
 
 from ona import Nar
+from ona.beliefs import Belief, judgement
+from ona.narsese import parse_sentence
+from ona.tables import InputTable
 
 ONA = Path(sys.executable).with_name("ona")
+
+
+class Awaited:
+    """A source for `Reasoner`."""
+
+    def __init__(self, *lines):
+        self.table = InputTable()
+        for number, line in enumerate(lines, start=1):
+            self.table.add(Belief(*judgement(parse_sentence(line)), frozenset({number})))
+
+    async def inputs(self, key, limit):
+        return self.table.inputs(key, limit)
 
 
 def told(*lines, **options):

@@ -86,7 +86,13 @@ def check_derivation(belief, lines):
         assert lines[number - 1].startswith(f"{belief.statement}.")
         return
     counted = [number for premise in belief.premises for number in premise.evidence]
-    assert sorted(counted) == sorted(belief.evidence), "every input counts, and counts once"
+    assert set(counted) == belief.evidence
+    if len(counted) > len(belief.evidence):
+        assert (belief.rule in ("deduction", "conjunction"), belief.is_guess, belief.time) == (
+            True,
+            False,
+            None,
+        )
     if belief.rule != "revision":
         assert belief.truth.confidence <= min(premise.truth.confidence for premise in belief.premises)
     for premise in belief.premises:
@@ -95,7 +101,7 @@ def check_derivation(belief, lines):
 
 @settings(max_examples=40)
 @given(st.lists(beliefs | happenings | links, min_size=5, max_size=12))
-def test_every_answer_is_a_derivation_from_inputs_that_counts_each_once(lines):
+def test_every_answer_is_a_derivation_from_inputs_that_only_firm_steps_share(lines):
     nar = told(*lines, budget=BUDGET)
     for question in QUESTIONS + ABOUT_EVENTS:
         for belief in nar.ask(question).beliefs:

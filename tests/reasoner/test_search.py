@@ -7,16 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ona import Answers, Budget, Nar, NarseseError, index_keys
-from ona.beliefs import Belief, judgement
 from ona.keys import filing_keys, lookup_keys
-from ona.narsese import parse_sentence, parse_term
+from ona.narsese import parse_term
 from ona.ranking import Index
 from ona.readings import readings
 from ona.reasoner import Reasoner
-from ona.tables import InputTable
 from ona.terms import atom, compound
 from ona.variables import opened, unify
-from tests.reasoner.support import best, near, told, value, weak
+from tests.reasoner.support import Awaited, best, near, told, value, weak
 
 
 def test_revision_pools_evidence_and_a_negation_is_evidence_against():
@@ -184,16 +182,6 @@ def test_repeated_rows_of_a_source_hide_no_others():
 def test_a_source_that_breaks_its_contract_is_refused(row, error):
     with pytest.raises(error):
         Nar(source=lambda key, limit: [row]).ask("a")
-
-
-class Awaited:
-    def __init__(self, *lines):
-        self.table = InputTable()
-        for number, line in enumerate(lines, start=1):
-            self.table.add(Belief(*judgement(parse_sentence(line)), frozenset({number})))
-
-    async def inputs(self, key, limit):
-        return self.table.inputs(key, limit)
 
 
 @pytest.mark.parametrize(
