@@ -16,7 +16,7 @@ PACKAGE = Path(__file__).parent
 BUILDS = PACKAGE / "_builds"
 # These import no other module of the package, so nothing else has a part in a build.
 HOT_MODULES = (
-    *("terms", "truth", "variables", "narsese", "beliefs", "budget"),
+    *("parameters", "terms", "truth", "variables", "narsese", "beliefs", "budget"),
     *("rules", "rule_table", "readings", "quantities", "keys", "ranking", "tables", "pages"),
     *("strategy", "search", "weighing", "forward", "answering"),
     *("trace", "links", "generalizing", "learning", "predicting"),

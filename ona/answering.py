@@ -2,13 +2,14 @@
 
 from math import copysign, log
 
-from ona.beliefs import BEYOND_A_GUESS, Belief, merge, truth_at
+from ona.beliefs import Belief, merge, truth_at
 from ona.budget import Answers
+from ona.parameters import BEYOND_A_GUESS, PROJECTION_DECAY
 from ona.search import Search
 from ona.strategy import FIRM, GUESSED, INDUCED, UNCHAINED
 from ona.terms import PREDICTION, Term
 from ona.trace import time_of
-from ona.truth import DECAY, Truth
+from ona.truth import Truth
 
 
 def answer(search: Search, goal: Term, *, guess: bool = True) -> Answers:
@@ -27,7 +28,7 @@ def answer(search: Search, goal: Term, *, guess: bool = True) -> Answers:
 
 
 def find_events(search: Search, goal: Term, newest: int, *, guess: bool = True) -> list[Belief]:
-    """`newest` is the time of the last event, from which a guess could be fresher than an old certainty."""
+    """The events that answer the goal. It guesses unless one is still sure at `newest`, the latest time."""
     events = [belief for belief in search.solve(goal, FIRM) if belief.time is not None]
     if not guess or any(_is_beyond_a_guess(truth_at(event, newest), goal) for event in events):
         return events
@@ -39,7 +40,7 @@ def _is_beyond_a_guess(truth: Truth, goal: Term) -> bool:
 
 
 def ranked(beliefs: list[Belief], goal: Term) -> list[Belief]:
-    """The very statement goes before a more general one, and the newer of two that are equally expected."""
+    """Sort answers: the exact statement before a more general one, then by expectation, then newest first."""
     return sorted(
         beliefs,
         key=lambda belief: (
@@ -52,7 +53,7 @@ def ranked(beliefs: list[Belief], goal: Term) -> list[Belief]:
 
 
 def ranked_events(events: list[Belief], now: int) -> list[Belief]:
-    """One for each statement. Projection over a long time would underflow, so this uses logarithms."""
+    """The surest event for each statement, most expected first. Logarithms keep projection from underflow."""
     surest: dict[str, Belief] = {}
     for event in sorted(events, key=lambda event: _log_confidence(event, now), reverse=True):
         surest.setdefault(event.statement.text, event)
@@ -60,7 +61,7 @@ def ranked_events(events: list[Belief], now: int) -> list[Belief]:
 
 
 def _log_confidence(event: Belief, now: int) -> float:
-    return log(event.truth.confidence) + abs(now - time_of(event)) * log(DECAY)
+    return log(event.truth.confidence) + abs(now - time_of(event)) * log(PROJECTION_DECAY)
 
 
 def _expectation_order(event: Belief, now: int) -> tuple[float, float]:

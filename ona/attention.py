@@ -7,15 +7,14 @@ from ona.beliefs import Belief, merge
 from ona.forward import ALL_RULES, SYLLOGISMS, consequences
 from ona.memory import Knowledge
 from ona.pages import Pages
-
-# Beliefs read for each rule, conclusions shown for each premise, and conclusions that wait for a step.
-_MATCHES = 4
-_MAX_SHOWN = 20
-_MAX_WAITING = 20
-_MAX_REMEMBERED = 2000
-# A conclusion has this share of its premise's priority at most, so every train of thought ends.
-_FADING = 0.5
-_MIN_PRIORITY = 0.1
+from ona.parameters import (
+    ATTENTION_MATCHES,
+    ATTENTION_REMEMBERED,
+    ATTENTION_SHOWN,
+    ATTENTION_WAITING,
+    MIN_PRIORITY,
+    PRIORITY_DECAY,
+)
 
 
 class Attention:
@@ -29,13 +28,15 @@ class Attention:
     def consider(self, belief: Belief, priority: float, knowledge: Knowledge) -> list[tuple[float, Belief]]:
         """New conclusions from the belief, each with its priority."""
         pages = Pages(knowledge.long_term if belief.time is None else knowledge.present())
-        found = consequences(belief, pages, SYLLOGISMS if belief.premises else ALL_RULES, _MATCHES)
+        found = consequences(belief, pages, SYLLOGISMS if belief.premises else ALL_RULES, ATTENTION_MATCHES)
         fresh = [one for one in merge(found) if (one.statement.text, one.evidence) not in self._shown]
         fresh.sort(key=lambda one: -one.truth.confidence)
-        derived = [(priority * one.truth.expectation * _FADING, one) for one in fresh[:_MAX_SHOWN]]
-        if len(self._shown) > _MAX_REMEMBERED:
+        derived = [
+            (priority * one.truth.expectation * PRIORITY_DECAY, one) for one in fresh[:ATTENTION_SHOWN]
+        ]
+        if len(self._shown) > ATTENTION_REMEMBERED:
             self._shown.clear()
         self._shown |= {(one.statement.text, one.evidence) for _, one in derived}
-        worthy = [(rank, one) for rank, one in derived if rank >= _MIN_PRIORITY and not one.is_guess]
-        self._waiting = sorted(self._waiting + worthy, key=lambda item: item[0])[-_MAX_WAITING:]
+        worthy = [(rank, one) for rank, one in derived if rank >= MIN_PRIORITY and not one.is_guess]
+        self._waiting = sorted(self._waiting + worthy, key=lambda item: item[0])[-ATTENTION_WAITING:]
         return derived

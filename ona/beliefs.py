@@ -4,23 +4,21 @@ from math import log
 from typing import Final, final
 
 from ona.narsese import NarseseError, Sentence
+from ona.parameters import (
+    BEYOND_A_GUESS,
+    MAX_PROOF_HEIGHT,
+    MAX_SHARING_STEPS,
+    MIN_CONFIDENCE,
+    PROJECTION_DECAY,
+)
 from ona.rules import SYMMETRY, WEAK, Rule
 from ona.terms import NEGATION, PREDICTION, SEQUENCE, Term, assemble
-from ona.truth import DECAY, Tally, Truth, eternalization, negation, projection
+from ona.truth import Tally, Truth, eternalization, negation, projection
 from ona.variables import canonical
 
 INPUT: Final = "input"
 REVISION: Final = "revision"
 ETERNALIZATION: Final = "eternalization"
-
-# No single guess is this sure.
-BEYOND_A_GUESS: Final = 0.5
-# Below this a conclusion says nothing, and would print as 0.
-_MIN_CONFIDENCE: Final = 5e-7
-# Keeps the walks over a derivation within Python's stack.
-_MAX_STEPS: Final = 150
-# Written out as a tree, a proof whose branches share their premises can double with each step.
-_MAX_SHARING_STEPS: Final = 2000
 
 
 @final
@@ -100,7 +98,7 @@ def require_eternal(sentence: Sentence) -> None:
 
 
 def judgement(sentence: Sentence) -> tuple[Term, Truth]:
-    """What a sentence asserts, in the one form that lets all evidence about it meet."""
+    """The statement and its truth, with outer negations folded into the truth and variables renamed."""
     statement, truth = sentence.term, sentence.truth
     while statement.operator == NEGATION:
         statement, truth = statement.parts[0], negation(truth)
@@ -123,7 +121,7 @@ def truth_at(belief: Belief, time: int | None) -> Truth:
 
 def freshness(belief: Belief) -> float:
     """Orders events as their confidence would after projection to the present, without underflow."""
-    return log(belief.truth.confidence) - (belief.time or 0) * log(DECAY)
+    return log(belief.truth.confidence) - (belief.time or 0) * log(PROJECTION_DECAY)
 
 
 def eternalized(event: Belief) -> Belief:
@@ -132,7 +130,7 @@ def eternalized(event: Belief) -> Belief:
 
 
 def affirmed(belief: Belief) -> Belief:
-    """A denial as a belief in the negation, so that it can serve as a condition."""
+    """Turn a denial into a belief in the negation, which can serve as a condition. Others are unchanged."""
     if belief.truth.frequency >= 0.5:
         return belief
     statement = assemble(NEGATION, (belief.statement,))
@@ -168,10 +166,10 @@ def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief 
     truth = rule.truth([truth_at(premise, time) for premise in premises])
     if is_shared:
         truth = _counted_once(truth, premises)
-    if truth.confidence < _MIN_CONFIDENCE:
+    if truth.confidence < MIN_CONFIDENCE:
         return None
     belief = Belief(statement, truth, evidence, rule.name, premises, time, delay, 0, rule)
-    return belief if belief.height <= _MAX_STEPS else None
+    return belief if belief.height <= MAX_PROOF_HEIGHT else None
 
 
 def revised(parts: list[Belief]) -> Belief:
@@ -215,7 +213,7 @@ def pool(candidates: list[Belief]) -> Belief:
 
 
 def merge(candidates: list[Belief]) -> list[Belief]:
-    """One belief per statement, and one event."""
+    """Pool the candidates into one timeless belief and one event for each statement."""
     groups: dict[tuple[str, bool], list[Belief]] = {}
     for belief in candidates:
         groups.setdefault((belief.statement.text, belief.time is None), []).append(belief)
@@ -245,7 +243,7 @@ def _is_in_order(first: Belief, second: Belief) -> bool:
 def _can_share(statement: Term, premises: tuple[Belief, ...]) -> bool:
     """Whether the premises are firm, small enough to write out, and not derived from `statement` itself."""
     waiting = list(premises)
-    for _ in range(_MAX_SHARING_STEPS):
+    for _ in range(MAX_SHARING_STEPS):
         if not waiting:
             return True
         belief = waiting.pop()

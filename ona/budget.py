@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ona.beliefs import Belief
+from ona.parameters import QUESTION_DEPTH, QUESTION_GOALS, QUESTION_MATCHES
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -10,11 +11,11 @@ class Budget:
     """Limits on the search for one answer."""
 
     # Subgoals in all.
-    goals: int = 3000
+    goals: int = QUESTION_GOALS
     # Subgoals within subgoals.
-    depth: int = 32
+    depth: int = QUESTION_DEPTH
     # Statements read for one look-up.
-    matches: int = 256
+    matches: int = QUESTION_MATCHES
 
     def __post_init__(self) -> None:
         if min(self.goals, self.depth, self.matches) < 1:

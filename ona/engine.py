@@ -10,18 +10,21 @@ from ona.budget import Answers, Budget
 from ona.learning import Trigger
 from ona.memory import Memory
 from ona.narsese import NarseseError, Sentence
+from ona.parameters import (
+    ANTICIPATION_CONFIDENCE,
+    BABBLING_THRESHOLD,
+    DECISION_THRESHOLD,
+    MAX_RECENT_GOALS,
+    WINDOW,
+)
 from ona.planning import Planner
 from ona.tables import Source
 from ona.terms import INSTANCES, PREDICTION, PRODUCT, Term, atom, compound, inheritance, operation_name
-from ona.trace import WINDOW, since
+from ona.trace import since
 from ona.truth import Truth, negation
 
-MAX_STEPS = 10**15
 OPERATION_NAME = re.compile(r"\^\w+(?:[.-]\w+)*")
 SELF = compound(INSTANCES, atom("SELF"))
-# A decision this sure is not given up for a random operation.
-_SURE_ENOUGH = 0.55
-_MAX_GOALS = 20
 
 # An operation, the expectation of its desire, and the reason for it. Babbling has neither of the last two.
 Choice = tuple[Term, float | None, Trigger | None]
@@ -30,8 +33,8 @@ Choice = tuple[Term, float | None, Trigger | None]
 @dataclass(slots=True)
 class Settings:
     babbling: float = 0.0
-    decision_threshold: float = 0.501
-    anticipation_confidence: float = 0.01
+    decision_threshold: float = DECISION_THRESHOLD
+    anticipation_confidence: float = ANTICIPATION_CONFIDENCE
 
 
 @dataclass(slots=True)
@@ -99,9 +102,9 @@ class Engine:
         return belief
 
     def desire(self, sentence: Sentence) -> tuple[Belief, Decision | None]:
-        """A goal is acted on when it is given. With a frequency under 0.5 it holds back later decisions."""
+        """Take a goal and act on it at once. With a frequency under 0.5 it holds back later decisions."""
         goal = self._stamp(*judgement(sentence), self.time)
-        self.goals = [*since(self.goals, self.time - WINDOW), goal][-_MAX_GOALS:]
+        self.goals = [*since(self.goals, self.time - WINDOW), goal][-MAX_RECENT_GOALS:]
         choice = self.choose(goal, {operation.name for operation in self.operations})
         decision = None if choice is None else self._do(*choice)
         self.time += 1 if decision is None else 2
@@ -120,7 +123,7 @@ class Engine:
         gains = {text: option.gain - harm.get(text, 0.0) for text, option in options.items()}
         best = max(gains, key=gains.__getitem__, default="")
         expectation = 0.5 + gains.get(best, 0.0)
-        may_babble = goal.truth.frequency >= 0.5 and expectation < _SURE_ENOUGH
+        may_babble = goal.truth.frequency >= 0.5 and expectation < BABBLING_THRESHOLD
         if may_babble and self.random.random() < self.settings.babbling:
             operation = self._random_operation()
             if operation is not None and operation.text not in harm:

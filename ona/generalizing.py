@@ -10,7 +10,7 @@ _PREDICATE: Final = 1
 
 
 def generalizations(link: Term) -> list[Term]:
-    """One about any subject that recurs, and one about any predicate, as far as something does recur."""
+    """Up to two general links: one with variables for the subjects that recur, and one for the predicates."""
     found: list[Term] = []
     if link.has_variable:
         return found
@@ -48,7 +48,7 @@ def _mentions(event: Term, side: int) -> list[Term]:
 
 
 def _arguments(operation: Term) -> tuple[Term, ...]:
-    """All but the first, which is the actor."""
+    """The operation's arguments after the first, which is the actor."""
     subject = operation.parts[0]
     return subject.parts[1:] if subject.operator == PRODUCT else ()
 

@@ -13,7 +13,8 @@ Stores keep these keys on disk: a change to them needs a migration that files ev
 
 from typing import Final
 
-from ona.readings import MAX_READINGS, readings
+from ona.parameters import MAX_READINGS
+from ona.readings import readings
 from ona.rules import operators
 from ona.terms import (
     CONDITIONALS,
@@ -45,7 +46,7 @@ def filing_keys(statement: Term) -> set[str]:
 
 
 def own_keys(statement: Term) -> set[str]:
-    """Without those of its readings."""
+    """The keys of the statement itself, without those of its readings."""
     keys = {ANYTHING}
     _file(statement, keys)
     return keys
@@ -164,7 +165,7 @@ def _sides(statement: Term) -> list[tuple[str, Term]]:
 
 
 def _prefix(role: str, side: Term) -> str:
-    """Keeps compound sides apart from simple ones, of which there may be thousands."""
+    """The start of a side's keys. It keeps compound sides apart from the many simple ones."""
     while side.operator == NEGATION:
         side = side.parts[0]
     return f"{role}{side.operator} " if side.operator in CONDITIONALS or side.operator in JUNCTIONS else role

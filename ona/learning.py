@@ -11,21 +11,16 @@ from ona.generalizing import generalizations
 from ona.keys import trigger_keys
 from ona.links import LinkTable
 from ona.pages import Pages
+from ona.parameters import MAX_AWAITED, MAX_EARLIER_ACTS, MAX_TRIGGERED, WINDOW
 from ona.rule_table import SUCCESSION
 from ona.tables import Source
 from ona.terms import PREDICTION, SEQUENCE, Term, assemble, operation_name, split_condition
-from ona.trace import WINDOW, Trace, since, then, time_of
+from ona.trace import Trace, since, then, time_of
 from ona.truth import Truth, eternalization, induction
 from ona.variables import Bindings, opened, substitute, unify
 
 ANTICIPATION: Final = "anticipation"
 INDUCTION: Final = "temporal induction"
-
-# The links that one event sets off, and the anticipations that wait at one time.
-_MAX_TRIGGERED: Final = 48
-_MAX_AWAITED: Final = 256
-# The older acts that an outcome is learned with.
-_MAX_EARLIER_ACTS: Final = 8
 
 
 @final
@@ -40,7 +35,7 @@ class Trigger:
 
 @final
 class Anticipation:
-    """A trigger's consequence is awaited. `condition` is its precondition, and then any operation."""
+    """The wait for a trigger's consequence. `condition` is its precondition, and then any operation."""
 
     def __init__(self, trigger: Trigger, condition: Belief) -> None:
         self.trigger: Final = trigger
@@ -69,11 +64,14 @@ class Learner:
     def observe(
         self, event: Belief, implied: list[Belief], doubt: float, cause: Trigger | None
     ) -> list[Belief]:
-        """`doubt` is the confidence of a failed anticipation. Returns the trials that the event completes."""
+        """Learn from an event, and return the trials that it completes.
+
+        `doubt` is the confidence of a failed anticipation.
+        """
         start = time_of(event) - WINDOW
         self.trace.forget_before(start)
         self._acts = since(self._acts, start)
-        self.awaited = [one for one in self.awaited[-_MAX_AWAITED:] if one.due >= start]
+        self.awaited = [one for one in self.awaited[-MAX_AWAITED:] if one.due >= start]
         if operation_name(event.statement):
             if event.truth.frequency >= 0.5:
                 self._act(event, doubt, cause)
@@ -92,9 +90,7 @@ class Learner:
     def _act(self, operation: Belief, doubt: float, cause: Trigger | None) -> None:
         now = time_of(operation)
         contexts = [condition for condition in self.trace.conditions() if self.trace.is_current(condition)]
-        earlier = [act for act in self._acts if act.premises[0].applied is not SUCCESSION][
-            -_MAX_EARLIER_ACTS:
-        ]
+        earlier = [act for act in self._acts if act.premises[0].applied is not SUCCESSION][-MAX_EARLIER_ACTS:]
         if self.trace.is_acted_on():
             contexts += [act for act in earlier if time_of(act) == self.trace.acted_at]
         else:
@@ -180,7 +176,7 @@ class Learner:
         name = "" if operation is None else operation_name(operation.statement)
         found: list[Trigger] = []
         for key in trigger_keys(cue.statement, name):
-            for link in pages.filed_under(key, _MAX_TRIGGERED):
+            for link in pages.filed_under(key, MAX_TRIGGERED):
                 trigger = trigger_of(link, cue, operation, self.trace)
                 if trigger is not None:
                     found.append(trigger)

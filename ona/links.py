@@ -5,15 +5,9 @@ from collections.abc import Sequence
 from typing import Final, final
 
 from ona.beliefs import Belief, revised
+from ona.parameters import LINK_RANK_STEP, MAX_LINKS, MAX_TRIALS
 from ona.ranking import Index
 from ona.terms import Term
-
-# Old trials give way, so that the work per event stays the same and a changed world is learned anew.
-MAX_TRIALS: Final = 128
-# Of links seen once, and again of links seen more often. The one that has waited longest for a trial goes.
-MAX_LINKS: Final = 4096
-# A link is filed anew only when its expectation has moved this far.
-_RANK_STEP: Final = 0.02
 
 
 @final
@@ -29,7 +23,7 @@ class _Link:
         self._successes: Final[set[Belief]] = set()
 
     def add(self, trial: Belief, is_direct: bool) -> bool:
-        """Of trials that share an event the surest counts, so a success replaces its anticipation."""
+        """Record a trial, unless a surer one shares an event with it. A success replaces its anticipation."""
         rivals = [self._trial_of[number] for number in trial.evidence if number in self._trial_of]
         if any(rival.truth.confidence >= trial.truth.confidence for rival in rivals):
             return False
@@ -82,7 +76,7 @@ class LinkTable:
         self._repeated: Final[OrderedDict[str, _Link]] = OrderedDict()
 
     def add(self, trial: Belief, is_direct: bool) -> bool:
-        """It `is_direct` unless later operations deserve the credit. Returns whether the trial was news."""
+        """Record a trial and return whether it was news. It `is_direct` unless later acts have the credit."""
         text = trial.statement.text
         link = self._single.pop(text, None) or self._repeated.pop(text, None) or _Link(trial.statement)
         is_news = link.add(trial, is_direct)
@@ -90,7 +84,7 @@ class LinkTable:
         shelf[text] = link
         if len(shelf) > MAX_LINKS:
             self._index.drop(shelf.popitem(last=False)[1].statement)
-        if abs(link.expectation() - link.rank) >= _RANK_STEP:
+        if abs(link.expectation() - link.rank) >= LINK_RANK_STEP:
             link.rank = link.expectation()
             self._index.put(link.statement, link.rank, trial.created)
         return is_news

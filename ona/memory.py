@@ -9,16 +9,13 @@ from ona.forward import SYLLOGISMS, consequences
 from ona.learning import Learner, Trigger
 from ona.narsese import FUTURE, NOW
 from ona.pages import Pages
+from ona.parameters import IMPLIED_PER_EVENT, IMPLYING_BELIEFS, WINDOW
 from ona.predicting import matching, predictions
 from ona.search import Search
 from ona.tables import EventTable, InputTable, Source
 from ona.terms import PREDICTION, SEQUENCE, OvergrownError, Term, operation_name
-from ona.trace import WINDOW, since
+from ona.trace import since
 from ona.variables import canonical
-
-# An event is joined in the trace by this many of its consequences, found among this many beliefs per rule.
-_IMPLIED_PER_EVENT: Final = 3
-_IMPLYING_BELIEFS: Final = 8
 
 
 @final
@@ -47,7 +44,7 @@ class Knowledge:
         return [*self.long_term, self.eternalized, self.learner.links]
 
     def present(self) -> list[Source]:
-        """Without eternalized events, since what was so once need not be so now."""
+        """The sources for what holds now. They leave out eternalized events, which may no longer hold."""
         return [*self.long_term, self.events]
 
     def add(self, entry: _Input) -> list[Belief]:
@@ -70,9 +67,9 @@ class Knowledge:
     def _implied(self, event: Belief) -> list[Belief]:
         if operation_name(event.statement):
             return []
-        found = merge(consequences(event, Pages(self.long_term), SYLLOGISMS, _IMPLYING_BELIEFS))
+        found = merge(consequences(event, Pages(self.long_term), SYLLOGISMS, IMPLYING_BELIEFS))
         likely = [one for one in found if one.truth.frequency > 0.5 and not one.statement.has_variable]
-        return sorted(likely, key=freshness, reverse=True)[:_IMPLIED_PER_EVENT]
+        return sorted(likely, key=freshness, reverse=True)[:IMPLIED_PER_EVENT]
 
 
 @final
@@ -94,7 +91,7 @@ class Memory:
         return self._knowledge
 
     def add(self, belief: Belief, doubt: float, cause: Trigger | None = None) -> list[Belief]:
-        """Returns the trials of temporal implications that it completes."""
+        """Keep an input, and return the trials of temporal implications that it completes."""
         entry = _Input(belief, doubt, cause)
         trials = self.knowledge().add(entry)
         self._inputs[entry] = None
@@ -103,7 +100,7 @@ class Memory:
         return trials
 
     def retract(self, number: int) -> bool:
-        """Returns whether some input here had this evidence."""
+        """Withdraw the inputs that have this evidence id, and return whether there were any."""
         withdrawn = [entry for entry in self._resting_on.pop(number, []) if entry in self._inputs]
         for entry in withdrawn:
             del self._inputs[entry]

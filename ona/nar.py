@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ona.beliefs import Belief, judgement, require_eternal
 from ona.budget import Answers, Budget
-from ona.engine import MAX_STEPS, OPERATION_NAME, Decision, Engine, Operation, Settings
+from ona.engine import OPERATION_NAME, Decision, Engine, Operation, Settings
 from ona.keys import filing_keys
 from ona.narsese import NarseseError, Sentence, parse_sentence, parse_term
+from ona.parameters import MAX_STEPS
 from ona.tables import Source
 
 Lookup = Callable[[str, int], Iterable[tuple[int, str]]]

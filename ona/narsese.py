@@ -3,11 +3,9 @@
 import re
 from typing import Final, final
 
+from ona.parameters import MAX_LENGTH, MAX_NESTING
 from ona.terms import CONNECTORS, COPULAS, NEGATION, PREDICTION, PRODUCT, SET_CLOSERS, Term, assemble, atom
 from ona.truth import Truth
-
-MAX_LENGTH: Final = 10_000
-MAX_DEPTH: Final = 40
 
 NOW: Final = ":|:"
 FUTURE: Final = ":/:"
@@ -86,8 +84,8 @@ class _Parser:
         return Sentence(term, punctuation, truth, tense, float(delay[3:]) if delay else 0.0)
 
     def term(self, depth: int = 0) -> Term:
-        if depth > MAX_DEPTH:
-            raise self._error(f"terms nest deeper than {MAX_DEPTH} levels")
+        if depth > MAX_NESTING:
+            raise self._error(f"terms nest deeper than {MAX_NESTING} levels")
         if name := self.take(_ATOM):
             return atom(name)
         for opener, closer in SET_CLOSERS.items():
@@ -156,8 +154,8 @@ class _Parser:
         if operator == NEGATION or len(parts) < 2 or (operator in COPULAS and len(parts) > 2):
             raise self._error(f"{operator} cannot take {len(parts)} term{'s' * (len(parts) > 1)}")
         # Other connectors are binary, so a longer list nests to the left.
-        if depth + len(parts) - 1 + max([part.height for part in parts]) > MAX_DEPTH:
-            raise self._error(f"terms nest deeper than {MAX_DEPTH} levels")
+        if depth + len(parts) - 1 + max([part.height for part in parts]) > MAX_NESTING:
+            raise self._error(f"terms nest deeper than {MAX_NESTING} levels")
         joined = parts[0]
         for part in parts[1:]:
             joined = assemble(operator, (joined, part))

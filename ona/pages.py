@@ -4,14 +4,12 @@ from typing import Final, final
 
 from ona.beliefs import Belief, merge
 from ona.keys import lookup_keys, own_keys, presence_key
+from ona.parameters import FEW_READINGS
 from ona.readings import with_readings
 from ona.rules import Rule
 from ona.tables import Source
 from ona.terms import Term
 from ona.variables import opened, renumber, unify
-
-# With more readings than this, a page takes only those that belong under its key.
-_FEW_READINGS: Final = 8
 
 
 @final
@@ -49,15 +47,18 @@ class Pages:
     def is_cut(self, pattern: Term, limit: int) -> bool:
         """Whether `matching` may have left some out."""
         return any(
-            self._read(key, limit).size >= limit or len(self.filed_under(key, limit)) >= limit * _FEW_READINGS
+            self._read(key, limit).size >= limit or len(self.filed_under(key, limit)) >= limit * FEW_READINGS
             for key in lookup_keys(pattern)
         )
 
     def matching(self, pattern: Term, limit: int, any_witness: bool = False) -> list[Belief]:
-        """With `any_witness`, only statements about "some thing" match, and that thing may be any."""
+        """The beliefs that unify with the pattern.
+
+        With `any_witness`, only statements about "some thing" match, and that thing may be any.
+        """
         found: list[Belief] = []
         for key in lookup_keys(pattern):
-            for belief in self.filed_under(key, limit)[: limit * _FEW_READINGS]:
+            for belief in self.filed_under(key, limit)[: limit * FEW_READINGS]:
                 statement = opened(belief.statement)
                 if any_witness:
                     if not statement.has_variable:
@@ -79,7 +80,7 @@ class Pages:
         by_key = self._readings.get(name) if self._readings else None
         if by_key is None:
             read = with_readings(belief)
-            if len(read) <= _FEW_READINGS:
+            if len(read) <= FEW_READINGS:
                 return read
             by_key = self._readings[name] = {}
             for reading in read:

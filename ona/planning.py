@@ -3,12 +3,13 @@
 from heapq import heappop, heappush
 from typing import Final, final
 
-from ona.beliefs import BEYOND_A_GUESS, Belief, truth_at
+from ona.beliefs import Belief, truth_at
 from ona.budget import Budget
 from ona.keys import route_key
 from ona.learning import Trigger
 from ona.memory import Memory
 from ona.pages import Pages
+from ona.parameters import BEYOND_A_GUESS, MAX_CUES, MAX_SUBGOALS, WAYS_DEPTH, WAYS_GOALS, WAYS_MATCHES
 from ona.present import Present
 from ona.search import Search
 from ona.strategy import UNCHAINED
@@ -29,11 +30,7 @@ from ona.track_record import TrackRecord
 from ona.truth import Truth, deduction
 from ona.variables import opened, renumber, substitute, unify
 
-# One decision looks at this many subgoals, and at this many ways to each.
-_MAX_SUBGOALS: Final = 24
-_LINKS: Final = Budget(goals=100, depth=8, matches=32)
-# The recent events from which a way to each subgoal is looked up, however many better ways there are.
-_MAX_CUES: Final = 3
+_LINKS: Final = Budget(goals=WAYS_GOALS, depth=WAYS_DEPTH, matches=WAYS_MATCHES)
 _ANYTHING: Final = atom("?condition")
 
 
@@ -49,13 +46,13 @@ class Option:
 
 @final
 class Planner:
-    """Works on one moment. Subgoals are taken in the order of how much they are desired."""
+    """Finds the operations worth doing at one moment. The most desired subgoal is taken first."""
 
     def __init__(self, memory: Memory, now: int, operations: set[str] | None) -> None:
         knowledge = memory.knowledge()
         self._now: Final = now
         self._operations: Final = operations
-        self._cues: Final = knowledge.learner.trace.events[-_MAX_CUES:]
+        self._cues: Final = knowledge.learner.trace.events[-MAX_CUES:]
         self._links: Final = Pages(knowledge.learner.sources)
         self._record: Final = TrackRecord(knowledge.learner, self._links)
         self._present: Final = Present(memory, now)
@@ -72,7 +69,7 @@ class Planner:
         self._floor, self._keeps_all = min_gain, keeps_all
         self._want(goal, desire)
         pursued: set[str] = set()
-        while self._subgoals and len(pursued) < _MAX_SUBGOALS:
+        while self._subgoals and len(pursued) < MAX_SUBGOALS:
             subgoal, desire = self._wanted[heappop(self._subgoals)[1]]
             if _gain(desire) > self._floor and subgoal.text not in pursued:
                 self._is_at_goal = not pursued
@@ -161,12 +158,12 @@ class Planner:
         return self._operations is None or operation_name(operation) in self._operations
 
     def _trusted(self, desire: Truth, rate: float) -> Truth:
-        """A subgoal that comes only now and then would mostly come anyway, so its failures count double."""
+        """Discount a desire by a success rate. For a subgoal, which may come unaided, it counts twice."""
         return _discounted(desire, rate if self._is_at_goal else rate * rate)
 
 
 def _gain(desire: Truth) -> float:
-    """How far its expectation is above indifference."""
+    """How far the desire's expectation is above 0.5."""
     return desire.expectation - 0.5
 
 

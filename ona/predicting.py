@@ -1,19 +1,14 @@
 """What the recent events lead one to expect."""
 
-from typing import Final
-
 from ona.beliefs import Belief, affirmed, apart_from, evidence_of
 from ona.keys import trigger_keys
 from ona.learning import Anticipation
 from ona.pages import Pages
+from ona.parameters import MAX_PREDICTIONS_AHEAD, MAX_PREDICTIONS_FOLLOWED
 from ona.terms import NEGATION, PREDICTION, OvergrownError, Term
 from ona.trace import time_of
 from ona.truth import deduction, negation
 from ona.variables import opened, substitute, unify
-
-_MAX_STEPS_AHEAD: Final = 4
-# At each step, this many of the surest predictions are followed further, each through this many links.
-_MAX_FOLLOWED: Final = 8
 
 
 def predictions(awaited: list[Anticipation], links: Pages) -> list[Belief]:
@@ -24,8 +19,8 @@ def predictions(awaited: list[Anticipation], links: Pages) -> list[Belief]:
         for link in links.filed_under(one.trigger.link.statement.text, 1):
             newest += _predicted(one.condition, link, one.trigger.instance.parts[1])
     found = newest.copy()
-    for _ in range(_MAX_STEPS_AHEAD - 1):
-        surest = sorted(newest, key=lambda event: -event.truth.confidence)[:_MAX_FOLLOWED]
+    for _ in range(MAX_PREDICTIONS_AHEAD - 1):
+        surest = sorted(newest, key=lambda event: -event.truth.confidence)[:MAX_PREDICTIONS_FOLLOWED]
         newest = [later for event in surest for later in _following(affirmed(event), links)]
         found += newest
     return found
@@ -39,7 +34,7 @@ def matching(pattern: Term, predicted: list[Belief]) -> list[Belief]:
 def _following(event: Belief, links: Pages) -> list[Belief]:
     found: list[Belief] = []
     for key in trigger_keys(event.statement, ""):
-        for link in links.filed_under(key, _MAX_FOLLOWED):
+        for link in links.filed_under(key, MAX_PREDICTIONS_FOLLOWED):
             statement = opened(link.statement)
             bindings = unify(statement.parts[0], event.statement, {})
             if statement.operator == PREDICTION and bindings is not None:

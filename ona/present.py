@@ -3,10 +3,18 @@
 from typing import Final, final
 
 from ona.answering import find_events
-from ona.beliefs import BEYOND_A_GUESS, Belief, freshness, merge, truth_at
+from ona.beliefs import Belief, freshness, merge, truth_at
 from ona.budget import Budget
 from ona.memory import Memory
 from ona.pages import Pages
+from ona.parameters import (
+    BEYOND_A_GUESS,
+    CONDITION_DEPTH,
+    CONDITION_GOALS,
+    CONDITION_GOALS_PER_DECISION,
+    CONDITION_MATCHES,
+    MAX_OCCURRENCES,
+)
 from ona.predicting import matching, predictions
 from ona.rules import WEAK
 from ona.search import Search
@@ -14,10 +22,7 @@ from ona.terms import IMPLICATION, INHERITANCE, SEQUENCE, Term, assemble, atom
 from ona.trace import then, time_of
 from ona.variables import Bindings, renumber, substitute, unify
 
-_BUDGET: Final = Budget(goals=600, depth=12, matches=16)
-# The subgoals of all the searches for one decision. Past them, a condition holds only if it was seen.
-_MAX_GOALS: Final = 1500
-_MAX_OCCURRENCES: Final = 4
+_BUDGET: Final = Budget(goals=CONDITION_GOALS, depth=CONDITION_DEPTH, matches=CONDITION_MATCHES)
 
 
 @final
@@ -40,7 +45,7 @@ class Present:
             if one.trigger.link.is_stated and one.condition is one.trigger.precondition
         ]
         self._presumed: Final = [event for event in predictions(was_told, known) if time_of(event) <= now]
-        self._goals_left = _MAX_GOALS
+        self._goals_left = CONDITION_GOALS_PER_DECISION
         self._found: Final[dict[str, list[Belief]]] = {}
 
     def occurrences(self, condition: Term) -> list[tuple[Belief, Bindings]]:
@@ -54,7 +59,7 @@ class Present:
             events = self._sequences(pattern) if pattern.operator == SEQUENCE else self._single(pattern)
             surest = merge(events + matching(pattern, self._presumed))
             holding = [event for event in surest if event.truth.frequency > 0.5]
-            self._found[pattern.text] = sorted(holding, key=freshness, reverse=True)[:_MAX_OCCURRENCES]
+            self._found[pattern.text] = sorted(holding, key=freshness, reverse=True)[:MAX_OCCURRENCES]
         return self._found[pattern.text]
 
     def _sequences(self, pattern: Term) -> list[Belief]:
@@ -81,7 +86,7 @@ class Present:
 
 
 def _is_sound(event: Belief) -> bool:
-    """A guess from events alone would take the things that were just seen for one another."""
+    """Whether each guess behind the event has a timeless premise. Events alone make all things alike."""
     if not event.is_guess:
         return True
     if event.applied is not None and event.applied.kind == WEAK:

@@ -5,13 +5,13 @@ from operator import itemgetter
 from typing import Any, Final, final
 
 from ona.keys import filing_keys
+from ona.parameters import MAX_INDEX_RUN
 from ona.terms import Term
 
 # (rank, tiebreak, statement). Left untyped, because compiled code would copy a typed tuple for every key.
 _Entry = tuple[Any, ...]
 # A sorted list, cut into runs so that an insertion moves few entries.
 _Runs = list[list[_Entry]]
-_MAX_RUN: Final = 512
 _LAST: Final = itemgetter(-1)
 
 
@@ -52,8 +52,8 @@ class Index:
         place = _run_for(entry, runs)
         run = runs[place]
         insort(run, entry)
-        if len(run) > _MAX_RUN:
-            runs[place : place + 1] = [run[: _MAX_RUN // 2], run[_MAX_RUN // 2 :]]
+        if len(run) > MAX_INDEX_RUN:
+            runs[place : place + 1] = [run[: MAX_INDEX_RUN // 2], run[MAX_INDEX_RUN // 2 :]]
 
     def _remove(self, key: str, entry: _Entry) -> None:
         runs = self._filed[key]

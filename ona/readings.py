@@ -3,6 +3,7 @@
 from typing import Final, final
 
 from ona.beliefs import Belief, derive
+from ona.parameters import MAX_READINGS
 from ona.rule_table import DENIED_PART, MEMBER, READINGS, REORDERING
 from ona.rules import Rule, operators
 from ona.terms import (
@@ -23,7 +24,6 @@ from ona.terms import (
 )
 from ona.variables import canonical, match, substitute
 
-MAX_READINGS: Final = 1000
 _UNORDERED: Final = frozenset({INSTANCES, PROPERTIES, "&", "|", CONJUNCTION, DISJUNCTION})
 _RULES_BY_OPERATOR: Final = {
     operator: [rule for rule in READINGS if rule.premises[0].operator == operator]
@@ -115,7 +115,7 @@ def _text(term: Term) -> str:
 
 
 def _is_plain(statement: Term) -> bool:
-    """A quick way past the commonest statements, of which no rule has another reading."""
+    """Whether the statement is of the commonest sorts, which have no other reading."""
     if statement.operator != INHERITANCE:
         return not statement.parts or statement.operator == PREDICTION
     return statement.parts[1].operator not in (INSTANCES, PRODUCT) and not operators(statement)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from ona import truth
 from ona.beliefs import Belief, derive
+from ona.parameters import MAX_CHAIN_TERMS
 from ona.rules import CHAIN, WEAK, Rule
 from ona.terms import INSTANCES, Term, atom, compound, inheritance, relation
 from ona.variables import replace
@@ -30,7 +31,6 @@ RULES = (EXCLUSION, CONVERSE, ENTAILMENT, TRANSITIVITY, IDENTITY, SOLE_MEMBER)
 
 Ask = Callable[[Term], Awaitable[list[Belief]]]
 
-_MAX_REACHED = 64
 _ANY = atom("?1")
 
 
@@ -79,7 +79,7 @@ class Chains:
         """Each term that the relation leads to from `start`, nearest first, with the belief that it does."""
         waiting: deque[tuple[Term, Belief | None]] = deque([(start, None)])
         reached = {start}
-        while waiting and len(reached) < _MAX_REACHED:
+        while waiting and len(reached) < MAX_CHAIN_TERMS:
             here, path = waiting.popleft()
             onward = scale.first if path is None else scale.onward
             for end, step in await self._steps(here, onward, scale.backward):

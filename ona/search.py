@@ -12,6 +12,7 @@ from ona.beliefs import Belief
 from ona.budget import Budget
 from ona.keys import UNREAD_PARTS
 from ona.pages import Pages
+from ona.parameters import MATCHES_PER_GOAL
 from ona.quantities import blurred, by_nearness, likeness, nearness
 from ona.readings import ordered, spread
 from ona.rule_table import REORDERING
@@ -21,8 +22,6 @@ from ona.terms import CONDITIONALS, COPULAS, OvergrownError, Term
 from ona.variables import Bindings, closed, match, mentions, opened, renumber, substitute, unify
 from ona.weighing import Finding, Step, weigh
 
-# Matching a finding to a waiting rule is cheap, so a budget allows this many for each subgoal.
-_MATCHES_PER_GOAL: Final = 10
 _NEARNESS: Final = by_nearness(1.0)
 
 
@@ -59,7 +58,10 @@ class _Attempt:
 
 @final
 class Search:
-    """A source may raise to say that it needs time. `solve` then carries on from there when called again."""
+    """The search for one question.
+
+    A source may raise to say that it needs time. `solve` then carries on from there when called again.
+    """
 
     def __init__(
         self, pages: Pages, budget: Budget, is_cautious: bool = False, spaces: set[str] | None = None
@@ -76,7 +78,7 @@ class Search:
         self._unexpanded: Final[deque[_Goal]] = deque()
         self._arrivals: Final[deque[tuple[_Attempt, Finding]]] = deque()
         self._absent: list[str] = []
-        self._matches_left: int = budget.goals * _MATCHES_PER_GOAL
+        self._matches_left: int = budget.goals * MATCHES_PER_GOAL
 
     def solve(self, question: Term, scope: int) -> list[Belief]:
         self._absent = absent_pairs(self._pages)
@@ -152,7 +154,7 @@ class Search:
         return attempts
 
     def _has_start(self, lead: Term, scope: int) -> bool:
-        """Most rules that start from an input find none, and are not worth a subgoal."""
+        """Whether the first premise may have a match. Most rules that start from an input find none."""
         if scope > STATED or self._pages.is_cut(lead, self._limit):
             return True
         return bool(self._pages.matching(lead, self._limit, scope == WITNESSED))

@@ -3,6 +3,7 @@
 from typing import Final
 
 from ona.pages import Pages
+from ona.parameters import LEAD_HEAD_START, UNSEEN_MATCHES
 from ona.rule_table import RULES
 from ona.rules import APPLYING, CHAIN, COMPOSING, CONJECTURE, DETOUR, NESTED_PAIR, WEAK, Rule, holds_pair
 from ona.terms import (
@@ -40,10 +41,6 @@ _KINDS: Final = {
 }
 _rules_by_shape: Final[dict[tuple[tuple[str, str, str], int], list[Rule]]] = {}
 
-# A rule's own lead stays first unless the other premise has this many fewer matches.
-_HEAD_START: Final = 16
-# What the index cannot count: the things that an implication holds for, or that a built compound takes in.
-_UNSEEN_MATCHES: Final = 16
 _BUILT: Final = CONNECTORS - {PRODUCT}
 _ANY_CONDITION: Final = atom("?condition")
 
@@ -72,7 +69,7 @@ def _fits(conclusion: Term, shape: tuple[str, str, str]) -> bool:
 
 
 def is_rash(rule: Rule, goal: Term) -> bool:
-    """Whether people would find the guess absurd. Left to invent a cause, abduction finds all alike."""
+    """Whether a cautious search skips the rule: conjecture, exemplification, abduction to an open goal."""
     if rule.kind == CONJECTURE:
         return True
     return rule.name == "exemplification" or (rule.name == "abduction" and goal.is_open)
@@ -83,7 +80,7 @@ def absent_pairs(pages: Pages) -> list[str]:
 
 
 def is_hopeless(subgoal: Term, absent: list[str]) -> bool:
-    """A tautology, or a pair where no input has one. Every relation suggests pairs in all sorts of places."""
+    """Whether the subgoal is a tautology, or has a product in a place where no input has one."""
     if subgoal.operator not in COPULAS or subgoal.operator == PREDICTION:
         return False
     subject, predicate = subgoal.parts[0], subgoal.parts[1]
@@ -127,7 +124,7 @@ def _lead(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int
         return 1 - rule.lead
     # From its other end, an uneven chain or one with a guess in it is not found in the same way.
     is_even = first.operator == second.operator and rule.premises[0].height == rule.premises[1].height
-    head_start = _HEAD_START if rule.kind == CHAIN and (scope == GUESSED or not is_even) else 0
+    head_start = LEAD_HEAD_START if rule.kind == CHAIN and (scope == GUESSED or not is_even) else 0
     for probe in (4, 32, limit):
         own = _breadth(first, pages, min(probe, limit))
         if own <= head_start and own < probe:
@@ -141,9 +138,9 @@ def _lead(rule: Rule, premises: list[Term], scope: int, pages: Pages, limit: int
 def _breadth(pattern: Term, pages: Pages, limit: int) -> int:
     count = pages.count(pattern, limit)
     if pattern.operator == INHERITANCE and any(side.operator in _BUILT for side in pattern.parts):
-        count += _UNSEEN_MATCHES
+        count += UNSEEN_MATCHES
     if pages.has(IMPLICATION):
         implications = pages.count(assemble(IMPLICATION, (_ANY_CONDITION, pattern)), limit)
         is_subject_open = bool(pattern.parts) and pattern.parts[0].is_open
-        count += implications * (_UNSEEN_MATCHES if is_subject_open else 1)
+        count += implications * (UNSEEN_MATCHES if is_subject_open else 1)
     return count

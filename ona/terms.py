@@ -2,6 +2,8 @@
 
 from typing import Final, final
 
+from ona.parameters import MAX_TERM_CHARACTERS, MAX_TERM_HEIGHT
+
 INHERITANCE: Final = "-->"
 SIMILARITY: Final = "<->"
 IMPLICATION: Final = "==>"
@@ -20,10 +22,6 @@ COPULAS: Final = CONDITIONALS | {INHERITANCE, SIMILARITY, "|->"}
 JUNCTIONS: Final = frozenset({CONJUNCTION, DISJUNCTION, SEQUENCE})
 CONNECTORS: Final = JUNCTIONS | {PRODUCT, "&", "|", "-", "~", "/1", "/2", "\\1", "\\2"}
 SET_CLOSERS: Final = {INSTANCES: "}", PROPERTIES: "]"}
-
-# Above anything the parser lets in. Only a rule that feeds on its own conclusions gets this far.
-_MAX_CHARACTERS: Final = 100_000
-MAX_HEIGHT: Final = 64
 
 
 class OvergrownError(Exception):
@@ -93,7 +91,7 @@ def assemble(operator: str, parts: tuple[Term, ...]) -> Term:
     else:
         text = "(" + f" {operator} ".join([part.text for part in parts]) + ")"
     term = Term(operator, parts, text)
-    if len(text) > _MAX_CHARACTERS or term.height > MAX_HEIGHT:
+    if len(text) > MAX_TERM_CHARACTERS or term.height > MAX_TERM_HEIGHT:
         raise OvergrownError
     return term
 

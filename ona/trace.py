@@ -1,18 +1,12 @@
 """The last few events: all that learning attends to."""
 
-from typing import Final, final
+from typing import final
 
 from ona.beliefs import Belief, derive
+from ona.parameters import MAX_TRACE_EVENTS, MAX_TRACE_IMPLIED, PAIRED_EVENTS
 from ona.rule_table import SUCCESSION
 from ona.terms import SEQUENCE, Term, assemble, in_sequence
 from ona.variables import Bindings, unify
-
-# Events further apart than this have nothing to do with each other.
-WINDOW: Final = 20
-_MAX_EVENTS: Final = 32
-_MAX_IMPLIED: Final = 6
-# Each event forms a pair with this many before it, and the pairs of this many events are kept.
-_PAIRED: Final = 3
 
 
 @final
@@ -33,14 +27,14 @@ class Trace:
 
     def add(self, event: Belief, implied: list[Belief]) -> None:
         self._scene_began = self.acted_at
-        beginnings = self.events[-_PAIRED:]
+        beginnings = self.events[-PAIRED_EVENTS:]
         if self._sequences and len(self.events) > 1:
             # One sequence of three: the last two events and this one.
             beginnings += [pair for pair in self._sequences[-1] if pair.premises[0] is self.events[-2]]
         ending_here = [sequence for first in beginnings if (sequence := then(first, event)) is not None]
-        self._sequences = [*self._sequences, ending_here][-_PAIRED:]
-        self.events = [*self.events, event][-_MAX_EVENTS:]
-        self.implied = [*self.implied, *implied][-_MAX_IMPLIED:]
+        self._sequences = [*self._sequences, ending_here][-PAIRED_EVENTS:]
+        self.events = [*self.events, event][-MAX_TRACE_EVENTS:]
+        self.implied = [*self.implied, *implied][-MAX_TRACE_IMPLIED:]
 
     def conditions(self) -> list[Belief]:
         """All that could be the reason for what happens next."""
@@ -62,7 +56,7 @@ class Trace:
         return self.acted_at > self._scene_began
 
     def occurrences(self, sequence: Term) -> list[Belief]:
-        """Also those in which an event repeats, or has since happened again."""
+        """The recent occurrences of a sequence, also where an event repeats or has since happened again."""
         found = [self.ending_with(last, sequence) for last in self.events]
         return [occurrence[0] for occurrence in found if occurrence is not None]
 

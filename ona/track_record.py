@@ -10,13 +10,8 @@ from ona.beliefs import Belief
 from ona.keys import route_key
 from ona.learning import Learner, Trigger, in_situation
 from ona.pages import Pages
+from ona.parameters import EXCEPTION_CONFIDENCE, MAX_ROUTES, OUTRANKED_SHARE
 from ona.terms import Term, in_sequence, split_condition
-
-# With this much evidence against it, a general link does not hold for the case at hand.
-_EXCEPTION_CONFIDENCE: Final = 0.05
-# What is left of a link's rate where another operation is known to work in just these circumstances.
-_OUTRANKED: Final = 0.2
-_MAX_ROUTES: Final = 32
 
 
 @final
@@ -33,7 +28,7 @@ class TrackRecord:
         return 1.0 if link.is_stated else self._learned.success_rate(link.statement, 1.0)
 
     def success_rate_here(self, trigger: Trigger) -> float:
-        """What happened in this very situation counts for more than what happened elsewhere."""
+        """The link's success rate in the present situation, with its overall rate as the prior."""
         rate = self.success_rate(trigger.link)
         if self._situation is None or trigger.link.is_stated:
             return rate
@@ -42,20 +37,20 @@ class TrackRecord:
             self._proven[outcome.text] = self._proven_operations(self._situation.statement.parts[1], outcome)
         rate = self._learned.success_rate(in_situation(trigger.instance, self._situation), rate)
         proven = self._proven[outcome.text]
-        return rate * _OUTRANKED if proven and condition.parts[1] not in proven else rate
+        return rate * OUTRANKED_SHARE if proven and condition.parts[1] not in proven else rate
 
     def is_exception(self, trigger: Trigger) -> bool:
         if not trigger.link.statement.has_variable or trigger.instance.has_variable:
             return False
         return any(
-            case.truth.confidence >= _EXCEPTION_CONFIDENCE and case.truth.frequency < 0.5
+            case.truth.confidence >= EXCEPTION_CONFIDENCE and case.truth.frequency < 0.5
             for case in self._links.filed_under(trigger.instance.text, 1)
         )
 
     def _proven_operations(self, last_event: Term, outcome: Term) -> list[Term]:
-        """Those that have mostly worked after the longest sequence that has just occurred again."""
+        """The operations that have mostly worked after the longest sequence that has just occurred again."""
         by_length: dict[int, list[Term]] = {}
-        for link in self._links.filed_under(route_key(last_event, outcome), _MAX_ROUTES):
+        for link in self._links.filed_under(route_key(last_event, outcome), MAX_ROUTES):
             context, operation = split_condition(link.statement.parts[0])
             is_relevant = context in self._circumstances and self.success_rate(link) > 0.5
             if is_relevant and context is not None and operation is not None:

@@ -5,9 +5,7 @@ The functions are those of Pei Wang's Non-Axiomatic Logic, under the names that 
 
 from typing import Final, final
 
-MAX_CONFIDENCE: Final = 0.99
-# The share of an event's confidence that is left after one step.
-DECAY: Final = 0.8
+from ona.parameters import MAX_CONFIDENCE, PROJECTION_DECAY
 
 
 @final
@@ -177,7 +175,9 @@ def structural_deduction_of_denial(truth: Truth) -> Truth:
 
 
 def projection(truth: Truth, steps: int) -> Truth:
-    return Truth(truth.frequency, truth.confidence * DECAY ** float(abs(steps))) if steps else truth
+    return (
+        Truth(truth.frequency, truth.confidence * PROJECTION_DECAY ** float(abs(steps))) if steps else truth
+    )
 
 
 def eternalization(truth: Truth) -> Truth:

@@ -4,7 +4,8 @@ Terms that meet must not share a variable by chance, so each origin has its own 
 rule, ?$1 and ?#1 in an opened conditional, and a further prefix wherever two of one origin can meet.
 """
 
-from ona.terms import CONDITIONALS, MAX_HEIGHT, OvergrownError, Term, assemble, atom
+from ona.parameters import MAX_TERM_HEIGHT
+from ona.terms import CONDITIONALS, OvergrownError, Term, assemble, atom
 
 Bindings = dict[str, Term]
 
@@ -25,7 +26,7 @@ def substitute(term: Term, bindings: Bindings, depth: int = 0) -> Term:
     term = _resolved(term, bindings)
     if not term.is_open or not term.parts or not bindings:
         return term
-    if depth > MAX_HEIGHT:
+    if depth > MAX_TERM_HEIGHT:
         raise OvergrownError
     return assemble(term.operator, tuple([substitute(part, bindings, depth + 1) for part in term.parts]))
 

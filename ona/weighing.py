@@ -3,12 +3,10 @@
 from typing import Final, final
 
 from ona.beliefs import Belief, derive, pool
+from ona.parameters import MAX_TRUTH_CHANGES
 from ona.rules import WEAK, Rule
 from ona.terms import EQUIVALENCE, Term
 from ona.variables import mentions, opened
-
-# Around a cycle, revision could go on trading one piece of evidence for another.
-_MAX_CHANGES: Final = 6
 
 
 @final
@@ -34,19 +32,20 @@ class Step:
 
 
 def weigh(roots: list[Finding], is_cautious: bool) -> list[Belief]:
-    """Each statement is settled before it serves as a premise, as far as cycles allow."""
+    """The beliefs of the roots. Each finding is settled before it is a premise, as far as cycles allow."""
     findings = _premises_first(roots)
     is_changing = True
     while is_changing:
         is_changing = False
         for finding in findings:
-            if finding.changes < _MAX_CHANGES and _update(finding, is_cautious):
+            if finding.changes < MAX_TRUTH_CHANGES and _update(finding, is_cautious):
                 finding.changes += 1
                 is_changing = True
     return [root.belief for root in roots if root.belief is not None]
 
 
 def conclude(rule: Rule, statement: Term, premises: tuple[Belief, ...], is_cautious: bool) -> Belief | None:
+    """Apply the rule, unless its premises are of a sort that it would mislead about."""
     # If Tom is more likely not a cat, what holds of cats says little of Tom, for or against.
     if is_cautious and rule.name == "deduction" and not _are_affirmed(premises[:-1]):
         return None
@@ -62,7 +61,7 @@ def conclude(rule: Rule, statement: Term, premises: tuple[Belief, ...], is_cauti
 
 
 def _mixes_things_up(premises: tuple[Belief, ...]) -> bool:
-    """Two premises about "some thing" need not mean the same thing, and no one thing speaks for all."""
+    """Whether the step takes two "some things" for one, or carries one thing's denial over to all."""
     if len([one for one in premises if mentions(opened(one.statement), "#")]) > 1:
         return True
     rule = premises[-1].statement
@@ -70,7 +69,7 @@ def _mixes_things_up(premises: tuple[Belief, ...]) -> bool:
 
 
 def _names_a_stranger(statement: Term, premises: tuple[Belief, ...]) -> bool:
-    """That something may have caused an effect is no evidence about any one thing."""
+    """Whether the conclusion has an atom that no premise has, and so says what they are no evidence for."""
     named = {part.text for premise in premises for part in premise.statement.atoms()}
     return any(not part.has_variable and part.text not in named for part in statement.atoms())
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtui.language.sentences import CODE_FENCE, WRAPPED_LINE, is_fence, sentence_ends, split_sentences
-from ona.narsese import MAX_LENGTH
+from ona.parameters import MAX_LENGTH
 from ona.terms import COPULAS
 
 # An operation, or an event or goal with no copula.

@@ -2,8 +2,8 @@
 
 import re
 
-from ona.engine import MAX_STEPS
 from ona.narsese import NarseseError, Sentence, parse_sentence, parse_term
+from ona.parameters import MAX_STEPS
 from ona.terms import Term
 
 _WORD = re.compile(r"[\s=]*(\S*)")
@@ -67,7 +67,7 @@ class Arguments:
         return found[1]
 
     def _rest(self) -> str:
-        """Padded, so that the parser counts columns from the start of the line."""
+        """The rest of the line, padded so that the parser counts columns from the start of the line."""
         self._next()
         self._end = len(self._line)
         return " " * self._start + self._line[self._start :]

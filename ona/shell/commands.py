@@ -6,9 +6,10 @@ from collections.abc import Callable
 from ona._native import is_compiled
 from ona.engine import OPERATION_NAME
 from ona.narsese import NarseseError, Sentence
+from ona.parameters import DEFAULT_BABBLING, MAX_SLOTS
 from ona.shell import lines, listings
 from ona.shell.arguments import Arguments
-from ona.shell.session import DEFAULT_BABBLING, MAX_SLOTS, Session
+from ona.shell.session import Session
 from ona.terms import Term
 
 _NAME = re.compile(r"\*[a-z_]*")

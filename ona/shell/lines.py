@@ -46,7 +46,7 @@ def execution(decision: Decision) -> list[str]:
 
 
 def derivation(belief: Belief, indent: str = "//") -> list[str]:
-    """Comments, so that a client does not take them for results."""
+    """A derivation as comment lines, so that a client does not take them for results."""
     origin = belief.rule if belief.premises else f"{belief.rule} {_stamp(belief)}"
     steps = [line for premise in belief.premises for line in derivation(premise, indent + "  ")]
     return [f"{indent}{belief!r} {origin}", *steps]

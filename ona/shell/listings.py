@@ -11,7 +11,7 @@ from ona.terms import PREDICTION, Term
 
 
 def statistics(engine: Engine, is_compiled: bool) -> list[str]:
-    """Under ONA's names. Those that measure machinery we do not have are 0, since clients look them up."""
+    """The counters, under ONA's names. Those of machinery that we lack are 0, since clients look them up."""
     knowledge = engine.memory.knowledge()
     figures = {
         "countConceptsMatchedTotal": 0,
@@ -51,7 +51,7 @@ def events(beliefs: list[Belief], now: int) -> list[str]:
 
 
 def operations(session: Session) -> list[str]:
-    """The commands that would set them up again."""
+    """The commands that would set the operations up again."""
     slots = session.slots()
     return [
         f"*motorbabbling={session.engine.settings.babbling:f}",

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Iterator
 
 from ona._native import is_compiled
-from ona.narsese import MAX_LENGTH, NarseseError, parse_sentence, require_short
+from ona.narsese import NarseseError, parse_sentence, require_short
+from ona.parameters import MAX_LENGTH
 from ona.shell.arguments import Arguments
 from ona.shell.commands import obey
 from ona.shell.session import Session

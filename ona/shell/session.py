@@ -5,12 +5,11 @@ from ona.beliefs import Belief
 from ona.budget import Budget
 from ona.engine import Engine, Operation, Settings
 from ona.narsese import Sentence
+from ona.parameters import DEFAULT_BABBLING, MAX_SLOTS
 from ona.shell import lines
 from ona.terms import Term
 from ona.variables import canonical
 
-DEFAULT_BABBLING = 0.2
-MAX_SLOTS = 1000
 _DEFAULT_OPERATIONS = ("left", "right", "up", "down", "say", "pick", "drop", "go", "activate", "deactivate")
 
 
@@ -37,7 +36,7 @@ class Session:
         return dict(sorted((defaults | self._names).items()))
 
     def name_operation(self, slot: int, name: str) -> None:
-        """As in ONA, the default operations after this slot are no longer babbled with."""
+        """Name a slot's operation. As in ONA, the default ones after it are no longer babbled with."""
         self._last_default = min(self._last_default, slot)
         self._names[slot] = name
         self._register_operations()
@@ -115,7 +114,7 @@ class Session:
 
 
 def _echo(sentence: Sentence, taken: Belief) -> str:
-    """As it was written, whereas the engine keeps a negation as evidence against what it negates."""
+    """The input as it was written. The engine keeps a negation as evidence against what it negates."""
     written = Belief(
         canonical(sentence.term), sentence.truth, taken.evidence, time=taken.time, delay=taken.delay
     )

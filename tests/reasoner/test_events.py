@@ -1,7 +1,7 @@
 import pytest
 
 from ona import NarseseError
-from ona.links import MAX_LINKS, MAX_TRIALS
+from ona.parameters import MAX_LINKS, MAX_TRIALS
 from tests.reasoner.support import best, events, go_on, near, told, value, weak
 
 FAILURE = weak(weak(0.01 * 0.9))

@@ -25,8 +25,9 @@ from memtui.store.memories.memories import NewMemory
 from ona import engine
 from ona.beliefs import Belief
 from ona.budget import Answers, Budget
+from ona.parameters import MAX_STEPS, WINDOW
 from ona.terms import Term, operation_name
-from ona.trace import WINDOW, since
+from ona.trace import since
 from ona.truth import Truth
 
 _Result = TypeVar("_Result")
@@ -76,8 +77,8 @@ class Agent:
         """Returns the time afterwards."""
         async with self._parts.store.write() as db:
             step = (await events.clock(db)).step + steps
-            if step > engine.MAX_STEPS:
-                raise MemtuiError(f"The clock cannot pass {engine.MAX_STEPS:,} steps.")
+            if step > MAX_STEPS:
+                raise MemtuiError(f"The clock cannot pass {MAX_STEPS:,} steps.")
             await events.set_clock(db, step)
             await settle(db, await events.mature(db, self._parts.settings.eternalization_distance))
         return step

@@ -7,8 +7,8 @@ from memtui.store.beliefs.claims import parsed
 from memtui.store.connection import Connection, json_list
 from ona.beliefs import INPUT, Belief
 from ona.keys import lookup_keys
+from ona.parameters import WINDOW
 from ona.terms import PREDICTION, Term, atom, compound
-from ona.trace import WINDOW
 from ona.truth import Truth
 
 # Older events are learned from only if an operation was done near them.

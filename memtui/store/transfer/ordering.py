@@ -2,7 +2,7 @@
 
 from memtui.store.beliefs import events
 from memtui.store.connection import Connection
-from ona.trace import WINDOW
+from ona.parameters import WINDOW
 
 _CLAIMS = "claims JOIN memories ON memories.id = memory_id"
 _IN_ORDER = "ORDER BY uid, sentence, claims.id"
