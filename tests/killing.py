@@ -16,7 +16,7 @@ from tests.support import MEMTUI, chatgpt_record
 _CAPTURING = """
 import asyncio, sys
 from memtui.settings import load_settings
-from memtui.store.drafts import Draft
+from memtui.store.memories.drafts import Draft
 from memtui.workspace import open_workspace
 
 async def main():

@@ -117,7 +117,7 @@ def test_a_day_is_told_of_from_its_eve_to_a_week_later_in_any_year():
 
 def test_no_date_library_is_imported_until_a_date_is_named():
     program = """
-import sys, memtui.cli.memory, memtui.memory.mind, memtui.tui.app
+import sys, memtui.cli.memory, memtui.memory.service, memtui.tui.app
 from memtui.language.cues import period_in
 for query in ("what may I eat at 5?", "what did I eat in May?"):
     period_in(query)

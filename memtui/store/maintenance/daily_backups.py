@@ -1,6 +1,6 @@
 """The daily backup. A process of its own makes it, so that no start, command or quit waits for it.
 
-That process is `python -m memtui.store.daily_backups STORE`.
+That process is `python -m memtui.store.maintenance.daily_backups STORE`.
 """
 
 import asyncio
