@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from memtui.errors import MemtuiError
 from memtui.memory.purging import purging
-from memtui.memory.transfer import exports
+from memtui.memory.transfer import export_lines, exports
 from memtui.memory.views import notes
 from memtui.models.chat import estimate_tokens
 from memtui.sessions.suggesting import draft_of
@@ -171,6 +171,25 @@ async def test_a_bad_export_is_explained_and_nothing_is_restored(workspace, othe
     with pytest.raises(MemtuiError, match=message):
         await restored(other.store, (await exported(workspace.store)).replace(old, new, 1))
     assert await exported(other.store) == empty
+
+
+@pytest.mark.parametrize("start", ["", '{"type": "end", "records": 0}'])
+def test_a_line_over_the_limit_is_refused_and_not_read_further(monkeypatch, start):
+    monkeypatch.setattr(export_lines, "MAX_LINE_CHARACTERS", 100)
+    header = '{"format": "memtui-export", "version": 2}\n'
+    longest = '{"type": "end", "records": 0}'.ljust(100)
+    assert list(export_lines.read_records(io.StringIO(f"{header}{longest}\n"))) == []
+    file = io.StringIO(header + start.ljust(10_000))
+    with pytest.raises(MemtuiError, match="line 2 has over 100 characters"):
+        list(export_lines.read_records(file))
+    assert file.tell() == len(header) + 101
+
+
+def test_a_chat_history_on_one_line_is_refused_at_its_start():
+    file = io.StringIO(json.dumps([{"title": "A chat"}] * 100_000))
+    with pytest.raises(MemtuiError, match="`memtui import` reads chat histories"):
+        list(export_lines.read_records(file))
+    assert file.tell() < 20_000
 
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))

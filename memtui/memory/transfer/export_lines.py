@@ -1,8 +1,9 @@
 """Reading the lines of an export as records. Each fault is named with its line."""
 
+import itertools
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, TextIO
 
 from pydantic import ValidationError
@@ -13,6 +14,8 @@ from memtui.store.transfer.records import FORMAT, TYPES, VERSION, Record
 from memtui.text import one_line
 
 MAX_LINE_CHARACTERS = 2**27
+# A chat history that is given by mistake may be one line of gigabytes.
+_MAX_HEADER_CHARACTERS = 10_000
 
 # A line's number, its text and its object.
 _Line = tuple[int, str, dict[str, Any]]
@@ -24,7 +27,7 @@ class LaterVersionError(MemtuiError):
 
 def read_records(file: TextIO, *, must_be_unaltered: bool = False) -> Iterator[Record]:
     """As the present version has them. A fault may show only after the last."""
-    objects = _objects(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""))
+    objects = _objects(file)
     _, _, header = next(objects, (0, "", {}))
     if header.get("format") != FORMAT or not isinstance(version := header.get("version"), int):
         raise MemtuiError(
@@ -61,20 +64,27 @@ def _records(objects: Iterator[_Line], must_be_unaltered: bool) -> Iterator[Reco
     raise MemtuiError("it was cut off before its end")
 
 
-def _objects(lines: Iterable[str]) -> Iterator[_Line]:
+def _objects(file: TextIO) -> Iterator[_Line]:
+    """A first line that is no object counts as an empty one. No line is read past its limit."""
     is_first = True
-    for number, line in enumerate(lines, start=1):
-        if not line.strip():
+    for number in itertools.count(1):
+        limit = _MAX_HEADER_CHARACTERS if is_first else MAX_LINE_CHARACTERS
+        if not (line := file.readline(limit + 1)):
+            return
+        is_long = len(line) > limit and not line.endswith("\n")
+        if line.isspace() and not is_long:
             continue
-        try:
-            fields = json.loads(line)
-        except (ValueError, RecursionError):
-            fields = None
-        if not isinstance(fields, dict) and not is_first:
-            is_long = len(line) >= MAX_LINE_CHARACTERS
-            fault = (
-                f"has over {MAX_LINE_CHARACTERS:,} characters" if is_long else "is cut off, or no JSON object"
-            )
+        fields = None if is_long else _object_in(line)
+        if fields is None and not is_first:
+            fault = f"has over {limit:,} characters" if is_long else "is cut off, or no JSON object"
             raise MemtuiError(f"line {number:,} {fault}")
-        yield number, line, fields if isinstance(fields, dict) else {}
+        yield number, line, fields or {}
         is_first = False
+
+
+def _object_in(line: str) -> dict[str, Any] | None:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return fields if isinstance(fields, dict) else None
