@@ -162,7 +162,7 @@ async def test_restoring_into_a_store_in_use_joins_the_two(workspace, other):
         ("<tom --> cat>", "<tom -->", "bad narsese"),
         ('"type": "word"', '"type": "x"', "unknown type"),
         ('"memory_id": 1', '"memory_id": 5', "which it lacks"),
-        ('"text": "Tom', '"text": "\\ud800', "bad text|surrogate"),
+        ('"reader": "', '"reader": "\\ud800', "bad reader|surrogate"),
     ],
 )
 async def test_a_bad_export_is_explained_and_nothing_is_restored(workspace, other, old, new, message):
@@ -171,6 +171,14 @@ async def test_a_bad_export_is_explained_and_nothing_is_restored(workspace, othe
     with pytest.raises(MemtuiError, match=message):
         await restored(other.store, (await exported(workspace.store)).replace(old, new, 1))
     assert await exported(other.store) == empty
+
+
+async def test_what_a_terminal_would_obey_is_not_restored(workspace, other):
+    await workspace.service.remember("Tom is a cat.")
+    text = (await exported(workspace.store)).replace('"text": "Tom', '"text": "\\u001b[32mTom\\u0000')
+    await restored(other.store, text)
+    assert "\\u00" not in await exported(other.store)
+    assert [one.text for one in await other.service.listing.newest_memories(9)] == ["Tom is a cat."]
 
 
 @pytest.mark.parametrize("start", ["", '{"type": "end", "records": 0}'])

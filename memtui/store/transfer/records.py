@@ -15,6 +15,7 @@ from memtui.store.runs import Method
 from memtui.store.sessions.sessions import Role, Status
 from memtui.store.sessions.suggestions import Finder
 from memtui.store.transfer.marks import MarkedField
+from memtui.text import clean
 
 FORMAT, VERSION = "memtui-export", 2
 
@@ -27,6 +28,7 @@ Id = Annotated[int, Field(ge=1, lt=2**53)]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Time = Annotated[float, Field(gt=-1e11, lt=1e11)]
+Text = Annotated[str, AfterValidator(clean)]
 Narsese = Annotated[str, AfterValidator(_statement)]
 Wording = dict[str, list[str]]
 Uid = Annotated[str, Field(pattern=r"^[-0][0-9]{16}-[-0-9a-f]{1,60}$")]
@@ -55,7 +57,7 @@ class Session(Record):
     id: Id
     source: str
     external_id: str
-    title: str
+    title: Text
     time: Time
     status: Status
     reading_position: Count
@@ -71,7 +73,7 @@ class Message(Record):
     session_id: Id
     external_id: str
     role: Role
-    text: str
+    text: Text
     time: Time | None
     is_cleared: bool = False
 
@@ -80,7 +82,7 @@ class Memory(Record):
     table, known_by = "memories", ("uid",)
     links = {"message_id": "messages", "edit_of": "memories", "replaced_by": "memories"}
     id: Id
-    text: str
+    text: Text
     origin: Origin
     message_id: Id | None
     said_at: Time
@@ -98,7 +100,7 @@ class Memory(Record):
     is_pinned: bool
     kind: Kind
     sureness: Sureness
-    source_note: str
+    source_note: Text
     own_claims: str | None
     is_private: bool = False
     # Version 1 has none of these.
@@ -111,7 +113,7 @@ class Memory(Record):
 class Tag(Record):
     table, owner, links = "tags", "memory_id", {"memory_id": "memories"}
     memory_id: Id
-    tag: str
+    tag: Text
 
 
 class Passage(Record):
@@ -179,7 +181,7 @@ class ClaimWord(Record):
 
 class _Derivation(BaseModel):
     narsese: str
-    text: str
+    text: Text
     frequency: Share
     confidence: Share
     rule: str
@@ -190,7 +192,7 @@ class _Derivation(BaseModel):
 class Belief(Record):
     table, nested, links, is_for_empty_store = "beliefs", ("derivation",), {"id": "statements"}, True
     id: Id
-    text: str
+    text: Text
     frequency: Share
     confidence: Share
     basis: Basis
@@ -242,8 +244,8 @@ class Suggestion(Record):
     message_id: Id | None
     start: Count | None
     stop: Count | None
-    text: str
-    quote: str
+    text: Text
+    quote: Text
     kind: Kind
     finder: Finder
     source: str | None
