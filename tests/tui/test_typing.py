@@ -43,6 +43,17 @@ async def test_an_emptied_search_of_the_queue_stays_until_it_is_left(workspace):
         await user.sees("2 of 3 left")
 
 
+@pytest.mark.parametrize("tabs", [2, 6], ids=["from the tags", "from a choice"])
+async def test_after_saving_the_next_memory_is_typed_into_the_text(workspace, tabs):
+    async with using(workspace) as user:
+        await user.press("f2")
+        await user.paste("I like figs.")
+        await user.press(*["tab"] * tabs, "ctrl+s")
+        await user.sees("Kept as [1]")
+        await user.press(*"1 fox")
+        assert typed(user) == ("text", "1 fox")
+
+
 async def test_an_emptied_filter_of_the_table_stays_until_it_is_left(workspace):
     await workspace.service.remember_each(["Ada likes figs."])
     async with using(workspace) as user:

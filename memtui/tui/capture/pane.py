@@ -127,6 +127,9 @@ class CapturePane(Pane):
         self._bench.save_form()
         if self._came_from and self._came_from.display:
             self.screen.set_focus(self._came_from)
+        elif self._form.has_focus_within:
+            # The next memory would be typed into the tags, or be lost on a choice.
+            self.screen.set_focus(self._form.page)
         self._came_from = None
         self.post_message(CaptureClosed())
 
