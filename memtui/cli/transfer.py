@@ -184,6 +184,11 @@ def _news(joined: "Joined", verb: str) -> list[str]:
     lines = [f"{verb} {_listed(joined.added)}."] if any(joined.added.values()) else []
     if any(others.values()):
         lines.append(f"Of what was here, {_listed({name: n for name, n in others.items() if n})}.")
+    if joined.purged or joined.cleared:
+        lines.append(
+            "This machine's backups, exports and notes may still hold the purged text. "
+            "`memtui purge --clear --text TEXT` clears them."
+        )
     return lines
 
 

@@ -231,3 +231,16 @@ def test_the_command_shows_edits_on_both_sides_and_explains_a_bad_folder(tmp_pat
     assert "No such file" in run("sync", tmp_path / "unmounted" / "folder", status=1).stderr
     assert "Not a directory" in run("sync", second[1], status=1).stderr
     assert "throwaway" in run("sync", folder, "--db", ":memory:", status=1).stderr
+
+
+def test_the_command_says_that_a_purge_from_elsewhere_leaves_the_copies_here(tmp_path):
+    folder, second, notes = tmp_path / "folder", ("--db", tmp_path / "second.db"), tmp_path / "notes.md"
+    run("remember", "My counsellor is Thistlewood.")
+    run("sync", folder)
+    assert "purged text" not in run(*second, "sync", folder).stdout
+    run(*second, "export", notes)
+    run("purge", 1)
+    run("sync", folder)
+    assert "`memtui purge --clear --text TEXT` clears them" in run(*second, "sync", folder).stdout
+    run(*second, "purge", "--clear", "--text", "My counsellor is Thistlewood.")
+    assert "Thistlewood" not in notes.read_text()
