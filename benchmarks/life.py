@@ -128,7 +128,7 @@ async def _fill(paths):
             empty.backup(db)
         db.execute("PRAGMA foreign_keys = ON")
         db.create_function("casefold", 1, str.casefold)
-        connection = Connection(_SameThread(db))
+        connection = Connection(_SameThread(db), 0, is_read_only=False)
         workspace = workspace_of(Store(":memory:", connection, connection))
         general = [*(f"{trade.title()}s are workers." for trade in _TRADES), "Workers need rest."]
         for count in range(1, max(SIZES) + 1):
