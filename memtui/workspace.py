@@ -76,7 +76,7 @@ class Workspace:
         from memtui.memory.service import MemoryService
 
         models = self._model_named(""), self.embedder, self.search, self.reranker, self.reader
-        return MemoryService(MemoryParts(self.store, self.settings, *models, self.door))
+        return MemoryService(MemoryParts(self.store, self.settings, *models, self.door, self.parser))
 
     @cached_property
     def door(self) -> "Door":

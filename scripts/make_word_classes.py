@@ -40,7 +40,9 @@ BY_USUAL_SENSE = {
     "structure": "structure.1 room.1 facility.1 geographical_area.1 geological_formation.1 body_of_water.1"
     " workplace.1 area.5 way.6",
 }
-JOBS = "worker.1 professional.1 creator.2 scientist.1 expert.1 entertainer.1 administrator.1 writer.1 engineer.1"
+JOBS = (
+    "worker.1 professional.1 creator.2 scientist.1 expert.1 entertainer.1 administrator.1 writer.1 engineer.1"
+)
 JOBS += " businessperson.1 operator.2 adviser.1 official.1 farmer.1 lawman.1 athlete.1 foreman.1"
 SEVERAL = "relative.1 friend.1 peer.1 neighbor.1 customer.1 acquaintance.3 child.1 animal.1 pastime.1 goal.1"
 SEVERAL += " undertaking.1 interest.1 skill.1 language.1 allergy.1"

@@ -17,6 +17,7 @@ from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.settings import Settings
 from memtui.workspace import Workspace
+from tests.parsing import InProcessParser
 from tests.scripted import ScriptedChat, ScriptedReader, WordEmbedder, WordReranker
 
 MEMTUI = [sys.executable, "-m", "memtui"]
@@ -34,6 +35,7 @@ def workspace_over(store, model=None, **settings):
         WordReranker(),
         Settings(store.name, **settings),
         ScriptedReader(),
+        parser=InProcessParser(),
     )
 
 

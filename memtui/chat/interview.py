@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from memtui.errors import MemtuiError
-from memtui.language import lexicon, vocabulary
-from memtui.language.nouns import subject_nouns
-from memtui.language.readers.questions import read_question
+from memtui.language import lexicon
+from memtui.language.readers.questions import noun_in, read_question
 from memtui.language.referents import UNKNOWN, USER, Discourse, Noun
 from memtui.language.to_english import Forms
+from memtui.language.word_classes import is_a
 from memtui.memory.answering.reasoned.finding import Finder
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import evidence_for
@@ -61,16 +61,15 @@ class Interview:
         return self._subject is not None
 
     async def start(self, text: str) -> Remark:
-        words = lexicon.tokens_of(text.rstrip(".?!"))
-        nouns = subject_nouns(words, Discourse(), is_plural=None, is_particular=False) if words else []
-        if len(nouns) != 1 or not (nouns[0].spoken or nouns[0].term == USER):
+        subject = noun_in(text, Discourse())
+        if subject is None or not (subject.spoken or subject.term == USER):
             raise MemtuiError("Name one subject, as in *interview=Ada, *interview=my car or *interview=me.")
-        self._subject, self._asked = nouns[0], set()
+        self._subject, self._asked = subject, set()
         opening = Line(
             "muted", "Answer in a word or a sentence. “skip” passes, and “stop” ends the interview."
         )
-        question = await self._next(nouns[0])
-        return Remark([opening] * self.is_running + question.lines, question.memory_ids)
+        question = await self._next(subject)
+        return Remark([opening, *question.lines] if self.is_running else question.lines, question.memory_ids)
 
     def end(self) -> Remark:
         self._subject = None
@@ -129,7 +128,7 @@ async def _gaps(db: Connection, subject: Noun) -> list[_Gap]:
     members = [
         one.parts[0] for kind in kinds[:_MAX_PEERS] for one in await holding(inheritance(UNKNOWN, kind))
     ]
-    gaps = [] if kinds or subject.term == USER or subject.head in vocabulary.PEOPLE else [_KIND]
+    gaps = [] if kinds or subject.term == USER or is_a(subject.head, "person") else [_KIND]
     for peer in [member for member in dict.fromkeys(members) if member != subject.term][:_MAX_PEERS]:
         for pattern in (relation(peer, atom("?2"), UNKNOWN), inheritance(peer, UNKNOWN)):
             found = (await reasoner.ask(pattern, guess=False)).beliefs
@@ -141,7 +140,7 @@ async def _gaps(db: Connection, subject: Noun) -> list[_Gap]:
                 )
     heads = {subject.head, *(kind.text.rpartition("_")[2] for kind in kinds)}
     is_person = (
-        subject.term == USER or not heads.isdisjoint(vocabulary.PEOPLE) or (subject.is_name and not kinds)
+        subject.term == USER or any(is_a(head, "person") for head in heads) or (subject.is_name and not kinds)
     )
     return gaps + (_OF_PEOPLE if is_person else [] if subject.member else _OF_THINGS)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from memtui.claims import Claim, Reading
-from memtui.language.readers.text import READER
+from memtui.language.readers.text import READER, WITHOUT_PARSER
 from memtui.language.to_claims import claim_text
 from memtui.memory.purging.copies import Copy
 from memtui.memory.purging.purging import Purged
@@ -100,7 +100,7 @@ def saving(memory: Remembered, edit_of: int | None = None) -> str:
     """In brief, unless a model read it, whose claims the form could not show."""
     if not memory.is_new:
         return f"Already kept as [{memory.id}]."
-    is_unseen = memory.reading.reader not in (READER, BY_HAND)
+    is_unseen = memory.reading.reader not in (READER, WITHOUT_PARSER, BY_HAND)
     told = [line.text for line in keeping(memory) if is_unseen or line.style == "warning"]
     claims = gist(memory.reading)
     ending = ", as text only." if not claims else "." if is_unseen else f": {one_line(claims, 50)}"

@@ -4,8 +4,8 @@ import re
 
 from memtui.evals.cases import NO_ANSWER
 from memtui.language import lexicon
-from memtui.language.numerals import in_digits
 from memtui.language.lexicon import words
+from memtui.language.numerals import in_digits
 
 _SHARE_NEEDED = 0.6
 _SPARE_WORDS = 4

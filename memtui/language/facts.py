@@ -140,7 +140,9 @@ def detail_statement(statement: Term, link: str, value: Term) -> Term:
 
 
 def noun_wording(noun: Noun) -> Wording:
-    as_noun = wording_for("noun", noun.term, [noun.text, "plural" if noun.is_plural else "singular", noun.sort])
+    as_noun = wording_for(
+        "noun", noun.term, [noun.text, "plural" if noun.is_plural else "singular", noun.sort]
+    )
     return as_noun | wording_for("predicate", noun.term, be_forms(noun.member or noun.text, noun.text))
 
 

@@ -108,7 +108,9 @@ def is_content_word(token: str) -> bool:
 
 
 def is_number(token: str) -> bool:
-    return token.isdigit() or (numerals.as_count(token).isdigit() and not token.endswith(("st", "nd", "th", "rd")))
+    return token.isdigit() or (
+        numerals.as_count(token).isdigit() and not token.endswith(("st", "nd", "th", "rd"))
+    )
 
 
 def article(word: str) -> str:
@@ -204,7 +206,9 @@ def is_finite(word: str) -> bool:
 def number_of_verb(word: str, tag: str) -> bool | None:
     """Whether its subject is plural, or None if it does not show."""
     if word in AUXILIARIES:
-        return {"are": True, "were": True, "do": True, "have": True}.get(word, False if word.endswith("s") else None)
+        return {"are": True, "were": True, "do": True, "have": True}.get(
+            word, False if word.endswith("s") else None
+        )
     return {"VBZ": False, "VBP": True, "VB": True}.get(tag)
 
 

@@ -26,7 +26,9 @@ Wording = dict[str, list[str]]
 # its tense. The others have `Forms`: a predicate's and a verb's in general, and under "did" as it happened.
 Role = Literal["noun", "occasion", "tense", "predicate", "verb", "did"]
 # As in: Ada, cats, the cat, a cat, my cat, tea, I, Friday, 5 kg, and words that are kept whole.
-Sort = Literal["name", "kind", "definite", "indefinite", "owned", "stuff", "speaker", "time", "amount", "words"]
+Sort = Literal[
+    "name", "kind", "definite", "indefinite", "owned", "stuff", "speaker", "time", "amount", "words"
+]
 
 _JOINED = {CONJUNCTION: "{} and {}", SEQUENCE: "{} and then {}", IMPLICATION: "if {}, {}"}
 _JOINED[PREDICTION] = "when {}, {}"

@@ -17,7 +17,9 @@ STATES = TASTES | words(
     depend mean matter"""
 )
 # Who likes cats likes any cat, but who owns cats owns only some.
-OF_SOME = words("have own keep use see know meet buy sell make build write read teach manage run grow want work need")
+OF_SOME = words(
+    "have own keep use see know meet buy sell make build write read teach manage run grow want work need"
+)
 # What follows these is somebody's words or thoughts, and is not claimed.
 REPORTING = words(
     """say tell think claim suppose imagine pretend wonder doubt wish hope dream assume seem let ask guess bet

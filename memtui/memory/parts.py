@@ -1,4 +1,4 @@
-"""What the mind is made of."""
+"""The store, settings and models that every part of memory works with."""
 
 from dataclasses import dataclass, replace
 
@@ -7,6 +7,7 @@ from memtui.memory.outgoing.door import Door
 from memtui.memory.search.searching import Search
 from memtui.models.chat import ChatModel
 from memtui.models.embedded import Embedder, Reader, Reranker
+from memtui.parses import Parser
 from memtui.settings import Settings
 from memtui.store.database import Store
 from memtui.text import MAX_CHARACTERS, clean
@@ -22,6 +23,7 @@ class MemoryParts:
     reranker: Reranker
     reader: Reader | None
     door: Door
+    parser: Parser | None = None
 
     @property
     def outward(self) -> "MemoryParts":

@@ -8,8 +8,9 @@ from itertools import pairwise
 from memtui.claims import Reading
 from memtui.errors import MemtuiError
 from memtui.language.inquiry import inquiry_of
-from memtui.language.lexicon import load_dictionary
+from memtui.language.lexicon import irregular_forms, load_dictionary, without_function_words
 from memtui.language.readers.questions import Question, read_question
+from memtui.language.readers.text import to_be_parsed
 from memtui.language.referents import Discourse, Mention, Noun
 from memtui.memory.agent.acting import Agent
 from memtui.memory.answering.pipeline import Pipeline
@@ -20,7 +21,7 @@ from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.remembering import clashes, drafting, second_reading
 from memtui.memory.remembering.clashes import Clash, Resolution
 from memtui.memory.remembering.editing import Amendments
-from memtui.memory.remembering.reading import Thread, by_rule, understand
+from memtui.memory.remembering.reading import Thread, by_grammar, parses_of, points_back
 from memtui.memory.replies import Answer, Remembered
 from memtui.memory.views.listing import Listing
 from memtui.store.beliefs import events
@@ -32,6 +33,9 @@ from memtui.store.memories.memories import NewMemory, Origin
 from memtui.store.search import documents
 from memtui.store.sessions import sessions, suggestions
 from ona.narsese import NarseseError
+
+# In words, with the full stop.
+_LONGEST_FRAGMENT = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +60,10 @@ class MemoryService:
         self._thread = Thread(parts)
 
     async def preview(self, draft: Draft) -> Preview:
-        """What the rules make of a draft, and what it meets in memory. Nothing is sent to a server."""
+        """What this machine reads in a draft, and what it meets in memory. Nothing is sent to a server."""
         new, by_user = await drafting.new_memory(self.parts, draft)
         discourse = await self._discourse(new, by_user)
-        reading, _ = await drafting.read(new, discourse)
+        reading, _ = await drafting.read(self.parts, new, discourse, may_wait=True)
         async with self._store.read() as db:
             earlier = 0 if draft.edit_of else await _captured_as(db, new)
             met = [] if earlier else await clashes.find(db, self.parts.settings, new, reading)
@@ -79,7 +83,7 @@ class MemoryService:
         """Keep a draft. It leaves the drafts, and settles its suggestions, in the same transaction."""
         new, by_user = await drafting.new_memory(self.parts, replace(draft, edit_of=None))
         discourse = await self._discourse(new, by_user)
-        reading, after = await drafting.read(new, discourse)
+        reading, after = await drafting.read(self.parts, new, discourse, may_wait=resolution != "evidence")
         is_said_now = new.origin == "typed" and draft.said_at is None and not draft.date
         async with self._store.write() as db:
             if earlier := await _captured_as(db, new):
@@ -95,23 +99,22 @@ class MemoryService:
             await drafts.remove(db, draft.key)
             await suggestions.accept(db, kept.id, draft.suggestion_id, new.details.spans)
         if kept.is_new and resolution == "evidence":
-            kept = await second_reading.read_by_server(self.parts, kept, new, reading, discourse)
+            kept, later = await second_reading.read_by_models(self.parts, kept, new, reading, discourse)
             if is_said_now:
-                self._thread.go_on(after, kept.id)
+                self._thread.go_on(later or after, kept.id)
         return kept
 
     async def remember_each(self, sentences: Sequence[str]) -> list[Remembered]:
         """Typed sentences, each with the space before it, as memories of their own.
 
-        A sentence that gives no claim stays with the one before it, which its "he" or "it" may need,
-        unless a server's model is yet to read it.
+        A fragment, or a hard sentence with a "he" or an "it", stays with the one before it, which it may
+        need. With a server, whose model is yet to read it, none does.
         """
-        stripped, discourse = [sentence.strip() for sentence in sentences], await self._thread.discourse()
-        reading, after = await by_rule(stripped, discourse)
-        is_server = self.parts.model.is_server
-        starts = (
-            range(len(sentences)) if is_server else sorted({0, *(one.sentence for one in reading.claims)})
-        )
+        stripped = [sentence.strip() for sentence in sentences]
+        discourse = await self._thread.discourse(" ".join(stripped))
+        reading, after = await by_grammar(stripped, discourse)
+        apart = (n for n, one in enumerate(stripped) if self.parts.model.is_server or _may_stand_alone(one))
+        starts = sorted({0, *apart, *(claim.sentence for claim in reading.claims)})
         spans = list(pairwise([*starts, len(sentences)]))
         news, kept = [], []
         for start, end in spans:
@@ -122,11 +125,13 @@ class MemoryService:
                 kept.append(await self._add(db, new, _part_of(reading, start, end, len(sentences))))
             news.append(new)
             self._thread.go_on(after, kept[-1].id)
-        if is_server and await second_reading.may_leave(self.parts, ids := [one.id for one in kept]):
-            second, _ = await understand(self.parts, stripped, discourse, ids)
+        if second := await second_reading.second(
+            self.parts, stripped, discourse, reading, [one.id for one in kept]
+        ):
             for place, span in enumerate(spans):
-                readings = (_part_of(one, *span, len(sentences)) for one in (reading, second))
+                readings = (_part_of(one, *span, len(sentences)) for one in (reading, second[0]))
                 kept[place] = await second_reading.adopt(self.parts, kept[place], news[place], *readings)
+            self._thread.go_on(second[1])
         return kept
 
     async def ask(self, text: str, *, at: float | None = None) -> Answer:
@@ -142,13 +147,24 @@ class MemoryService:
     async def take_up(self, text: str, at: float | None = None) -> Question:
         """Read a question, and make its subject what the next "she" or "it" means."""
         await load_dictionary()
-        discourse = await self._thread.discourse()
+        discourse = await self._thread.discourse(text)
+        scene = discourse if at is None else replace(discourse, now=at)
         try:
-            question = read_question(text, discourse if at is None else replace(discourse, now=at))
+            question = read_question(text, scene)
         except NarseseError as error:
             raise MemtuiError(f"Not read as Narsese: {error}.") from error
+        if question.unparsed and await self._has_memories_on(text):
+            question = read_question(text, scene, (await parses_of(self.parts, question.unparsed))[0])
         self._thread.go_on(discourse.after(question.mention))
         return question
+
+    async def _has_memories_on(self, question: str) -> bool:
+        """Whether a claim could answer it. If none could, it is not worth starting the parser."""
+        words = [
+            form for word in without_function_words(question[:500]).split() for form in irregular_forms(word)
+        ]
+        async with self._store.read() as db:
+            return bool(await documents.matching(db, " ".join(words) or question, 1, memories_only=True))
 
     async def turn_to(self, subject: Noun) -> None:
         """Make the subject what the next "she" or "it" means."""
@@ -166,7 +182,7 @@ class MemoryService:
 
     async def _discourse(self, new: NewMemory, by_user: bool) -> Discourse:
         if new.origin == "typed":
-            return replace(await self._thread.discourse(), now=new.said_at)
+            return replace(await self._thread.discourse(new.text), now=new.said_at)
         return Discourse(by_user, is_addressed=False, now=new.said_at)
 
 
@@ -175,10 +191,18 @@ async def _in_step(db: Connection, new: NewMemory) -> NewMemory:
     return replace(new, step=await events.take_step(db))
 
 
+def _may_stand_alone(sentence: str) -> bool:
+    return not points_back(sentence) and any(
+        len(words) > _LONGEST_FRAGMENT for words in to_be_parsed([sentence])
+    )
+
+
 def _part_of(reading: Reading, start: int, end: int, count: int) -> Reading:
-    """The reading of some of `count` sentences, of which only the first has claims."""
-    own = [replace(claim, sentence=0) for claim in reading.claims if claim.sentence == start]
-    return Reading(own, reading.problems if end == count else [], end - start - bool(own), reading.reader)
+    """The reading of some of `count` sentences."""
+    own = [
+        replace(one, sentence=one.sentence - start) for one in reading.claims if start <= one.sentence < end
+    ]
+    return Reading.of(own, reading.problems if end == count else [], end - start, reading.reader)
 
 
 async def _captured_as(db: Connection, new: NewMemory) -> int:

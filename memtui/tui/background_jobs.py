@@ -43,6 +43,7 @@ class BackgroundJobs(Widget):
         self.set_timer(0.5, self._find_suggestions)
         self.set_timer(1, self._load_dictionary)
         self.set_timer(1, self._index)
+        self.set_timer(2, self._renew_readings)
         self._look_for_outside_changes()
 
     def catch_up(self) -> None:
@@ -71,6 +72,21 @@ class BackgroundJobs(Widget):
         from memtui.language.lexicon import load_dictionary
 
         await load_dictionary()
+
+    @work(group="readings", exclusive=True)
+    async def _renew_readings(self) -> None:
+        """Read again the memories that an earlier release read, or that were kept while the parser was missing."""
+        amend = self._workspace.service.amend
+        if self._is_sample or not await amend.has_outdated_readings():
+            return
+        try:
+            with self._activity.job("Reading") as relabel:
+                gained = await amend.renew_readings(relabel)
+        except (ModelError, StoreError) as error:
+            toast(self, str(error))
+            return
+        if gained:
+            self.post_message(StoreChanged())
 
     @work(group="suggest", exclusive=True)
     async def _find_suggestions(self) -> None:

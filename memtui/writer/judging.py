@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from memtui.claims import Claim
-from memtui.language import lexicon, vocabulary
+from memtui.language import lexicon, word_classes
 from memtui.language.readers.text import read
 from memtui.language.referents import Discourse
 from memtui.memory.beliefs import rivals
@@ -20,9 +20,9 @@ _PRESENT = {"was": "is", "were": "are", "had": "has", "did": "does", "could": "c
 _PRESENT |= {f"{verb}d": f"{verb}s" for verb in ("live", "love", "hate", "like", "dislike")}
 _PRESENT |= {f"{verb}ed": f"{verb}s" for verb in ("own", "fear", "work", "belong")}
 _PAST = re.compile(rf"\b(?:{'|'.join(_PRESENT)})\b(?! born)")
-_HAS_COLOUR = re.compile(rf"^(\w+) has ({'|'.join(sorted(vocabulary.COLOURS))}) (eyes|hair)\b")
+_HAS_COLOUR = re.compile(rf"^(\w+) has ({'|'.join(sorted(word_classes.members('colour')))}) (eyes|hair)\b")
 # What a story changes as it goes.
-_PASSING = vocabulary.words(
+_PASSING = lexicon.words(
     """happy sad angry calm tired awake asleep hungry thirsty cold hot warm wet dry ready sure alone afraid
     silent quiet loud open closed shut empty full dark light busy late early safe lost free sick well dead"""
 )

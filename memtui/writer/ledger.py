@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import Literal
 
 from memtui.language import lexicon
-from memtui.language.word_classes import is_a
-from memtui.language.sentences import sentence_spans
 from memtui.language.lexicon import words
+from memtui.language.sentences import sentence_spans
+from memtui.language.word_classes import is_a
 from memtui.text import UNSPACED, one_line
 
 Kind = Literal["promise", "thread", "object", "trait", "name", ""]

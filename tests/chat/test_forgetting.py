@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from memtui.language.vocabulary import words
 
 import memtui
 from memtui.chat.forget_matches import matches_for
 from memtui.default_models import EMBEDDER
 from memtui.language.choices import choice_in
 from memtui.language.forget_requests import requests_in
-from memtui.language.vocabulary import words
 from memtui.memory.replies import Answer, Kept
 from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder

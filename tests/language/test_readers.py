@@ -8,11 +8,10 @@ from hypothesis import strategies as st
 
 from memtui.language.intents import is_question
 from memtui.language.mixed import prose_sentences
-from memtui.language.readers.questions import read_question
-from memtui.language.readers.text import read
 from memtui.language.referents import Discourse
 from memtui.language.to_claims import claim_text
 from ona.narsese import parse_term
+from tests.parsing import read, read_question
 
 
 def understood(text, **options):

@@ -13,7 +13,14 @@ HARD = "Ada, whom I met at the lake, turned out to keep bees."
 
 
 def claim(subject, verb, target="", **fields):
-    plain = {"sentence": 1, "condition": "", "negated": False, "certainty": "certain", "bearing": "new"}
+    plain = {
+        "sentence": 1,
+        "condition": "",
+        "negated": False,
+        "mood": "stated",
+        "certainty": "certain",
+        "bearing": "new",
+    }
     return {"subject": subject, "verb": verb, "object": target} | plain | fields
 
 

@@ -1,4 +1,4 @@
-"""Text to claims by a language model. Its reply is validated, and read with the rule reader's grammar."""
+"""Text to claims by a language model. Its reply is validated, and fills the same typed facts."""
 
 import json
 from collections.abc import Sequence
@@ -8,15 +8,18 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from memtui.claims import Bearing, Claim
-from memtui.language import lexicon, vocabulary
-from memtui.language.clauses import readings
-from memtui.language.compounds import read_sentence
-from memtui.language.facts import Fact, verb_predicate
-from memtui.language.framing import MAYBE, PROBABLY, THINKING, Frame
-from memtui.language.nouns import object_nouns, subject_nouns, verbatim_noun
-from memtui.language.referents import PRONOUNS, Discourse, Noun
+from memtui.language import lexicon
+from memtui.language.facts import MAYBE, PROBABLY, THINKING, Fact, Frame
+from memtui.language.readers import plain
+from memtui.language.readers.clauses import Clause, Phrase, clause_of
+from memtui.language.readers.consequences import with_consequences
+from memtui.language.readers.nouns import verbatim_noun
+from memtui.language.readers.predicates import facts_of
+from memtui.language.readers.statements import Sentence
+from memtui.language.readers.trees import Node, standing_for
+from memtui.language.readers.words import words_of
+from memtui.language.referents import PRONOUNS, Discourse
 from memtui.language.to_claims import claim_text, claims_of
-from memtui.language.verbs import verb_groups
 from memtui.models.chat import ChatModel
 from memtui.models.structured import structured
 from memtui.text import clean, one_line
@@ -32,7 +35,7 @@ _FORCE: dict[str, Bearing] = {
     "correction": "corrects",
 }
 _POINTERS = PRONOUNS | {"this", "that", "these", "those", "there", "one"}
-_SIGNS_OF_CHANGE = vocabulary.words(
+_SIGNS_OF_CHANGE = lexicon.words(
     """not no never now instead actually anymore longer only rather move switch swap change replace stop quit
     leave drop give sell lose become cancel mean sorry wrong correction new"""
 )
@@ -54,6 +57,8 @@ Keep the sentence's own words, articles and tense. The object may be empty.
 - bearing is "correction" if the sentence corrects something, "change" if things have changed, \
 "additional" if it says "also", and else "new". When a sentence ends something in the memory, \
 add that as a negated claim with the bearing "change".
+- mood is "stated" for what the speaker says is so, "wished" for a wish, "supposed" for a supposition, \
+and "reported" for somebody else's words.
 - Questions, requests, greetings and jokes give no claim.
 """
 _OWN_KNOWLEDGE = {
@@ -71,6 +76,7 @@ class Extracted(BaseModel):
     object: str = Field(max_length=200)
     condition: str = Field(max_length=200)
     negated: bool
+    mood: Literal["stated", "wished", "supposed", "reported"]
     certainty: Literal["certain", "probable", "possible"]
     bearing: Literal["new", "additional", "change", "correction"]
 
@@ -93,7 +99,7 @@ async def extract(
     prompt = extraction_prompt(sentences, memory, may_import=may_import)
     reply = await structured(model, prompt, Extraction, max_tokens=400 + 300 * len(sentences))
     claims, notes = [], []
-    for item in reply.claims:
+    for item in (one for one in reply.claims if one.mood == "stated"):
         number = item.sentence - 1
         found = _claims(item, discourse.blank()) if 0 <= number < len(sentences) else []
         if not found:
@@ -128,7 +134,7 @@ def _verb_and_rest(item: Extracted) -> tuple[list[str], list[str]]:
         and "VERB" in lexicon.lemmas(lemmas[0])
         and lexicon.ARTICLES.isdisjoint(item.verb.split()[:2])
     )
-    return lemmas[:is_verb], lemmas[is_verb:]
+    return (lemmas[:1], lemmas[1:]) if is_verb else ([], lemmas)
 
 
 def _has_its_verb(item: Extracted, sentence: str) -> bool:
@@ -168,48 +174,48 @@ def _speaker(text: str) -> list[str]:
 
 
 def _claims(item: Extracted, discourse: Discourse) -> list[Claim]:
-    subject, verb, target = (
-        lexicon.tokens_of(text.rstrip(". ")) for text in (item.subject, item.verb, item.object)
-    )
-    frame = Frame(_FORCE[item.bearing], confidence=_CONFIDENCE[item.certainty])
-    if not subject or not verb or "?" in subject + verb + target:
+    if "?" in item.subject + item.verb + item.object + item.condition:
         return []
-    verb = [word.lower() for word in verb]
-    is_denied = item.negated and lexicon.NEGATIONS.isdisjoint(verb)
-    if item.condition.strip():
-        denial = [verb[0], "not", *verb[1:]] if verb[0] in lexicon.AUXILIARIES else ["never", *verb]
-        consequence = [*subject, *(denial if is_denied else verb), *target]
-        condition = [word for word in lexicon.tokens_of(item.condition.rstrip(". ")) if word.lower() != "if"]
-        rule = None if "?" in condition else read_sentence(["if", *condition, ",", *consequence], discourse)
-        return rule.claims if rule else []
-    found = readings([*subject, *verb, *target], discourse)
-    facts = found[0] if len(found) == 1 else _loosely(subject, verb, target, discourse)
-    if is_denied:
-        facts = [replace(fact, is_negative=True) for fact in facts if not fact.is_aside]
-    return list(claims_of(facts, frame))
+    frame = Frame(_FORCE[item.bearing], confidence=_CONFIDENCE[item.certainty], mood=item.mood)
+    text = " ".join([item.subject, item.verb.lower(), item.object]).rstrip(". ")
+    if condition := item.condition.strip(". ").removeprefix("if ").removeprefix("If "):
+        trees = plain.trees_of(words_of(f"If {condition}, {text}"))
+        rules = Sentence(trees[0], discourse).facts if len(trees) == 1 else []
+        return list(
+            claims_of(
+                [replace(one, is_negative=one.is_negative or item.negated, frame=frame) for one in rules]
+            )
+        )
+    trees = plain.trees_of(words_of(text))
+    if (clause := clause_of(trees[0]) if len(trees) == 1 else _in_its_parts(item)) is None:
+        return []
+    verb = replace(clause.verb, is_negative=clause.verb.is_negative or item.negated)
+    facts: list[Fact] = facts_of(replace(clause, verb=verb, frame=clause.frame & frame), discourse)
+    return list(claims_of([one for fact in facts for one in with_consequences(fact, verb)]))
 
 
-def _loosely(subject: list[str], words: list[str], target: list[str], discourse: Discourse) -> list[Fact]:
+def _in_its_parts(item: Extracted) -> Clause | None:
     """The model has marked where the parts end, so a part that the grammar cannot read is taken whole."""
-    if not discourse.by_user and lexicon.has_first_person(" ".join(subject + target)):
-        return []
-    verb = next(iter(verb_groups(words) or verb_groups([*words, "it"])), None)
-    if verb is None or verb.is_passive or not PRONOUNS.isdisjoint(" ".join(subject).lower().split()):
-        return []
-    links = list(verb.rest[: len(words) - 1] if verb.lemma != "be" or len(words) > 1 else [])
-    subjects = subject_nouns(subject, discourse, is_plural=None, is_particular=verb.is_event)
-    subjects = subjects or _whole(subject)
-    targets: Sequence[Noun | None] = (
-        (object_nouns(target, discourse, plural_means_some=True) or _whole(target)) if target else [None]
-    )
-    if not all(map(lexicon.is_word, links)) or not verb.name() + links:
-        return []
-    predicates = [verb_predicate(verb, links, one) for one in targets]
-    return [
-        Fact(one, predicate, verb.is_negative, verb.is_event) for one in subjects for predicate in predicates
+    words = lexicon.tokens_of(item.verb.lower())
+    verbs = [
+        word for word in words if word not in lexicon.PREPOSITIONS | lexicon.PARTICLES | lexicon.NEGATIONS
     ]
+    subject, target = _noun_phrase(item.subject), _noun_phrase(item.object) if item.object.strip() else None
+    if not verbs or subject is None or (item.object.strip() and target is None):
+        return None
+    roles = {word: "aux" for word in verbs[:-1] if word in lexicon.AUXILIARIES | {"be", "been"}}
+    roles |= {word: "neg" if word in lexicon.NEGATIONS else "prt" for word in words if word not in verbs}
+    if len(roles) < len(set(words)) - 1:
+        return None
+    links = tuple(Node(word, role=role, place=-1) for word, role in roles.items())
+    clause = clause_of(Node(verbs[-1], "VBZ", children=(replace(subject, role="nsubj"), *links)))
+    if clause and clause.links and target:
+        return replace(clause, links=clause.links[:-1], phrases=(Phrase(clause.links[-1], target),))
+    return clause and replace(clause, object=target or clause.object)
 
 
-def _whole(words: list[str]) -> list[Noun]:
-    noun = verbatim_noun(words)
-    return [noun] if noun else []
+def _noun_phrase(text: str) -> Node | None:
+    if len(trees := plain.trees_of(words_of(text), "Nouns")) == 1:
+        return trees[0]
+    noun = verbatim_noun(lexicon.tokens_of(text.rstrip(". ")), may_point=True)
+    return noun and standing_for(noun)

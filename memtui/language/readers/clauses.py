@@ -58,12 +58,21 @@ def clause_of(node: Node, shared: tuple[Node, ...] = ()) -> Clause | None:
         return None
     whole = replace(node, children=group.parts)
     own = [part for part in group.parts if part.role not in OTHER_CLAUSES]
-    frame = reduce(Frame.__and__, (one.cue for part in own for one in part.without("relcl").nodes()), group.frame)
-    subject, objects = whole.one(*SUBJECTS), [one for one in whole.all(*_OBJECTS) if one.tag != TIME or group.verb.lemma == "be"]
+    frame = reduce(
+        Frame.__and__, (one.cue for part in own for one in part.without("relcl").nodes()), group.frame
+    )
+    subject, objects = (
+        whole.one(*SUBJECTS),
+        [one for one in whole.all(*_OBJECTS) if one.tag != TIME or group.verb.lemma == "be"],
+    )
     if whole.one("expl") and objects:
         subject = objects.pop(0)
-    phrases = [phrase for part in group.parts if part not in objects for phrase in _phrases_of(part, group.verb)]
-    clause = Clause(subject, group.verb, None, tuple(phrases), tuple(one.word for one in whole.all("prt")), frame=frame)
+    phrases = [
+        phrase for part in group.parts if part not in objects for phrase in _phrases_of(part, group.verb)
+    ]
+    clause = Clause(
+        subject, group.verb, None, tuple(phrases), tuple(one.word for one in whole.all("prt")), frame=frame
+    )
     if group.is_passive:
         clause = _from_passive(clause, whole, group)
         objects = [one for one in (clause.object,) if one] or objects
@@ -84,14 +93,24 @@ def _phrases_of(part: Node, verb: Verb) -> Iterator[Phrase]:
         inner = part.one("prep")
         if inner and not part.one("pobj", "pcomp"):
             # "Out of", "because of" and "up to" are each one preposition.
-            yield from (replace(one, preposition=f"{part.word} {one.preposition}") if one.value is inner.one("pobj") else one for one in _phrases_of(inner, verb))
+            yield from (
+                replace(one, preposition=f"{part.word} {one.preposition}")
+                if one.value is inner.one("pobj")
+                else one
+                for one in _phrases_of(inner, verb)
+            )
             return
         value = part.one("pobj", "pcomp", "amod")
         if value and value.word == "of" and (cause := part.one("pobj")):
             yield Phrase(f"{part.word} of", cause)
             return
         yield Phrase(part.word, value, is_verbatim=bool(value and value.role == "pcomp"))
-        yield from (phrase for more in part.all("conj", "prep") for phrase in _phrases_of(replace(more, role="prep"), verb) if more.one("pobj"))
+        yield from (
+            phrase
+            for more in part.all("conj", "prep")
+            for phrase in _phrases_of(replace(more, role="prep"), verb)
+            if more.one("pobj")
+        )
     elif part.role == "dative":
         yield Phrase("to", part)
     elif part.tag == TIME and part.role not in SUBJECTS:
@@ -99,7 +118,14 @@ def _phrases_of(part: Node, verb: Verb) -> Iterator[Phrase]:
         yield from (phrase for more in part.all("prep") for phrase in _phrases_of(more, verb))
     elif part.role in ("advmod", "npadvmod") and part.word == "home":
         yield Phrase("to" if is_a(verb.lemma, "motion") else "at", replace(part, tag="NN"))
-    elif part.role in ("advmod", "npadvmod") and part.word not in ("never", "then", "so", "first", "all", "both"):
+    elif part.role in ("advmod", "npadvmod") and part.word not in (
+        "never",
+        "then",
+        "so",
+        "first",
+        "all",
+        "both",
+    ):
         if part.word != "back" and not part.tag.startswith("W") and not part.one("pobj"):
             yield Phrase("", part.without("prep"), is_verbatim=True)
         yield from (phrase for more in part.all("prep") for phrase in _phrases_of(more, verb))
@@ -107,16 +133,31 @@ def _phrases_of(part: Node, verb: Verb) -> Iterator[Phrase]:
 
 def _from_passive(clause: Clause, whole: Node, group: VerbGroup) -> Clause:
     """With an agent it is turned round. Without one, its participle describes the subject."""
-    agent = next((one for one in clause.phrases if one.preposition == "by" and not one.grain and not one.is_verbatim), None)
+    agent = next(
+        (one for one in clause.phrases if one.preposition == "by" and not one.grain and not one.is_verbatim),
+        None,
+    )
     others = tuple(one for one in clause.phrases if one is not agent)
     if agent and clause.subject:
         verb = replace(clause.verb, is_plural=None, is_change=False)
         return replace(clause, subject=agent.value, verb=verb, object=clause.subject, phrases=others)
     is_present = clause.verb.is_change or clause.verb.tense in ("present", "ongoing")
     verb = replace(clause.verb, lemma="be", tense="present" if is_present else "past")
-    participle = Node(lexicon.inflect(group.verb.lemma, "VBN") if whole.word == "used" or not lexicon.verb_lemmas(whole.word, "VBN") or group.verb.lemma not in lexicon.verb_lemmas(whole.word, "VBN") else whole.word, "VBN", whole.place)
+    participle = Node(
+        lexicon.inflect(group.verb.lemma, "VBN")
+        if whole.word == "used"
+        or not lexicon.verb_lemmas(whole.word, "VBN")
+        or group.verb.lemma not in lexicon.verb_lemmas(whole.word, "VBN")
+        else whole.word,
+        "VBN",
+        whole.place,
+    )
     if (name := whole.one(*_OBJECTS)) and group.verb.lemma in ("call", "name"):
-        return replace(clause, verb=verb, object=replace(name, text=name.text.title() if name.text.islower() else name.text, tag="NNP"))
+        return replace(
+            clause,
+            verb=verb,
+            object=replace(name, text=name.text.title() if name.text.islower() else name.text, tag="NNP"),
+        )
     rest = tuple(whole.all(*_OBJECTS, "xcomp", "prt"))
     return replace(clause, verb=verb, object=replace(participle, children=rest), links=())
 
@@ -124,7 +165,9 @@ def _from_passive(clause: Clause, whole: Node, group: VerbGroup) -> Clause:
 def _activity(whole: Node, objects: list[Node], verb: Verb) -> tuple[tuple[str, ...], Node] | None:
     """As in "wants to learn Rust", "likes playing chess" and "makes me smile", with the link before it."""
     small = [one for one in whole.all("ccomp") if one.place > whole.place and is_tenseless(one)]
-    inner = next(iter([*whole.all("xcomp"), *small]), None) or next((one for one in objects if one.role == "oprd"), None)
+    inner = next(iter([*whole.all("xcomp"), *small]), None) or next(
+        (one for one in objects if one.role == "oprd"), None
+    )
     if inner is None or (verb.lemma == "be" and objects) or whole.one("auxpass"):
         is_described = verb.lemma != "be" and bool(objects) and objects[0].role == "acomp"
         return ((), objects[0]) if is_described and not whole.one("auxpass") else None
@@ -143,7 +186,11 @@ def is_tenseless(node: Node) -> bool:
     subject = node.one(*SUBJECTS)
     if "to" in auxiliaries or (subject and subject.word in ("me", "us", "him", "them")):
         return True
-    return not auxiliaries and node.tag in ("VB", "VBG", "VBN", "JJ") and not (subject and subject.word in ("i", "we"))
+    return (
+        not auxiliaries
+        and node.tag in ("VB", "VBG", "VBN", "JJ")
+        and not (subject and subject.word in ("i", "we"))
+    )
 
 
 def _with_phrases_hoisted(clause: Clause) -> Clause:
@@ -155,13 +202,22 @@ def _with_phrases_hoisted(clause: Clause) -> Clause:
     if target:
         is_quality = target.role == "acomp" or target.tag == "VBN"
         first = rest[0] if rest else None
-        if first and first.value and first.preposition in keeps and not (is_quality or first.grain or target.tag == "PRP"):
-            if (place := first.value.nodes()[0].place - 1) == target.nodes()[-1].place + 1 and not target.one("conj"):
+        if (
+            first
+            and first.value
+            and first.preposition in keeps
+            and not (is_quality or first.grain or target.tag == "PRP")
+        ):
+            if (place := first.value.nodes()[0].place - 1) == target.nodes()[-1].place + 1 and not target.one(
+                "conj"
+            ):
                 link = Node(first.preposition, "IN", place, "prep", (rest.pop(0).value or first.value,))
                 target = replace(target, children=(*target.children, link))
         target, phrases = _hoisted(_with_names_apposed(target), keeps=() if is_quality else keeps)
     for phrase in rest:
-        value, more = _hoisted(phrase.value, keeps) if phrase.value and not phrase.is_verbatim else (phrase.value, [])
+        value, more = (
+            _hoisted(phrase.value, keeps) if phrase.value and not phrase.is_verbatim else (phrase.value, [])
+        )
         phrases += [replace(phrase, value=value), *more]
     return replace(clause, object=target, phrases=tuple(phrases))
 
@@ -171,17 +227,25 @@ def _with_names_apposed(node: Node) -> Node:
     others = node.one("conj")
     if not others or node.one("cc") or numerals.as_count(node.words()[0]) != str(len(others.items())):
         return node
-    return replace(node, children=tuple(replace(c, role="appos") if c is others else c for c in node.children))
+    return replace(
+        node, children=tuple(replace(c, role="appos") if c is others else c for c in node.children)
+    )
 
 
 def _hoisted(node: Node, keeps: tuple[str, ...]) -> tuple[Node, list[Phrase]]:
     kept, phrases = [], []
     for child in node.children:
-        is_phrase = child.place > node.place and (child.role == "prep" or child.tag == TIME) and child.role != "conj"
+        is_phrase = (
+            child.place > node.place and (child.role == "prep" or child.tag == TIME) and child.role != "conj"
+        )
         own = list(_phrases_of(child, Verb("be"))) if is_phrase else []
         if own and (child.word not in keeps or (own[0].grain and child.word != "of")):
             for phrase in own:
-                value, more = _hoisted(phrase.value, keeps or ("of", "about")) if phrase.value and not phrase.is_verbatim else (phrase.value, [])
+                value, more = (
+                    _hoisted(phrase.value, keeps or ("of", "about"))
+                    if phrase.value and not phrase.is_verbatim
+                    else (phrase.value, [])
+                )
                 phrases += [replace(phrase, value=value), *more]
         elif child.role in ("prep", "pobj") or (child.role == "conj" and not node.all("prep")):
             inner, more = _hoisted(child, keeps)

@@ -34,7 +34,9 @@ _ENDS_ALL = {
     "divorced": "be_married_to",
 }
 _LEAVES_IT = {"open": "open", "close": "closed", "shut": "closed", "lock": "locked", "unlock": "unlocked"}
-_SETTING = lexicon.words("move push postpone reschedule change update set go_up go_down rise fall drop increase")
+_SETTING = lexicon.words(
+    "move push postpone reschedule change update set go_up go_down rise fall drop increase"
+)
 
 
 def with_consequences(fact: Fact, verb: Verb) -> Iterator[Fact]:
@@ -55,7 +57,9 @@ def with_consequences(fact: Fact, verb: Verb) -> Iterator[Fact]:
 def owned(fact: Fact) -> Noun | None:
     """For "I have a cat", my cat."""
     target = fact.predicate.target
-    is_had = fact.predicate.term.text in ("have", "own") and target is not None and target.sort == "indefinite"
+    is_had = (
+        fact.predicate.term.text in ("have", "own") and target is not None and target.sort == "indefinite"
+    )
     return fact.subject.possessing(replace(target, count="", names=())) if target and is_had else None
 
 
@@ -67,7 +71,10 @@ def filed(fact: Fact) -> list[Fact]:
         # Filed as "my meeting is at 5", so that "it is at 6" corrects it.
         having = replace(fact, details=tuple(detail for detail in fact.details if detail not in dates))
         when = (verb_predicate(Verb("be"), [detail.preposition or "on"], detail.value) for detail in dates)
-        return [having, *(replace(having, subject=thing, predicate=one, details=(), is_follower=True) for one in when)]
+        return [
+            having,
+            *(replace(having, subject=thing, predicate=one, details=(), is_follower=True) for one in when),
+        ]
     if employer := _employer_in(fact):
         # Two claims, because one may keep the job and leave the employer.
         working = verb_predicate(Verb("work"), [employer.preposition], employer.value)
@@ -94,7 +101,9 @@ def _introductions(fact: Fact) -> Iterator[Fact]:
         # "My wife's name is Ada" also says that my wife is Ada.
         words = tuple(said.parts[0].text.title().split("_"))
         if subject.owner.may_be_someone:
-            yield from filed(Fact(as_name(Noun(said.parts[0], " ".join(words), core=words)), kind_predicate(subject.owner)))
+            yield from filed(
+                Fact(as_name(Noun(said.parts[0], " ".join(words), core=words)), kind_predicate(subject.owner))
+            )
     for noun in fact.nouns:
         if noun.title:
             yield from filed(Fact(noun, kind_predicate(noun.title)))
@@ -103,7 +112,9 @@ def _introductions(fact: Fact) -> Iterator[Fact]:
         thing = (owned(fact) if noun is fact.predicate.target else None) or noun
         for name in noun.names if noun.head else ():
             yield Fact(name, kind_predicate(kind_named([noun.head])))
-            if thing.owner and (one := thing.owner.possessing(replace(noun, core=(noun.head,), is_plural=False))):
+            if thing.owner and (
+                one := thing.owner.possessing(replace(noun, core=(noun.head,), is_plural=False))
+            ):
                 yield Fact(name, kind_predicate(one)) if noun.is_plural else Fact(thing, kind_predicate(name))
     job = next((one.value for one in fact.details if one.link == "as" and is_a(one.value.head, "job")), None)
     if job and said.text in ("work_at", "work_for"):
@@ -128,7 +139,11 @@ def _endings(subject: Noun, relations: str, thing: Noun | None = None) -> list[F
     if thing and thing.owner:
         # "My car" may have been spoken of as "a car".
         text = " ".join([lexicon.article(thing.core[0]), *thing.core])
-        things.append(replace(thing, term=compound(INSTANCES, atom_of(thing.core)), text=text, sort="indefinite", owner=None))
+        things.append(
+            replace(
+                thing, term=compound(INSTANCES, atom_of(thing.core)), text=text, sort="indefinite", owner=None
+            )
+        )
     states = (_state(subject, relation, one) for relation in relations.split() for one in things)
     return [replace(state, is_negative=True, only_ends=True) for state in states]
 
@@ -137,8 +152,16 @@ def _results(fact: Fact, verb: Verb) -> Iterator[Fact]:
     subject, target = fact.subject, fact.predicate.target
     if verb.used_to and not any(detail.link == WHEN for detail in fact.details):
         links = fact.predicate.term.text.strip("[]").split("_")[len(verb.name()) :]
-        kind = kind_named(target.core) if target and verb.lemma == "be" and target.head and not links else None
-        now = kind_predicate(kind) if kind else verb_predicate(Verb(verb.lemma), links, target) if links or verb.lemma != "be" else None
+        kind = (
+            kind_named(target.core) if target and verb.lemma == "be" and target.head and not links else None
+        )
+        now = (
+            kind_predicate(kind)
+            if kind
+            else verb_predicate(Verb(verb.lemma), links, target)
+            if links or verb.lemma != "be"
+            else None
+        )
         yield from [Fact(subject, now, True, is_change=True, only_ends=True)] if now else []
     deed = (target.term if target and fact.predicate.term.text == "was" else fact.predicate.term).text
     deed = deed.strip("[]").removeprefix("was_")
@@ -162,7 +185,11 @@ def _results(fact: Fact, verb: Verb) -> Iterator[Fact]:
     if lemma == "lose" and target and target.head:
         yield from _endings(target, "be_in")
     if verb.lemma == "be":
-        lemma = next(iter(lexicon.verb_lemmas(lemma, "VBN")), "") if verb.tense == "past" or verb.is_change else ""
+        lemma = (
+            next(iter(lexicon.verb_lemmas(lemma, "VBN")), "")
+            if verb.tense == "past" or verb.is_change
+            else ""
+        )
     yield from _new_values(subject, lemma, phrases) or _new_ties(subject, lemma, phrases)
     # Who went somewhere last week is hardly there now.
     yield from _whereabouts(subject, lemma, phrases) if not grains and verb.lemma != "be" else []
@@ -183,7 +210,11 @@ def _new_values(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fac
         return [_state(thing, f"be_{_LEAVES_IT[lemma]}")]
     if not value or lemma not in _SETTING or not thing.head or thing.may_be_someone or "for" in phrases:
         return []
-    if (grain := _grain(value)) and (value.sort == "time") and (grain != "clock" or is_a(thing.head, "occasion") or not value.text.isdigit()):
+    if (
+        (grain := _grain(value))
+        and (value.sort == "time")
+        and (grain != "clock" or is_a(thing.head, "occasion") or not value.text.isdigit())
+    ):
         return [_state(thing, "be_" + {"clock": "at", "day": "on"}.get(grain, "in"), value)]
     if value.text[0].isdigit() or (lemma in ("change", "update", "set") and lexicon.is_adjective(value.text)):
         return [Fact(thing, verb_predicate(Verb("be"), value.text.split()), is_change=True)]
@@ -196,17 +227,51 @@ def _new_ties(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fact]
     thing, goal = phrases.get(""), phrases.get("to")
     if goal and not thing and lemma in ("move", "relocate", "emigrate") and _is_home(goal):
         # A move "for a week" or "as a child" does not tell where one lives now.
-        is_over = ("as" in phrases and not is_a(phrases["as"].head, "job")) or ("for" in phrases and phrases["for"].sort == "time")
-        return [] if is_over else [_state(one, "live_in", goal) for one in {subject.term: subject, **({ME.term: ME} if subject.term == WE else {})}.values()]
-    if goal and not thing and goal.is_name and "for" not in phrases and (lemma in ("switch", "migrate") or (lemma == "move" and "from" in phrases)):
+        is_over = ("as" in phrases and not is_a(phrases["as"].head, "job")) or (
+            "for" in phrases and phrases["for"].sort == "time"
+        )
+        return (
+            []
+            if is_over
+            else [
+                _state(one, "live_in", goal)
+                for one in {subject.term: subject, **({ME.term: ME} if subject.term == WE else {})}.values()
+            ]
+        )
+    if (
+        goal
+        and not thing
+        and goal.is_name
+        and "for" not in phrases
+        and (lemma in ("switch", "migrate") or (lemma == "move" and "from" in phrases))
+    ):
         return [replace(_state(subject, "use", goal), is_change=phrases.keys() == {"to"})]
-    is_firm = thing is not None and thing.is_name and not is_a(thing.core[0].lower(), "first name", "town") and not (len(thing.core) > 1 and is_a(thing.core[-1].lower(), "abstract"))
+    is_firm = (
+        thing is not None
+        and thing.is_name
+        and not is_a(thing.core[0].lower(), "first name", "town")
+        and not (len(thing.core) > 1 and is_a(thing.core[-1].lower(), "abstract"))
+    )
     if lemma == "join" and is_firm and phrases.keys() <= {"", "as", "from", "in"}:
         return [_state(subject, "work_at", thing)]
     if thing and thing.head == "job" and lemma in ("get", "start", "take", "accept") and "at" in phrases:
         return [_state(subject, "work_at", phrases["at"])]
-    giver, taker = (phrases.get("from"), subject) if lemma in ("take", "get", "receive", "borrow") else (subject, goal) if lemma in ("give", "hand", "pass") else (None, None)
-    if thing and giver and taker and thing.sort == "definite" and not is_a(thing.head, "abstract") and (giver.may_be_someone or giver.sort == "speaker") and not _is_home(giver):
+    giver, taker = (
+        (phrases.get("from"), subject)
+        if lemma in ("take", "get", "receive", "borrow")
+        else (subject, goal)
+        if lemma in ("give", "hand", "pass")
+        else (None, None)
+    )
+    if (
+        thing
+        and giver
+        and taker
+        and thing.sort == "definite"
+        and not is_a(thing.head, "abstract")
+        and (giver.may_be_someone or giver.sort == "speaker")
+        and not _is_home(giver)
+    ):
         return [replace(_state(taker, "have", thing), is_change=False), *_endings(giver, "have", thing)]
     return []
 
@@ -216,9 +281,23 @@ def _whereabouts(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fa
     places = {link: noun for link, noun in phrases.items() if _is_place(noun, phrases)}
     if lemma == "enter" and "" in places:
         return [_state(subject, "be_in", places[""])]
-    is_placing = lemma in ("put", "place", "move", "leave", "bring", "take", "set", "drop", "hide", "park", "hang")
+    is_placing = lemma in (
+        "put",
+        "place",
+        "move",
+        "leave",
+        "bring",
+        "take",
+        "set",
+        "drop",
+        "hide",
+        "park",
+        "hang",
+    )
     for link, place in places.items():
-        has_arrived = link in (("at", "in") if lemma == "arrive" else ("to", "into") if is_a(lemma, "motion") else ())
+        has_arrived = link in (
+            ("at", "in") if lemma == "arrive" else ("to", "into") if is_a(lemma, "motion") else ()
+        )
         if thing and is_placing and link in lexicon.PLACE_PREPOSITIONS | {"to", "into"}:
             return [_state(thing, "be_in" if link.endswith("to") else f"be_{link}", place)]
         if has_arrived and not thing:
@@ -231,7 +310,9 @@ def _grain(noun: Noun) -> str:
 
 
 def _is_home(noun: Noun) -> bool:
-    return is_a(noun.head, "region") or (not noun.head and is_a(noun.term.text.strip("{}"), "town", "state", "country", "continent"))
+    return is_a(noun.head, "region") or (
+        not noun.head and is_a(noun.term.text.strip("{}"), "town", "state", "country", "continent")
+    )
 
 
 def _is_place(noun: Noun, phrases: dict[str, Noun]) -> bool:

@@ -54,7 +54,9 @@ def kind_named(core: Sequence[str], is_plural: bool = False, article: str = "") 
         one[head] = lexicon.singular(core[head])
     else:
         many[head] = lexicon.plural(core[head])
-    is_described = head > 0 and all(w.islower() and lexicon.is_quality(w) and w not in _NOT_REALLY for w in core[:head])
+    is_described = head > 0 and all(
+        w.islower() and lexicon.is_quality(w) and w not in _NOT_REALLY for w in core[:head]
+    )
     return Noun(
         *(atom_of(one), _said_back(many), "kind", True, tuple(many), one[head].lower()),
         member=_said_back([article or lexicon.article(one[0]), *one]),
@@ -86,7 +88,17 @@ def _introduced(node: Node, discourse: Discourse, reach: Reach, is_plural: bool 
     """ "My sister Ada" is Ada, and "a cat named Tom" is a cat that has a name."""
     calling = next((one for one in node.all("acl") if one.word in ("named", "called")), None)
     apposed = node.one("appos") or (calling and calling.one("oprd", "dobj"))
-    role = next((one for one in node.children if one.place < node.place and one.text.islower() and is_a(one.text, "person", "animal") and one.role != "poss"), None)
+    role = next(
+        (
+            one
+            for one in node.children
+            if one.place < node.place
+            and one.text.islower()
+            and is_a(one.text, "person", "animal")
+            and one.role != "poss"
+        ),
+        None,
+    )
     if role and not apposed and lexicon.is_name(node.text) and node.one("poss", "det"):
         before = tuple(one for one in node.children if one.place < role.place)
         apposed = replace(node, children=tuple(one for one in node.children if one.place > role.place))
@@ -146,10 +158,18 @@ def _is_noun_phrase(core: Sequence[str], node: Node) -> bool:
         return False
     head = _head_index(core)
     is_empty = head == 0 and lexicon.singular(core[0]) in ("thing", "stuff", "lot", "kind", "sort", "type")
-    is_pointing = not _POINTERS.isdisjoint(word for word in core[1:] if word != "that") or core[0] in _POINTERS
+    is_pointing = (
+        not _POINTERS.isdisjoint(word for word in core[1:] if word != "that") or core[0] in _POINTERS
+    )
     has_content = lexicon.is_content_word(core[head]) and (head < 0 or core[0] not in lexicon.QUESTION_WORDS)
-    is_a_list = "and" in core[:head] and node.text.islower() and not all(map(lexicon.is_adjective, core[: core.index("and")]))
-    return head >= 0 and has_content and not is_a_list and not is_pointing and not (is_empty and len(core) == 1)
+    is_a_list = (
+        "and" in core[:head]
+        and node.text.islower()
+        and not all(map(lexicon.is_adjective, core[: core.index("and")]))
+    )
+    return (
+        head >= 0 and has_content and not is_a_list and not is_pointing and not (is_empty and len(core) == 1)
+    )
 
 
 def _counted(core: list[str], is_plural: bool | None) -> Noun | None:
@@ -165,7 +185,9 @@ def _counted(core: list[str], is_plural: bool | None) -> Noun | None:
     return replace(some, count=number, text=_said_back(core[1:]), is_plural=number != "1")
 
 
-def _determined(core: list[str], determiner: str, reach: Reach, is_plural: bool | None, subject: Noun | None) -> Noun:
+def _determined(
+    core: list[str], determiner: str, reach: Reach, is_plural: bool | None, subject: Noun | None
+) -> Noun:
     last = core[_head_index(core)]
     is_one = determiner in ("a", "an", "every", "each")
     if is_one:
@@ -180,13 +202,18 @@ def _determined(core: list[str], determiner: str, reach: Reach, is_plural: bool 
         determiner = determiner if is_one else ""
     is_article = determiner in lexicon.ARTICLES
     if determiner != "the" and (is_plural or (is_one and (reach == "kind" or not is_article))):
-        words = [word.lower() if place == 0 and len(core) == 1 and is_plural else word for place, word in enumerate(core)]
+        words = [
+            word.lower() if place == 0 and len(core) == 1 and is_plural else word
+            for place, word in enumerate(core)
+        ]
         kind = kind_named(words, is_plural, determiner if is_article else "")
         is_some = determiner in _QUANTIFIERS or (reach == "some" and determiner in ("", "no"))
         return some_of(kind) if is_some else kind
     is_common = last.islower() and not (lexicon.is_name(last) and not determiner and len(core) == 1)
     head = (lexicon.singular(last) if is_plural else last) if is_common else ""
-    noun = Noun(atom_of(core), _said_back(core), "stuff", is_plural, tuple(core), head, words=_common_words(core))
+    noun = Noun(
+        atom_of(core), _said_back(core), "stuff", is_plural, tuple(core), head, words=_common_words(core)
+    )
     if determiner == "the" or is_article or (determiner in _QUANTIFIERS and not lexicon.is_uncountable(last)):
         sort: Literal["definite", "indefinite"] = "definite" if determiner == "the" else "indefinite"
         return replace(noun, term=compound(INSTANCES, noun.term), text=f"{determiner} {noun.text}", sort=sort)
@@ -199,7 +226,9 @@ def _said_back(words: Sequence[str]) -> str:
 
 def _common_words(core: Sequence[str]) -> frozenset[str]:
     head = _head_index(core)
-    parts = ("ADJ" if place < head and lexicon.is_quality(word) else "NOUN" for place, word in enumerate(core))
+    parts = (
+        "ADJ" if place < head and lexicon.is_quality(word) else "NOUN" for place, word in enumerate(core)
+    )
     return lexicon.common_words(zip(core, parts, strict=True))
 
 

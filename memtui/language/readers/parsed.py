@@ -40,12 +40,16 @@ def tree_of(words: Sequence[Node], tokens: Sequence[Token]) -> Node | None:
 
     def built(place: int) -> Node:
         children = tuple(built(child) for child, head in heads.items() if head == place != child)
-        return replace(words[place], tag=words[place].tag or tokens[place].tag, role=roles[place], children=children)
+        return replace(
+            words[place], tag=words[place].tag or tokens[place].tag, role=roles[place], children=children
+        )
 
     return next((built(place) for place, head in heads.items() if head == place), None)
 
 
-def _mend_contrasts(words: Sequence[Node], tokens: Sequence[Token], heads: dict[int, int], roles: dict[int, str]) -> None:
+def _mend_contrasts(
+    words: Sequence[Node], tokens: Sequence[Token], heads: dict[int, int], roles: dict[int, str]
+) -> None:
     """In "tea, not milk", joins the second thing to the first with its "not", wherever the parser hung them."""
     for place in range(2, len(words) - 1):
         if words[place].word != "not" or words[place - 1].word not in (",", "but", "and"):

@@ -107,7 +107,11 @@ class _Parse:
             tag = _tag(self._words[start], word)
             node = replace(self._words[start], tag=given or tag)
             # In "stray cats like fish", "cats" is sooner a plural than a verb.
-            is_unlikely = tag == "VBZ" and lexicon.is_known_plural(node.text) and lexicon.singular(node.text) not in verbs.STATES
+            is_unlikely = (
+                tag == "VBZ"
+                and lexicon.is_known_plural(node.text)
+                and lexicon.singular(node.text) not in verbs.STATES
+            )
             return {start + 1: [(node, (), int(is_unlikely))]} if tag else {}
         found: dict[int, list[_Partial]] = {}
         for rule in _rules()[name]:
@@ -190,7 +194,10 @@ def _is_plausible(node: Node, phrase: str) -> bool:
         is_adverb = "ADV" in lexicon.lemmas(node.text) and node.text.islower() and node.text != "home"
         return bool(node.one("det", "poss")) or not (node.tag == "JJ" or is_adverb)
     if phrase == "Core":
-        if any(lexicon.is_adjective(one.text) and lexicon.verb_lemmas(one.text, "VBD") for one in node.children[1:]):
+        if any(
+            lexicon.is_adjective(one.text) and lexicon.verb_lemmas(one.text, "VBD")
+            for one in node.children[1:]
+        ):
             return False
         last = node.children[-1] if node.children else None
         is_adverb = "ADV" in lexicon.lemmas(node.text) and node.text.islower() and node.text != "home"
@@ -198,7 +205,11 @@ def _is_plausible(node: Node, phrase: str) -> bool:
         return not last or not (is_adverb or (last.tag == "NNP" and is_verb) or last.text.endswith("ing"))
     subject, verb = node.children[0], node.one("aux") or node
     first = subject.nodes()[0]
-    is_bare = first.tag not in ("PRP", "PRP$", "DT") and lexicon.is_known(first.word) and not is_a(first.word, "first name")
+    is_bare = (
+        first.tag not in ("PRP", "PRP$", "DT")
+        and lexicon.is_known(first.word)
+        and not is_a(first.word, "first name")
+    )
     if is_bare and verb.word not in lexicon.AUXILIARIES:
         following = next((one.tag for one in node.nodes() if one.place > node.place), "")
         is_heading = verb.tag == "VBZ" and "NOUN" in lexicon.lemmas(verb.text) and following in ("", "IN")

@@ -5,7 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from memtui.language import lexicon, verbs
-from memtui.language.facts import HOW, HOW_MANY, WHEN, WHERE, WHY, Detail, Fact, Predicate, kind_predicate, verb_predicate
+from memtui.language.facts import (
+    HOW,
+    HOW_MANY,
+    WHEN,
+    WHERE,
+    WHY,
+    Detail,
+    Fact,
+    Predicate,
+    kind_predicate,
+    verb_predicate,
+)
 from memtui.language.readers.clauses import OTHER_CLAUSES, Clause, Phrase
 from memtui.language.readers.nouns import Reach, as_name, nouns_of, time_noun, verbatim_noun
 from memtui.language.readers.trees import TIME, Node
@@ -34,24 +45,48 @@ def facts_of(clause: Clause, discourse: Discourse) -> list[Fact]:
         return []
     if node.word == "it" and verb.lemma in ("rain", "snow", "hail") and not clause.object:
         weather = Noun(atom_of(["weather"]), "it")
-        return [Fact(weather, verb_predicate(Verb(verb.lemma), []), verb.is_negative, frame=clause.frame, is_change=True)]
+        return [
+            Fact(
+                weather,
+                verb_predicate(Verb(verb.lemma), []),
+                verb.is_negative,
+                frame=clause.frame,
+                is_change=True,
+            )
+        ]
     facts = []
     for subject in subjects_of(clause, discourse):
         # In "Bo is her brother", "her" is someone else.
         is_other = verb.lemma == "be" and clause.object is not None and clause.object.words()[0] in PRONOUNS
         scene = discourse if is_other else replace(discourse, subject=subject)
-        said, phrases = (_after_be if verb.lemma == "be" and not clause.is_verbatim else _after_verb)(clause, subject, scene)
+        said, phrases = (_after_be if verb.lemma == "be" and not clause.is_verbatim else _after_verb)(
+            clause, subject, scene
+        )
         details = [_details(phrase, scene) for phrase in phrases]
         for one in said:
             target = one.predicate.target
             count = target.count if target else ""
             is_negative = sum((verb.is_negative, one.is_denied, _is_denied(node), count == "0")) == 1
-            counted = [Detail(HOW_MANY, "", Noun(atom_of([count]), count, "amount"))] if count not in ("", "0") else []
+            counted = (
+                [Detail(HOW_MANY, "", Noun(atom_of([count]), count, "amount"))]
+                if count not in ("", "0")
+                else []
+            )
             own = () if one.is_aside else (*counted, *(detail for found in details for detail in found))
-            fact = Fact(subject, one.predicate, is_negative, verb.tense, own, clause.frame, "user" if discourse.by_user else "other")
+            fact = Fact(
+                subject,
+                one.predicate,
+                is_negative,
+                verb.tense,
+                own,
+                clause.frame,
+                "user" if discourse.by_user else "other",
+            )
             # Not being a black cat says nothing about being a cat.
             if not (is_negative and (one.is_aside or not all(details))) and not _is_fiction(fact):
-                facts.append(replace(fact, is_change=verb.is_change and not one.is_aside, is_aside=one.is_aside))
+                facts.append(
+                    replace(fact, is_change=verb.is_change and not one.is_aside, is_aside=one.is_aside)
+                )
     return facts
 
 
@@ -63,7 +98,12 @@ def subjects_of(clause: Clause, discourse: Discourse) -> list[Noun]:
         return [noun for noun in (verbatim_noun(node.words()),) if noun]
     items = node.items()
     # "A cat is in the garden" is not about cats at large.
-    said = [word for part in (clause.object, *(one.value for one in clause.phrases)) if part for word in part.words()]
+    said = [
+        word
+        for part in (clause.object, *(one.value for one in clause.phrases))
+        if part
+        for word in part.words()
+    ]
     is_particular = verb.tense != "present" or (node.words()[0] in lexicon.ARTICLES and "the" in said)
     is_plural = verb.is_plural if len(items) == 1 and node.word != "i" else None
     found = [nouns_of(item, discourse, "some" if is_particular else "kind", is_plural) for item in items]
@@ -95,19 +135,26 @@ def _is_unclear(clause: Clause) -> bool:
         if node is clause.subject:
             if "or" in node.joints() or node.one("neg") or (is_negative and _is_denied(node)):
                 return True
-        elif is_negative and ("and" in node.joints() or node.words()[0] in ("all", "every") or _is_denied(node)):
+        elif is_negative and (
+            "and" in node.joints() or node.words()[0] in ("all", "every") or _is_denied(node)
+        ):
             return True
         elif "or" in node.joints() and not (is_negative or _is_denied(node)):
             return True
     # "Uses Go at work and Rust at home" leaves out a second verb.
-    if any(one.preposition == after.preposition != "" and one.value and one.value.one("conj") for one, after in pairwise(clause.phrases)):
+    if any(
+        one.preposition == after.preposition != "" and one.value and one.value.one("conj")
+        for one, after in pairwise(clause.phrases)
+    ):
         return True
     # "Stopped working at 5" tells of one day.
     return is_negative and clause.verb.is_change and any(phrase.grain == "clock" for phrase in clause.phrases)
 
 
 def _is_fiction(fact: Fact) -> bool:
-    return not fact.is_event and any(one.link == WHERE and is_a(one.value.head, "fiction") for one in fact.details)
+    return not fact.is_event and any(
+        one.link == WHERE and is_a(one.value.head, "fiction") for one in fact.details
+    )
 
 
 def _items(node: Node) -> Iterator[tuple[Node, bool]]:
@@ -126,10 +173,16 @@ def _values(phrase: Phrase, discourse: Discourse, reach: Reach = "some") -> list
         elif phrase.is_verbatim:
             is_clause = phrase.preposition in (*_REASONS, "when")
             words = (item if is_clause else _without_other_clauses(item)).without("neg").words()
-            nouns = [noun for noun in (verbatim_noun(item.words() if is_clause else words, may_point=is_clause),) if noun]
+            nouns = [
+                noun
+                for noun in (verbatim_noun(item.words() if is_clause else words, may_point=is_clause),)
+                if noun
+            ]
             is_denied = is_denied and not is_clause
         elif replace(phrase, value=item).grain:
-            nouns = [time_noun(item.text.split() if item.tag == TIME else item.without("neg").words(), discourse)]
+            nouns = [
+                time_noun(item.text.split() if item.tag == TIME else item.without("neg").words(), discourse)
+            ]
         else:
             nouns = nouns_of(item, discourse, reach)
         found += [(noun, is_denied) for noun in nouns]
@@ -137,8 +190,16 @@ def _values(phrase: Phrase, discourse: Discourse, reach: Reach = "some") -> list
 
 
 def _without_other_clauses(node: Node) -> Node:
-    clauses = [one for one in node.nodes() if one is not node and one.role in OTHER_CLAUSES and one.one("nsubj", "mark")]
-    joints = [one for one in node.nodes() if one.role == "cc" and any(c.nodes()[0].place == one.place + 1 for c in clauses)]
+    clauses = [
+        one
+        for one in node.nodes()
+        if one is not node and one.role in OTHER_CLAUSES and one.one("nsubj", "mark")
+    ]
+    joints = [
+        one
+        for one in node.nodes()
+        if one.role == "cc" and any(c.nodes()[0].place == one.place + 1 for c in clauses)
+    ]
     return node.pruned(*clauses, *joints)
 
 
@@ -160,30 +221,52 @@ def _details(phrase: Phrase, discourse: Discourse) -> list[Detail]:
 def _after_verb(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[list[_Said], Sequence[Phrase]]:
     verb, links, phrases = clause.verb, list(clause.links), list(clause.phrases)
     reach: Reach = "some" if verb.tense != "present" or verb.lemma in verbs.OF_SOME else "plural"
-    if verb.lemma in verbs.REPORTING - {"hope", "feel", "believe", "hear", "tell", "ask"} or (verb.lemma == "do" and not clause.object):
+    if verb.lemma in verbs.REPORTING - {"hope", "feel", "believe", "hear", "tell", "ask"} or (
+        verb.lemma == "do" and not clause.object
+    ):
         return [], []
     if not clause.object and [phrase.preposition for phrase in phrases[:2]] == ["from", "to"]:
         phrases[:2] = phrases[1::-1]
     is_dated = verb.is_event or verb.is_change
-    first = next((one for one in phrases if one.preposition not in ("", "when", *_REASONS) and not (is_dated and one.is_when)), None)
+    first = next(
+        (
+            one
+            for one in phrases
+            if one.preposition not in ("", "when", *_REASONS) and not (is_dated and one.is_when)
+        ),
+        None,
+    )
     if clause.object:
         targets = _values(Phrase("", clause.object, clause.is_verbatim), discourse, reach)
-        targets = targets if clause.is_verbatim or clause.object.tag == TIME else _objects(clause.object, discourse, reach)
+        targets = (
+            targets
+            if clause.is_verbatim or clause.object.tag == TIME
+            else _objects(clause.object, discourse, reach)
+        )
     elif first:
         phrases.remove(first)
         links, targets = [*links, *first.preposition.split()], _values(first, discourse, reach)
     else:
         # "I live alone" does not say that I live, and "I know" leaves out what.
-        manner = [one.value.word for one in phrases[:1] if one.value and one.is_verbatim and not one.preposition]
+        manner = [
+            one.value.word for one in phrases[:1] if one.value and one.is_verbatim and not one.preposition
+        ]
         if verb.lemma in verbs.STATES and manner and lexicon.is_content_word(manner[0]):
             return [_Said(verb_predicate(verb, [*links, *manner]))], phrases[1:]
-        is_whole = verb.lemma not in (verbs.STATES | verbs.REPORTING) - {"work", "study"} | {"see", "get", "go", "make"}
+        is_whole = verb.lemma not in (verbs.STATES | verbs.REPORTING) - {"work", "study"} | {
+            "see",
+            "get",
+            "go",
+            "make",
+        }
         return [_Said(verb_predicate(verb, links))] if is_whole or links else [], phrases
     return [_Said(verb_predicate(verb, links, noun), is_denied) for noun, is_denied in targets], phrases
 
 
 def _objects(node: Node, discourse: Discourse, reach: Reach) -> list[tuple[Noun, bool]]:
-    return [(noun, is_denied) for item, is_denied in _items(node) for noun in nouns_of(item, discourse, reach)]
+    return [
+        (noun, is_denied) for item, is_denied in _items(node) for noun in nouns_of(item, discourse, reach)
+    ]
 
 
 def _after_be(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[list[_Said], Sequence[Phrase]]:
@@ -197,15 +280,27 @@ def _after_be(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[list
         state = first.value.word if first.value else first.preposition
         is_state = state in ("on", "off", "up", "down") or lexicon.is_content_word(state)
         return [_Said(verb_predicate(verb, [state]))] if is_state else [], phrases[1:]
-    is_quality = node is not None and (node.tag.startswith(("JJ", "VBN")) or node.role == "acomp") and not node.one("conj", "det", "poss")
+    is_quality = (
+        node is not None
+        and (node.tag.startswith(("JJ", "VBN")) or node.role == "acomp")
+        and not node.one("conj", "det", "poss")
+    )
     # "Got married in May" dates the change, where "is due in May" is one description.
-    is_linked = first is not None and first.preposition not in ("when", *_REASONS) and bool(first.preposition or not node)
+    is_linked = (
+        first is not None
+        and first.preposition not in ("when", *_REASONS)
+        and bool(first.preposition or not node)
+    )
     if first and is_linked and (node is None or (is_quality and not (verb.is_change and first.is_when))):
         leading = node.without("punct", *OTHER_CLAUSES).words() if node else []
         # "The talk is at 5 in the hall" says two things of the talk.
-        is_schedule = leading == ["born"] or (not leading and bool(first.grain or is_a(subject.head, "occasion")))
+        is_schedule = leading == ["born"] or (
+            not leading and bool(first.grain or is_a(subject.head, "occasion"))
+        )
         cut = len(phrases) if is_schedule else 1
-        return [said for phrase in phrases[:cut] for said in _linked(verb, leading, phrase, discourse)], phrases[cut:]
+        return [
+            said for phrase in phrases[:cut] for said in _linked(verb, leading, phrase, discourse)
+        ], phrases[cut:]
     items = list(_items(node)) if node else []
     if node and (article := node.one("det")):
         # In "a wife and mother" the article serves both. In "a fan of Bach and jazz" it does not.
@@ -215,13 +310,19 @@ def _after_be(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[list
             for item, is_denied in items
             if item not in bare or is_a(item.word, "person")
         ]
-    return [replace(said, is_denied=is_denied) for item, is_denied in items for said in _description(item, verb, subject, discourse)], phrases
+    return [
+        replace(said, is_denied=is_denied)
+        for item, is_denied in items
+        for said in _description(item, verb, subject, discourse)
+    ], phrases
 
 
 def _linked(verb: Verb, leading: list[str], phrase: Phrase, discourse: Discourse) -> Iterator[_Said]:
     # "Is Friday" is filed with "is on Friday".
     link = phrase.preposition or {"clock": "at", "month": "in"}.get(phrase.grain, "on")
-    for value, is_denied in _values(phrase, discourse, "plural") if phrase.preposition or phrase.grain else ():
+    for value, is_denied in (
+        _values(phrase, discourse, "plural") if phrase.preposition or phrase.grain else ()
+    ):
         predicate = verb_predicate(verb, [*leading, *link.split()], value)
         if not phrase.preposition:
             predicate = replace(predicate, wording=wording_for("verb", predicate.term, verb.forms(*leading)))
@@ -241,25 +342,56 @@ def _description(node: Node, verb: Verb, subject: Noun, discourse: Discourse) ->
         if not (verbatim := verbatim_noun(words)):
             return []
         quality = verb_predicate(Verb("be"), words)
-        quality = replace(quality, wording=wording_for("predicate", quality.term, Verb("be").forms(verbatim.text)))
-        return [_Said(quality if is_plain else verb_predicate(verb, [], replace(verbatim, term=quality.term, words=quality.words)))]
-    is_plural = True if subject.member and verb.is_plural and lexicon.may_be_plural(node.word) and not node.one("det") else None
+        quality = replace(
+            quality, wording=wording_for("predicate", quality.term, Verb("be").forms(verbatim.text))
+        )
+        return [
+            _Said(
+                quality
+                if is_plain
+                else verb_predicate(verb, [], replace(verbatim, term=quality.term, words=quality.words))
+            )
+        ]
+    is_plural = (
+        True
+        if subject.member and verb.is_plural and lexicon.may_be_plural(node.word) and not node.one("det")
+        else None
+    )
     # Who was a pilot was not every pilot.
-    kinds = nouns_of(node, discourse.blank(), "kind" if is_plain else "some", is_plural) or nouns_of(node, discourse, "kind" if is_plain else "some")
+    kinds = nouns_of(node, discourse.blank(), "kind" if is_plain else "some", is_plural) or nouns_of(
+        node, discourse, "kind" if is_plain else "some"
+    )
     if len(kinds) != 1 or kinds[0].count or kinds[0].sort == "speaker":
         return []
     if not is_plain:
         return [_Said(verb_predicate(verb, [], kinds[0]))]
-    return [_Said(kind_predicate(kind), is_aside=kind is not kinds[0]) for kind in (kinds[0], kinds[0].wider) if kind]
+    return [
+        _Said(kind_predicate(kind), is_aside=kind is not kinds[0])
+        for kind in (kinds[0], kinds[0].wider)
+        if kind
+    ]
 
 
 def _is_quality(node: Node, words: list[str], subject: Noun) -> bool:
     """Whether it is an adjective, a measure such as "two metres tall", or a mere label, as a name is."""
-    if node.one("det", "poss") or not lexicon.is_content_word(node.text) and node.word not in ("on", "off", "up", "down"):
+    if (
+        node.one("det", "poss")
+        or not lexicon.is_content_word(node.text)
+        and node.word not in ("on", "off", "up", "down")
+    ):
         return False
     is_measure = (words[0][0].isdigit() or lexicon.is_number(words[0])) and len(words) <= 4
-    is_kind = subject.is_plural and subject.sort != "speaker" and lexicon.singular(node.text) != node.word and node.text.islower()
+    is_kind = (
+        subject.is_plural
+        and subject.sort != "speaker"
+        and lexicon.singular(node.text) != node.word
+        and node.text.islower()
+    )
     # The dictionary has many colours as nouns only. "My favourite fish is salmon" names no colour.
     is_colour = is_a(node.text, "colour") and {"favourite", "favorite"}.isdisjoint(subject.core)
     is_adjective = lexicon.is_adjective(node.text) and (len(words) == 1 or node.tag.startswith(("JJ", "VBN")))
-    return is_measure or (subject.head == "name" and len(words) <= 3) or (not is_kind and (is_adjective or is_colour))
+    return (
+        is_measure
+        or (subject.head == "name" and len(words) <= 3)
+        or (not is_kind and (is_adjective or is_colour))
+    )

@@ -12,7 +12,10 @@ from memtui.language.word_classes import is_a
 
 _GAP = standing_for(WHAT)
 _ASKS_WHEN = lexicon.words("time day date year month")
-_LINKS = {"when": ("in", "at", "on"), "where": ("in", "at", "on", "to", "for", "inside", "under", "behind", "near")}
+_LINKS = {
+    "when": ("in", "at", "on"),
+    "where": ("in", "at", "on", "to", "for", "inside", "under", "behind", "near"),
+}
 _JOBS = lexicon.words("job occupation profession")
 
 
@@ -43,7 +46,9 @@ def _asking_phrase(tree: Node) -> Node | None:
         return None
     verb = next((node.place for node in nodes if node.is_verb and node.place), 0)
     phrases = (node for node in nodes if node.nodes()[0].place == 0 and node.nodes()[-1].place < verb)
-    return max(phrases, key=lambda node: len(node.nodes()), default=nodes[0] if tree is not nodes[0] else None)
+    return max(
+        phrases, key=lambda node: len(node.nodes()), default=nodes[0] if tree is not nodes[0] else None
+    )
 
 
 def _closed(clause: Clause) -> Form:
@@ -53,7 +58,12 @@ def _closed(clause: Clause) -> Form:
     if phrases and (value := phrases[-1].value) and "or" in value.joints():
         choices = ((*phrases[:-1], replace(phrases[-1], value=item)) for item in value.items())
         return Form([[replace(clause, phrases=choice) for choice in choices]], "either")
-    if subject and subject.words()[0] in ("some", "any") and clause.verb.tense == "present" and subject.children:
+    if (
+        subject
+        and subject.words()[0] in ("some", "any")
+        and clause.verb.tense == "present"
+        and subject.children
+    ):
         return Form([[replace(clause, subject=subject.without("det"))]], "some")
     return Form([[clause]])
 
@@ -67,7 +77,11 @@ def _open(asked: Node, clause: Clause) -> Form:
     if first in ("where", "when", "why") or category in _ASKS_WHEN:
         return _adverbial(first if not rest else "when", clause)
     # An owner is a part of a term, which no pattern can ask for.
-    return Form([], first) if first == "whose" else _nominal("who" if first.startswith("who") else "what", category, clause)
+    return (
+        Form([], first)
+        if first == "whose"
+        else _nominal("who" if first.startswith("who") else "what", category, clause)
+    )
 
 
 def _nominal(asks: str, category: str, clause: Clause) -> Form:
@@ -89,17 +103,25 @@ def _of_being(asks: str, category: str, clause: Clause) -> Form:
     if clause.object and clause.object.word in ("called", "named"):
         category, clause = "name", replace(clause, object=None)
     thing = clause.subject or clause.object
-    is_quality = thing is not None and thing.role != "nsubj" and (thing.role == "acomp" or thing.tag.startswith(("JJ", "VBN")))
+    is_quality = (
+        thing is not None
+        and thing.role != "nsubj"
+        and (thing.role == "acomp" or thing.tag.startswith(("JJ", "VBN")))
+    )
     if thing is None or is_quality or (clause.subject is None and clause.phrases):
         return Form([[replace(clause, subject=_GAP)]], asks, category)
     owner = thing.one("poss")
     if owner and thing.word in _JOBS:
-        return Form([[replace(clause, subject=thing, object=_GAP), *_of_job(owner).clauses[0]]], "what", "job")
+        return Form(
+            [[replace(clause, subject=thing, object=_GAP), *_of_job(owner).clauses[0]]], "what", "job"
+        )
     as_object = [replace(clause, subject=thing, object=_GAP)]
     others = []
     if owner and thing.word == "name" and len(thing.children) == 1:
         # "What is my cat's name?" is also answered by "My cat is Tom."
-        return Form([as_object, [replace(clause, subject=owner.without("case"), object=_GAP)]], "what", "name")
+        return Form(
+            [as_object, [replace(clause, subject=owner.without("case"), object=_GAP)]], "what", "name"
+        )
     if category or thing.word == "i":
         # "What colour is my car?" is also answered by "My car's colour is red."
         attribute = Node(category or "name", "NN", 99, children=(replace(thing, role="poss"),))
@@ -116,7 +138,11 @@ def _of_being(asks: str, category: str, clause: Clause) -> Form:
 
 def _of_job(person: Node) -> Form:
     person = person.without("case")
-    return Form([[Clause(person, Verb("be"), _GAP), Clause(person, Verb("work"), None, (Phrase("as", _GAP),))]], "what", "job")
+    return Form(
+        [[Clause(person, Verb("be"), _GAP), Clause(person, Verb("work"), None, (Phrase("as", _GAP),))]],
+        "what",
+        "job",
+    )
 
 
 def _adverbial(asks: str, clause: Clause) -> Form:
@@ -127,7 +153,9 @@ def _adverbial(asks: str, clause: Clause) -> Form:
     placed = [replace(clause, phrases=(Phrase(link, _GAP), *clause.phrases)) for link in _LINKS[asks]]
     placed += [_with(clause, Phrase(link, _GAP)) for link in _LINKS[asks] if clause.phrases]
     owner = clause.subject.one("poss") if clause.subject and clause.subject.word == "birthday" else None
-    born = Clause(owner and owner.without("case"), Verb("be", "past"), Node("born", "VBN"), (Phrase("on", _GAP),))
+    born = Clause(
+        owner and owner.without("case"), Verb("be", "past"), Node("born", "VBN"), (Phrase("on", _GAP),)
+    )
     return Form([[*placed, clause], [born] if owner else []], asks)
 
 
@@ -137,7 +165,9 @@ def _how(asked: Node, rest: list[str], clause: Clause) -> Form:
         return Form([[replace(clause, object=replace(counted, role="dobj"))]], "how_many")
     if clause.verb.lemma == "be" and not (clause.subject and clause.object):
         category = "quality" if not rest else "age" if rest == ["old"] else "measure"
-        return Form([[replace(clause, subject=clause.subject or clause.object, object=_GAP)]], "what", category)
+        return Form(
+            [[replace(clause, subject=clause.subject or clause.object, object=_GAP)]], "what", category
+        )
     if rest == ["much"] and clause.object is None:
         return Form([[replace(clause, object=_GAP)]], "what", "amount")
     return Form([] if rest else [[clause]], "how")

@@ -49,5 +49,7 @@ def without_past(text: str) -> tuple[str, Past]:
         return text[: match.start()], Past(True, match[1] or "")
     if match := _AT_TIME.search(text):
         month = times.MONTHS_IN_ORDER.index(match[1].lower()) + 1 if match[1] else 12
-        return text[: match.start()], replace(past, at=time.mktime((int(match[2]), month + 1, 1, 0, 0, 0, 0, 0, -1)))
+        return text[: match.start()], replace(
+            past, at=time.mktime((int(match[2]), month + 1, 1, 0, 0, 0, 0, 0, -1))
+        )
     return text, past

@@ -9,7 +9,17 @@ from dataclasses import dataclass, field, replace
 
 from memtui.claims import View
 from memtui.language import lexicon, times
-from memtui.language.facts import HOW, HOW_MANY, WHEN, WHERE, WHY, Detail, Fact, detail_statement, kind_predicate
+from memtui.language.facts import (
+    HOW,
+    HOW_MANY,
+    WHEN,
+    WHERE,
+    WHY,
+    Detail,
+    Fact,
+    detail_statement,
+    kind_predicate,
+)
 from memtui.language.mixed import looks_like_narsese
 from memtui.language.readers import consequences, parsed, plain
 from memtui.language.readers.clauses import Clause, clause_of
@@ -29,7 +39,9 @@ _DETAIL_ASKED = {"when": WHEN, "where": WHERE, "why": WHY, "how": HOW, "how_many
 _OUR_OR_OR = re.compile(r"\b(fav|col|neighb|flav)ou?r")
 _HAPPENED = re.compile(r"(?i)what (?:has )?happened(?: (?:to|with) (?P<patient>.+))?")
 _DID = re.compile(r"(?i)what (?:did|has|have) (?P<agent>.+?) (?:do|done)(?: (?:to|with) (?P<patient>.+))?")
-_CAUSE = re.compile(r"(?i)(?:what (?:causes|makes|leads to)|how (?:do i|do you|can i|can you|to)) (.+?)(?: and (?:when|how|why))?")
+_CAUSE = re.compile(
+    r"(?i)(?:what (?:causes|makes|leads to)|how (?:do i|do you|can i|can you|to)) (.+?)(?: and (?:when|how|why))?"
+)
 _EFFECT = re.compile(r"(?i)what (?:happens|follows|will happen) (?:if|when|after) (.+)")
 _WHICH_OF_TWO = re.compile(r"(?i)(?:who|which|what) is (\w+er|more \w+)[,:]? (.+?) or (.+)")
 
@@ -65,6 +77,8 @@ class Question:
     # For a cause or an effect: the words that name the event.
     event: str = ""
     narsese: Sentence | None = None
+    # For "how many children do I have?": my children.
+    counted: Noun | None = None
     # What the parser would have to read for all of it to be understood.
     unparsed: tuple[Shown, ...] = ()
 
@@ -93,7 +107,11 @@ def read_question(text: str, discourse: Discourse | None = None, parses: Parses 
         former = ([query for query in stage if query.view == "former"] for stage in stages)
         stages = [*reader.stages(reader.forms(whole), Past()), *filter(None, former)]
     first = next(iter(forms), Form([]))
-    return Question(stages, first.asks, first.category, first.is_negative, past, unparsed=tuple(reader.unparsed))
+    question = Question(
+        stages, first.asks, first.category, first.is_negative, past, unparsed=tuple(reader.unparsed)
+    )
+    having = _said(first.clauses[0][0], discourse or Discourse()) if first.asks == "how_many" else ()
+    return replace(question, counted=consequences.owned(having[0])) if having else question
 
 
 def noun_in(text: str, discourse: Discourse) -> Noun | None:
@@ -111,7 +129,11 @@ class _Reader:
 
     def about_events(self, text: str) -> Question | None:
         if match := _HAPPENED.fullmatch(text) or _DID.fullmatch(text):
-            named = {role: words for role, words in match.groupdict().items() if words and not times.grain(words.split())}
+            named = {
+                role: words
+                for role, words in match.groupdict().items()
+                if words and not times.grain(words.split())
+            }
             nouns = {role: noun_in(words, self._discourse) for role, words in named.items()}
             if all(nouns.values()):
                 return Question(asks="happened", agent=nouns.get("agent"), patient=nouns.get("patient"))
@@ -123,8 +145,12 @@ class _Reader:
     def forms(self, text: str) -> list[Form]:
         if choice := _WHICH_OF_TWO.fullmatch(text):
             pairs = ((choice[2], choice[3]), (choice[3], choice[2]))
-            forms = [form for one, other in pairs for form in self.forms(f"is {one} {choice[1]} than {other}")]
-            return [Form([[clause for form in forms for clause in form.clauses[0]]], "which")] if forms else []
+            forms = [
+                form for one, other in pairs for form in self.forms(f"is {one} {choice[1]} than {other}")
+            ]
+            return (
+                [Form([[clause for form in forms for clause in form.clauses[0]]], "which")] if forms else []
+            )
         # People do not spell "colour" one way.
         spellings = dict.fromkeys([text, *(_OUR_OR_OR.sub(rf"\1{ending}", text) for ending in ("our", "or"))])
         forms = [form_of(tree) for one in spellings for tree in self._trees(words_of(one))]
@@ -148,7 +174,9 @@ class _Reader:
             for group in form.clauses
             for scene in scenes
         ]
-        stages = [_distinct(group, 0) for group in ranked] + [_distinct(g, rank) for g in ranked for rank in (1, 2)]
+        stages = [_distinct(group, 0) for group in ranked] + [
+            _distinct(g, rank) for g in ranked for rank in (1, 2)
+        ]
         return [stage for stage in stages if stage]
 
 
@@ -165,16 +193,22 @@ def _queries(clause: Clause, discourse: Discourse, asks: str, past: Past) -> Ite
             yield rank, Query(facts[0].statement, view, facts[0])
             facts = (replace(facts[0], subject=WHAT), member)
         for asked in _asking(facts, view, asks):
-            query = replace(asked, words=frozenset().union(*(fact.words for fact in facts)), is_retensed=rank == 1)
+            query = replace(
+                asked, words=frozenset().union(*(fact.words for fact in facts)), is_retensed=rank == 1
+            )
             yield rank, query
             yield from ((2, other) for other in _in_other_words(query))
 
 
-def _in_each_tense(clause: Clause, discourse: Discourse, past: Past) -> Iterator[tuple[int, View, tuple[Fact, ...]]]:
+def _in_each_tense(
+    clause: Clause, discourse: Discourse, past: Past
+) -> Iterator[tuple[int, View, tuple[Fact, ...]]]:
     verb = clause.verb
 
     def said(tense: Tense, modal: str = verb.modal) -> tuple[Fact, ...]:
-        return _said(replace(clause, verb=replace(verb, tense=tense, modal=modal, is_unfinished=False)), discourse)
+        return _said(
+            replace(clause, verb=replace(verb, tense=tense, modal=modal, is_unfinished=False)), discourse
+        )
 
     if not (as_asked := said(verb.tense)):
         return
@@ -183,7 +217,9 @@ def _in_each_tense(clause: Clause, discourse: Discourse, past: Past) -> Iterator
         yield 0, "happened" if verb.is_event else "now", as_asked
     if verb.is_event and (as_state := said("past")):
         yield 0, "now", as_state
-    if (past.is_explicit or not is_present) and (present := said("present", "" if verb.modal == "will" else verb.modal)):
+    if (past.is_explicit or not is_present) and (
+        present := said("present", "" if verb.modal == "will" else verb.modal)
+    ):
         if verb.modal != "will":
             yield 0, "former", present
         if not past.is_explicit:
@@ -194,7 +230,9 @@ def _said(clause: Clause, discourse: Discourse) -> tuple[Fact, ...]:
     """The one with the gap first."""
     if clause.subject and (described := _described(clause.subject, discourse)):
         clause = replace(clause, subject=standing_for(described))
-    facts = (one for fact in facts_of(clause, discourse) if not fact.is_aside for one in consequences.filed(fact))
+    facts = (
+        one for fact in facts_of(clause, discourse) if not fact.is_aside for one in consequences.filed(fact)
+    )
     return tuple(sorted(facts, key=lambda fact: not fact.statement.is_open))
 
 
@@ -217,7 +255,12 @@ def _asking(facts: tuple[Fact, ...], view: View, asks: str) -> Iterator[Query]:
 
     def detail_query(link: str) -> Query:
         # A detail holds at any time, though what it is a detail of happened once.
-        return Query(detail_statement(fact.statement, link, UNKNOWN), "now" if view == "happened" else view, None, details)
+        return Query(
+            detail_statement(fact.statement, link, UNKNOWN),
+            "now" if view == "happened" else view,
+            None,
+            details,
+        )
 
     if gaps and not fact.statement.is_open:
         yield detail_query(_DETAIL_ASKED.get(asks, WHERE) if gaps[0].link == WHERE else gaps[0].link)
@@ -252,4 +295,8 @@ def _in_other_words(query: Query) -> Iterator[Query]:
 def _renamed(term: Term, template: str) -> Term:
     if term.operator == INSTANCES and term.text.islower():
         return atom(template.format(term.parts[0].text))
-    return assemble(term.operator, tuple(_renamed(part, template) for part in term.parts)) if term.parts else term
+    return (
+        assemble(term.operator, tuple(_renamed(part, template) for part in term.parts))
+        if term.parts
+        else term
+    )

@@ -21,7 +21,11 @@ def condition_of(node: Node) -> Node | None:
     """The clause that makes this one hold only sometimes."""
     for clause in node.all("advcl"):
         first, subject = clause.nodes()[0].word, clause.one(*SUBJECTS)
-        is_general = clause.place < node.place and clause.tag in ("VBZ", "VBP") and not (subject and subject.word == "i")
+        is_general = (
+            clause.place < node.place
+            and clause.tag in ("VBZ", "VBP")
+            and not (subject and subject.word == "i")
+        )
         if first in ("if", "unless", "whenever") or (first == "when" and is_general):
             return clause
     return None
@@ -66,7 +70,11 @@ def _lasting(clause: Clause | None, discourse: Discourse) -> list[Fact]:
     # A phrase that was not read would be a condition left out.
     is_whole = len(clause.phrases) <= (clause.object is None or clause.object.role == "acomp")
     is_plain = all(not fact.details and not fact.is_event and fact.frame.mood == "stated" for fact in facts)
-    return [replace(fact, frame=replace(fact.frame, force="states")) for fact in facts] if is_whole and is_plain else []
+    return (
+        [replace(fact, frame=replace(fact.frame, force="states")) for fact in facts]
+        if is_whole and is_plain
+        else []
+    )
 
 
 def general(clause: Clause, discourse: Discourse) -> list[Fact] | None:
@@ -76,19 +84,32 @@ def general(clause: Clause, discourse: Discourse) -> list[Fact] | None:
         return None
     if node.words()[0] in ("some", "many") and clause.verb.is_plural is not None:
         return _of_some(facts_of(clause, discourse))
-    relative, is_everyone = node.one("relcl"), node.word in lexicon.INDEFINITES and node.word.startswith(("every", "any"))
+    relative, is_everyone = (
+        node.one("relcl"),
+        node.word in lexicon.INDEFINITES and node.word.startswith(("every", "any")),
+    )
     qualities = [one for part in node.all("amod") for one in part.items() if one.tag == "JJ"]
     kinds = nouns_of(node.without("relcl"), discourse, "kind", clause.verb.is_plural)
     kind = kinds[0] if len(kinds) == 1 and kinds[0].member else None
-    is_anything = is_everyone or (lexicon.singular(node.word) in _ANYTHING and node.words()[0] != "the" and bool(kind or relative))
+    is_anything = is_everyone or (
+        lexicon.singular(node.word) in _ANYTHING and node.words()[0] != "the" and bool(kind or relative)
+    )
     if not (relative or qualities) or not (kind or is_anything):
         return None
-    causes = [] if is_anything or kind is None else [Fact(ANYONE, kind_predicate(_without(kind.core, qualities)))]
+    causes = (
+        [] if is_anything or kind is None else [Fact(ANYONE, kind_predicate(_without(kind.core, qualities)))]
+    )
     causes += [Fact(ANYONE, verb_predicate(Verb("be"), [one.word])) for one in qualities]
     scene = replace(discourse, is_general=True)
     for part in _clauses(relative) if relative else ():
-        is_about_it = part is not None and part.subject is not None and part.subject.word in ("who", "that", "which")
-        if not (found := _lasting(part and replace(part, subject=standing_for(ANYONE)), scene) if is_about_it else []):
+        is_about_it = (
+            part is not None and part.subject is not None and part.subject.word in ("who", "that", "which")
+        )
+        if not (
+            found := _lasting(part and replace(part, subject=standing_for(ANYONE)), scene)
+            if is_about_it
+            else []
+        ):
             return []
         causes += found
     verb = replace(clause.verb, is_negative=clause.verb.is_negative != (node.words()[0] == "no"))
@@ -109,9 +130,20 @@ def _of_some(facts: list[Fact]) -> list[Fact]:
     for fact in facts:
         kind = kind_named(fact.subject.core, fact.subject.is_plural)
         name = ["some", occasion_of(fact.statement).text, *(["not"] if fact.is_negative else [])]
-        some = replace(fact.subject, term=compound(INSTANCES, atom_of(name)), text=f"some {' '.join(fact.subject.core)}")
-        member = Fact(some, kind_predicate(kind), frame=fact.frame & Frame("adds"), speaker=fact.speaker, is_follower=True)
+        some = replace(
+            fact.subject, term=compound(INSTANCES, atom_of(name)), text=f"some {' '.join(fact.subject.core)}"
+        )
+        member = Fact(
+            some,
+            kind_predicate(kind),
+            frame=fact.frame & Frame("adds"),
+            speaker=fact.speaker,
+            is_follower=True,
+        )
         texts = [f"there are {kind.text}", f"there are no {kind.text}"]
         wording = member.predicate.wording | wording_for("occasion", member.statement, texts)
-        found += [replace(fact, subject=some), replace(member, predicate=replace(member.predicate, wording=wording))]
+        found += [
+            replace(fact, subject=some),
+            replace(member, predicate=replace(member.predicate, wording=wording)),
+        ]
     return found

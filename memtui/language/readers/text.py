@@ -37,7 +37,9 @@ def to_be_parsed(sentences: Sequence[str]) -> list[Shown]:
     return list(dict.fromkeys(map(parsed.shown, hard)))
 
 
-def read_on(sentences: Sequence[str], discourse: Discourse, parses: Parses | None = None) -> tuple[Reading, Discourse]:
+def read_on(
+    sentences: Sequence[str], discourse: Discourse, parses: Parses | None = None
+) -> tuple[Reading, Discourse]:
     """Also returns what the next text is to be read with."""
     claims: list[Claim] = []
     problems, parses = [], parses or {}
@@ -61,14 +63,18 @@ def _borrowed(sentences: Sequence[str]) -> Iterator[bool]:
 @lru_cache(maxsize=4096)
 def _prepared(sentence: str) -> tuple[list[Node], Node | None]:
     """The words of a statement, and their tree if they are plain."""
-    is_other = looks_like_narsese(sentence) or is_pleasantry(sentence) or "?" in sentence or is_question(sentence)
+    is_other = (
+        looks_like_narsese(sentence) or is_pleasantry(sentence) or "?" in sentence or is_question(sentence)
+    )
     words = [] if is_other else words_of(sentence)
     is_correction = bool(words) and words[0].cue.force == "corrects"
     trees = plain.trees_of(words) or (plain.trees_of(words, "Noun") if is_correction else [])
     return words, trees[0] if len(trees) == 1 else None
 
 
-def _sentence(sentence: str, discourse: Discourse, parses: Parses, is_borrowed: bool) -> tuple[list[Claim], Discourse]:
+def _sentence(
+    sentence: str, discourse: Discourse, parses: Parses, is_borrowed: bool
+) -> tuple[list[Claim], Discourse]:
     if looks_like_narsese(sentence):
         return _narsese(sentence), discourse
     words, tree = _prepared(sentence)
@@ -78,7 +84,11 @@ def _sentence(sentence: str, discourse: Discourse, parses: Parses, is_borrowed: 
     if said is None or not said.facts:
         # A pronoun after a sentence that was not understood could mean anything in it.
         return [], discourse if is_pleasantry(sentence) else discourse.blank()
-    facts = [replace(fact, frame=fact.frame & Frame(mood="reported")) for fact in said.facts] if is_borrowed else said.facts
+    facts = (
+        [replace(fact, frame=fact.frame & Frame(mood="reported")) for fact in said.facts]
+        if is_borrowed
+        else said.facts
+    )
     return list(claims_of(facts)), said.discourse
 
 

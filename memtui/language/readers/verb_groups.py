@@ -34,7 +34,9 @@ def verb_group(node: Node, shared: tuple[Node, ...] = ()) -> VerbGroup | None:
         return None
     first = auxiliaries[0] if auxiliaries else node.word
     verb = Verb(lemma, is_negative=denials == 1, is_plural=lexicon.number_of_verb(first, tag))
-    is_passive = tag == "VBN" and any(word in (*lexicon.BE, "be", "been", "being", "get", "gets", "got") for word in auxiliaries)
+    is_passive = tag == "VBN" and any(
+        word in (*lexicon.BE, "be", "been", "being", "get", "gets", "got") for word in auxiliaries
+    )
     group = VerbGroup(verb, node.children, node.cue, is_passive)
     group = _with_modal(group, first, auxiliaries) if first in lexicon.MODALS else _timed(group, first, tag)
     if is_passive and "got" in auxiliaries:
@@ -54,7 +56,12 @@ def _form_of(node: Node, auxiliaries: list[str]) -> tuple[str, str]:
     if not last and lexicon.is_bare_verb(word):
         # "I read novels" is a habit, and "I read the novel" happened.
         target = node.one("dobj")
-        is_habit = target is not None and target.text.islower() and not target.one("det", "poss") and not target.is_verb
+        is_habit = (
+            target is not None
+            and target.text.islower()
+            and not target.one("det", "poss")
+            and not target.is_verb
+        )
         subject = node.one("nsubj")
         may_be_present = not subject or subject.word in ("i", "we", "you", "they") or subject.tag == "NNS"
         if (is_habit and may_be_present and word != "quit") or node.tag == "VB":
@@ -87,10 +94,17 @@ def _timed(group: VerbGroup, first: str, tag: str) -> VerbGroup:
     prepositions = {part.word for one in group.parts for part in one.nodes() if part.role == "prep"}
     if is_perfect and verb.lemma == "get" and any(part.role == "dobj" for part in group.parts):
         return replace(group, verb=replace(verb, lemma="have"))
-    if is_perfect and verb.lemma == "be" and "to" in prepositions and not any(p.role in ("acomp", "attr") for p in group.parts):
+    if (
+        is_perfect
+        and verb.lemma == "be"
+        and "to" in prepositions
+        and not any(p.role in ("acomp", "attr") for p in group.parts)
+    ):
         return replace(group, verb=replace(verb, lemma="go", tense="happened"))
     # What has been so for a while still is.
-    is_lasting = tag == "VBG" or verb.lemma in verbs.TASTES or (is_state and bool(prepositions & {"since", "for"}))
+    is_lasting = (
+        tag == "VBG" or verb.lemma in verbs.TASTES or (is_state and bool(prepositions & {"since", "for"}))
+    )
     if is_perfect and is_lasting:
         return group
     if is_perfect or first in ("was", "were", "did", "had", "got") or tag == "VBD":
@@ -103,39 +117,74 @@ def _timed(group: VerbGroup, first: str, tag: str) -> VerbGroup:
 def _with_inner_verb(group: VerbGroup) -> VerbGroup | None:
     outer = group.verb
     able = next((part for part in group.parts if part.word == "able" and outer.lemma == "be"), None)
-    inner = next((p for p in (able.children if able else group.parts) if p.role == "xcomp" or (p.role == "dobj" and lexicon.is_gerund(p.text) and not p.one("det", "poss"))), None)
+    inner = next(
+        (
+            p
+            for p in (able.children if able else group.parts)
+            if p.role == "xcomp"
+            or (p.role == "dobj" and lexicon.is_gerund(p.text) and not p.one("det", "poss"))
+        ),
+        None,
+    )
     if inner is None or any(part.role == "dobj" and part is not inner for part in group.parts):
         return None
     is_infinitive = any(one.word == "to" for one in inner.all("aux"))
     bare = replace(inner, tag="VB" if is_infinitive else "VBG")
     if inner.one("nsubj") or not (found := verb_group(bare)):
         return None
-    verb = replace(found.verb, tense="present", is_negative=outer.is_negative != found.verb.is_negative, is_plural=outer.is_plural)
+    verb = replace(
+        found.verb,
+        tense="present",
+        is_negative=outer.is_negative != found.verb.is_negative,
+        is_plural=outer.is_plural,
+    )
     has_happened, frame = outer.tense == "happened", group.frame & found.frame
-    has_stopped = outer.lemma in ("stop", "quit") or (outer.lemma == "give" and any(p.word == "up" for p in group.parts))
+    has_stopped = outer.lemma in ("stop", "quit") or (
+        outer.lemma == "give" and any(p.word == "up" for p in group.parts)
+    )
     if outer.lemma == "use" and is_infinitive and group.is_passive:
         # What can be used to cut, can cut.
         verb = replace(verb, modal=outer.modal)
     elif outer.lemma == "use" and is_infinitive and outer.tense == "past":
         verb = replace(verb, tense="past", used_to=True)
-    elif is_infinitive and ((able and outer.tense == "present") or (outer.lemma, outer.tense) == ("go", "ongoing")):
+    elif is_infinitive and (
+        (able and outer.tense == "present") or (outer.lemma, outer.tense) == ("go", "ongoing")
+    ):
         verb = replace(verb, modal="can" if able else "will")
-    elif has_happened and not outer.is_negative and ((has_stopped and not is_infinitive) or outer.lemma in ("start", "begin")):
+    elif (
+        has_happened
+        and not outer.is_negative
+        and ((has_stopped and not is_infinitive) or outer.lemma in ("start", "begin"))
+    ):
         verb = replace(verb, is_negative=has_stopped, is_change=True)
-    elif outer.lemma in _RAISING and (group.is_passive or outer.lemma not in ("know", "say", "believe", "think")):
+    elif outer.lemma in _RAISING and (
+        group.is_passive or outer.lemma not in ("know", "say", "believe", "think")
+    ):
         is_over = outer.tense != "present" and outer.lemma not in ("turn", "know")
-        verb = replace(verb, tense="past" if verb.lemma in verbs.STATES | {"be"} else "happened") if is_over else verb
+        verb = (
+            replace(verb, tense="past" if verb.lemma in verbs.STATES | {"be"} else "happened")
+            if is_over
+            else verb
+        )
         frame &= _RAISING[outer.lemma]
     else:
         return None
-    parts = [part for part in group.parts if part.place not in (inner.place, able and able.place) and part.role != "prt"]
-    return VerbGroup(verb, tuple(sorted((*parts, *found.parts), key=lambda part: part.place)), frame, found.is_passive)
+    parts = [
+        part
+        for part in group.parts
+        if part.place not in (inner.place, able and able.place) and part.role != "prt"
+    ]
+    return VerbGroup(
+        verb, tuple(sorted((*parts, *found.parts), key=lambda part: part.place)), frame, found.is_passive
+    )
 
 
 def _as_change_of_state(group: VerbGroup) -> VerbGroup:
     """Who got wet is wet, and who became a nurse is one."""
     verb = group.verb
-    value = next((part for part in group.parts if part.role in ("acomp", "attr", "dobj", "oprd", "npadvmod")), None)
+    value = next(
+        (part for part in group.parts if part.role in ("acomp", "attr", "dobj", "oprd", "npadvmod")), None
+    )
     if value is None or verb.modal:
         return group
     has_become = verb.lemma == "become" or (verb.lemma == "turn" and value.words()[0].isdigit())

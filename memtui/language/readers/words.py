@@ -10,7 +10,9 @@ from memtui.language.word_classes import is_a
 
 MAX_WORDS = 60
 
-_MARKUP = re.compile(r"^(?:[-*+•]|\d+[.)])\s+|\*\*|`|(?<!\S)(?:[~.]*/|--|\.)(?=\w)|[\"“]((?:\S+ ){0,4}\S+?)[\"”]")
+_MARKUP = re.compile(
+    r"^(?:[-*+•]|\d+[.)])\s+|\*\*|`|(?<!\S)(?:[~.]*/|--|\.)(?=\w)|[\"“]((?:\S+ ){0,4}\S+?)[\"”]"
+)
 _CODE = re.compile(r"[={}<>|\\\[\]^]|\w\(")
 _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)")
 _MONEY = re.compile(r"(?<![\w$])([$€£])(\d+(?:\.\d+)?)([kK])?(?![\w.]\w|\w| (?:million|billion|dollars))")
@@ -56,7 +58,12 @@ _CUES = [
     (rf"(?:a lot|(?:so )?much|again|at all|either|though|yet|myself|all the time){_END}|much(?= \w+er than)", "", PLAIN),
 ]  # fmt: skip
 _ALL_CUES = [
-    (re.compile(rf"(?:{pattern})(?: ,(?! (?:i|we|he|she|it|they|my|and|but) ))?(?: |$)"), simpler, frame, cues)
+    (
+        re.compile(rf"(?:{pattern})(?: ,(?! (?:i|we|he|she|it|they|my|and|but) ))?(?: |$)"),
+        simpler,
+        frame,
+        cues,
+    )
     for cues in (_OPENING_CUES, _CUES)
     for pattern, simpler, frame in cues
 ]
@@ -65,10 +72,16 @@ _ALL_CUES = [
 def words_of(sentence: str) -> list[Node]:
     """Empty for what is too long to be one thought, or is not English prose."""
     text = _MARKUP.sub(r"\1", sentence).rstrip(".!?？ ") if len(sentence) <= 10 * MAX_WORDS else ""
-    tokens = [token for token in lexicon.tokens_of(_with_plain_amounts(text)) if token.isascii() or token[0].isalnum() or token in "–—“”"]
+    tokens = [
+        token
+        for token in lexicon.tokens_of(_with_plain_amounts(text))
+        if token.isascii() or token[0].isalnum() or token in "–—“”"
+    ]
     if not 0 < len(tokens) <= MAX_WORDS or _CODE.search(text) or _is_foreign(tokens):
         return []
-    words = _with_times_joined(_with_cues_lifted(" ".join(tokens).replace("'s ", " 's ").replace("s ' ", "s 's ")))
+    words = _with_times_joined(
+        _with_cues_lifted(" ".join(tokens).replace("'s ", " 's ").replace("s ' ", "s 's "))
+    )
     if words and not _has_a_capital_of_its_own(words):
         words[0] = replace(words[0], text=words[0].word)
     return [replace(word, place=place) for place, word in enumerate(words)]
@@ -86,7 +99,10 @@ def _with_plain_amounts(sentence: str) -> str:
 
 def _is_foreign(tokens: list[str]) -> bool:
     """Made-up words and names stand among English ones. In another language, unknown words come in runs."""
-    marks = "".join("?" if word.isalpha() and not word[0].isupper() and not lexicon.is_known(word) else "." for word in tokens)
+    marks = "".join(
+        "?" if word.isalpha() and not word[0].isupper() and not lexicon.is_known(word) else "."
+        for word in tokens
+    )
     return "??" in marks and 5 * marks.count("?") >= 2 * len(marks)
 
 
@@ -98,7 +114,9 @@ def _with_cues_lifted(text: str) -> list[Node]:
     start, waiting = 0, PLAIN
     while start < len(text):
         is_opening = not words or words[-1].word in (",", ";", "and", "but")
-        cues = ((p.match(lowered, start), *rest) for p, *rest, kind in _ALL_CUES if is_opening or kind is _CUES)
+        cues = (
+            (p.match(lowered, start), *rest) for p, *rest, kind in _ALL_CUES if is_opening or kind is _CUES
+        )
         match, simpler, frame = next((cue for cue in cues if cue[0]), (None, text[start:].split()[0], PLAIN))
         start, waiting = match.end() if match else start + len(simpler) + 1, waiting & frame
         for word in simpler.split():
@@ -131,7 +149,11 @@ def _with_times_joined(words: list[Node]) -> list[Node]:
 def _is_time(before: str, phrase: list[Node], after: list[Node]) -> bool:
     """False of "night" in "night shifts", of "May" in "May is a nurse", and of a bare number."""
     said, following = [word.word for word in phrase], after[0].word if after else "."
-    if not (grain := times.grain(said)) or {said[0], said[-1]} & {",", "of"} or said[-1] in ("a", "an", "the"):
+    if (
+        not (grain := times.grain(said))
+        or {said[0], said[-1]} & {",", "of"}
+        or said[-1] in ("a", "an", "the")
+    ):
         return False
     if said[0] in times.OPENERS or said[-1] == "ago":
         is_subject = not before and following in lexicon.AUXILIARIES
@@ -147,7 +169,9 @@ def _has_a_capital_of_its_own(words: list[Node]) -> bool:
     """Whether the first word is capitalised for a reason other than starting the sentence."""
     first, word, second = words[0].text, words[0].word, words[1].text if len(words) > 1 else "."
     if word in lexicon.FUNCTION_WORDS or lexicon.is_number(word):
-        return first == "I" or (is_a(word, "first name") and word in lexicon.MODALS and second in lexicon.AUXILIARIES)
+        return first == "I" or (
+            is_a(word, "first name") and word in lexicon.MODALS and second in lexicon.AUXILIARIES
+        )
     classes, is_first_name = lexicon.lemmas(word), is_a(word, "first name")
     if words[0].tag == TIME:
         return word.split()[0] not in times.OPENERS
@@ -157,4 +181,6 @@ def _has_a_capital_of_its_own(words: list[Node]) -> bool:
         return is_first_name and (second != "," and not lexicon.is_noun(second) or lexicon.is_finite(second))
     if second[0].isupper() or (lexicon.is_finite(second) and (is_first_name or "ADJ" not in classes)):
         return True
-    return not lexicon.is_content_word(second) and (is_first_name or "ADJ" not in classes or second in lexicon.BE)
+    return not lexicon.is_content_word(second) and (
+        is_first_name or "ADJ" not in classes or second in lexicon.BE
+    )

@@ -93,6 +93,6 @@ async def _synonyms(parts: MemoryParts, wish: Wish, known: Sequence[Term]) -> di
     return {
         word: theirs[place]
         for word, found in zip(ours, near, strict=True)
-        for place, similarity in found[::-1]
-        if may_merge(word, theirs[place], similarity)
+        for place, _ in found[::-1]
+        if may_merge(word, theirs[place])
     }

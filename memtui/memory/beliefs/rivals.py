@@ -1,13 +1,12 @@
 """Which statements cannot hold together: one lives in one town, but may like many drinks."""
 
-import re
 from dataclasses import dataclass
 
-from memtui.language import lexicon, names, times, vocabulary
+from memtui.language import lexicon, times
 from memtui.language.facts import HOW_MANY
-from memtui.language.nouns import is_definite
 from memtui.language.referents import UNKNOWN
-from memtui.language.to_english import Wording
+from memtui.language.to_english import Wording, sort_of
+from memtui.language.word_classes import WordClass, is_a, related
 from ona.terms import INHERITANCE, PRODUCT, PROPERTIES, Term, atom, compound, inheritance, relation
 
 PLACE, HOME = "place", "home"
@@ -18,8 +17,11 @@ _TASTES = ("like", "love", "dislike", "hate")
 # No claim replaces one of another family.
 _FAMILIES = (_POSITIONS, _HOMES, _JOBS, _TASTES)
 # Relations that hold between a thing and one other at a time.
-_SINGLE = vocabulary.words("married_to report_to work_as cost weigh due_on due_at start_at start_on end_at")
-_LARGE_PLACES = vocabulary.words("house flat apartment building home city town country area neighbourhood")
+_SINGLE = lexicon.words("married_to report_to work_as cost weigh due_on due_at start_at start_on end_at")
+# One has many objects of these at once, so a new one says nothing against the others.
+_OF_MANY = lexicon.words("like love hate dislike enjoy adore fear have own know need speak eat drink play")
+_WIDE_PLACES: tuple[WordClass, ...] = ("continent", "country", "state")
+_LARGE_PLACES = lexicon.words("house flat apartment building home city town country area neighbourhood")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +59,16 @@ def contraries_of(statement: Term) -> list[Term]:
     if statement.operator != INHERITANCE or statement.has_variable:
         return []
     subject, predicate = statement.parts
-    others = [atom(word) for word in sorted(vocabulary.CONTRARIES.get(_word(predicate), ()))]
-    if predicate.operator == PROPERTIES:
-        return [inheritance(subject, compound(PROPERTIES, other)) for other in others]
-    return [inheritance(subject, other) for other in others if other.text in _TASTES]
+    word = _word(predicate)
+    if predicate.operator != PROPERTIES:
+        sides = [_TASTES[2:] if word in _TASTES[:2] else _TASTES[:2]] if word in _TASTES else []
+        return [inheritance(subject, atom(other)) for side in sides for other in side]
+    prefixed = word[2:] if word.startswith("un") else f"un{word}"
+    others = (
+        {*related(word, "opposites"), prefixed} if lexicon.is_adjective(word) and word.isalpha() else set()
+    )
+    known = (other for other in sorted(others) if lexicon.lemmas(other) and lexicon.is_adjective(other))
+    return [inheritance(subject, compound(PROPERTIES, atom(other))) for other in known]
 
 
 def what_is_in(statement: Term) -> list[Term]:
@@ -94,7 +102,7 @@ def aspect_of(statement: Term, wording: Wording) -> Aspect | None:
         return None
     subject, link, value = parts
     # A kind has many members, each in its own place and of its own colour.
-    if _is_kind(subject, wording) and f"occasion {subject}" not in wording:
+    if sort_of(subject, wording) == "kind" and f"occasion {subject}" not in wording:
         return None
     return (
         _of_description(subject, value, wording) if link is None else _of_relation(link.text, value, wording)
@@ -109,7 +117,7 @@ def are_siblings(one: Term, other: Term, *, by_change: bool = False) -> bool:
     if first[1] is not None:
         return _time_grain(first[2]) == _time_grain(second[2])
     # Who becomes a father is still a nurse, and who becomes a doctor is not.
-    jobs = [_word(parts[2]).rpartition("_")[2] in vocabulary.JOBS for parts in (first, second)]
+    jobs = [is_a(_word(parts[2]).rpartition("_")[2], "job") for parts in (first, second)]
     if by_change or any(jobs):
         return all(jobs)
     # Who is tall may well be tired.
@@ -118,9 +126,7 @@ def are_siblings(one: Term, other: Term, *, by_change: bool = False) -> bool:
 
 def takes_many(statement: Term) -> bool:
     parts = split(statement)
-    return parts is None or (
-        parts[1] is not None and parts[1].text.partition("_")[0] in vocabulary.VERBS_OF_MANY
-    )
+    return parts is None or (parts[1] is not None and parts[1].text.partition("_")[0] in _OF_MANY)
 
 
 def is_time(value: Term) -> bool:
@@ -128,14 +134,7 @@ def is_time(value: Term) -> bool:
 
 
 def is_name(term: Term, wording: Wording) -> bool:
-    text = wording.get(f"noun {term}", [""])[0]
-    if text.startswith("the "):
-        return text[4].isupper()
-    return (
-        bool(text)
-        and not term.parts
-        and (text[0].isupper() or (not lexicon.lemmas(text) and " " not in text))
-    )
+    return sort_of(term, wording) == "name"
 
 
 def _word(term: Term) -> str:
@@ -146,59 +145,49 @@ def _time_grain(value: Term) -> str:
     return times.grain(_word(value).split("_"))
 
 
-def _is_kind(term: Term, wording: Wording) -> bool:
-    return not term.parts and re.match(r"is an? ", wording.get(f"predicate {term}", [""])[0]) is not None
-
-
 def _of_description(subject: Term, value: Term, wording: Wording) -> Aspect | None:
     name, owner = _word(value), subject.text.split("_")
     if "favourite" in owner or "favorite" in owner or owner[-1] == "name":
         return Aspect("identity")
-    if value.operator == PROPERTIES and name in vocabulary.COLOURS:
+    if value.operator == PROPERTIES and is_a(name, "colour") and sort_of(subject, wording) == "owned":
         return Aspect("colour")
-    if value.operator == PROPERTIES and (name[0].isdigit() or name.partition("_")[0] in vocabulary.NUMBERS):
+    if value.operator == PROPERTIES and (name[0].isdigit() or lexicon.is_number(name.partition("_")[0])):
         return Aspect("measure", name.partition("_")[2].removesuffix("years_old").rpartition("_")[2])
-    is_role = subject.parts or owner[0] in ("my", "our") or "'s_" in subject.text
-    is_single = is_role and _word(subject).rpartition("_")[2] not in vocabulary.SEVERAL_AT_ONCE
+    is_role = sort_of(subject, wording) in ("definite", "owned")
+    is_single = is_role and not is_a(_word(subject).rpartition("_")[2], "several")
     is_plural = wording.get(f"noun {subject}", ["", ""])[1] == "plural"
-    # A name that is typed in lower case is read as a property.
-    is_named = not lexicon.lemmas(name) and "_" not in name
-    if value.operator != PROPERTIES:
-        is_named = is_name(value, wording) or not (
-            value.parts or _is_kind(value, wording) or " " in wording.get(f"noun {value}", [" "])[0]
-        )
+    if value.operator == PROPERTIES:
+        # A name that is typed in lower case is read as a property.
+        is_named = not lexicon.lemmas(name) and "_" not in name
+    else:
+        is_named = is_name(value, wording) or (sort_of(value, wording) == "stuff" and "_" not in name)
     return Aspect("identity") if is_single and not is_plural and is_named else None
 
 
 def _of_relation(link: str, value: Term, wording: Wording) -> Aspect | None:
-    text = wording.get(f"noun {value}", [""])[0]
     if link == HOW_MANY or link in _SINGLE:
         return Aspect(link, _time_grain(value))
     if grain := _time_grain(value):
         # What is "on Mondays" may be on Fridays too.
-        is_once = not text.endswith("days") and not text.startswith(("every", "each"))
+        is_once = not times.is_recurring(_word(value).split("_"))
         return Aspect("time", grain) if link in _POSITIONS and is_once else None
-    is_for_sale = (link, text) == ("on", "the market")
-    grain = "" if is_for_sale else _place_grain(value, text, wording)
+    grain = _place_grain(value, wording)
     if link in _HOMES:
         return Aspect(HOME, grain or "dwelling")
     if link in _JOBS:
-        return Aspect("employer", "name" if is_name(value, wording) else text.partition(" ")[0])
+        return Aspect("employer", sort_of(value, wording))
     return Aspect(PLACE, grain) if link in _POSITIONS and grain else None
 
 
-def _place_grain(value: Term, text: str, wording: Wording) -> str:
-    name = _word(value)
-    for grain, places in (
-        ("state", names.STATES),
-        ("country", names.COUNTRIES),
-        ("continent", names.CONTINENTS),
-    ):
-        if name in places:
-            return grain
-    if is_name(value, wording):
+def _place_grain(value: Term, wording: Wording) -> str:
+    name, sort = _word(value), sort_of(value, wording)
+    if wide := next((grain for grain in _WIDE_PLACES if is_a(name, grain)), None):
+        return wide
+    if sort == "name":
         return "address" if any(character.isdigit() for character in name) else "name"
     head = name.rpartition("_")[2]
-    if not (is_definite(text) or text in vocabulary.BARE_PLACES) or head in vocabulary.NOT_PLACES:
+    # Being on the team or in love does not keep one from being somewhere else.
+    is_place = not is_a(head, "abstract") or is_a(head, "occasion")
+    if name not in lexicon.BARE_PLACES and not (sort in ("definite", "owned") and is_place):
         return ""
-    return "area" if head in _LARGE_PLACES and text not in vocabulary.BARE_PLACES else "spot"
+    return "area" if head in _LARGE_PLACES and name not in lexicon.BARE_PLACES else "spot"

@@ -6,7 +6,6 @@ on the order in which they were kept, and forgetting a later claim brings the ea
 
 from collections.abc import Callable, Iterable
 
-from memtui.language import names
 from memtui.language.referents import ANY
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.rivals import Aspect
@@ -194,24 +193,8 @@ def _aimed_at(new: StoredClaim, holding: list[StoredClaim]) -> list[StoredClaim]
         return fitting
     if new.force == "corrects" and (just_said := [old for old in fitting if _is_just_before(old, new)]):
         return just_said
-    if new.force == "changes":
-        fitting = _of_the_same_purpose(new, fitting)
     is_sole = len({(old.memory_id, old.sentence) for old in fitting}) == 1
     return fitting if is_sole and not new.is_event and not rivals.takes_many(new.statement) else []
-
-
-def _of_the_same_purpose(new: StoredClaim, fitting: list[StoredClaim]) -> list[StoredClaim]:
-    """Who switches to Emacs leaves Vim, or a program that we do not know, but not Postgres or a desk."""
-    name = _words(_value(new))[0]
-    if name not in names.SOFTWARE or new.statement.parts[-1].text not in ("use", "prefer"):
-        return fitting
-    purpose = names.PURPOSE_OF.get(name, name)
-    alike = [old for old in fitting if names.PURPOSE_OF.get(_words(_value(old))[0]) == purpose]
-    return alike or [
-        old
-        for old in fitting
-        if _words(_value(old))[0] not in names.SOFTWARE and rivals.is_name(_value(old), old.wording)
-    ]
 
 
 def _is_just_before(old: StoredClaim, new: StoredClaim) -> bool:

@@ -94,11 +94,7 @@ class Merger:
         for word, candidates in zip(batch, near, strict=True):
             for place, similarity in candidates if word.is_free else ():
                 other = known[place]
-                if (
-                    other.id < word.id
-                    and other.id not in made
-                    and await _may_share(db, word, other, similarity)
-                ):
+                if other.id < word.id and other.id not in made and await _may_share(db, word, other):
                     await words.merge(db, word.id, other.id, similarity)
                     await _restate(db, word.id)
                     made[word.id] = Merge(word.id, word.entry.split()[1], other.entry.split()[1], similarity)
@@ -116,9 +112,9 @@ async def release(db: Connection, word_id: int) -> None:
     await _restate(db, word_id)
 
 
-async def _may_share(db: Connection, word: Word, other: Word, similarity: float) -> bool:
+async def _may_share(db: Connection, word: Word, other: Word) -> bool:
     (part, text), (other_part, other_text) = word.entry.split(), other.entry.split()
-    is_alike = part == other_part and may_merge(text, other_text, similarity)
+    is_alike = part == other_part and may_merge(text, other_text)
     # Who says that cars are vehicles means two things.
     return is_alike and not await words.share_a_claim(db, word.id, other.id)
 

@@ -53,7 +53,8 @@ async def add_claims(
         await _note_words(db, claim_id, said, claim)
         await claims.refile(db, [claim.statement])
         moved += await replacements.enter(db, (await claims.with_ids(db, [claim_id]))[claim_id])
-        kept += [claim] * (claim.force != "ends")
+        if claim.force != "ends":
+            kept.append(claim)
     matured = await events.mature(db, settings.eternalization_distance)
     changes = await settle(
         db, [*(one.statement for one in kept), *(one.statement for one in moved), *matured]

@@ -99,7 +99,8 @@ def _resolved(reading: Reading, clashes: Sequence[Clash], resolution: Resolution
             force = "adds" if resolution == "both" else "settles" if is_denied else claim.force
             # Placed after them, it neither gives way to them nor fails to replace them.
             claim = replace(claim, force=force, not_before=max(old.since for old in against))
-        kept += [claim] * is_leader_kept
+        if is_leader_kept:
+            kept.append(claim)
     return replace(reading, claims=kept)
 
 
@@ -144,5 +145,6 @@ async def _alike(db: Connection, text: str, *, must_be_equal: bool) -> list[Memo
         is_near = not must_be_equal and len(own & other) >= _SAME_WORDS * len(own | other)
         # A number or a "not" that differs makes another fact of it.
         differs = any(word in lexicon.NEGATIONS or word[0].isdigit() for word in own ^ other)
-        alike += [memory] * (memory.text == text or (is_near and not differs))
+        if memory.text == text or (is_near and not differs):
+            alike.append(memory)
     return alike

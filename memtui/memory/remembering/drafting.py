@@ -9,13 +9,14 @@ from memtui.claims import Claim, Reading
 from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
 from memtui.language import persons
-from memtui.language.framing import MAYBE, PROBABLY
+from memtui.language.facts import MAYBE, PROBABLY
 from memtui.language.mixed import prose_sentences
+from memtui.language.readers.parsed import Parses
 from memtui.language.readers.text import read_on
 from memtui.language.referents import Discourse
 from memtui.language.to_claims import claim_text
 from memtui.memory.parts import MemoryParts, checked
-from memtui.memory.remembering.reading import by_rule
+from memtui.memory.remembering.reading import by_grammar, parses_for
 from memtui.store.memories.details import Details, Span
 from memtui.store.memories.drafts import Draft
 from memtui.store.memories.memories import BY_HAND, Memory, NewMemory
@@ -75,13 +76,23 @@ def fingerprint_of(message_id: int | None, text: str) -> str:
     return hashlib.sha256(f"{message_id} {text}".encode()).hexdigest()
 
 
-async def read(new: NewMemory, discourse: Discourse) -> tuple[Reading, Discourse]:
-    """The memory's claims by rule, or as the user edited them."""
-    sentences = list(prose_sentences(new.text))
-    reading, after = await by_rule(sentences, discourse)
-    if new.details.own_claims is not None:
-        reading = _as_edited(reading, new.details.own_claims, len(sentences))
+async def read(
+    parts: MemoryParts, new: NewMemory, discourse: Discourse, *, may_wait: bool
+) -> tuple[Reading, Discourse]:
+    """The memory's claims, or those that the user edited them to. With `may_wait`, the parser is used too."""
+    sentences, own = list(prose_sentences(new.text)), new.details.own_claims
+    lines = list(dict.fromkeys(filter(None, map(str.strip, clean(own or "").split("\n")))))
+    wanted = [*sentences, *map(_as_said, lines)] if may_wait or own is not None else []
+    parses, problems = await parses_for(parts, wanted)
+    reading, after = await by_grammar(sentences, discourse, parses)
+    reading = replace(reading, problems=[*reading.problems, *problems])
+    if own is not None:
+        reading = _as_edited(reading, lines, len(sentences), parses)
     return as_sure(reading.without_repeats(), new.details), after
+
+
+def _as_said(line: str) -> str:
+    return line if line[0] in "<(" else persons.from_reply(line)
 
 
 def claim_line(claim: Claim) -> str:
@@ -90,22 +101,22 @@ def claim_line(claim: Claim) -> str:
         return claim_text(claim)
     truth = claim.truth
     value = "" if truth == Truth() else f" {{{truth.frequency:g} {truth.confidence:g}}}"
-    return f"{claim.statement}.{' :|:' * claim.is_event}{value}"
+    return f"{claim.statement}.{' :|:' if claim.is_event else ''}{value}"
 
 
-def _as_edited(reading: Reading, own_claims: str, sentences: int) -> Reading:
+def _as_edited(reading: Reading, lines: list[str], sentences: int, parses: Parses) -> Reading:
     """A line that is unchanged keeps its claim. Any other is read as a sentence of its own."""
-    lines = dict.fromkeys(filter(None, map(str.strip, clean(own_claims).split("\n"))))
     shown = {claim_line(claim) for claim in reading.as_shown().claims}
     touched = {claim.sentence for claim in reading.as_shown().claims if claim_line(claim) not in lines}
     kept: list[Claim] = []
     is_leader_kept = False
     for claim in reading.claims:
         is_kept = claim.sentence not in touched if claim.force == "ends" else claim_line(claim) in lines
-        kept += [replace(claim, is_follower=claim.is_follower and is_leader_kept)] * is_kept
+        if is_kept:
+            kept.append(replace(claim, is_follower=claim.is_follower and is_leader_kept))
         is_leader_kept = is_leader_kept if claim.is_follower else is_kept
     for number, line in enumerate(line for line in lines if line not in shown):
-        found, _ = read_on([line if line[0] in "<(" else persons.from_reply(line)], Discourse())
+        found, _ = read_on([_as_said(line)], Discourse(), parses)
         if not found.claims:
             reason = found.problems[0] if found.problems else "Reword it, write it in Narsese or delete it."
             raise MemtuiError(f"“{one_line(line, 60)}” gives no claim. {reason}")

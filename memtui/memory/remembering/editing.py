@@ -6,15 +6,13 @@ from dataclasses import replace
 
 from memtui.claims import Claim, Reading
 from memtui.errors import MemtuiError
-from memtui.language.mixed import prose_sentences
-from memtui.language.referents import Discourse
 from memtui.language.to_english import in_english
 from memtui.memory.beliefs import synonyms, writing
 from memtui.memory.beliefs.evidence import Evidence
 from memtui.memory.parts import MemoryParts, checked
-from memtui.memory.remembering import clashes, drafting
-from memtui.memory.remembering.reading import discourse_after, reader_name, typed_before, understand
-from memtui.memory.remembering.second_reading import may_leave, read_by_server
+from memtui.memory.remembering import clashes, drafting, rereading
+from memtui.memory.remembering.reading import discourse_of
+from memtui.memory.remembering.second_reading import may_leave, read_by_models
 from memtui.memory.replies import Amended, Remembered, net_changes
 from memtui.store.beliefs import beliefs, claims, events
 from memtui.store.connection import Connection
@@ -64,8 +62,8 @@ class Amendments:
             old = await existing(db, draft.edit_of or 0)
         new, _ = await drafting.new_memory(self._parts, draft)
         new = replace(new, step=old.step, fingerprint=None)
-        discourse = replace(await self._discourse_of(old), now=new.said_at)
-        reading, _ = await drafting.read(new, discourse)
+        discourse = replace(await discourse_of(self._parts, old), now=new.said_at)
+        reading, _ = await drafting.read(self._parts, new, discourse, may_wait=resolution != "evidence")
         async with self._store.write() as db:
             await existing(db, old.id)
             changes = await writing.withdraw(db, old.id)
@@ -74,7 +72,7 @@ class Amendments:
             await actions.push(db, "edited", kept.id)
             await drafts.remove(db, draft.key)
         if resolution == "evidence":
-            kept = await read_by_server(self._parts, kept, new, reading, discourse)
+            kept, _ = await read_by_models(self._parts, kept, new, reading, discourse)
         return replace(kept, changes=net_changes(changes + kept.changes))
 
     async def judge(self, belief_id: int, *, is_right: bool) -> Amended:
@@ -135,43 +133,15 @@ class Amendments:
         raise MemtuiError("There is nothing to undo.")
 
     async def reread(self, progress: Callable[[str], None] = lambda status: None) -> list[Remembered]:
-        """Read again the sentences that another reader made nothing of. Returns the memories that gained."""
-        async with self._store.read() as db:
-            ids = await memories.partly_unread(db, reader_name(self._parts))
-        gained = []
-        for done, memory_id in enumerate(ids):
-            progress(f"Reading {done + 1:,}/{len(ids):,}")
-            if (kept := await self._reread(memory_id)) and kept.reading.claims:
-                gained.append(kept)
-        return gained
+        """Read again what another reader read. Returns the memories that gained."""
+        return await rereading.reread(self._parts, progress)
 
-    async def _reread(self, memory_id: int) -> Remembered | None:
-        async with self._store.read() as db:
-            memory = await memories.find(db, memory_id)
-        if memory is None or (self._parts.model.is_server and not await may_leave(self._parts, [memory_id])):
-            return None
-        sentences = list(prose_sentences(memory.text))
-        reading, _ = await understand(self._parts, sentences, await self._discourse_of(memory), [memory_id])
-        if self._parts.model.is_server and reading.reader != reader_name(self._parts) and reading.problems:
-            raise MemtuiError(reading.problems[-1].removesuffix(" The text was read by rule."))
-        async with self._store.write() as db:
-            if not await memories.with_ids(db, [memory_id]):
-                return None
-            read = {claim.sentence for claim in await claims.of_memories(db, [memory_id])}
-            fresh = [claim for claim in reading.claims if claim.sentence not in read]
-            unread = len(sentences) - len(read | {claim.sentence for claim in fresh})
-            await memories.mark_read(db, memory_id, reader_name(self._parts), unread)
-            await events.note_revision(db)
-            source = NewMemory(memory.text, memory.origin, memory.said_at, step=memory.step)
-            reading = drafting.as_sure(replace(reading, claims=fresh, unread=unread), memory.details)
-            return await writing.add_claims(db, self._parts.settings, memory_id, source, reading)
+    async def has_outdated_readings(self) -> bool:
+        return bool(await rereading.outdated(self._parts))
 
-    async def _discourse_of(self, memory: Memory) -> Discourse:
-        is_typed = memory.origin == "typed"
-        earlier = await typed_before(self._parts, memory.said_at) if is_typed else []
-        return await discourse_after(
-            earlier, Discourse(memory.speaker in (None, "user"), is_typed, memory.said_at)
-        )
+    async def renew_readings(self, progress: Callable[[str], None]) -> list[Remembered]:
+        """As `reread`, with no server."""
+        return await rereading.catch_up(self._parts, progress)
 
 
 async def existing(db: Connection, memory_id: int) -> Memory:

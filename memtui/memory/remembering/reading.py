@@ -1,4 +1,4 @@
-"""Text to claims: by the server's model if there is one, and by rule where that gives nothing."""
+"""Text to claims: by the small grammar, by the parser, and by a server's model if one is chosen."""
 
 import asyncio
 import time
@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from memtui.claims import Claim, Reading
 from memtui.language.intents import is_pleasantry, is_question
-from memtui.language.lexicon import load_dictionary
+from memtui.language.lexicon import load_dictionary, tokens_of
 from memtui.language.mixed import looks_like_narsese, prose_sentences
-from memtui.language.readers.text import READER, read_on, reading_of
-from memtui.language.referents import Discourse
+from memtui.language.readers.parsed import Parses, Shown
+from memtui.language.readers.text import READER, read_on, to_be_parsed
+from memtui.language.referents import PRONOUNS, Discourse
 from memtui.memory.parts import MemoryParts
 from memtui.memory.search import attention
 from memtui.models.chat import ModelError
@@ -28,32 +29,63 @@ def reader_name(parts: MemoryParts) -> str:
     return f"model {parts.model.label}" if parts.model.is_server else READER
 
 
-async def by_rule(sentences: Sequence[str], discourse: Discourse) -> tuple[Reading, Discourse]:
+async def by_grammar(
+    sentences: Sequence[str], discourse: Discourse, parses: Parses | None = None
+) -> tuple[Reading, Discourse]:
+    """With no `parses`, only plain sentences are read, and no model is needed."""
     await load_dictionary()
     if len(sentences) > _AT_ONCE:
-        return await asyncio.to_thread(read_on, sentences, discourse)
-    return read_on(sentences, discourse)
+        return await asyncio.to_thread(read_on, sentences, discourse, parses)
+    return read_on(sentences, discourse, parses)
+
+
+async def parses_of(parts: MemoryParts, shown: Sequence[Shown]) -> tuple[Parses, list[str]]:
+    """Also returns what went wrong, if the parser could not be used."""
+    if parts.parser is None or not shown:
+        return {}, []
+    try:
+        return dict(zip(shown, await parts.parser.parse(shown), strict=True)), []
+    except ModelError as error:
+        return {}, [f"{error} Only plain sentences are read until the parser works."]
+
+
+async def parses_for(parts: MemoryParts, sentences: Sequence[str]) -> tuple[Parses, list[str]]:
+    await load_dictionary()
+    is_long = len(sentences) > _AT_ONCE
+    return await parses_of(
+        parts, await asyncio.to_thread(to_be_parsed, sentences) if is_long else to_be_parsed(sentences)
+    )
+
+
+async def locally(
+    parts: MemoryParts, sentences: Sequence[str], discourse: Discourse
+) -> tuple[Reading, Discourse]:
+    parses, problems = await parses_for(parts, sentences)
+    reading, after = await by_grammar(sentences, discourse, parses)
+    return replace(reading, problems=[*reading.problems, *problems]), after
 
 
 async def understand(
     parts: MemoryParts, sentences: Sequence[str], discourse: Discourse, kept_as: Sequence[int]
 ) -> tuple[Reading, Discourse]:
     """`kept_as` are the memories that hold the sentences, which the model is not shown as its context."""
-    reading, after = await by_rule(sentences, discourse)
+    reading, after = await locally(parts, sentences, discourse)
     places = [place for place, sentence in enumerate(sentences) if _is_for_the_model(sentence)]
     if not parts.model.is_server or not places:
         return reading, after
     try:
         found, notes = await _by_model(parts, sentences, places, discourse, kept_as)
     except ModelError as error:
-        return replace(reading, problems=[*reading.problems, f"{error} The text was read by rule."]), after
+        return replace(
+            reading, problems=[*reading.problems, f"{error} The text was read on this machine."]
+        ), after
     covered = {claim.sentence for claim in found if not claim.is_imported and not claim.is_paraphrase}
     by_rules = [claim for claim in reading.claims if claim.sentence not in covered]
     # Where the rules could read a sentence, a verb that it does not have is not needed.
     read = {claim.sentence for claim in by_rules}
     claims = [*(claim for claim in found if not (claim.is_paraphrase and claim.sentence in read)), *by_rules]
     claims.sort(key=lambda claim: claim.sentence)
-    return reading_of(claims, reading.problems + notes, len(sentences), reader_name(parts)), after
+    return Reading.of(claims, reading.problems + notes, len(sentences), reader_name(parts)), after
 
 
 def _is_for_the_model(sentence: str) -> bool:
@@ -85,10 +117,21 @@ async def _by_model(
     return claims, notes
 
 
-async def discourse_after(earlier: Sequence[Memory], start: Discourse) -> Discourse:
+async def discourse_of(parts: MemoryParts, memory: Memory) -> Discourse:
+    """What a stored memory was read with."""
+    is_typed = memory.origin == "typed"
+    earlier = await typed_before(parts, memory.said_at) if is_typed else []
+    start = Discourse(memory.speaker in (None, "user"), is_typed, memory.said_at)
+    return (await locally(parts, _last_sentences(earlier), start))[1]
+
+
+def _last_sentences(earlier: Sequence[Memory]) -> list[str]:
     """`earlier` are typed memories, newest first."""
-    sentences = [sentence for memory in earlier[::-1] for sentence in prose_sentences(memory.text)]
-    return (await by_rule(sentences[-LOOK_BACK:], start))[1]
+    return [sentence for memory in earlier[::-1] for sentence in prose_sentences(memory.text)][-LOOK_BACK:]
+
+
+def points_back(text: str) -> bool:
+    return not PRONOUNS.isdisjoint(tokens_of(text[:_MAX_SENTENCE_LENGTH].lower()))
 
 
 async def typed_before(parts: MemoryParts, moment: float) -> list[Memory]:
@@ -104,14 +147,21 @@ class Thread:
         self._discourse = Discourse()
         # The newest typed memory that it was made from, and the store's revision then.
         self._newest, self._revision = 0, -1
+        # Whether the parser had a part in it. Starting the parser is worth it only for a pronoun.
+        self._is_whole = False
 
-    async def discourse(self) -> Discourse:
+    async def discourse(self, text: str = "") -> Discourse:
+        """What `text` is to be read with."""
         now = time.time()
         typed = await typed_before(self._parts, now)
         async with self._parts.store.read() as db:
             state = typed[0].id if typed else 0, (await events.clock(db)).revision
-        if state != (self._newest, self._revision) or now - self._discourse.now > SECONDS_IN_MIND:
-            self._discourse = await discourse_after(typed, Discourse())
+        is_stale = state != (self._newest, self._revision) or now - self._discourse.now > SECONDS_IN_MIND
+        if is_stale or (points_back(text) and not self._is_whole):
+            sentences = _last_sentences(typed)
+            parses, _ = await parses_for(self._parts, sentences if points_back(text) else [])
+            reading, self._discourse = await by_grammar(sentences, Discourse(), parses)
+            self._is_whole = points_back(text) or reading.reader == READER
             self._newest, self._revision = state
         self._discourse = replace(self._discourse, now=now)
         return self._discourse

@@ -1,32 +1,44 @@
-"""A server's model reads a memory after it is kept, so that no failure of the server can lose the text."""
+"""Models read a memory after it is kept, so that no failure of theirs can lose the text."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.claims import Reading
 from memtui.language.mixed import prose_sentences
+from memtui.language.readers.text import WITHOUT_PARSER
 from memtui.language.referents import Discourse
 from memtui.memory.beliefs import writing
 from memtui.memory.parts import MemoryParts
 from memtui.memory.remembering import drafting
-from memtui.memory.remembering.reading import understand
+from memtui.memory.remembering.reading import locally, understand
 from memtui.memory.replies import Remembered, net_changes
 from memtui.store.memories import erasing, memories
 from memtui.store.memories.memories import NewMemory
 
 
-async def read_by_server(
-    parts: MemoryParts, kept: Remembered, new: NewMemory, by_rule: Reading, discourse: Discourse
-) -> Remembered:
-    """The memory with the server's claims in place of the rules', if it may be sent to one."""
-    if (
-        not parts.model.is_server
-        or new.details.own_claims is not None
-        or not await may_leave(parts, [kept.id])
-    ):
-        return kept
-    reading, _ = await understand(parts, list(prose_sentences(new.text)), discourse, [kept.id])
-    return await adopt(parts, kept, new, by_rule, drafting.as_sure(reading.without_repeats(), new.details))
+async def read_by_models(
+    parts: MemoryParts, kept: Remembered, new: NewMemory, first: Reading, discourse: Discourse
+) -> tuple[Remembered, Discourse | None]:
+    """The memory with the models' claims in place of the grammar's, and the discourse after, if it changed."""
+    sentences = list(prose_sentences(new.text))
+    found = (
+        None
+        if new.details.own_claims is not None
+        else await second(parts, sentences, discourse, first, [kept.id])
+    )
+    if found is None:
+        return kept, None
+    reading = drafting.as_sure(found[0].without_repeats(), new.details)
+    return await adopt(parts, kept, new, first, reading), found[1]
+
+
+async def second(
+    parts: MemoryParts, sentences: Sequence[str], discourse: Discourse, first: Reading, kept_as: Sequence[int]
+) -> tuple[Reading, Discourse] | None:
+    """None if no model has anything to add. A server is asked only if the memories may be sent to one."""
+    if parts.model.is_server and await may_leave(parts, kept_as):
+        return await understand(parts, sentences, discourse, kept_as)
+    return await locally(parts, sentences, discourse) if first.reader == WITHOUT_PARSER else None
 
 
 async def may_leave(parts: MemoryParts, memory_ids: Sequence[int]) -> bool:

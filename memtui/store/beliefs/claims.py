@@ -132,6 +132,11 @@ async def superseded(db: Connection, limit: int) -> list[StoredClaim]:
     return sorted(found, key=lambda claim: claim.superseded_by or 0, reverse=True)
 
 
+async def supersede_any(db: Connection, claim_ids: Iterable[int]) -> bool:
+    query = "SELECT 1 FROM claims WHERE superseded_by IN (SELECT value FROM json_each(?)) LIMIT 1"
+    return bool(await db.column(query, json_list(claim_ids)))
+
+
 async def any_overtaken(db: Connection, memory_id: int) -> bool:
     """Whether a claim of the memory is superseded by one of another."""
     sql = """SELECT count(*) FROM claims JOIN claims AS later ON later.id = claims.superseded_by

@@ -97,6 +97,13 @@ async def delete_claims(db: Connection, memory_ids: Sequence[int]) -> None:
     await db.run(f"DELETE FROM claims WHERE memory_id {_AMONG}", json_list(memory_ids))
 
 
+async def delete_sentences(db: Connection, memory_id: int, sentences: Iterable[int]) -> None:
+    """Delete the claims of these sentences. The memory must be forgotten already."""
+    await db.run(
+        f"DELETE FROM claims WHERE memory_id = ? AND sentence {_AMONG}", memory_id, json_list(sentences)
+    )
+
+
 async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
     """They must be forgotten already, so that no belief rests on them."""
     ids = json_list(memory_ids)

@@ -133,6 +133,15 @@ async def partly_unread(db: Connection, reader: str) -> list[int]:
     )
 
 
+async def read_by_another(db: Connection, reader: str) -> list[int]:
+    """Those that another of memtui's own readers read. Not a server's model, nor the user."""
+    return await db.column(
+        """SELECT id FROM memories WHERE reader NOT IN (?, ?, 'verdict') AND reader NOT LIKE 'model %'
+        AND forgotten_at IS NULL AND archived_at IS NULL ORDER BY id""",
+        *(reader, BY_HAND),
+    )
+
+
 async def mark_read(db: Connection, memory_id: int, reader: str, unread: int) -> None:
     await db.run("UPDATE memories SET reader = ?, unread = ? WHERE id = ?", reader, unread, memory_id)
 

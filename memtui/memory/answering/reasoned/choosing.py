@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from math import isclose
 
-from memtui.language import lexicon, names, vocabulary
-from memtui.language.facts import WHEN
-from memtui.language.framing import PROBABLY
+from memtui.language import lexicon, verbs
+from memtui.language.facts import PROBABLY, WHEN
 from memtui.language.readers.questions import Query, Question
 from memtui.language.referents import UNKNOWN
-from memtui.language.to_english import Wording
+from memtui.language.to_english import Wording, sort_of
+from memtui.language.word_classes import is_a
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import Evidence, evidence_for
 from memtui.store.connection import Connection
@@ -62,6 +62,8 @@ class Chooser:
         if question.asks in ("either", "which"):
             return [one for one in closed if evidence.lean(one.belief) > 0.5]
         listed = [one for one in found if one.query.pattern.is_open]
+        if question.asks == "some":
+            return [one for one in listed if evidence.lean(one.belief) > 0.5][:1] or closed[:1]
         if question.narsese:
             # What else is asked for in Narsese is for the asker to say.
             return closed[:1] or [one for one in listed if evidence.lean(one.belief) > 0.5]
@@ -111,9 +113,9 @@ class Chooser:
             "amount": name[0].isdigit(),
             "name": rivals.is_name(value, wording),
             "quality": value.operator == PROPERTIES,
-            "colour": name in vocabulary.COLOURS,
-            "job": name.rpartition("_")[2] in vocabulary.JOBS,
-            "country": name in names.COUNTRIES,
+            "colour": is_a(name, "colour"),
+            "job": is_a(name.rpartition("_")[2], "job"),
+            "country": is_a(name, "country"),
         }
         if by_form.get(category.replace("color", "colour")) or name.rpartition("_")[2] == category:
             return True
@@ -141,8 +143,12 @@ def _sort_of(found: Found, evidence: Evidence) -> str:
     statement, wording = found.belief.statement, evidence.wording(found.belief)
     if statement.parts[-1].text == WHEN or rivals.is_time(found.value):
         return "when"
-    text = wording.get(f"noun {found.value}", [""])[0]
-    is_state = statement.parts[-1].text in lexicon.PLACE_PREPOSITIONS and text in vocabulary.NOT_PLACES
+    is_bare = sort_of(found.value, wording) == "stuff" and found.value.text not in lexicon.BARE_PLACES
+    is_state = (
+        statement.parts[-1].text in lexicon.PLACE_PREPOSITIONS
+        and is_bare
+        and is_a(found.value.text, "abstract")
+    )
     return "" if is_state else "where"
 
 
@@ -158,5 +164,5 @@ def _may_be_of_category(found: Found, category: str, wording: Wording) -> bool:
         return parts is not None and rivals.is_name(found.value, wording)
     if parts[1] is None:
         return found.value.operator == PROPERTIES and not lexicon.lemmas(found.value.parts[0].text)
-    is_light = parts[1].text in vocabulary.TASTE_VERBS | {"have", "own", "use"}
+    is_light = parts[1].text in verbs.TASTES | {"have", "own", "use"}
     return not is_light or rivals.is_name(found.value, wording) or not found.value.parts

@@ -199,5 +199,5 @@ class Finder:
 
 def _is_ongoing(statement: Term, wording: Wording) -> bool | None:
     """None for an event that has no tense, as in Narsese."""
-    forms = wording.get(f"did {statement.parts[-1]}") if statement.parts else None
-    return forms[0].startswith("is ") if forms else None
+    tense = wording.get(f"tense {statement.parts[-1]}") if statement.parts else None
+    return tense == ["ongoing"] if tense else None

@@ -1,10 +1,11 @@
 """Answers a question that no claim answers as it stands, by rewriting it and asking the reasoner again."""
 
-from memtui.language.asides import owned
 from memtui.language.facts import Fact
-from memtui.language.referents import UNKNOWN, Discourse, Noun
+from memtui.language.readers.consequences import owned
+from memtui.language.referents import UNKNOWN
 from memtui.language.to_english import Wording
 from memtui.memory.answering.reasoned import scales
+from memtui.memory.answering.reasoned.aliases import Aliases
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import evidence_for
 from memtui.store.beliefs import claims
@@ -14,8 +15,6 @@ from ona import relations
 from ona.beliefs import Belief
 from ona.relations import CONVERSE, ENTAILMENT, EXCLUSION, IDENTITY, Chains, derived
 from ona.terms import INSTANCES, Term, atom, inheritance, relation
-
-_MAX_ALIASES = 4
 
 
 def is_implied(belief: Belief) -> bool:
@@ -65,14 +64,15 @@ class Implications:
         subject = fact.subject
         if subject.term.is_open or not subject.spoken:
             return []
-        for other, identity in await self._aliases(subject):
-            if found := await self._ask(_with_subject(pattern, other)):
-                return [
-                    b
-                    for one in found
-                    for b in derived(IDENTITY, _with_subject(one.statement, subject.term), one, identity)
-                ]
-        if subject.head and not subject.member and not fact.is_event:
+        for alias in await Aliases(self._db, self._ask).of(subject):
+            rule, identity = (IDENTITY, [alias.identity]) if alias.identity else (ENTAILMENT, [])
+            found = await self._ask(_with_subject(pattern, alias.term))
+            restated = (
+                derived(rule, _with_subject(one.statement, subject.term), one, *identity) for one in found
+            )
+            if answers := [belief for beliefs in restated for belief in beliefs]:
+                return answers
+        if subject.head and not subject.member and not subject.description and not fact.is_event:
             affirmed = await self._affirmed(_with_subject(pattern, atom(subject.head)))
             return [
                 b
@@ -80,12 +80,6 @@ class Implications:
                 for b in derived(ENTAILMENT, _with_subject(one.statement, subject.term), one)
             ]
         return []
-
-    async def _aliases(self, noun: Noun) -> list[tuple[Term, Belief]]:
-        if noun.member:
-            return []
-        stated = [one for one in await self._affirmed(inheritance(UNKNOWN, noun.term)) if one.is_stated]
-        return [(one.statement.parts[0], one) for one in stated[:_MAX_ALIASES]] if len(stated) == 1 else []
 
     async def _narrowed(self, pattern: Term, fact: Fact) -> list[Belief]:
         """Who has a red car has a car."""
@@ -95,9 +89,10 @@ class Implications:
         subject, link = pattern.parts[0].parts[0], pattern.parts[1]
         ending = "_" + pattern.parts[0].parts[1].atoms()[0].text
         for belief in await self._affirmed(relation(subject, link, UNKNOWN)):
-            if belief.statement.parts[0].parts[1].atoms()[0].text.endswith(
-                ending
-            ) and not target.text.startswith("the "):
+            if (
+                belief.statement.parts[0].parts[1].atoms()[0].text.endswith(ending)
+                and target.sort != "definite"
+            ):
                 return derived(ENTAILMENT, pattern, belief)
         return []
 
@@ -138,7 +133,7 @@ class Implications:
 
     async def _presupposed(self, pattern: Term, fact: Fact) -> list[Belief]:
         """Who speaks of "my sister" has a sister."""
-        thing = owned(fact, Discourse())
+        thing = owned(fact)
         if thing is None or pattern.is_open:
             return []
         for mention in (inheritance(UNKNOWN, thing.term), inheritance(thing.term, UNKNOWN)):

@@ -11,6 +11,7 @@ from memtui.memory.answering.reasoned.choosing import Found
 from memtui.memory.answering.reasoned.events import about_events, is_about_events
 from memtui.memory.answering.reasoned.finding import Finder
 from memtui.memory.answering.reasoned.implied import is_implied
+from memtui.memory.answering.reasoned.members import counted
 from memtui.memory.answering.reasoned.wording import reasoned
 from memtui.memory.beliefs import table
 from memtui.memory.beliefs.synonyms import Merger
@@ -94,7 +95,8 @@ class Reasoning:
         if found := await self._inferred(guess=False):
             return found
         async with self._parts.store.read_as_of(self._at) as db:
-            return await reckoned(db, self._text)
+            things = self._question.counted
+            return await counted(db, things) if things else await reckoned(db, self._text)
 
     async def _inferred(self, *, guess: bool) -> Answer | None:
         if self._question.narsese and is_about_events(self._question):

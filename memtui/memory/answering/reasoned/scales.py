@@ -1,35 +1,12 @@
 """Relations that chain: comparisons, and one thing being within another."""
 
 from memtui.language import lexicon
+from memtui.language.word_classes import related
 from ona.relations import Scale
 
 _WITHIN = ("in", "inside", "on", "at", "part_of")
 # What fits in a thing is smaller than it.
 _FITTING = ("fit_in", "fit_inside", "fit_into")
-# The adjectives for the two ends of a scale. Those at one end mean the same in a comparison.
-_ENDS = (
-    ({"big", "large", "huge"}, {"small", "little", "tiny"}),
-    ({"tall"}, {"short"}),
-    ({"long"}, {"short"}),
-    ({"high"}, {"low"}),
-    ({"wide"}, {"narrow"}),
-    ({"thick"}, {"thin"}),
-    ({"deep"}, {"shallow"}),
-    ({"far"}, {"near"}),
-    ({"heavy"}, {"light"}),
-    ({"old"}, {"young"}),
-    ({"old"}, {"new"}),
-    ({"late"}, {"early"}),
-    ({"fast", "quick"}, {"slow"}),
-    ({"hot"}, {"cold"}),
-    ({"warm"}, {"cold"}),
-    ({"loud"}, {"quiet"}),
-    ({"strong"}, {"weak"}),
-    ({"expensive"}, {"cheap"}),
-    ({"rich"}, {"poor"}),
-    ({"hard", "difficult"}, {"easy"}),
-    ({"good"}, {"bad"}),
-)
 
 
 def scale_of(name: str) -> Scale | None:
@@ -55,12 +32,12 @@ def scale_of(name: str) -> Scale | None:
 
 
 def _comparison(name: str, adjective: str) -> Scale:
-    same, opposite = {adjective}, set[str]()
-    for ends in _ENDS:
-        for end, other_end in (ends, ends[::-1]):
-            if adjective in end:
-                same |= end
-                opposite |= other_end
+    opposite = set(related(adjective, "opposites"))
+    # "Big" and "large" mean the same, and have the same opposite.
+    same = {
+        adjective,
+        *(one for one in related(adjective, "synonyms") if opposite & set(related(one, "opposites"))),
+    }
     more = tuple(dict.fromkeys([name, *_names(same, "more"), *_names(opposite, "less")]))
     return Scale(more, more, (*_names(opposite, "more"), *_names(same, "less")), True)
 

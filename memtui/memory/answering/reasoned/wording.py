@@ -31,10 +31,11 @@ async def reasoned(db: Connection, question: Question, found: Sequence[Found], w
     weakest = min(beliefs, key=lambda belief: belief.truth.confidence)
     short: str | None
     items: list[str] = []
-    if found[0].query.pattern.is_open or question.asks in ("either", "which"):
+    if (found[0].query.pattern.is_open and question.asks != "some") or question.asks in ("either", "which"):
         items = list(dict.fromkeys(_item(one, question, evidence) for one in found))
         sentences = [
-            "Possibly: " * _is_unsure(one.belief) + text for one, text in zip(found, sentences, strict=True)
+            f"Possibly: {text}" if _is_unsure(one.belief) else text
+            for one, text in zip(found, sentences, strict=True)
         ]
         if others:
             items.append(f"{others:,} more")
