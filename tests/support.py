@@ -12,7 +12,7 @@ import pytest
 
 from memtui.chat import reply_text
 from memtui.chat.conversation import Chat
-from memtui.memory.replies import Piece
+from memtui.datatypes.replies import Piece
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.settings import Settings

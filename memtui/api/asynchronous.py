@@ -9,10 +9,10 @@ from typing import Self
 
 from memtui.api import results
 from memtui.chat.conversation import Chat
+from memtui.datatypes.replies import Piece
 from memtui.dates import not_ahead
 from memtui.errors import MemtuiError
 from memtui.memory.parts import checked
-from memtui.memory.replies import Piece
 from memtui.memory.service import MemoryService
 from memtui.settings import load_settings
 from memtui.workspace import open_workspace

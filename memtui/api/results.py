@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from memtui.chat import reply_text
+from memtui.datatypes import replies
+from memtui.datatypes.beliefs import BeliefRow
+from memtui.datatypes.memories import Memory
 from memtui.language.to_claims import claim_text
-from memtui.memory import replies
-from memtui.store.beliefs.beliefs import BeliefRow
-from memtui.store.memories.memories import Memory
 
 
 @dataclass(frozen=True, kw_only=True)

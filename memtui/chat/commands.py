@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from memtui.chat import reply_text
 from memtui.chat.interview import Interview
+from memtui.datatypes.memories import Details, Draft, Span
+from memtui.datatypes.replies import Kept, Remark, Reply, remark
+from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError
 from memtui.language.inquiry import inquiry_of
 from memtui.language.intents import is_question
@@ -15,13 +18,9 @@ from memtui.memory.answering.quoted.retrieval import Retrieval
 from memtui.memory.answering.quoted.selection import shortlist
 from memtui.memory.purging import purging
 from memtui.memory.purging.purging import Purged
-from memtui.memory.replies import Kept, Remark, Reply, remark
 from memtui.memory.search import attention
 from memtui.memory.service import MemoryService
 from memtui.models.chat import ModelError
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.turns import Line
 from memtui.text import counted, one_line
 
 _MAX_LISTED = 200

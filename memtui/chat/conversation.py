@@ -11,6 +11,9 @@ from memtui.chat.commands import Commands
 from memtui.chat.forget_matches import matches_for
 from memtui.chat.forget_offer import ForgetOffer, bring_back, forget_each
 from memtui.chat.hints import hint_for
+from memtui.datatypes.memories import Span
+from memtui.datatypes.replies import Amended, Answer, Kept, Piece, Remark, Reply, remark
+from memtui.datatypes.turns import Line, Turn
 from memtui.errors import MemtuiError
 from memtui.language import intents
 from memtui.language.choices import Choice, choice_in
@@ -19,11 +22,8 @@ from memtui.language.mixed import looks_like_narsese, split_mixed
 from memtui.language.readers.text import read
 from memtui.memory.agent import grounding
 from memtui.memory.parts import checked
-from memtui.memory.replies import Amended, Answer, Kept, Piece, Remark, Reply, remark
 from memtui.memory.service import MemoryService
 from memtui.store.memories import turns
-from memtui.store.memories.details import Span
-from memtui.store.memories.turns import Line, Turn
 from memtui.text import one_line
 from ona.narsese import NarseseError, parse_sentence
 from ona.terms import Term

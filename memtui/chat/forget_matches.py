@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from memtui.datatypes.memories import Draft, Memory
 from memtui.language import intents, lexicon
 from memtui.language.forget_requests import ForgetRequest, requests_in
 from memtui.language.verb_senses import EXAMPLES, Sense, known_sense
 from memtui.memory.service import MemoryService
 from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.memories import Memory
 
 _CANDIDATES = 200
 _MAX_CLOSE = 3

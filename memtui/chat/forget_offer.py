@@ -1,12 +1,12 @@
 """The offer that answers a request to forget. The request itself is held only until the next line."""
 
 from memtui.chat.forget_matches import Matches
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Amended, Remark
+from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError, StoreError
 from memtui.language.choices import Choice
-from memtui.memory.replies import Amended, Remark
 from memtui.memory.service import MemoryService
-from memtui.store.memories.memories import Memory
-from memtui.store.memories.turns import Line
 from memtui.text import one_line
 
 _MAX_SHOWN = 20

@@ -2,7 +2,7 @@
 
 import re
 
-from memtui.memory.replies import Remark, remark
+from memtui.datatypes.replies import Remark, remark
 
 _LEAVING = re.compile(r"(?i)[/:]?(?:quit|exit)\W?")
 _UNSTARRED = re.compile(

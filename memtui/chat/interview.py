@@ -4,6 +4,9 @@ import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
+from memtui.datatypes.memories import Draft
+from memtui.datatypes.replies import Kept, Remark, Reply
+from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError
 from memtui.language import lexicon, vocabulary
 from memtui.language.nouns import subject_nouns
@@ -13,12 +16,9 @@ from memtui.language.to_english import Forms
 from memtui.memory.answering.reasoned.finding import Finder
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import evidence_for
-from memtui.memory.replies import Kept, Remark, Reply
 from memtui.memory.service import MemoryService
 from memtui.store.beliefs.inputs import StoredInputs
 from memtui.store.connection import Connection
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.turns import Line
 from ona.reasoner import Reasoner
 from ona.terms import PROPERTIES, Term, atom, inheritance, relation
 

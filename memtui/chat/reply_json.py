@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from memtui.chat import reply_text
 from memtui.claims import Claim
+from memtui.datatypes.beliefs import Change, Derivation
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Acted, Amended, Answer, Kept, Quote, Reply
+from memtui.datatypes.turns import Line
 from memtui.dates import in_iso
-from memtui.memory.replies import Acted, Amended, Answer, Kept, Quote, Reply
-from memtui.store.beliefs.beliefs import Change, Derivation
-from memtui.store.memories.memories import Memory
-from memtui.store.memories.turns import Line
 
 Json = dict[str, object]
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.beliefs import BeliefRow, Change, Derivation, Merge
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Acted, Amended, Answer, Kept, Quote, Remembered, Reply
+from memtui.datatypes.sessions import Post
+from memtui.datatypes.turns import Line
 from memtui.language.readers.text import READER
 from memtui.language.to_claims import claim_text
 from memtui.memory.purging.copies import Copy
 from memtui.memory.purging.purging import Purged
 from memtui.memory.remembering.clashes import Clash
-from memtui.memory.replies import Acted, Amended, Answer, Kept, Quote, Remembered, Reply
 from memtui.memory.search.attention import Item
-from memtui.store.beliefs.beliefs import BeliefRow, Change, Derivation
-from memtui.store.beliefs.words import Merge
-from memtui.store.memories.memories import BY_HAND, Memory
-from memtui.store.memories.turns import Line
-from memtui.store.sessions.sessions import Post
+from memtui.store.memories.memories import BY_HAND
 from memtui.text import counted, date, one_line
 from ona.truth import Truth
 

@@ -4,18 +4,17 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 
+from memtui.datatypes.beliefs import BeliefRow, Selection
+from memtui.datatypes.replies import Piece, Remark
+from memtui.datatypes.turns import Line
 from memtui.language import intents, lexicon
 from memtui.memory.parts import MemoryParts
-from memtui.memory.replies import Piece, Remark
 from memtui.memory.search import attention
 from memtui.memory.search.attention import Item
 from memtui.memory.service import MemoryService
 from memtui.models.chat import ChatModel, ModelError, Request, quoted, without_reasoning
 from memtui.store.beliefs import belief_pages, beliefs
-from memtui.store.beliefs.belief_pages import Selection
-from memtui.store.beliefs.beliefs import BeliefRow
 from memtui.store.memories import turns
-from memtui.store.memories.turns import Line
 from memtui.text import clean, one_line
 
 _TURNS_IN_PROMPT = 4

@@ -6,8 +6,8 @@ import click
 
 from memtui.chat import reply_json, reply_text
 from memtui.cli.common import ID, json_option, show, show_progress, text_argument, warn, with_workspace
+from memtui.datatypes.replies import Amended, Kept
 from memtui.memory.purging import purging
-from memtui.memory.replies import Amended, Kept
 from memtui.text import counted
 from memtui.workspace import Workspace
 

@@ -8,8 +8,8 @@ from memtui.chat import reply_json
 from memtui.chat.conversation import Chat
 from memtui.cli.common import json_option, piped_text, show, warn, with_workspace
 from memtui.cli.typed_lines import typed_lines
+from memtui.datatypes.replies import Piece, Remark, Reply
 from memtui.errors import MemtuiError, StoreError
-from memtui.memory.replies import Piece, Remark, Reply
 from memtui.sessions.unsaved import keep_as_drafts
 from memtui.stopping import is_stopping
 from memtui.text import LongLine, bounded_lines

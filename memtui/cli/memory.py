@@ -19,14 +19,12 @@ from memtui.cli.common import (
     with_workspace,
 )
 from memtui.clipboard import read_clipboard
+from memtui.datatypes.memories import KINDS, Draft, Kind, Origin, Sureness
+from memtui.datatypes.replies import Kept
 from memtui.dates import end_of
 from memtui.errors import StoreError
 from memtui.memory.remembering.drafting import tags_in
-from memtui.memory.replies import Kept
 from memtui.models.chat import ModelError
-from memtui.store.memories.details import KINDS, Kind, Sureness
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.memories import Origin
 from memtui.text import LongLine, bounded_lines, counted, one_line
 from memtui.workspace import Workspace
 

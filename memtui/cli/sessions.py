@@ -6,11 +6,10 @@ from typing import get_args
 import click
 
 from memtui.cli.common import ID, json_option, show, warn, with_workspace
+from memtui.datatypes.sessions import Message, Order, Session, Status
 from memtui.dates import in_iso
 from memtui.sessions.query import selection_of
 from memtui.sessions.queue import SPEAKERS
-from memtui.store.sessions.finding_sessions import Order
-from memtui.store.sessions.sessions import Message, Session, Status
 from memtui.text import date
 from memtui.workspace import Workspace
 

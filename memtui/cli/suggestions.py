@@ -4,9 +4,9 @@ import click
 
 from memtui.chat import reply_json
 from memtui.cli.common import ID, json_option, show, show_progress, warn, with_workspace
-from memtui.memory.replies import Kept
+from memtui.datatypes.replies import Kept
+from memtui.datatypes.sessions import Suggestion
 from memtui.sessions.suggesting import draft_of
-from memtui.store.sessions.suggestions import Suggestion
 from memtui.text import one_line
 from memtui.workspace import Workspace
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from memtui.chat.conversation import Chat
+from memtui.datatypes.replies import Answer, Kept
 from memtui.errors import MemtuiError
 from memtui.evals.cases import Asked, DatedQuestion, Episode, Said, role_of
-from memtui.memory.replies import Answer, Kept
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.settings import THROWAWAY_STORE

@@ -12,11 +12,12 @@ from pydantic import Field
 
 from memtui import __version__
 from memtui.chat import reply_json, reply_text
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Kept
 from memtui.errors import MemtuiError
 from memtui.language import persons
 from memtui.language.lexicon import content_lemmas, load_dictionary
 from memtui.memory.outgoing import transcripts
-from memtui.memory.replies import Kept
 from memtui.memory.search.searching import Hit
 from memtui.memory.service import MemoryService
 from memtui.memory.views.notes import Note, notes_of, reworded_notes_on
@@ -24,7 +25,6 @@ from memtui.store.beliefs import beliefs
 from memtui.store.beliefs.claims import parsed
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
-from memtui.store.memories.memories import Memory
 from memtui.text import one_line
 from memtui.workspace import Workspace
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from memtui.claims import Reading
+from memtui.datatypes.memories import Details, Draft, Origin, Span
+from memtui.datatypes.replies import Answer, Remembered
+from memtui.datatypes.sessions import Setting
 from memtui.errors import MemtuiError
 from memtui.language.inquiry import inquiry_of
 from memtui.language.lexicon import load_dictionary
@@ -21,14 +24,11 @@ from memtui.memory.remembering import clashes, drafting, second_reading
 from memtui.memory.remembering.clashes import Clash, Resolution
 from memtui.memory.remembering.editing import Amendments
 from memtui.memory.remembering.reading import Thread, by_rule, understand
-from memtui.memory.replies import Answer, Remembered
 from memtui.memory.views.listing import Listing
 from memtui.store.beliefs import events
 from memtui.store.connection import Connection
 from memtui.store.memories import actions, drafts, memories, privacy
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.memories import NewMemory, Origin
+from memtui.store.memories.memories import NewMemory
 from memtui.store.search import documents
 from memtui.store.sessions import sessions, suggestions
 from ona.narsese import NarseseError
@@ -40,7 +40,7 @@ class Preview:
     clashes: list[Clash]
     said_at: float
     # The message that it comes from.
-    setting: sessions.Setting | None
+    setting: Setting | None
     # The memory that holds the same capture already, or 0.
     kept_as: int
 

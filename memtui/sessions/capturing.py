@@ -6,9 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from memtui.datatypes.memories import Details, Draft, Span
+from memtui.datatypes.replies import Amended, Remembered
+from memtui.datatypes.sessions import Message
 from memtui.memory.parts import checked
 from memtui.memory.remembering.clashes import Resolution
-from memtui.memory.replies import Amended, Remembered
 from memtui.memory.service import MemoryService
 from memtui.sessions import extracting, linking
 from memtui.sessions.history import History, Step
@@ -16,10 +18,7 @@ from memtui.sessions.suggesting import Suggesting, draft_of
 from memtui.sessions.suggestion_cues import kind_of
 from memtui.store.connection import Connection
 from memtui.store.memories import drafts
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
 from memtui.store.sessions import sessions, suggestions
-from memtui.store.sessions.sessions import Message
 from memtui.store.sessions.suggestions import Saved
 from memtui.text import one_line
 

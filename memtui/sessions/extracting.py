@@ -7,11 +7,11 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from memtui.datatypes.memories import KINDS, Kind, Span
+from memtui.datatypes.sessions import Message
 from memtui.models.chat import without_reasoning
 from memtui.sessions.linking import place_in
 from memtui.sessions.suggestion_cues import kind_of
-from memtui.store.memories.details import KINDS, Kind, Span
-from memtui.store.sessions.sessions import Message
 from memtui.text import clean, one_line
 
 # In characters of transcript. Web chats take long pastes, while local servers often have small contexts.

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from memtui.datatypes.memories import Span
 from memtui.language.sentences import sentence_spans
 from memtui.store.connection import Connection
-from memtui.store.memories.details import Span
 from memtui.store.sessions import finding_sessions
 from memtui.text import MAX_CHARACTERS, UNSPACED
 

@@ -2,10 +2,9 @@
 
 import re
 
+from memtui.datatypes.sessions import Order, Selection, Status
 from memtui.dates import period_of
 from memtui.errors import MemtuiError
-from memtui.store.sessions.finding_sessions import Order, Selection
-from memtui.store.sessions.sessions import Status
 from memtui.text import clean, one_line
 
 STATUSES: dict[str, tuple[Status, ...]] = {

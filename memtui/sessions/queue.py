@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from memtui.datatypes.sessions import Message, Selection, Session, Status
 from memtui.errors import MemtuiError
 from memtui.sessions.history import History, Step
 from memtui.store.connection import Connection
 from memtui.store.database import Store
 from memtui.store.memories import privacy
 from memtui.store.sessions import finding_sessions, sessions
-from memtui.store.sessions.finding_sessions import Selection
-from memtui.store.sessions.sessions import Message, Session, Status
 from memtui.text import counted, one_line
 
 SPEAKERS = {"user": "You", "assistant": "Assistant", "unknown": "Text"}

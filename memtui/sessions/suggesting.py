@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from memtui.datatypes.memories import Details, Draft, Span
+from memtui.datatypes.sessions import Suggestion
 from memtui.errors import MemtuiError
 from memtui.key_priority import give_way
 from memtui.sessions.history import History, Step
 from memtui.sessions.queue import existing
 from memtui.store.database import Store
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
 from memtui.store.sessions import suggestions
-from memtui.store.sessions.suggestions import Likely, Suggestion
+from memtui.store.sessions.suggestions import Likely
 from memtui.text import one_line
 
 # One batch is one write, and a few hundredths of a second of matching.

@@ -6,9 +6,9 @@ It needs no dictionary and no model, so a year of history takes seconds.
 import re
 from collections.abc import Iterator
 
+from memtui.datatypes.memories import Kind
 from memtui.language.sentences import CODE_FENCE, sentence_spans
 from memtui.sensitive import looks_secret
-from memtui.store.memories.details import Kind
 
 _MAX_LENGTH = 320
 # The middle of a long message is something pasted.

@@ -5,10 +5,10 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from memtui.datatypes.memories import Draft
 from memtui.errors import StoreError
 from memtui.store.database import Store
 from memtui.store.memories import drafts
-from memtui.store.memories.drafts import Draft
 from memtui.text import clean
 
 _PATIENCE_SECONDS = 10

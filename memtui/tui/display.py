@@ -6,8 +6,8 @@ from textual.notifications import SeverityLevel
 from textual.style import Style
 
 from memtui.clipboard import write_clipboard
+from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError
-from memtui.store.memories.turns import Line
 from memtui.text import clean
 from memtui.tui.activity import Activity
 from memtui.tui.messages import News

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from memtui.store.memories.drafts import Draft
+from memtui.datatypes.memories import Draft
 
 
 @dataclass

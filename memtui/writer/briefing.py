@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
+from memtui.datatypes.runs import PROSE_TASKS, Task
 from memtui.errors import MemtuiError
 from memtui.models.chat import estimate_tokens
-from memtui.store.runs import PROSE_TASKS, Task
 from memtui.text import count_words
 from memtui.writer import outline
 from memtui.writer.draft import Draft, longest_segment

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import asdict
 
+from memtui.datatypes.runs import PROSE_TASKS, Step
 from memtui.models.chat import ChatModel, PassingError, Request
-from memtui.store.runs import PROSE_TASKS, Step
 from memtui.text import clean
 from memtui.writer.briefing import Call
 from memtui.writer.draft import Draft

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memtui.store.runs import Method, Step, Task
+from memtui.datatypes.runs import Method, Step, Task
 from memtui.text import count_words
 from memtui.writer import outline
 from memtui.writer.ledger import Ledger

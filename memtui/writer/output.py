@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from memtui.datatypes.runs import Step
 from memtui.errors import MemtuiError
 from memtui.files import privately
-from memtui.store.runs import Step
 from memtui.text import clean, escaped, one_line
 from memtui.writer.plan import Plan
 from memtui.writer.run import Run

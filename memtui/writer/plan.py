@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from memtui.datatypes.runs import Method
 from memtui.errors import MemtuiError
-from memtui.store.runs import Method
 from memtui.text import MAX_CHARACTERS, clean
 
 MAX_WORDS = 1_000_000

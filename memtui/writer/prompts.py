@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from memtui.store.runs import Task
+from memtui.datatypes.runs import Task
 from memtui.writer.plan import Plan
 
 # A model that has nothing new to say often echoes its prompt, and may do so whatever the seed.

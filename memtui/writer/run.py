@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from memtui.store.runs import Step
+from memtui.datatypes.runs import Step
 from memtui.text import count_words
 from memtui.writer.briefing import Call
 from memtui.writer.draft import Draft

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from memtui.datatypes.runs import Kind
 from memtui.language.sentences import sentence_ends
-from memtui.store.runs import Kind
 from memtui.text import count_words
 from memtui.writer import outline
 from memtui.writer.briefing import Call

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, replace
 
+from memtui.datatypes.runs import PROSE_TASKS, RunRow, Steering, Step
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.memory.outgoing.door import Door
@@ -12,7 +13,6 @@ from memtui.models.chat import ChatModel, ModelError
 from memtui.store import runs
 from memtui.store.database import Store
 from memtui.store.maintenance import written_files
-from memtui.store.runs import PROSE_TASKS, RunRow, Steering, Step
 from memtui.text import clean, count_words
 from memtui.writer.briefing import Call, check_fit, next_call
 from memtui.writer.calling import make_call

@@ -3,8 +3,8 @@
 import pytest
 
 from memtui.chat.commands import usage
+from memtui.datatypes.replies import Acted, Answer, Kept, Piece, Remark
 from memtui.errors import MemtuiError
-from memtui.memory.replies import Acted, Answer, Kept, Piece, Remark
 from tests.support import run, run_json, talk_over
 
 

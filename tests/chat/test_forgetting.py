@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import memtui
 from memtui.chat.forget_matches import matches_for
+from memtui.datatypes.replies import Answer, Kept
 from memtui.default_models import EMBEDDER
 from memtui.language.choices import choice_in
 from memtui.language.forget_requests import requests_in
 from memtui.language.vocabulary import words
-from memtui.memory.replies import Answer, Kept
 from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
 from memtui.settings import Settings

@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from memtui.cli.evals import evaluate
+from memtui.datatypes.replies import Answer
 from memtui.errors import MemtuiError
 from memtui.evals import longmemeval, longmemeval_rule, running
 from memtui.language.numerals import in_digits
-from memtui.memory.replies import Answer
 from memtui.memory.service import MemoryService
 from memtui.text import MAX_CHARACTERS
 from tests.scripted import WordEmbedder, WordReranker

@@ -2,8 +2,8 @@
 
 import pytest
 
+from memtui.datatypes.replies import Kept, Operation
 from memtui.errors import MemtuiError
-from memtui.memory.replies import Kept, Operation
 from tests.support import talk_over
 
 PRESS = "<({SELF} * switch) --> ^press>"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from memtui.datatypes.replies import Piece
 from memtui.errors import MemtuiError
-from memtui.memory.replies import Piece
 from memtui.models.server import ServerChat
 from tests.support import run_json, talk_over
 

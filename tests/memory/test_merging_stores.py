@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from memtui.datatypes.memories import Draft
 from memtui.memory.beliefs import writing
 from memtui.memory.purging import purging
 from memtui.memory.transfer import exports
 from memtui.sessions.suggesting import draft_of
 from memtui.store.memories import erasing
-from memtui.store.memories.drafts import Draft
 from memtui.store.transfer.cleared_text import in_common
 from tests.machines import machines, swap_exports
 from tests.support import queue_up

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import pytest
 
+from memtui.datatypes.memories import Draft
 from memtui.errors import MemtuiError
 from memtui.memory.purging import purging
 from memtui.memory.transfer import sync_folder
 from memtui.store.maintenance import written_files
-from memtui.store.memories.drafts import Draft
 from tests.machines import machines, sync_until_quiet
 from tests.support import queue_up, run, run_json
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from memtui.datatypes.memories import Details, Draft
 from memtui.errors import MemtuiError
 from memtui.memory.purging import purging
 from memtui.memory.transfer import exports
@@ -18,8 +19,6 @@ from memtui.models.chat import estimate_tokens
 from memtui.sessions.suggesting import draft_of
 from memtui.store.database import open_store
 from memtui.store.maintenance import indexes, written_files
-from memtui.store.memories.details import Details
-from memtui.store.memories.drafts import Draft
 from memtui.store.transfer.records import TYPES, VERSION, columns_of
 from ona import Nar
 from tests.pilot import using

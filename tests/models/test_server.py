@@ -6,10 +6,10 @@ import time
 import pytest
 from pydantic import BaseModel
 
+from memtui.datatypes.memories import Draft
 from memtui.models.chat import ModelError, PassingError, Request, closing_model
 from memtui.models.server import ServerChat
 from memtui.models.structured import structured
-from memtui.store.memories.drafts import Draft
 from tests.support import Talk, queue_up, run, workspace_over
 
 KEY = "sk-test-secret"

@@ -5,10 +5,9 @@ from datetime import datetime
 
 import pytest
 
+from memtui.datatypes.memories import Details, Draft
 from memtui.errors import MemtuiError
 from memtui.memory.remembering.drafting import draft_of
-from memtui.store.memories.details import Details
-from memtui.store.memories.drafts import Draft
 from tests.support import queue_up, run_json
 
 

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
+from memtui.datatypes.sessions import Message
 from memtui.errors import MemtuiError
 from memtui.models.server import ServerChat
 from memtui.sessions import extracting
 from memtui.sessions.suggesting import draft_of
 from memtui.store.memories import drafts
 from memtui.store.sessions import suggestions
-from memtui.store.sessions.sessions import Message
 from memtui.store.sessions.suggestions import Saved
 from tests.support import chatgpt_record, queue_up, run, run_json, workspace_over
 

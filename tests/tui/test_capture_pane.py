@@ -5,8 +5,7 @@ from datetime import datetime
 import pytest
 
 from memtui.clipboard import tools
-from memtui.store.memories.details import Details
-from memtui.store.memories.drafts import Draft
+from memtui.datatypes.memories import Details, Draft
 from tests.pilot import using
 from tests.support import eventually, queue_up
 from tests.x_owner import concealed

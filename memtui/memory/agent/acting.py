@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.replies import Acted, Operation
 from memtui.errors import MemtuiError
 from memtui.language.glosses import gloss
 from memtui.language.to_english import in_english, in_words
@@ -17,7 +18,6 @@ from memtui.memory.beliefs import writing
 from memtui.memory.beliefs.evidence import evidence_for
 from memtui.memory.beliefs.table import settle
 from memtui.memory.parts import MemoryParts
-from memtui.memory.replies import Acted, Operation
 from memtui.store.beliefs import events
 from memtui.store.beliefs.inputs import StoredInputs
 from memtui.store.connection import Connection

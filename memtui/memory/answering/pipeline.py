@@ -12,6 +12,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.datatypes.replies import Answer
 from memtui.language.inquiry import Inquiry
 from memtui.language.readers.questions import Question
 from memtui.memory.answering.problems import Problems
@@ -22,7 +23,6 @@ from memtui.memory.answering.quoted.reader import PassageReader
 from memtui.memory.answering.quoted.retrieval import Retrieval
 from memtui.memory.answering.reasoned.reasoning import Reasoning
 from memtui.memory.parts import MemoryParts
-from memtui.memory.replies import Answer
 from memtui.store.memories import usage
 from memtui.text import one_line
 

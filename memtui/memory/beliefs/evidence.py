@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from memtui.datatypes.beliefs import Derivation
 from memtui.language.glosses import gloss
 from memtui.language.to_english import Wording, in_english
 from memtui.store.beliefs import claims
-from memtui.store.beliefs.beliefs import REPEATED, Derivation
+from memtui.store.beliefs.beliefs import REPEATED
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from ona.beliefs import ETERNALIZATION, INPUT, REVISION, Belief

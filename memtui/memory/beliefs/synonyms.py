@@ -3,16 +3,16 @@
 import asyncio
 from collections.abc import Iterable
 
+from memtui.datatypes.beliefs import Change, Merge
+from memtui.datatypes.replies import Amended
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.language.synonyms import may_merge, renamed, renamed_wording
 from memtui.memory.beliefs import writing
 from memtui.memory.parts import MemoryParts
-from memtui.memory.replies import Amended
 from memtui.memory.search.calibration import stretch_of
 from memtui.store.beliefs import claims, words
-from memtui.store.beliefs.beliefs import Change
-from memtui.store.beliefs.words import Merge, Word
+from memtui.store.beliefs.words import Word
 from memtui.store.connection import Connection
 from memtui.store.memories import actions
 

@@ -6,9 +6,9 @@ Every row is what the reasoner would answer if asked. Forward inference only pro
 from collections import deque
 from collections.abc import Iterable
 
+from memtui.datatypes.beliefs import Basis, Change
 from memtui.memory.beliefs.evidence import Evidence
 from memtui.store.beliefs import beliefs, claims
-from memtui.store.beliefs.beliefs import Basis, Change
 from memtui.store.beliefs.inputs import FoldedInputs
 from memtui.store.connection import Connection
 from ona.beliefs import ETERNALIZATION, INPUT, REVISION, Belief, revised

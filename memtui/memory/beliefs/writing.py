@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.beliefs import Change
+from memtui.datatypes.replies import Remembered, Replaced
 from memtui.language.synonyms import renamed, renamed_wording
 from memtui.language.to_english import in_english
 from memtui.memory.beliefs import replacements
 from memtui.memory.beliefs.table import settle
-from memtui.memory.replies import Remembered, Replaced
 from memtui.settings import Settings
 from memtui.store.beliefs import claims, events, words
-from memtui.store.beliefs.beliefs import Change
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories, usage

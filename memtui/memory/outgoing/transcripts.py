@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.datatypes.sessions import Message
 from memtui.errors import MemtuiError
 from memtui.memory.answering.quoted.withdrawing import withdrawn_parts
 from memtui.memory.outgoing.door import Door
@@ -10,7 +11,6 @@ from memtui.spans import blanked
 from memtui.store.connection import Connection
 from memtui.store.memories import privacy
 from memtui.store.sessions import sessions
-from memtui.store.sessions.sessions import Message
 
 GAP = "[withheld]"
 

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from memtui.datatypes.beliefs import Change
+from memtui.datatypes.memories import Span
 from memtui.errors import MemtuiError
 from memtui.files import replacing
 from memtui.language import lexicon
@@ -16,12 +18,10 @@ from memtui.memory.purging import copies, file_copies
 from memtui.memory.purging.copies import Copy
 from memtui.memory.purging.traces import Traces, folded, names_among
 from memtui.store.beliefs import claims
-from memtui.store.beliefs.beliefs import Change
 from memtui.store.connection import Connection
 from memtui.store.database import Store, open_store
 from memtui.store.maintenance import written_files
 from memtui.store.memories import erasing, memories, resetting, withdrawn
-from memtui.store.memories.details import Span
 from memtui.store.search import documents
 from memtui.store.transfer import purge_markers
 from memtui.text import one_line

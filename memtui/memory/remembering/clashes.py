@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Remembered
 from memtui.language import lexicon
 from memtui.language.to_english import in_english
 from memtui.memory.beliefs import replacements, writing
-from memtui.memory.replies import Remembered
 from memtui.settings import Settings
 from memtui.store.beliefs import claims
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
-from memtui.store.memories.memories import Memory, NewMemory
+from memtui.store.memories.memories import NewMemory
 from memtui.store.search import documents
 
 Resolution = Literal["evidence", "replace", "both"]

@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.memories import Details, Draft, Memory, Span
 from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
 from memtui.language import persons
@@ -16,9 +17,7 @@ from memtui.language.referents import Discourse
 from memtui.language.to_claims import claim_text
 from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.remembering.reading import by_rule
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.memories import BY_HAND, Memory, NewMemory
+from memtui.store.memories.memories import BY_HAND, NewMemory
 from memtui.store.sessions import sessions
 from memtui.text import clean, one_line
 from ona.truth import Truth

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.memories import Draft, Memory
+from memtui.datatypes.replies import Amended, Remembered, net_changes
 from memtui.errors import MemtuiError
 from memtui.language.mixed import prose_sentences
 from memtui.language.referents import Discourse
@@ -15,12 +17,10 @@ from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.remembering import clashes, drafting
 from memtui.memory.remembering.reading import discourse_after, reader_name, typed_before, understand
 from memtui.memory.remembering.second_reading import may_leave, read_by_server
-from memtui.memory.replies import Amended, Remembered, net_changes
 from memtui.store.beliefs import beliefs, claims, events
 from memtui.store.connection import Connection
 from memtui.store.memories import actions, drafts, memories, privacy, usage
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.memories import Memory, NewMemory
+from memtui.store.memories.memories import NewMemory
 from memtui.store.sessions import suggestions
 from ona.beliefs import Belief
 from ona.truth import Truth

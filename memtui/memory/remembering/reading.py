@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.memories import Memory
 from memtui.language.intents import is_pleasantry, is_question
 from memtui.language.lexicon import load_dictionary
 from memtui.language.mixed import looks_like_narsese, prose_sentences
@@ -16,7 +17,7 @@ from memtui.memory.search import attention
 from memtui.models.chat import ModelError
 from memtui.store.beliefs import events
 from memtui.store.memories import memories
-from memtui.store.memories.memories import LOOK_BACK, SECONDS_IN_MIND, Memory
+from memtui.store.memories.memories import LOOK_BACK, SECONDS_IN_MIND
 
 _SENTENCES_PER_CALL = 12
 _MAX_SENTENCE_LENGTH = 2000

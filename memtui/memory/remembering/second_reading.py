@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.claims import Reading
+from memtui.datatypes.replies import Remembered, net_changes
 from memtui.language.mixed import prose_sentences
 from memtui.language.referents import Discourse
 from memtui.memory.beliefs import writing
 from memtui.memory.parts import MemoryParts
 from memtui.memory.remembering import drafting
 from memtui.memory.remembering.reading import understand
-from memtui.memory.replies import Remembered, net_changes
 from memtui.store.memories import erasing, memories
 from memtui.store.memories.memories import NewMemory
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from memtui.datatypes.beliefs import BeliefRow
+from memtui.datatypes.memories import Memory
 from memtui.language.mixed import prose_sentences
 from memtui.memory.parts import MemoryParts
 from memtui.models.chat import ModelError, quoted
 from memtui.sensitive import masked, secrets_in
 from memtui.store.beliefs import beliefs, claims
-from memtui.store.beliefs.beliefs import BeliefRow
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories, usage
-from memtui.store.memories.memories import Memory
 from memtui.text import date, one_line
 
 _BELIEFS_PER_ITEM = 12

@@ -1,60 +1,28 @@
 """What there is to look at: beliefs and the other views a page at a time, and the grounds for one row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
 
+from memtui.datatypes.beliefs import BeliefRow, Selection
+from memtui.datatypes.memories import Memory, Span
+from memtui.datatypes.replies import Quote
+from memtui.datatypes.views import Explanation, Place, Row
 from memtui.errors import MemtuiError
 from memtui.language.glosses import in_past
 from memtui.language.lexicon import load_dictionary
 from memtui.language.to_english import in_english
 from memtui.memory.beliefs.synonyms import Merger
 from memtui.memory.parts import MemoryParts
-from memtui.memory.replies import Quote
 from memtui.memory.search import attention
 from memtui.store.beliefs import belief_pages, beliefs, claims
-from memtui.store.beliefs.belief_pages import Selection
-from memtui.store.beliefs.beliefs import BeliefRow, Derivation
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.memories import memories
-from memtui.store.memories.details import Span, tags_in_use
-from memtui.store.memories.memories import Memory
+from memtui.store.memories.details import tags_in_use
 from memtui.store.sessions import sessions
 from memtui.text import clean, date, one_line
-
-View = Literal["beliefs", "attention", "conflicts", "past", "merges", "archive"]
 
 _HISTORY_POINTS = 120
 # The views that are not paged show this many of their newest rows.
 _MAX_ROWS = 2000
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    """A belief, or else a superseded claim, a memory's text or a merge."""
-
-    key: str
-    text: str
-    note: str = ""
-    belief: BeliefRow | None = None
-    memory_ids: tuple[int, ...] = ()
-    word: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Explanation:
-    derivation: Derivation
-    memories: dict[int, Memory]
-    # The time, frequency and confidence at each change.
-    history: list[tuple[float, float, float]] = field(default_factory=list)
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    """Where in an imported session a memory comes from."""
-
-    session_id: int
-    text: str
 
 
 class Listing:

@@ -3,6 +3,9 @@
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
+from memtui.datatypes.beliefs import BeliefRow, Selection
+from memtui.datatypes.memories import KINDS, Memory
+from memtui.datatypes.views import DEFAULT_TOKENS, Block
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import content_lemmas, load_dictionary, tokens_of
 from memtui.language.persons import from_reply
@@ -12,16 +15,10 @@ from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.search import attention
 from memtui.models.chat import estimate_tokens
 from memtui.store.beliefs import belief_pages, beliefs, claims
-from memtui.store.beliefs.belief_pages import Selection
-from memtui.store.beliefs.beliefs import BeliefRow
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
-from memtui.store.memories.details import KINDS
-from memtui.store.memories.memories import Memory
 from memtui.text import date, escaped, one_line
-
-DEFAULT_TOKENS = 500
 
 _CANDIDATES, _PAGE = 100, 2000
 _RECOLLECTED = 8
@@ -45,13 +42,6 @@ class Note:
         said_by = "said by an assistant" * (memory.speaker == "assistant")
         doubt = memory.details.sureness.removeprefix("sure")
         return ", ".join(filter(None, [date(memory.said_at), said_by, doubt, "disputed" * self.is_disputed]))
-
-
-@dataclass(frozen=True, slots=True)
-class Block:
-    text: str
-    memory_ids: list[int]
-    tokens: int
 
 
 async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 
+from memtui.datatypes.sessions import Role
 from memtui.sessions.formats import chatgpt_memory
 from memtui.sessions.formats.chatgpt_markers import without_markers
 from memtui.sessions.formats.fields import moment, title_or_opening
@@ -11,7 +12,6 @@ from memtui.sessions.formats.reader import Malformed, Reader, Record
 from memtui.sessions.formats.trees import active_branch
 from memtui.sessions.found import Found
 from memtui.store.sessions.importing import Conversation, NewMessage
-from memtui.store.sessions.sessions import Role
 from memtui.store.sessions.suggestions import Saved
 from memtui.text import clean
 

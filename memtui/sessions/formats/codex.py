@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
+from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.found import NO_MESSAGE, Found, Skipped
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
-from memtui.store.sessions.sessions import Role
 from memtui.text import clean
 
 SOURCE = "codex"

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
+from memtui.datatypes.sessions import Role
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
-from memtui.store.sessions.sessions import Role
 from memtui.text import clean, one_line
 
 Said = tuple[Role, str, float | None]

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import moment
 from memtui.sessions.formats.first_labels import AFTER, BEFORE, FURNITURE
 from memtui.sessions.formats.turns import Turn, fenced_lines
-from memtui.store.sessions.sessions import Role
 
 _NAME = (
     r"(?P<name>(?P<user>you|user|human|me|prompt)|(?:ai )?assistant|ai|bot|model|response|agent|chatgpt"

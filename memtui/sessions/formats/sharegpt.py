@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import known_by_opening, role_named, text_in, time_of, without_thinking
 from memtui.sessions.formats.markup import text_of_html
 from memtui.sessions.formats.reader import Reader, Record
 from memtui.sessions.found import Found
-from memtui.store.sessions.sessions import Role
 
 SOURCE = "sharegpt"
 

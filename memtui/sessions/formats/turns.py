@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memtui.store.sessions.sessions import Role
+from memtui.datatypes.sessions import Role
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
 

@@ -1,14 +1,11 @@
 """The table of beliefs filtered, sorted and cut into pages."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
+from memtui.datatypes.beliefs import BeliefRow, Selection
 from memtui.store.beliefs import beliefs
-from memtui.store.beliefs.beliefs import BELIEFS, BeliefRow
+from memtui.store.beliefs.beliefs import BELIEFS
 from memtui.store.connection import Connection
-
-Order = Literal["recent", "confidence", "frequency", "text"]
 
 # Each is the order of an index: its column, and whether it descends.
 _ORDERS = {
@@ -17,15 +14,6 @@ _ORDERS = {
     "frequency": ("frequency", False),
     "text": ("text COLLATE NOCASE", False),
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Selection:
-    containing: str = ""
-    order: Order = "recent"
-    conflicts_only: bool = False
-    # Beliefs that were retracted after this change are included.
-    retracted_after: int | None = None
 
 
 async def page(db: Connection, selection: Selection, start: int, limit: int) -> list[BeliefRow]:

@@ -2,18 +2,17 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Set
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Set
+from dataclasses import asdict, replace
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any
 
+from memtui.datatypes.beliefs import Basis, BeliefRow, Change, Derivation
 from memtui.store.beliefs import claims, repeats
 from memtui.store.connection import Connection, json_list
 from ona.beliefs import ETERNALIZATION, INPUT
 from ona.terms import Term
 from ona.truth import Truth
-
-Basis = Literal["stated", "revised", "deduced", "guessed", "event", "retracted"]
 
 BELIEFS = """SELECT id, narsese, text, frequency, confidence, basis, change, born, is_conflict
     FROM beliefs JOIN statements USING (id)"""
@@ -22,59 +21,6 @@ _HELD = "basis != 'retracted'"
 _RETRACTIONS_KEPT = 1000
 # The rule of a stored leaf that stands for all the claims in the belief's evidence that are equal to its own.
 REPEATED = "repeated input"
-
-
-@dataclass(frozen=True, slots=True)
-class BeliefRow:
-    id: int
-    narsese: str
-    text: str
-    frequency: float
-    confidence: float
-    basis: Basis
-    change: int
-    born: int
-    is_conflict: bool
-
-    @property
-    def is_derived(self) -> bool:
-        return self.basis in ("deduced", "guessed")
-
-    @property
-    def standing(self) -> str:
-        return "conflict" if self.is_conflict else self.basis
-
-
-@dataclass(frozen=True, slots=True)
-class Derivation:
-    """How a belief was reached. Its leaves are claims, and name their memory."""
-
-    narsese: str
-    text: str
-    frequency: float
-    confidence: float
-    rule: str
-    memory: int | None
-    premises: tuple["Derivation", ...]
-
-    def steps(self) -> Iterator["Derivation"]:
-        yield self
-        for premise in self.premises:
-            yield from premise.steps()
-
-    def memory_ids(self) -> set[int]:
-        return {step.memory for step in self.steps() if step.memory is not None}
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A belief that came, went or was revised."""
-
-    narsese: str
-    text: str
-    before: Truth | None
-    after: Truth | None
-    is_conflict: bool = False
 
 
 async def put(

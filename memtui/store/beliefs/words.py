@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from memtui.datatypes.beliefs import Merge
 from memtui.store.beliefs import claims
 from memtui.store.connection import Connection, json_list
 from ona.terms import Term
@@ -20,14 +21,6 @@ class Word:
     vector: bytes
     # Whether it may be merged into another.
     is_free: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Merge:
-    id: int
-    word: str
-    into: str
-    similarity: float
 
 
 async def note(db: Connection, entries: Iterable[str], claim_id: int | None = None) -> None:

@@ -1,38 +1,7 @@
 """What the capture form says of a memory, beside its text."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
-
+from memtui.datatypes.memories import Details
 from memtui.store.connection import Connection
-
-# What is typed in the chat has no kind.
-Kind = Literal["", "fact", "preference", "decision", "procedure", "event"]
-Sureness = Literal["sure", "probably", "maybe"]
-KINDS: tuple[Kind, ...] = ("fact", "preference", "decision", "procedure", "event")
-
-
-class Span(NamedTuple):
-    """Some characters of a message."""
-
-    message_id: int
-    start: int
-    stop: int
-
-    def overlaps(self, other: "Span") -> bool:
-        return self.message_id == other.message_id and self.start < other.stop and other.start < self.stop
-
-
-@dataclass(frozen=True, slots=True)
-class Details:
-    kind: Kind = ""
-    tags: tuple[str, ...] = ()
-    sureness: Sureness = "sure"
-    # The source in the user's words, such as a link.
-    source_note: str = ""
-    # The claims as the user edited them, one to a line.
-    own_claims: str | None = None
-    spans: tuple[Span, ...] = ()
-    is_private: bool = False
 
 
 async def attach(db: Connection, memory_id: int, details: Details) -> None:

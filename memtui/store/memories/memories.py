@@ -3,15 +3,13 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
+from memtui.datatypes.memories import Details, Memory, Origin, Span
 from memtui.store.connection import Connection, json_list
 from memtui.store.memories import usage
-from memtui.store.memories.details import Details, Span, attach
+from memtui.store.memories.details import attach
 
-# A "verdict" is a belief that the user confirmed or disputed, and an "operation" one that was done.
-# An "assistant" had saved the memory itself.
-Origin = Literal["typed", "clipboard", "message", "verdict", "operation", "assistant"]
 # The reader of a memory whose claims the user edited.
 BY_HAND = "user"
 # A pronoun reaches back over this many typed memories, and this long.
@@ -41,25 +39,6 @@ class NewMemory:
     step: int | None = None
     edit_of: int | None = None
     details: Details = field(default_factory=Details)
-
-
-@dataclass(frozen=True, slots=True)
-class Memory:
-    id: int
-    text: str
-    origin: Origin
-    said_at: float
-    message_id: int | None
-    session_title: str | None
-    session_source: str | None
-    speaker: str | None
-    step: int | None
-    unread: int
-    edit_of: int | None
-    is_pinned: bool
-    is_archived: bool
-    is_forgotten: bool
-    details: Details
 
 
 async def add(db: Connection, new: NewMemory, *, reader: str, unread: int, now: float) -> int:

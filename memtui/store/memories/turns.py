@@ -2,34 +2,11 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
+from memtui.datatypes.memories import Span
+from memtui.datatypes.turns import Line, Turn
 from memtui.store.connection import Connection, json_list
-from memtui.store.memories.details import Span
-
-Style = Literal["plain", "good", "warning", "muted", "error"]
-
-
-class Line(NamedTuple):
-    """A line of a reply. With a `memory`, it is shown after that memory's number."""
-
-    style: Style
-    text: str
-    memory: int | None = None
-    # Follows the text, less prominently.
-    aside: str = ""
-    # The part of a message that the line quotes.
-    passage: Span | None = None
-    # The same in Narsese, which is shown only on request.
-    narsese: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    id: int
-    said: str
-    reply: list[Line]
 
 
 async def add(

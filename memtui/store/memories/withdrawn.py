@@ -5,8 +5,8 @@ What is forgotten stays so in a question about the past, and so these read `main
 
 from collections.abc import Iterable, Sequence
 
+from memtui.datatypes.memories import Span
 from memtui.store.connection import Connection, json_list
-from memtui.store.memories.details import Span
 
 
 async def spans_in(db: Connection, message_ids: Iterable[int]) -> list[Span]:

@@ -1,14 +1,10 @@
 """The queue filtered, searched and sorted, and the messages that hold some words."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
+from memtui.datatypes.sessions import Selection
 from memtui.store.connection import Connection
-from memtui.store.sessions.sessions import Status
 from memtui.text import UNSPACED
-
-Order = Literal["newest", "oldest", "yield"]
 
 _FINISHED = "status IN ('done', 'skipped')"
 _ORDERS = {
@@ -18,18 +14,6 @@ _ORDERS = {
 }
 _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_PREFIX = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Selection:
-    # Words or phrases. Each must be in the title or in some message.
-    terms: tuple[str, ...] = ()
-    statuses: tuple[Status, ...] = ()
-    sources: tuple[str, ...] = ()
-    # The first moment that is in, and the first that is out.
-    since: float | None = None
-    until: float | None = None
-    order: Order = "newest"
 
 
 async def ids(db: Connection, selection: Selection) -> list[int]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from memtui.datatypes.sessions import Role
 from memtui.store.connection import Connection
 from memtui.store.sessions.namesakes import Namesakes, StoredCopy
-from memtui.store.sessions.sessions import Role
 from memtui.store.sessions.suggestions import Saved
 
 # Only ids that begin with this are in the index messages_by_shared_id.

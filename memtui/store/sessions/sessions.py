@@ -2,68 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
+from memtui.datatypes.sessions import Message, Post, Session, Setting, Status
 from memtui.store.connection import Connection, json_list
-
-Status = Literal["pending", "in_progress", "done", "skipped"]
-Role = Literal["user", "assistant", "unknown"]
 
 _FIELDS = """sessions.id, title, source, status, time, message_count, reading_position, reading_offset,
     suggestion_count, sessions.is_private"""
-
-
-@dataclass(frozen=True, slots=True)
-class Session:
-    id: int
-    title: str
-    source: str
-    status: Status
-    time: float
-    message_count: int
-    reading_position: int
-    reading_offset: int
-    suggestion_count: int
-    is_private: bool
-
-    @property
-    def is_open(self) -> bool:
-        return self.status in ("pending", "in_progress")
-
-
-@dataclass(frozen=True, slots=True)
-class Message:
-    id: int
-    role: Role
-    text: str
-    time: float | None
-    # The start and stop of each passage that is in a memory.
-    captured: tuple[tuple[int, int], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Post:
-    """A message with its place in its session."""
-
-    id: int
-    session_id: int
-    title: str
-    role: Role
-    time: float
-    text: str
-    # The ids of the messages before and after it.
-    previous: int | None
-    next: int | None
-
-
-class Setting(NamedTuple):
-    """Who said a message, when, and in which session."""
-
-    role: Role
-    time: float
-    title: str
-    session_id: int
 
 
 async def with_ids(db: Connection, ids: Sequence[int]) -> list[Session]:

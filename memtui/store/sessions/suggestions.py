@@ -4,12 +4,11 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from memtui.datatypes.memories import Kind, Span
+from memtui.datatypes.sessions import Finder, Suggestion
 from memtui.store.connection import Connection, json_list
-from memtui.store.memories.details import Kind, Span
-
-Finder = Literal["rules", "model", "saved"]
 
 _OPEN = """SELECT id, text, quote, kind, finder, source, time, session_id, message_id, start, stop
     FROM suggestions WHERE state = 'open'"""
@@ -33,20 +32,6 @@ class Likely(NamedTuple):
     quote: str
     text: str
     kind: Kind
-
-
-@dataclass(frozen=True, slots=True)
-class Suggestion:
-    id: int
-    text: str
-    quote: str
-    kind: Kind
-    finder: Finder
-    # The assistant that had saved it, and when.
-    source: str | None
-    time: float | None
-    session_id: int | None
-    span: Span | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ whatever the clocks say. Of changes that knew nothing of each other, the more gu
 from collections import defaultdict
 from typing import Literal, get_args
 
+from memtui.datatypes.sessions import Status
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
-from memtui.store.sessions.sessions import Status
 
 MarkedField = Literal[
     "forgotten", "archived", "pinned", "private", "private_session", "status", "apart", "rejected"

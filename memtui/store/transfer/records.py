@@ -5,15 +5,13 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from memtui.claims import Bearing
-from memtui.store.beliefs.beliefs import Basis
+from memtui.datatypes.beliefs import Basis
+from memtui.datatypes.memories import Kind, Origin, Sureness
+from memtui.datatypes.runs import Kind as StepKind
+from memtui.datatypes.runs import Method
+from memtui.datatypes.sessions import Finder, Role, Status
+from memtui.datatypes.turns import Style
 from memtui.store.beliefs.claims import parsed
-from memtui.store.memories.details import Kind, Sureness
-from memtui.store.memories.memories import Origin
-from memtui.store.memories.turns import Style
-from memtui.store.runs import Kind as StepKind
-from memtui.store.runs import Method
-from memtui.store.sessions.sessions import Role, Status
-from memtui.store.sessions.suggestions import Finder
 from memtui.store.transfer.marks import MarkedField
 
 FORMAT, VERSION = "memtui-export", 2

@@ -5,12 +5,12 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from memtui.datatypes.memories import Span
+from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError
 from memtui.store.beliefs import claims, events
 from memtui.store.connection import Connection, json_list
 from memtui.store.maintenance import indexes
-from memtui.store.memories.details import Span
-from memtui.store.memories.turns import Line
 from memtui.store.transfer import records
 from memtui.store.transfer.reconciling import Reconciliation, Row
 from memtui.store.transfer.records import Record, columns_of

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from memtui.chat.reply_text import with_narsese
-from memtui.store.memories.turns import Line, Turn
+from memtui.datatypes.turns import Line, Turn
 from memtui.text import one_line
 from memtui.tui.display import MUTED, fitted, lines, plain
 from memtui.tui.messages import SourceWanted

@@ -8,9 +8,9 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.chat import reply_text
-from memtui.memory.views.listing import Explanation
-from memtui.store.memories.memories import Memory
-from memtui.store.memories.turns import Line
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.turns import Line
+from memtui.datatypes.views import Explanation
 from memtui.tui.beliefs.plot import plot
 from memtui.tui.display import MUTED, fitted, lines, plain
 

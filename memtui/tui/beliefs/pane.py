@@ -12,10 +12,9 @@ from textual.worker import Worker, get_current_worker
 
 from memtui.chat import reply_text
 from memtui.chat.conversation import Chat
-from memtui.memory.replies import Answer, Piece, Quote
-from memtui.store.memories import turns
-from memtui.store.memories.details import Span
-from memtui.store.memories.memories import Memory
+from memtui.datatypes.memories import Memory, Span
+from memtui.datatypes.replies import Answer, Piece, Quote
+from memtui.datatypes.turns import Line
 from memtui.text import one_line
 from memtui.tui.beliefs.chat_log import MAX_TURNS, ChatLog
 from memtui.tui.beliefs.viewer import Viewer
@@ -191,7 +190,7 @@ class BeliefsPane(Pane):
                 if not self.app.is_running or not self._log.is_attached:
                     raise
                 reason = "Stopped." if isinstance(error, asyncio.CancelledError) else explain(error)
-                await self._log.add_reply([turns.Line("error", reason)])
+                await self._log.add_reply([Line("error", reason)])
                 if line in self._unanswered and not self._line.value:
                     self._line.insert_text_at_cursor(on_one_line(line))
             self._replying = None
@@ -212,7 +211,7 @@ class BeliefsPane(Pane):
         async for reply in self._chat.respond(line):
             if isinstance(reply, Piece):
                 streamed += reply.text
-                await self._log.add_reply([turns.Line("plain", streamed)], is_finished=False)
+                await self._log.add_reply([Line("plain", streamed)], is_finished=False)
                 continue
             streamed, shown = "", reply_text.lines(reply)
             if _ERASING.match(line):

@@ -11,11 +11,11 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.chat.conversation import Chat
+from memtui.datatypes.beliefs import BeliefRow, Order, Selection
+from memtui.datatypes.replies import Answer
+from memtui.datatypes.views import Explanation, Row, View
 from memtui.errors import MemtuiError
-from memtui.memory.replies import Answer
-from memtui.memory.views.listing import Explanation, Listing, Row, View
-from memtui.store.beliefs.belief_pages import Order, Selection
-from memtui.store.beliefs.beliefs import BeliefRow
+from memtui.memory.views.listing import Listing
 from memtui.text import clean, one_line
 from memtui.tui.beliefs.grounds import Grounds
 from memtui.tui.beliefs.plot import bar, truth_colour

@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import replace
 
+from memtui.datatypes.memories import Draft
 from memtui.sensitive import looks_secret
 from memtui.sessions.capturing import Capturing
-from memtui.store.memories.drafts import Draft
 
 
 class Autosave:

@@ -11,15 +11,14 @@ from textual.message import Message
 from textual.widgets import Label, Static
 
 from memtui.chat import reply_text
+from memtui.datatypes.memories import KINDS, Draft, Kind, Sureness
+from memtui.datatypes.turns import Line as Told
 from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
 from memtui.memory.remembering import drafting
 from memtui.memory.service import Preview
 from memtui.sessions.queue import SPEAKERS
 from memtui.sessions.suggestion_cues import kind_of
-from memtui.store.memories.details import KINDS, Kind, Sureness
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.turns import Line as Told
 from memtui.text import date, one_line
 from memtui.tui.display import fitted, lines
 from memtui.tui.widgets.choice import Choice

@@ -10,9 +10,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.chat import reply_text
+from memtui.datatypes.memories import KINDS, Memory
 from memtui.models.chat import ModelError
-from memtui.store.memories.details import KINDS
-from memtui.store.memories.memories import Memory
 from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.display import MUTED, lines, plain, report_missing_embedder

@@ -13,8 +13,8 @@ from textual.worker import Worker, WorkerError
 
 from memtui.chat import reply_text
 from memtui.clipboard import read_clipboard
+from memtui.datatypes.memories import Draft
 from memtui.memory.remembering.drafting import draft_of
-from memtui.store.memories.drafts import Draft
 from memtui.text import clean, counted, one_line
 from memtui.tui.capture.memory_list import MemoryList
 from memtui.tui.capture.workbench import Workbench

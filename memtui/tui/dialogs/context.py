@@ -9,8 +9,9 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from memtui.datatypes.views import DEFAULT_TOKENS, Block
 from memtui.errors import MemtuiError
-from memtui.memory.views.notes import DEFAULT_TOKENS, Block, context_block
+from memtui.memory.views.notes import context_block
 from memtui.tui.display import MUTED, copy_out, plain
 from memtui.tui.widgets.fields import Line
 from memtui.workspace import Workspace

@@ -12,10 +12,10 @@ from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
 from memtui.chat import reply_text
-from memtui.memory.replies import Quote
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Quote
+from memtui.datatypes.turns import Line
 from memtui.memory.views.listing import Listing
-from memtui.store.memories.memories import Memory
-from memtui.store.memories.turns import Line
 from memtui.text import one_line
 from memtui.tui.display import MUTED, lines, plain, styled, toast
 from memtui.tui.messages import SourceWanted

@@ -6,8 +6,8 @@ from functools import cached_property
 from rich.console import Console
 from rich.text import Text
 
+from memtui.datatypes.sessions import Message
 from memtui.language.sentences import sentence_spans
-from memtui.store.sessions.sessions import Message
 from memtui.text import MAX_CHARACTERS, clean
 
 _TOO_LONG = "\n… The rest is too long to show. `memtui sessions ID` prints all of it."

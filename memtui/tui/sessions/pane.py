@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.worker import Worker
 
+from memtui.datatypes.sessions import Status
 from memtui.errors import MemtuiError
 from memtui.sessions.query import STATUSES, with_filter
-from memtui.store.sessions.sessions import Status
 from memtui.text import counted
 from memtui.tui.display import MUTED, plain, toast
 from memtui.tui.messages import DraftPicked, StoreChanged, TextPasted

@@ -10,11 +10,10 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
+from memtui.datatypes.sessions import Order, Selection, Session, Status
 from memtui.errors import MemtuiError
 from memtui.sessions.query import selection_of
 from memtui.sessions.queue import Queue
-from memtui.store.sessions.finding_sessions import Order, Selection
-from memtui.store.sessions.sessions import Session, Status
 from memtui.text import date, one_line
 from memtui.tui.display import MUTED, lines, plain
 from memtui.tui.typing_guard import is_typing

@@ -7,10 +7,10 @@ from contextlib import suppress
 from textual import work
 from textual.widgets import Static
 
+from memtui.datatypes.memories import Span
+from memtui.datatypes.sessions import Suggestion
 from memtui.errors import MemtuiError
 from memtui.sessions.suggesting import draft_of
-from memtui.store.memories.details import Span
-from memtui.store.sessions.suggestions import Suggestion
 from memtui.text import one_line
 from memtui.tui.display import MUTED, lines, plain
 from memtui.workspace import Workspace

@@ -2,8 +2,8 @@
 
 from textual import work
 
+from memtui.datatypes.sessions import Suggestion
 from memtui.sessions.suggesting import draft_of
-from memtui.store.sessions.suggestions import Suggestion
 from memtui.tui.display import copy_out, toast
 from memtui.tui.messages import DraftPicked, StoreChanged
 from memtui.tui.pane import SAVING, Pane, in_turn

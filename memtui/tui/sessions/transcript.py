@@ -14,10 +14,9 @@ from textual.message import Message as Event
 from textual.strip import Strip
 from textual.widget import Widget
 
+from memtui.datatypes.memories import Details, Draft, Span
 from memtui.errors import MemtuiError
 from memtui.sessions.queue import SPEAKERS
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
 from memtui.text import date
 from memtui.tui.sessions.transcript_view import Fetch, TranscriptView
 

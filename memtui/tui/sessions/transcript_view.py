@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from rich.console import Console
 
-from memtui.store.sessions.sessions import Message
+from memtui.datatypes.sessions import Message
 from memtui.tui.sessions.message_layout import MessageLayout
 
 Fetch = Callable[[Sequence[int]], Awaitable[list[Message]]]

@@ -11,8 +11,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 
+from memtui.datatypes.runs import RunRow, Steering
 from memtui.errors import MemtuiError
-from memtui.store.runs import RunRow, Steering
 from memtui.text import counted, date, one_line
 from memtui.tui.dialogs.plan import PlanDialog, value_of
 from memtui.tui.dialogs.questions import Choose, Confirm

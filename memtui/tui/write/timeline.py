@@ -8,8 +8,8 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
+from memtui.datatypes.runs import PROSE_TASKS
 from memtui.errors import MemtuiError
-from memtui.store.runs import PROSE_TASKS
 from memtui.text import one_line
 from memtui.tui.display import MUTED, lines, plain
 from memtui.tui.widgets.paged_rows import PagedRows

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from datetime import date
 
+from memtui.datatypes.replies import Answer
 from memtui.dates import moved, written_date
 from memtui.language.numerals import in_digits
 from memtui.language.readers.questions import read_question
 from memtui.memory.answering.reasoned.finding import Finder
 from memtui.memory.answering.reasoned.wording import reasoned
-from memtui.memory.replies import Answer
 from memtui.store.connection import Connection
 
 _ASKS_DATE = re.compile(

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from memtui.datatypes.replies import Answer
 from memtui.language import lexicon
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.quoted import checks
 from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
-from memtui.memory.replies import Answer
 from memtui.models.chat import ChatModel, Request, quoted, whole_reply
 from memtui.models.structured import structured
 from memtui.sensitive import MASK

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from memtui.datatypes.sessions import Post
 from memtui.language import lexicon, moods, numerals, voices
 from memtui.language.inquiry import Inquiry
 from memtui.language.intents import is_question
@@ -10,7 +11,6 @@ from memtui.language.roles import swaps_roles
 from memtui.memory.answering.quoted.locating import WORD, located, unmarked
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.spans import Span
-from memtui.store.sessions.sessions import Post
 
 # "It went up by 100" does not say what it is now.
 _A_STEP = re.compile(r"(?i)\b(?:up|down|\w+ed|rose|fell) by \W?\d.?$")

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Answer, Quote
 from memtui.memory.answering.quoted import selection
 from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.memory.answering.reasoned.wording import listed
-from memtui.memory.replies import Answer, Quote
-from memtui.store.memories.memories import Memory
 from memtui.text import count_words
 
 _NEAREST = 3

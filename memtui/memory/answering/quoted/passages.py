@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.sessions import Post
 from memtui.language import voices
 from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.pieces import sentences_of
@@ -15,9 +17,7 @@ from memtui.store.beliefs import claims
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
-from memtui.store.memories.memories import Memory
 from memtui.store.sessions import sessions
-from memtui.store.sessions.sessions import Post
 
 # How many characters a passage reaches before and after its sentence, in whole sentences.
 _REACH_BACK, _REACH_ON = 220, 160

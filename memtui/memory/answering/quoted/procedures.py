@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from memtui.datatypes.memories import Memory
 from memtui.language.inquiry import Inquiry
 from memtui.language.mixed import prose_sentences
 from memtui.language.sentences import is_fence
@@ -10,7 +11,6 @@ from memtui.memory.answering.quoted import checks
 from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.spans import Span
-from memtui.store.memories.memories import Memory
 
 _LEAST_RELEVANCE, _BEHIND_TO_RIVAL = -2.0, 2.0
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]|\$|(?i:step) \d)\s?|\s{2,}\S")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memtui.datatypes.replies import Answer
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.quoted import changes, checks, citing, embedded_reading, selection
@@ -9,7 +10,6 @@ from memtui.memory.answering.quoted.changes import News
 from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage, texts_of
 from memtui.memory.parts import MemoryParts
-from memtui.memory.replies import Answer
 from memtui.models.embedded import Reader
 from memtui.spans import Span
 

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Answer, Quote
 from memtui.language import voices
 from memtui.language.inquiry import Inquiry
 from memtui.language.persons import from_reply
@@ -11,9 +13,7 @@ from memtui.memory.answering.quoted.changes import News
 from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
 from memtui.memory.answering.reasoned.wording import listed
-from memtui.memory.replies import Answer, Quote
 from memtui.models.embedded import Reader
-from memtui.store.memories.memories import Memory
 
 # In log-odds: an item of a list is dropped if it is so far behind the best, and has less support.
 _BEHIND_IN_KIND, _SURELY_OF_THE_KIND = 0.8, 3.0

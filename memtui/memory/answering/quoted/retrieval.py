@@ -6,16 +6,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.sessions import Post
 from memtui.language import cues, lexicon
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.quoted.passages import Passage, Text, texts_of
 from memtui.memory.parts import MemoryParts
 from memtui.store.memories import usage
-from memtui.store.memories.memories import SECONDS_IN_MIND, Memory
+from memtui.store.memories.memories import SECONDS_IN_MIND
 from memtui.store.search import documents
 from memtui.store.search.documents import Scope, Voice
-from memtui.store.sessions.sessions import Post
 
 if TYPE_CHECKING:
     from memtui.memory.search.vectors import Likeness

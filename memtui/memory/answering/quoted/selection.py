@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Sequence
 
+from memtui.datatypes.memories import Memory
 from memtui.language import lexicon
 from memtui.language.compound_nouns import fit_of
 from memtui.language.inquiry import Inquiry, tells_of_earlier
 from memtui.memory.answering.quoted import checks
 from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Passage
-from memtui.store.memories.memories import Memory
 
 # In the reranker's scores: what is on another matter, and how far behind the best a passage is still read.
 _LEAST_RELEVANCE = -10.5

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from memtui.datatypes.sessions import Post
 from memtui.language import lexicon
 from memtui.language.pieces import sentences_of
 from memtui.spans import Span
 from memtui.store.connection import Connection
 from memtui.store.memories import withdrawn
 from memtui.store.sessions import sessions
-from memtui.store.sessions.sessions import Post
 
 # A forgotten text shorter than this, such as "yes", stands in many messages by chance.
 _FEWEST_WORDS = 3

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from memtui.datatypes.replies import Answer
 from memtui.language import goals, lexicon
 from memtui.language.glosses import gloss, words_in
 from memtui.language.readers.questions import Query, Question
@@ -14,7 +15,6 @@ from memtui.memory.answering.reasoned.choosing import Found
 from memtui.memory.answering.reasoned.wording import answer_from, reasoned
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import evidence_for
-from memtui.memory.replies import Answer
 from memtui.store.beliefs import claims, events
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.beliefs.inputs import StoredInputs

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from memtui.datatypes.beliefs import Merge
+from memtui.datatypes.replies import Answer
 from memtui.language.readers.questions import Question
 from memtui.language.to_english import Wording
 from memtui.memory.agent.acting import Agent
@@ -15,10 +17,8 @@ from memtui.memory.answering.reasoned.wording import reasoned
 from memtui.memory.beliefs import table
 from memtui.memory.beliefs.synonyms import Merger
 from memtui.memory.parts import MemoryParts
-from memtui.memory.replies import Answer
 from memtui.models.chat import ModelError
 from memtui.store.beliefs import beliefs, words
-from memtui.store.beliefs.words import Merge
 from memtui.store.connection import Connection
 from memtui.store.search import documents
 from ona.beliefs import Belief

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.datatypes.replies import Answer
 from memtui.language.facts import HOW_MANY
 from memtui.language.glosses import in_past
 from memtui.language.readers.questions import Question
@@ -11,7 +12,6 @@ from memtui.memory.answering.reasoned.choosing import Found
 from memtui.memory.answering.reasoned.implied import EXCLUSION, is_implied
 from memtui.memory.beliefs import rivals
 from memtui.memory.beliefs.evidence import Evidence, evidence_for, is_even
-from memtui.memory.replies import Answer
 from memtui.store.beliefs import claims
 from memtui.store.connection import Connection
 from memtui.store.memories import memories

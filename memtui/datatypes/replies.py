@@ -5,12 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from memtui.claims import Reading
-from memtui.store.beliefs.beliefs import Change, Derivation
-from memtui.store.beliefs.words import Merge
-from memtui.store.memories.details import Span
-from memtui.store.memories.memories import Memory
-from memtui.store.memories.turns import Line
-from memtui.store.sessions.sessions import Post
+from memtui.datatypes.beliefs import Change, Derivation, Merge
+from memtui.datatypes.memories import Memory, Span
+from memtui.datatypes.sessions import Post
+from memtui.datatypes.turns import Line
 from ona.beliefs import Belief
 
 

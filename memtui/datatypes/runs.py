@@ -1,0 +1,36 @@
+"""Writing runs and their steps."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Method = Literal["with-summary", "without-summary"]
+Task = Literal["outline", "segment", "ending", "summary"]
+Steering = Literal["edit", "pin", "unpin", "direction"]
+Kind = Task | Steering | Literal["rejected"]
+PROSE_TASKS: tuple[Task, ...] = ("segment", "ending")
+
+
+@dataclass(frozen=True, slots=True)
+class RunRow:
+    id: int
+    plan: dict[str, Any]
+    model: str
+    started_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One call to the model, or one word from the user. `text` is what was kept of the `reply`."""
+
+    method: Method
+    kind: Kind
+    prompt: str
+    reply: str
+    text: str
+    prompt_tokens: int
+    # Stored as JSON. Earlier formats have none, so every key is optional.
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in PROSE_TASKS

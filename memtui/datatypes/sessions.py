@@ -1,0 +1,89 @@
+"""Imported sessions, their messages and their suggestions."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from memtui.datatypes.memories import Kind, Span
+
+Status = Literal["pending", "in_progress", "done", "skipped"]
+Role = Literal["user", "assistant", "unknown"]
+Order = Literal["newest", "oldest", "yield"]
+Finder = Literal["rules", "model", "saved"]
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    id: int
+    title: str
+    source: str
+    status: Status
+    time: float
+    message_count: int
+    reading_position: int
+    reading_offset: int
+    suggestion_count: int
+    is_private: bool
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("pending", "in_progress")
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    id: int
+    role: Role
+    text: str
+    time: float | None
+    # The start and stop of each passage that is in a memory.
+    captured: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A message with its place in its session."""
+
+    id: int
+    session_id: int
+    title: str
+    role: Role
+    time: float
+    text: str
+    # The ids of the messages before and after it.
+    previous: int | None
+    next: int | None
+
+
+class Setting(NamedTuple):
+    """Who said a message, when, and in which session."""
+
+    role: Role
+    time: float
+    title: str
+    session_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    # Words or phrases. Each must be in the title or in some message.
+    terms: tuple[str, ...] = ()
+    statuses: tuple[Status, ...] = ()
+    sources: tuple[str, ...] = ()
+    # The first moment that is in, and the first that is out.
+    since: float | None = None
+    until: float | None = None
+    order: Order = "newest"
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    id: int
+    text: str
+    quote: str
+    kind: Kind
+    finder: Finder
+    # The assistant that had saved it, and when.
+    source: str | None
+    time: float | None
+    session_id: int | None
+    span: Span | None

@@ -1,0 +1,45 @@
+"""What the listings and the notes of memory return."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from memtui.datatypes.beliefs import BeliefRow, Derivation
+from memtui.datatypes.memories import Memory
+
+View = Literal["beliefs", "attention", "conflicts", "past", "merges", "archive"]
+DEFAULT_TOKENS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A belief, or else a superseded claim, a memory's text or a merge."""
+
+    key: str
+    text: str
+    note: str = ""
+    belief: BeliefRow | None = None
+    memory_ids: tuple[int, ...] = ()
+    word: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    derivation: Derivation
+    memories: dict[int, Memory]
+    # The time, frequency and confidence at each change.
+    history: list[tuple[float, float, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where in an imported session a memory comes from."""
+
+    session_id: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    text: str
+    memory_ids: list[int]
+    tokens: int
