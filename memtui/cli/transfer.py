@@ -19,8 +19,7 @@ from memtui.text import decoded, one_line
 from memtui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from memtui.memory.transfer.joining import Joined
-    from memtui.store.transfer.edits import Version
+    from memtui.datatypes.transfers import Joined, Version
 
 _FORMS = {".md": "markdown", ".markdown": "markdown", ".nal": "narsese"}
 _progress = partial(show_progress, fleeting=True)

@@ -7,17 +7,17 @@ from collections.abc import Collection, Iterable
 from itertools import groupby, islice
 from typing import TextIO
 
+from memtui.datatypes.transfers import COUNTED, Joined, Version
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.memory.beliefs.table import settle
 from memtui.memory.transfer.export_lines import read_records
-from memtui.memory.transfer.joining import COUNTED, Joined, Progress, join
+from memtui.memory.transfer.joining import Progress, join
 from memtui.store.beliefs import claims
 from memtui.store.connection import Connection
 from memtui.store.database import Store
 from memtui.store.maintenance import indexes
 from memtui.store.transfer import edits, exporting
-from memtui.store.transfer.edits import Version
 from memtui.store.transfer.records import FORMAT, TYPES, VERSION, Record
 from memtui.store.transfer.restoring import Restoration
 

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
 
+from memtui.datatypes.transfers import COUNTED, Joined
 from memtui.memory.beliefs import synonyms, writing
 from memtui.memory.purging import purging
 from memtui.memory.remembering.drafting import fingerprint_of
@@ -15,26 +15,7 @@ from memtui.store.transfer.restoring import Restoration
 
 Progress = Callable[[str], None]
 
-COUNTED = ("sessions", "messages", "memories", "claims", "turns", "runs")
 _BATCH = 100
-
-
-@dataclass(slots=True)
-class Joined:
-    added: dict[str, int] = field(default_factory=lambda: dict.fromkeys(COUNTED, 0))
-    # Of what the store had: the states that changed, the memories purged, and other texts cleared or deleted.
-    changed: int = 0
-    purged: int = 0
-    cleared: int = 0
-    # Whether the store's file may still hold purged text in its free space.
-    needs_scrub: bool = False
-
-    def include(self, other: "Joined") -> None:
-        self.added = {table: count + other.added[table] for table, count in self.added.items()}
-        self.changed += other.changed
-        self.purged += other.purged
-        self.cleared += other.cleared
-        self.needs_scrub |= other.needs_scrub
 
 
 async def join(db: Connection, restoration: Restoration, progress: Progress) -> Joined:

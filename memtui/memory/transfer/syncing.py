@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
 
+from memtui.datatypes.transfers import Joined
 from memtui.errors import MemtuiError, StoreError
 from memtui.files import replacing
 from memtui.language.lexicon import load_dictionary
 from memtui.memory.transfer import exports, sync_folder
 from memtui.memory.transfer.export_lines import LaterVersionError, read_records
-from memtui.memory.transfer.joining import Joined, Progress
+from memtui.memory.transfer.joining import Progress
 from memtui.memory.transfer.sync_folder import SyncFolder
 from memtui.settings import THROWAWAY_STORE
 from memtui.store.database import Store

@@ -1,14 +1,9 @@
 """Edits that were made in one store, unaware of what another had done to the same memory."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
+from memtui.datatypes.transfers import Version
 from memtui.store.connection import Connection
-
-
-class Version(NamedTuple):
-    id: int
-    text: str
 
 
 async def rivals(db: Connection) -> list[list[Version]]:
