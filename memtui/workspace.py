@@ -1,6 +1,6 @@
 """A store and its models, wired to the services that the front ends use."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from memtui.parses import Parser
 from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
 from memtui.sessions.suggesting import Suggesting
+from memtui.sessions.unsaved import keep_as_drafts
 from memtui.settings import NO_MODEL, Settings
 from memtui.store.database import Store, open_store
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from memtui.memory.search.searching import Search
     from memtui.memory.service import MemoryService
     from memtui.sessions.capturing import Capturing
+    from memtui.sessions.found import Found
+    from memtui.sessions.importer import ImportReport
     from memtui.sessions.model_finder import Finding
     from memtui.writer.writer import Writer
 
@@ -33,7 +36,10 @@ _FEW_TEXTS = 32
 
 
 class Workspace:
-    """The first frame needs only the queue, so the other services are imported on first use."""
+    """What a front end is given. `store`, `door` and `search` are for wiring, and no front end uses them.
+
+    The first frame needs only the queue, so the other services are imported on first use.
+    """
 
     def __init__(
         self,
@@ -64,6 +70,18 @@ class Workspace:
         models = self.chat_model, self.embedder, self.reranker
         return Workspace(store, *models, self.settings, self.reader, self._progress, self.parser)
 
+    @property
+    def store_name(self) -> str:
+        return self.store.name
+
+    async def outside_changes(self) -> int:
+        """A number that changes whenever another program writes to the store."""
+        return await self.store.outside_changes()
+
+    async def keep_as_drafts(self, texts: Sequence[str]) -> list[str]:
+        """Save typed text as drafts when the program must end. Returns what could not be saved."""
+        return await keep_as_drafts(self.store, texts)
+
     @cached_property
     def capturing(self) -> "Capturing":
         from memtui.sessions.capturing import Capturing
@@ -90,6 +108,10 @@ class Workspace:
         from memtui.memory.search.searching import Search
 
         return Search(self.store, self.embedder, Index(self.store, self.embedder))
+
+    async def index_backlog(self) -> int:
+        """How many texts wait to be embedded."""
+        return await self.search.index.backlog()
 
     async def index_in_background(self, progress: Callable[[int], None]) -> None:
         """Embed the backlog. A long one gets a process of low priority, so that no question waits for it."""
@@ -127,6 +149,14 @@ class Workspace:
         from memtui.memory.views.notes import recollected
 
         return await recollected(self.service.parts, topic)
+
+    async def import_all(
+        self, found: Iterator["Found"], progress: Callable[["ImportReport"], None]
+    ) -> "ImportReport":
+        """Queue the conversations that were found. What was stored before a cancellation stays."""
+        from memtui.sessions.importer import import_all
+
+        return await import_all(self.store, found, progress)
 
     async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
         from memtui.sessions.model_finder import ask_model

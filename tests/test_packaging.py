@@ -25,7 +25,8 @@ from memtui.workspace import open_workspace
 async def main():
     async with open_workspace(load_settings({}), print) as workspace, open_sample(workspace) as sample:
         async with MemtuiApp(sample, Activity()).run_test():
-            print(len(await sample.queue.sessions()), (await sample.service.ask("Do ferns need light?")).short)
+            answer = await sample.service.ask("Do ferns need light?")
+            print(len(await sample.queue.sessions()), answer.short)
     print(ona.is_compiled(), any(file.name == "LICENSE" for file in files("memtui")), memtui.__file__)
 
 asyncio.run(main())

@@ -12,7 +12,6 @@ from memtui.chat.conversation import Chat
 from memtui.datatypes.replies import Piece
 from memtui.dates import not_ahead
 from memtui.errors import MemtuiError
-from memtui.memory.parts import checked
 from memtui.memory.service import MemoryService
 from memtui.settings import load_settings
 from memtui.workspace import open_workspace
@@ -60,7 +59,7 @@ class AsyncMemory:
 
     async def want(self, goal: str) -> results.Operation | None:
         """Pursue a goal, in English or Narsese. Returns the operation that was chosen, if any was."""
-        acted = await self._service.agent.pursue(*await self._open()[1].goal_in(checked(goal)))
+        acted = await self._service.agent.pursue(*await self._open()[1].goal_in(goal))
         return await self._perform(results.operation(acted))
 
     async def chat(self, line: str) -> results.Reply:

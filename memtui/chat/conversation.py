@@ -185,6 +185,7 @@ class Chat:
         return Remark(reply_text.grounds(answer), ids)
 
     async def goal_in(self, sentence: str) -> tuple[Term, Truth]:
+        sentence = checked(sentence)
         if looks_like_narsese(sentence):
             return grounding.narsese_goal(sentence.strip())
         if goal := await grounding.goal_for(self._service.parts, sentence, is_order=True):

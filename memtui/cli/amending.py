@@ -7,7 +7,6 @@ import click
 from memtui.chat import reply_json, reply_text
 from memtui.cli.common import ID, json_option, show, show_progress, text_argument, warn, with_workspace
 from memtui.datatypes.replies import Amended, Kept
-from memtui.memory.purging import purging
 from memtui.text import counted
 from memtui.workspace import Workspace
 
@@ -75,16 +74,16 @@ async def purge(
 ) -> None:
     """Remove a memory from the file and its indexes, and list what still holds its text. There is no undo."""
     if memory_id is not None and text is None:
-        purged = await purging.purge(workspace.store, memory_id)
+        purged = await workspace.service.purge(memory_id)
     elif memory_id is None and text is not None:
-        purged = await purging.purge_text(workspace.store, text_argument(text))
+        purged = await workspace.service.purge_text(text_argument(text))
     else:
         raise click.UsageError("Give either MEMORY_ID or --text.")
     if not as_json:
         show(False, None, reply_json.texts(reply_text.purging(purged)))
     can_ask = purged.clearable and not as_json and sys.stdin.isatty()
     clear = bool(purged.clearable and (clear or (can_ask and click.confirm("Clear it there too?", err=True))))
-    is_scrubbed = await purging.clear_copies(workspace.store, purged) if clear else purged.is_scrubbed
+    is_scrubbed = await workspace.service.clear_copies(purged) if clear else purged.is_scrubbed
     if purged.clearable and not clear:
         warn("To clear them later: memtui purge --clear --text TEXT")
     copies = [{"kind": copy.kind, "id": copy.id, "name": copy.name} for copy in purged.copies]

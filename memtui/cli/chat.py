@@ -10,7 +10,6 @@ from memtui.cli.common import json_option, piped_text, show, warn, with_workspac
 from memtui.cli.typed_lines import typed_lines
 from memtui.datatypes.replies import Piece, Remark, Reply
 from memtui.errors import MemtuiError, StoreError
-from memtui.sessions.unsaved import keep_as_drafts
 from memtui.stopping import is_stopping
 from memtui.text import LongLine, bounded_lines
 from memtui.workspace import Workspace
@@ -39,7 +38,7 @@ async def chat(workspace: Workspace, as_json: bool) -> None:
             in_hand.clear()
     finally:
         if is_typed and (is_stopping() or not sys.stdin.isatty()):
-            for text in await keep_as_drafts(workspace.store, in_hand):
+            for text in await workspace.keep_as_drafts(in_hand):
                 warn(f"Not saved: {text}")
 
 

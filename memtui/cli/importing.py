@@ -42,7 +42,6 @@ async def import_(workspace: Workspace, paths: tuple[str, ...], clipboard: bool,
     """
     # Imported here, because the other commands need none of the readers and would start later.
     from memtui.sessions.files import in_all, pasted_file
-    from memtui.sessions.importer import import_all
 
     if not paths and not clipboard:
         raise click.UsageError("Give a PATH, - for standard input, or --clipboard.")
@@ -51,7 +50,7 @@ async def import_(workspace: Workspace, paths: tuple[str, ...], clipboard: bool,
         if clipboard:
             inputs.append(pasted_file(await read_clipboard(), "The clipboard"))
         try:
-            report = await import_all(workspace.store, in_all(inputs), _show_progress)
+            report = await workspace.import_all(in_all(inputs), _show_progress)
         except asyncio.CancelledError:
             warn("Stopped. What was stored stays, and importing again adds the rest.")
             raise click.exceptions.Exit(INTERRUPTED) from None

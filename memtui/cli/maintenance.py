@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import aclosing, nullcontext
 from dataclasses import asdict
-from pathlib import Path
 
 import click
 
+from memtui.backups import Backups
 from memtui.cli.common import (
     current_settings,
     json_option,
@@ -17,11 +17,8 @@ from memtui.cli.common import (
     with_workspace,
 )
 from memtui.errors import MemtuiError
-from memtui.settings import THROWAWAY_STORE, settings_file
+from memtui.settings import settings_file
 from memtui.stopping import stoppable
-from memtui.store import files
-from memtui.store.maintenance import daily_backups, recovery
-from memtui.store.maintenance.backups import restorable
 from memtui.text import counted
 from memtui.workspace import Workspace
 
@@ -66,9 +63,7 @@ def doctor(as_json: bool) -> None:
 @with_workspace
 async def reindex(workspace: Workspace, as_json: bool) -> None:
     """Rebuild the indexes from the memories and sessions, and mend beliefs that lack their evidence."""
-    from memtui.memory.transfer import exports
-
-    changed = await exports.reindex(workspace.store)
+    changed = await workspace.service.transfers.reindex()
     told = f"The indexes are rebuilt, and {counted(changed, 'belief')} changed. Texts will be embedded again."
     show(as_json, {"changed": changed}, [told])
 
@@ -78,7 +73,7 @@ async def reindex(workspace: Workspace, as_json: bool) -> None:
 @with_workspace
 async def index(workspace: Workspace, as_json: bool) -> None:
     """Embed every text that is not indexed yet, as the open app does. It can be stopped at any point."""
-    backlog = await workspace.search.index.backlog()
+    backlog = await workspace.index_backlog()
     await workspace.index_in_background(
         lambda done: show_progress(f"Indexing {done:,}/{backlog:,}", fleeting=True)
     )
@@ -95,32 +90,31 @@ def backups(name: str | None, as_json: bool) -> None:
     --restore checks the backup and saves the present store as another backup, so it can be undone.
     It refuses while another program has the store open.
     """
-    # The store is not opened, because it may be the damaged one that is to be replaced.
-    if (location := current_settings().db) == THROWAWAY_STORE:
-        raise MemtuiError("A throwaway store has no backups. Name a file with --db.")
+    kept = Backups(current_settings())
     if name is None:
-        _list_backups(files.path_of(location), as_json)
+        _list_backups(kept, as_json)
     else:
-        asyncio.run(_restore_backup(files.path_of(location), name, as_json))
+        asyncio.run(_restore_backup(kept, name, as_json))
 
 
-def _list_backups(store: Path, as_json: bool) -> None:
-    found = restorable(store)
+def _list_backups(kept: Backups, as_json: bool) -> None:
+    found = kept.listed()
     data = [
         {"name": one.path.name, "time": one.time.astimezone().isoformat(timespec="seconds")} for one in found
     ]
     lines = [f"{one.time:%Y-%m-%d %H:%M}  {one.path.name}" for one in found]
-    show(as_json, data, lines or [f"{store} has no backups yet. They are made daily, from its second day."])
-    if failure := daily_backups.failure(store):
+    none_yet = f"{kept.store_path} has no backups yet. They are made daily, from its second day."
+    show(as_json, data, lines or [none_yet])
+    if failure := kept.last_failure():
         warn(f"The last daily backup failed. {failure}")
 
 
-async def _restore_backup(store: Path, name: str, as_json: bool) -> None:
-    backup = recovery.find(store, name)
+async def _restore_backup(kept: Backups, name: str, as_json: bool) -> None:
     async with stoppable(nullcontext()):
-        saved = await recovery.restore(store, backup.path)
+        restored = await kept.restore(name)
+    backup, saved = restored.backup, restored.saved
     lines = [f"The store is as it was at {backup.time:%Y-%m-%d %H:%M}."]
-    if any(one.path == saved for one in restorable(store)):
+    if saved and not restored.was_damaged:
         lines.append(f"What it held before is backed up in {saved}")
     elif saved:
         lines.append(f"It was damaged. Delete the damaged file when you no longer need it: {saved}")

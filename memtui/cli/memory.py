@@ -23,7 +23,6 @@ from memtui.datatypes.memories import KINDS, Draft, Kind, Origin, Sureness
 from memtui.datatypes.replies import Kept
 from memtui.dates import end_of
 from memtui.errors import StoreError
-from memtui.memory.remembering.drafting import tags_in
 from memtui.models.chat import ModelError
 from memtui.text import LongLine, bounded_lines, counted, one_line
 from memtui.workspace import Workspace
@@ -86,7 +85,9 @@ async def remember(
         if origin == "clipboard"
         else Draft(text, origin, message_id)
     )
-    details = replace(draft.details, kind=kind or "", tags=tags_in(" ".join(tags)), sureness=sure)
+    details = replace(
+        draft.details, kind=kind or "", tags=workspace.service.tags_in(" ".join(tags)), sureness=sure
+    )
     draft = replace(draft, date=date, details=replace(details, is_private=is_private))
     kept = Kept([await workspace.service.capture(draft)])
     for problem in kept.memories[0].reading.problems if as_json else ():
@@ -126,11 +127,11 @@ async def search(workspace: Workspace, query: str, limit: int, keywords_only: bo
         try:
             if by_meaning:
                 await _embed_backlog(workspace)
-            hits = await workspace.search.find(line, limit, by_meaning=by_meaning)
+            hits = await workspace.service.search.find(line, limit, by_meaning=by_meaning)
         except ModelError as error:
             warn(f"Searching by keyword only. {error}")
             by_meaning = False
-            hits = await workspace.search.find(line, limit, by_meaning=False)
+            hits = await workspace.service.search.find(line, limit, by_meaning=False)
         data = [
             {"kind": hit.kind, "id": hit.id, "text": hit.text, "score": round(hit.score, 6)} for hit in hits
         ]
@@ -139,11 +140,11 @@ async def search(workspace: Workspace, query: str, limit: int, keywords_only: bo
 
 
 async def _embed_backlog(workspace: Workspace) -> None:
-    backlog = await workspace.search.index.backlog()
-    await workspace.search.index.catch_up(
+    backlog = await workspace.index_backlog()
+    await workspace.service.search.index.catch_up(
         lambda done: show_progress(f"Indexing {done:,}/{backlog:,}", fleeting=True), _CHARACTERS_PER_SEARCH
     )
-    if left := await workspace.search.index.backlog():
+    if left := await workspace.index_backlog():
         warn(f"{counted(left, 'text')} can be found by keyword only. `memtui index` indexes them.")
 
 

@@ -6,20 +6,17 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 import click
 
 from memtui.cli.common import PATH, json_option, piped_text, show, show_progress, warn, with_workspace
 from memtui.clipboard import write_clipboard
+from memtui.datatypes.transfers import Joined, Version
 from memtui.errors import MemtuiError, StoreError
 from memtui.files import replacing
-from memtui.store.maintenance import written_files
 from memtui.text import decoded, one_line
 from memtui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from memtui.datatypes.transfers import Joined, Version
 
 _FORMS = {".md": "markdown", ".markdown": "markdown", ".nal": "narsese"}
 _progress = partial(show_progress, fleeting=True)
@@ -41,30 +38,26 @@ async def export(
     workspace: Workspace, file: str, form: str | None, tags: tuple[str, ...], force: bool, as_json: bool
 ) -> None:
     """Write to FILE, which only you can read. A FILE of - is standard output."""
-    from memtui.memory.remembering import drafting
-    from memtui.memory.transfer import exports
-    from memtui.memory.views import notes
-
     form = form or _FORMS.get(Path(file).suffix.lower(), "store")
     if tags and form != "markdown":
         raise click.UsageError("--tag goes with --as markdown.")
-    parts = workspace.service.parts
+    transfers = workspace.service.transfers
     with _standard_output() if file == "-" else _replacing(Path(file), force, workspace) as stream:
         if form == "store":
-            counts = await exports.export(workspace.store, stream, _progress)
+            counts = await transfers.export(stream, _progress)
         else:
             is_markdown, count = form == "markdown", 0
             lines = (
-                notes.as_markdown(parts, drafting.tags_in(" ".join(tags)))
+                transfers.as_markdown(workspace.service.tags_in(" ".join(tags)))
                 if is_markdown
-                else notes.as_narsese(parts)
+                else transfers.as_narsese()
             )
             async for line in lines:
                 stream.write(line)
                 count += not is_markdown or line.startswith("-")
             counts = {"memories" if is_markdown else "beliefs": count}
     if file != "-":
-        await _note_written(workspace, file, "export" if form == "store" else "text")
+        await _note_written(workspace, file, is_export=form == "store")
         show(as_json, counts, [f"Exported {_listed(counts)}."])
 
 
@@ -74,18 +67,17 @@ async def export(
 @with_workspace
 async def restore(workspace: Workspace, file: str, as_json: bool) -> None:
     """Take in what is new in FILE: records, edits, forgetting and purges. A FILE of - is standard input."""
-    from memtui.memory.transfer import exports
-
+    transfers = workspace.service.transfers
     try:
         with piped_text() if file == "-" else decoded(Path(file).open("rb")) as stream:  # noqa: ASYNC230
-            joined = await exports.merge(workspace.store, stream, _progress)
+            joined = await transfers.merge(stream, _progress)
     except StoreError:
         raise
     except (OSError, MemtuiError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise MemtuiError(f"Nothing was restored from {file}: {cause}.") from error
     lines = _news(joined, "Restored") or ["The store has all of it."]
-    show(as_json, joined.added, lines + _rivalries(await exports.rival_edits(workspace.store)))
+    show(as_json, joined.added, lines + _rivalries(await transfers.rival_edits()))
     _warn_if_unscrubbed(joined)
 
 
@@ -98,12 +90,11 @@ async def sync(workspace: Workspace, folder: str, as_json: bool) -> None:
 
     Let Syncthing, Dropbox or git carry the folder. Its files hold the whole store, private memories too.
     """
-    from memtui.memory.transfer import exports, syncing
-
     if folder in ("", "-"):
         raise click.UsageError("FOLDER must name a folder.")
-    exchange = await syncing.sync(workspace.store, Path(folder), _progress)
-    joined, rivals = exchange.joined, await exports.rival_edits(workspace.store)
+    transfers = workspace.service.transfers
+    exchange = await transfers.sync(Path(folder), _progress)
+    joined, rivals = exchange.joined, await transfers.rival_edits()
     data = {
         "file": str(exchange.file),
         "written": exchange.is_written,
@@ -137,9 +128,7 @@ async def sync(workspace: Workspace, folder: str, as_json: bool) -> None:
 @with_workspace
 async def context(workspace: Workspace, topic: str, tokens: int, copy: bool, as_json: bool) -> None:
     """Print the memories that bear on TOPIC and still hold, best first, within a token budget."""
-    from memtui.memory.views.notes import context_block
-
-    block = await context_block(workspace.service.parts, topic, tokens)
+    block = await workspace.service.context_block(topic, tokens)
     show(as_json, {"text": block.text, "memories": block.memory_ids, "tokens": block.tokens}, [block.text])
     if copy:
         await write_clipboard(block.text)
@@ -153,12 +142,8 @@ def _standard_output() -> AbstractContextManager[TextIO]:
 
 @contextmanager
 def _replacing(path: Path, force: bool, workspace: Workspace) -> Iterator[TextIO]:
-    target, store = Path(os.path.realpath(path)), workspace.store
-    database = str(target).removesuffix("-wal").removesuffix("-shm").removesuffix("-journal")
-    if database == os.path.realpath(store.name):
-        raise MemtuiError(f"{path} is the store itself.")
-    if database in map(os.path.realpath, store.backups()):
-        raise MemtuiError(f"{path} is a backup of the store.")
+    workspace.service.transfers.check_target(path)
+    target = Path(os.path.realpath(path))
     if target.exists() and not (force and target.is_file()):
         advice = ", or give --force" if target.is_file() else ""
         raise MemtuiError(f"{path} exists. Choose another name{advice}.")
@@ -169,16 +154,15 @@ def _replacing(path: Path, force: bool, workspace: Workspace) -> Iterator[TextIO
         raise MemtuiError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-async def _note_written(workspace: Workspace, file: str, kind: written_files.Kind) -> None:
+async def _note_written(workspace: Workspace, file: str, *, is_export: bool) -> None:
     """A store that is full or read-only must still give its export."""
     try:
-        async with workspace.store.write() as db:
-            await written_files.note(db, Path(os.path.realpath(file)), kind)  # noqa: ASYNC240
+        await workspace.service.transfers.note_written(Path(file), is_export=is_export)
     except StoreError as error:
         warn(f"A later purge will not know of {file}. {error}")
 
 
-def _news(joined: "Joined", verb: str) -> list[str]:
+def _news(joined: Joined, verb: str) -> list[str]:
     others = {"changed": joined.changed, "purged": joined.purged, "cleared": joined.cleared}
     lines = [f"{verb} {_listed(joined.added)}."] if any(joined.added.values()) else []
     if any(others.values()):
@@ -186,7 +170,7 @@ def _news(joined: "Joined", verb: str) -> list[str]:
     return lines
 
 
-def _rivalries(rivals: "list[list[Version]]") -> list[str]:
+def _rivalries(rivals: list[list[Version]]) -> list[str]:
     lines = []
     for versions in rivals:
         lines.append("Edited on both sides, and both are kept. `memtui forget ID` drops one:")
@@ -194,7 +178,7 @@ def _rivalries(rivals: "list[list[Version]]") -> list[str]:
     return lines
 
 
-def _warn_if_unscrubbed(joined: "Joined") -> None:
+def _warn_if_unscrubbed(joined: Joined) -> None:
     if joined.needs_scrub:
         warn("Another program is reading the store, so purged text stays in its -wal file until that closes.")
 

@@ -122,7 +122,7 @@ async def _reopen(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> "R
 
     rows = await workspace.writer.past_runs(1, output.folder_name(out))
     if not rows:
-        raise MemtuiError(f"The store {workspace.store.name} has no run that was written to {out}.")
+        raise MemtuiError(f"The store {workspace.store_name} has no run that was written to {out}.")
     context = click.get_current_context()
     given = {name for name in wishes if context.get_parameter_source(name) is ParameterSource.COMMANDLINE}
     if given - {"token_cap"}:

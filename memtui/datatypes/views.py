@@ -43,3 +43,17 @@ class Block:
     text: str
     memory_ids: list[int]
     tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class OutgoingHit:
+    """A search result for another assistant."""
+
+    kind: Literal["memory", "message"]
+    id: int
+    text: str
+    memory: Memory | None = None
+    # True when the memory no longer holds as it was said.
+    is_outdated: bool = False
+    # What still holds of the memory, if that differs from its text.
+    holds: str | None = None

@@ -3,12 +3,15 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from memtui.claims import Reading
 from memtui.datatypes.memories import Details, Draft, Origin, Span
 from memtui.datatypes.replies import Answer, Remembered
 from memtui.datatypes.sessions import Setting
+from memtui.datatypes.views import Block
 from memtui.errors import MemtuiError
 from memtui.language.inquiry import inquiry_of
 from memtui.language.lexicon import load_dictionary
@@ -19,11 +22,14 @@ from memtui.memory.answering.pipeline import Pipeline
 from memtui.memory.answering.reasoned.reasoning import Reasoning
 from memtui.memory.beliefs import writing
 from memtui.memory.beliefs.synonyms import Merger
+from memtui.memory.outgoing.views import OutgoingViews
 from memtui.memory.parts import MemoryParts, checked
+from memtui.memory.purging import purging
 from memtui.memory.remembering import clashes, drafting, second_reading
 from memtui.memory.remembering.clashes import Clash, Resolution
 from memtui.memory.remembering.editing import Amendments
 from memtui.memory.remembering.reading import Thread, by_rule, understand
+from memtui.memory.views import notes
 from memtui.memory.views.listing import Listing
 from memtui.store.beliefs import events
 from memtui.store.connection import Connection
@@ -32,6 +38,12 @@ from memtui.store.memories.memories import NewMemory
 from memtui.store.search import documents
 from memtui.store.sessions import sessions, suggestions
 from ona.narsese import NarseseError
+
+if TYPE_CHECKING:
+    from memtui.memory.transfer.transfers import Transfers
+
+# What front ends may import: the service, and the types in its signatures that are not in `datatypes`.
+__all__ = ["Clash", "Listing", "MemoryService", "Preview", "Resolution"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +56,25 @@ class Preview:
     # The memory that holds the same capture already, or 0.
     kept_as: int
 
+    @property
+    def claim_lines(self) -> list[str]:
+        """The claims as the user edits them."""
+        return [drafting.claim_line(claim) for claim in self.reading.claims]
+
 
 class MemoryService:
+    """All that a front end can do with memory. `parts` is for the layers below the front ends."""
+
+    tags_in = staticmethod(drafting.tags_in)
+    draft_of = staticmethod(drafting.draft_of)
+
     def __init__(self, parts: MemoryParts) -> None:
         self.parts = parts
         self.amend = Amendments(parts)
         self.agent = Agent(parts)
         self.merger = Merger(parts)
         self.listing = Listing(parts, self.merger)
+        self.search = parts.search
         self._store = parts.store
         self._thread = Thread(parts)
 
@@ -153,6 +176,37 @@ class MemoryService:
     async def turn_to(self, subject: Noun) -> None:
         """Make the subject what the next "she" or "it" means."""
         self._thread.go_on((await self._thread.discourse()).after(Mention((subject,))))
+
+    async def context_block(self, topic: str, tokens: int) -> Block:
+        """The memories that bear on the topic, as text to paste into a chat."""
+        return await notes.context_block(self.parts, topic, tokens)
+
+    async def purge(self, memory_id: int) -> purging.Purged:
+        """Remove a memory's text for good, and list the places that still hold it."""
+        return await purging.purge(self._store, memory_id)
+
+    async def purge_text(self, text: str) -> purging.Purged:
+        """Purge every memory that holds the text."""
+        return await purging.purge_text(self._store, text)
+
+    async def clear_copies(self, purged: purging.Purged) -> bool:
+        """Clear the copies that a purge found. Returns whether the store's files are free of the text."""
+        return await purging.clear_copies(self._store, purged)
+
+    def behind_door(self) -> "MemoryService":
+        """Another service, which sees only what may leave the machine."""
+        return MemoryService(self.parts.outward)
+
+    @cached_property
+    def outgoing(self) -> OutgoingViews:
+        return OutgoingViews(self.parts)
+
+    @cached_property
+    def transfers(self) -> "Transfers":
+        # The export's schema takes a while to build, and few commands need it.
+        from memtui.memory.transfer.transfers import Transfers
+
+        return Transfers(self.parts)
 
     async def _may_name(self, name: str) -> bool:
         """Whether some text that may leave the machine has the name."""

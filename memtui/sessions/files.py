@@ -20,6 +20,7 @@ from memtui.sessions.formats import codex
 from memtui.sessions.found import ForeignFile, Found, Note, Progress, Skipped
 from memtui.sessions.records import Router
 from memtui.sessions.unpacking import MAX_ZIP_DEPTH, UNREADABLE, Allowance, reason_for
+from memtui.store.sessions.importing import Conversation
 
 _COPY_CHUNK = 2**20
 
@@ -32,6 +33,12 @@ def in_path(path: Path) -> Iterator[Found]:
 
 def in_pasted(text: str) -> Iterator[Found]:
     return in_all([pasted_file(text)])
+
+
+def has_speakers(pasted: str) -> bool:
+    """Whether the text reads as a conversation in which some message has a known speaker."""
+    found = (one for one in in_pasted(pasted) if isinstance(one, Conversation))
+    return any(message.role != "unknown" for one in found for message in one.messages)
 
 
 def in_all(inputs: Sequence[Path | File]) -> Iterator[Found]:

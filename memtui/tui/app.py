@@ -20,7 +20,6 @@ from textual.theme import BUILTIN_THEMES
 from textual.worker import WorkerFailed
 
 from memtui.errors import MemtuiError
-from memtui.sessions.unsaved import keep_as_drafts
 from memtui.settings import Settings
 from memtui.stopping import deferring_signals, is_stopping
 from memtui.text import clean
@@ -174,7 +173,7 @@ async def _run(settings: Settings) -> int:
                 if unfinished := asyncio.all_tasks() - {asyncio.current_task()}:
                     await asyncio.wait(unfinished, timeout=0.2)
                 if is_stopping() or not sys.stdin.isatty():
-                    for text in await keep_as_drafts(workspace.store, app.left_unsaved):
+                    for text in await workspace.keep_as_drafts(app.left_unsaved):
                         print(clean(f"Not saved:\n{text}"), file=sys.stderr)
     return app.return_code or 0
 

@@ -57,11 +57,11 @@ class BackgroundJobs(Widget):
 
     @work(group="outside")
     async def _look_for_outside_changes(self) -> None:
-        seen = await self._workspace.store.outside_changes()
+        seen = await self._workspace.outside_changes()
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
             with suppress(StoreError):
-                earlier, seen = seen, await self._workspace.store.outside_changes()
+                earlier, seen = seen, await self._workspace.outside_changes()
                 if seen != earlier:
                     self.post_message(StoreChanged())
 
@@ -86,7 +86,7 @@ class BackgroundJobs(Widget):
             return
         self._is_indexing, workspace = True, self._workspace
         try:
-            while backlog := await workspace.search.index.backlog():
+            while backlog := await workspace.index_backlog():
                 with self._activity.job("Indexing") as relabel:
                     await workspace.index_in_background(
                         lambda done: relabel(f"Indexing {done:,}/{max(done, backlog):,}")

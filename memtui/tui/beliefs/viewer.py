@@ -15,7 +15,7 @@ from memtui.datatypes.beliefs import BeliefRow, Order, Selection
 from memtui.datatypes.replies import Answer
 from memtui.datatypes.views import Explanation, Row, View
 from memtui.errors import MemtuiError
-from memtui.memory.views.listing import Listing
+from memtui.memory.service import Listing
 from memtui.text import clean, one_line
 from memtui.tui.beliefs.grounds import Grounds
 from memtui.tui.beliefs.plot import bar, truth_colour

@@ -15,7 +15,6 @@ from memtui.datatypes.memories import KINDS, Draft, Kind, Sureness
 from memtui.datatypes.turns import Line as Told
 from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
-from memtui.memory.remembering import drafting
 from memtui.memory.service import Preview
 from memtui.sessions.queue import SPEAKERS
 from memtui.sessions.suggestion_cues import kind_of
@@ -71,7 +70,7 @@ class DraftForm(Vertical):
         details = replace(
             loaded.details,
             kind=self._kind.value if self._kind.was_chosen else loaded.details.kind,
-            tags=drafting.tags_in(self._tags.value),
+            tags=self._workspace.service.tags_in(self._tags.value),
             sureness=self._sureness.value,
             is_private=self._audience.value == _PRIVATE,
             source_note=self._source.value.strip(),
@@ -138,7 +137,7 @@ class DraftForm(Vertical):
     async def toggle_own_claims(self) -> None:
         if not self._claims.display:
             preview = await self._workspace.service.preview(self.draft)
-            self._claims.load_text("".join(f"{drafting.claim_line(one)}\n" for one in preview.reading.claims))
+            self._claims.load_text("".join(f"{line}\n" for line in preview.claim_lines))
         self._claims.display = not self._claims.display
         self.screen.set_focus(self._claims if self._claims.display else self.page)
         self._changed()

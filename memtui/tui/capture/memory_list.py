@@ -71,7 +71,9 @@ class MemoryList(Vertical):
     async def _find(self, *, by_meaning: bool) -> None:
         query, tags, kind = _parted(self.query_line.value)
         limit = _SEARCHED_FOR_LABELS if tags or kind else self.rows.limit
-        hits = await self._workspace.search.find(query, limit, by_meaning=by_meaning, memories_only=True)
+        hits = await self._workspace.service.search.find(
+            query, limit, by_meaning=by_meaning, memories_only=True
+        )
         found = await self._workspace.service.listing.memories([hit.id for hit in hits])
         found = [
             one for one in found if set(tags) <= set(one.details.tags) and kind in ("", one.details.kind)

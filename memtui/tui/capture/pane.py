@@ -14,7 +14,6 @@ from textual.worker import Worker, WorkerError
 from memtui.chat import reply_text
 from memtui.clipboard import read_clipboard
 from memtui.datatypes.memories import Draft
-from memtui.memory.remembering.drafting import draft_of
 from memtui.text import clean, counted, one_line
 from memtui.tui.capture.memory_list import MemoryList
 from memtui.tui.capture.workbench import Workbench
@@ -154,7 +153,8 @@ class CapturePane(Pane):
 
     def action_edit(self) -> None:
         memory = self._memories.rows.current
-        if draft := self._drafts.current if self._drafts.has_focus else memory and draft_of(memory):
+        edited = memory and self.workspace.service.draft_of(memory)
+        if draft := self._drafts.current if self._drafts.has_focus else edited:
             self.fill(draft)
             self._came_from = self.screen.focused
             self.screen.set_focus(self._form.page)

@@ -11,7 +11,7 @@ from textual.containers import Vertical
 from memtui.chat import reply_text
 from memtui.datatypes.memories import Draft
 from memtui.errors import MemtuiError
-from memtui.memory.remembering.clashes import Resolution
+from memtui.memory.service import Resolution
 from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.capture.autosave import Autosave

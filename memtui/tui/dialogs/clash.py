@@ -9,7 +9,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from memtui.chat import reply_text
-from memtui.memory.remembering.clashes import Clash, Resolution
+from memtui.memory.service import Clash, Resolution
 from memtui.text import date, one_line
 from memtui.tui.display import MUTED, lines, plain, styled
 

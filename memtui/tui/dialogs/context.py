@@ -11,7 +11,6 @@ from textual.widgets import Static
 
 from memtui.datatypes.views import DEFAULT_TOKENS, Block
 from memtui.errors import MemtuiError
-from memtui.memory.views.notes import context_block
 from memtui.tui.display import MUTED, copy_out, plain
 from memtui.tui.widgets.fields import Line
 from memtui.workspace import Workspace
@@ -59,7 +58,7 @@ class ContextDialog(ModalScreen[None]):
         try:
             if not (typed := self._tokens.value.strip().replace(",", "")).isdecimal() or len(typed) > 6:
                 raise MemtuiError(f"Tokens must be a whole number, such as {DEFAULT_TOKENS}.")
-            block = await context_block(self._workspace.service.parts, self._topic.text, int(typed))
+            block = await self._workspace.service.context_block(self._topic.text, int(typed))
         except MemtuiError as error:
             self._block.update(plain((str(error), "$text-warning")))
             return None

@@ -65,7 +65,7 @@ class Help(ModalScreen[None]):
         in_use = {
             "Model": workspace.chat_model.label,
             "Embedder": workspace.embedder.name,
-            "Store": workspace.store.name,
+            "Store": workspace.store_name,
             "Settings": str(settings_file()),
         }
         return [(name, Text(clean(value))) for name, value in in_use.items()]

@@ -15,7 +15,7 @@ from memtui.chat import reply_text
 from memtui.datatypes.memories import Memory
 from memtui.datatypes.replies import Quote
 from memtui.datatypes.turns import Line
-from memtui.memory.views.listing import Listing
+from memtui.memory.service import Listing
 from memtui.text import one_line
 from memtui.tui.display import MUTED, lines, plain, styled, toast
 from memtui.tui.messages import SourceWanted

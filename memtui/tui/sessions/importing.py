@@ -19,14 +19,12 @@ _PATH = re.compile(r"""['"]?(?:[~.]*/|[A-Z]:\\)|\S+\.(?:zip|jsonl?|txt|md|html)$
 
 def is_for_import(pasted: str) -> bool:
     """A dropped file, an export or a transcript. Other text is for the capture form."""
-    from memtui.sessions.files import in_pasted
-    from memtui.store.sessions.importing import Conversation
+    from memtui.sessions.files import has_speakers
 
     text = pasted.strip()
     if len(text) > MAX_CHARACTERS or (_PATH.match(text) and "\n" not in text):
         return True
-    found = (one for one in in_pasted(text) if isinstance(one, Conversation))
-    return any(message.role != "unknown" for one in found for message in one.messages)
+    return has_speakers(text)
 
 
 class Importing:
@@ -47,7 +45,7 @@ class Importing:
 
     async def _import(self, source: Path | str) -> None:
         from memtui.sessions.files import in_pasted, in_path
-        from memtui.sessions.importer import ImportReport, import_all
+        from memtui.sessions.importer import ImportReport
 
         pane, reloaded = self._pane, time.monotonic() - _RELOAD_SECONDS
 
@@ -61,7 +59,7 @@ class Importing:
         found = in_path(source) if isinstance(source, Path) else in_pasted(source)
         try:
             with pane.activity.job("Importing") as relabel:
-                report = await import_all(pane.workspace.store, found, show_progress)
+                report = await pane.workspace.import_all(found, show_progress)
         except asyncio.CancelledError:
             toast(pane, "Stopped. What was stored stays, and importing again adds the rest.")
             raise

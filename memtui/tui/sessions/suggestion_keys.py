@@ -46,11 +46,10 @@ class SuggestionKeys(Pane):
 
     @work(group="prompt", exclusive=True)
     async def action_copy_prompt(self) -> None:
-        from memtui.memory.outgoing import transcripts
         from memtui.sessions import extracting
 
         session, _ = await self.workspace.queue.outline(self._list.current_id or 0)
-        messages = await transcripts.session(self.workspace.door, session.id)
+        messages = await self.workspace.service.outgoing.transcript(session.id)
         if not (prompts := extracting.prompts(messages, extracting.WEB_CHAT_PART)):
             toast(self, "You say nothing in this session.")
             return

@@ -1,0 +1,85 @@
+"""Memory as other assistants and web chats may see it. Everything here is read behind the door."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from memtui.datatypes.memories import Memory
+from memtui.datatypes.replies import Answer, Remembered
+from memtui.datatypes.sessions import Message
+from memtui.datatypes.views import OutgoingHit
+from memtui.language.lexicon import content_lemmas, load_dictionary
+from memtui.memory.outgoing import transcripts
+from memtui.memory.outgoing.door import Data
+from memtui.memory.parts import MemoryParts
+from memtui.memory.search.searching import Hit
+from memtui.memory.views.notes import Note, notes_of, reworded_notes_on
+from memtui.store.beliefs import beliefs
+from memtui.store.beliefs.claims import parsed
+from memtui.store.connection import Connection
+from memtui.store.memories import memories
+
+
+class OutgoingViews:
+    """What these return must still pass `masked`, once it has its final form. A transcript already has."""
+
+    def __init__(self, parts: MemoryParts) -> None:
+        self._door = parts.door
+        self._search = parts.outward.search
+
+    async def masked(self, data: Data, *, beside: Iterable[str] = ()) -> Data:
+        """The text or JSON data with its secrets masked, and those of the texts that it was made from."""
+        return await self._door.masked(data, beside=beside)
+
+    async def transcript(self, session_id: int) -> list[Message]:
+        """A session's messages, with their secrets masked. A private or skipped one is refused."""
+        return await transcripts.session(self._door, session_id)
+
+    async def search(self, query: str, limit: int) -> list[OutgoingHit]:
+        """Find memories and messages, best first, and say what still holds of each memory."""
+        hits = await self._search.find_as_able(query, limit)
+        await load_dictionary()
+        ids = [hit.id for hit in hits if hit.kind == "memory"]
+        async with self._door.store.read() as db:
+            sources = {memory.id: memory for memory in await memories.with_ids(db, ids)}
+            hits = await _without_withheld(db, hits, query)
+            notes = {note.memory.id: note for note in await notes_of(db, ids)}
+            reworded = [note for note in await reworded_notes_on(db, query) if note.memory.id not in notes]
+        found = [
+            _of_memory(sources[hit.id], notes.get(hit.id))
+            if hit.kind == "memory" and hit.id in sources
+            else OutgoingHit(hit.kind, hit.id, hit.text)
+            for hit in hits
+        ]
+        found[1:1] = [_of_memory(note.memory, note) for note in reworded[: limit // 2]]
+        return found[:limit]
+
+    async def belief_ids(self, answer: Answer) -> list[int]:
+        """The ids of the answer's beliefs that are in the table and may be shown."""
+        async with self._door.store.read() as db:
+            rows = [await beliefs.find(db, belief.statement) for belief in answer.beliefs]
+        return [row.id for row in rows if row]
+
+    async def visible_part(self, kept: Remembered) -> Remembered:
+        """The outcome of keeping a memory, without what it tells of withheld memories and beliefs."""
+        async with self._door.store.read() as db:
+            seen = {one.id for one in await memories.with_ids(db, [old.memory_id for old in kept.replaced])}
+            changes = [one for one in kept.changes if await beliefs.find(db, parsed(one.narsese))]
+        replaced = [old for old in kept.replaced if old.memory_id in seen]
+        return replace(kept, replaced=replaced, changes=changes)
+
+
+def _of_memory(memory: Memory, note: Note | None) -> OutgoingHit:
+    is_outdated = not memory.is_archived and not (note and note.is_whole)
+    holds = note.text if note and note.text != " ".join(memory.text.split()) else None
+    return OutgoingHit("memory", memory.id, memory.text, memory, is_outdated, holds)
+
+
+async def _without_withheld(db: Connection, hits: Sequence[Hit], query: str) -> list[Hit]:
+    """Messages lose their withheld passages, and are dropped if only those matched."""
+    texts = await transcripts.texts_of(db, [hit.id for hit in hits if hit.kind == "message"])
+    words, kept = set(content_lemmas(query)), []
+    for hit in hits:
+        text = texts.get(hit.id, "") if hit.kind == "message" else hit.text
+        if text == hit.text or words.intersection(content_lemmas(text.replace(transcripts.GAP, ""))):
+            kept.append(replace(hit, text=text))
+    return kept
