@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from memtui.memory.search.searching import Search
     from memtui.memory.service import MemoryService
     from memtui.sessions.capturing import Capturing
-    from memtui.sessions.found import Found
+    from memtui.sessions.found import ImportItem
     from memtui.sessions.importer import ImportReport
-    from memtui.sessions.model_finder import Finding
+    from memtui.sessions.model_finder import ModelSuggestions
     from memtui.writer.writer import Writer
 
 # So few are embedded sooner than another process would start.
@@ -151,14 +151,14 @@ class Workspace:
         return await recollected(self.service.parts, topic)
 
     async def import_all(
-        self, found: Iterator["Found"], progress: Callable[["ImportReport"], None]
+        self, found: Iterator["ImportItem"], progress: Callable[["ImportReport"], None]
     ) -> "ImportReport":
         """Queue the conversations that were found. What was stored before a cancellation stays."""
         from memtui.sessions.importer import import_all
 
         return await import_all(self.store, found, progress)
 
-    async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
+    async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "ModelSuggestions":
         from memtui.sessions.model_finder import ask_model
 
         return await ask_model(self.service.parts, session_id, progress)

@@ -12,7 +12,7 @@ import pytest
 
 from memtui.chat import reply_text
 from memtui.chat.conversation import Chat
-from memtui.datatypes.replies import Piece
+from memtui.datatypes.replies import ReplyPiece
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.settings import Settings
@@ -51,7 +51,7 @@ class Talk:
         return replies[-1]
 
     async def replies(self, line):
-        return [reply async for reply in self.chat.respond(line) if not isinstance(reply, Piece)]
+        return [reply async for reply in self.chat.respond(line) if not isinstance(reply, ReplyPiece)]
 
     async def short(self, *lines):
         return (await self(*lines)).short

@@ -9,7 +9,7 @@ from typing import Self
 
 from memtui.api import results
 from memtui.chat.conversation import Chat
-from memtui.datatypes.replies import Piece
+from memtui.datatypes.replies import ReplyPiece
 from memtui.dates import not_ahead
 from memtui.errors import MemtuiError
 from memtui.memory.service import MemoryService
@@ -66,7 +66,7 @@ class AsyncMemory:
         """A line as in `memtui chat`: statements, questions, goals, Narsese or a command."""
         parts = []
         async for part in self._open()[1].respond(line):
-            if not isinstance(part, Piece):
+            if not isinstance(part, ReplyPiece):
                 parts.append(part)
                 await self._perform(results.operation(part))
         return results.reply(parts)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from memtui.chat import reply_text
 from memtui.datatypes import replies
 from memtui.datatypes.beliefs import BeliefRow
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.language.to_claims import claim_text
 
 
@@ -127,7 +127,7 @@ def answer(found: replies.Answer) -> Answer:
 def _passage(quote: replies.Quote) -> Passage:
     source = quote.source
     said = Passage(speaker=quote.speaker, time=datetime.fromtimestamp(quote.time, UTC), text=quote.text)
-    if isinstance(source, Memory):
+    if isinstance(source, StoredMemory):
         return replace(said, memory=source.id)
     return replace(said, message=source.id, session=source.session_id)
 
@@ -143,7 +143,7 @@ def belief(row: BeliefRow) -> Belief:
     )
 
 
-def operation(part: replies.Reply | replies.Piece) -> Operation | None:
+def operation(part: replies.Reply | replies.ReplyPiece) -> Operation | None:
     if isinstance(part, replies.Acted) and part.operation:
         return Operation(name=part.operation.name, arguments=part.operation.arguments)
     return None

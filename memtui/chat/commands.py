@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memtui.chat import reply_text
 from memtui.chat.interview import Interview
-from memtui.datatypes.memories import Details, Draft, Span
+from memtui.datatypes.memories import Details, Draft, MessageSpan
 from memtui.datatypes.replies import Kept, Remark, Reply, remark
 from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError
@@ -62,7 +62,7 @@ class Commands:
         self.purged: Purged | None = None
         self.shows_narsese = False
         # The passages of transcripts that the last answer shows.
-        self.passages: list[Span] = []
+        self.passages: list[MessageSpan] = []
 
     def is_recorded(self, name: str) -> bool:
         return _COMMANDS[name].is_recorded

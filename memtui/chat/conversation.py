@@ -11,8 +11,8 @@ from memtui.chat.commands import Commands
 from memtui.chat.forget_matches import matches_for
 from memtui.chat.forget_offer import ForgetOffer, bring_back, forget_each
 from memtui.chat.hints import hint_for
-from memtui.datatypes.memories import Span
-from memtui.datatypes.replies import Amended, Answer, Kept, Piece, Remark, Reply, remark
+from memtui.datatypes.memories import MessageSpan
+from memtui.datatypes.replies import Amended, Answer, Kept, Remark, Reply, ReplyPiece, remark
 from memtui.datatypes.turns import Line, Turn
 from memtui.errors import MemtuiError
 from memtui.language import intents
@@ -68,7 +68,7 @@ class Chat:
         self._commands.shows_narsese = is_shown
 
     @property
-    def passages(self) -> list[Span]:
+    def passages(self) -> list[MessageSpan]:
         """What the last answer shows of transcripts."""
         return self._commands.passages
 
@@ -79,13 +79,13 @@ class Chat:
         self._commands.passages = [line.passage for turn in found[-1:] for line in turn.reply if line.passage]
         return found
 
-    async def respond(self, line: str) -> AsyncIterator[Reply | Piece]:
+    async def respond(self, line: str) -> AsyncIterator[Reply | ReplyPiece]:
         line = checked(line)
         await load_dictionary()
         recorded_as, stream = await self._route(line)
         replies: list[Reply] = []
         async for reply in stream:
-            if not isinstance(reply, Piece):
+            if not isinstance(reply, ReplyPiece):
                 replies.append(reply)
                 self._note(reply)
             yield reply
@@ -101,7 +101,7 @@ class Chat:
             self._last_answer, self._forgotten_together = None, []
             self._last_shown = [memory.id for memory in reply.memories] if isinstance(reply, Kept) else []
 
-    async def _route(self, line: str) -> tuple[str, AsyncIterator[Reply | Piece]]:
+    async def _route(self, line: str) -> tuple[str, AsyncIterator[Reply | ReplyPiece]]:
         """The words under which the history records the turn, if it does, and the replies."""
         offer, self._offer = self._offer, None
         if line.startswith("//"):
@@ -141,7 +141,7 @@ class Chat:
 
         return " ".join(f"*forget={memory_id}" for memory_id in ids), replies()
 
-    async def _replies(self, line: str) -> AsyncIterator[Reply | Piece]:
+    async def _replies(self, line: str) -> AsyncIterator[Reply | ReplyPiece]:
         interview = self._commands.interview
         if interview.is_running and not intents.is_question(line) and not looks_like_narsese(line):
             async for answered in interview.take(line):
@@ -155,7 +155,7 @@ class Chat:
             async for reply in self._converse(line):
                 yield reply
 
-    async def _converse(self, line: str) -> AsyncIterator[Reply | Piece]:
+    async def _converse(self, line: str) -> AsyncIterator[Reply | ReplyPiece]:
         sentences = _sentences(line)
         # "Thanks!" before a fact needs no reply of its own.
         sentences = [one for one in sentences if intents.pleasantry_in(one) in ("", "retraction")] or [line]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memtui.datatypes.memories import Draft, Memory
+from memtui.datatypes.memories import Draft, StoredMemory
 from memtui.language import intents, lexicon
 from memtui.language.forget_requests import ForgetRequest, requests_in
 from memtui.language.verb_senses import EXAMPLES, Sense, known_sense
@@ -19,9 +19,9 @@ _NEAREST_EXAMPLES = 3
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    best: list[Memory] = field(default_factory=list)
+    best: list[StoredMemory] = field(default_factory=list)
     # Those that are only near in meaning, or share some of the words.
-    close: list[Memory] = field(default_factory=list)
+    close: list[StoredMemory] = field(default_factory=list)
     # False for "forget everything".
     names_something: bool = True
 
@@ -66,7 +66,7 @@ async def _sense_of(embedder: Embedder, verb: str) -> Sense:
     return max(nearness, key=lambda sense: (nearness[sense], sense == "other"))
 
 
-async def _with_all_words(service: MemoryService, topic: str) -> list[Memory]:
+async def _with_all_words(service: MemoryService, topic: str) -> list[StoredMemory]:
     if not (words := set(lexicon.content_lemmas(topic))):
         return []
     hits = await service.parts.search.find(topic, _CANDIDATES, by_meaning=False, memories_only=True)
@@ -75,7 +75,7 @@ async def _with_all_words(service: MemoryService, topic: str) -> list[Memory]:
 
 
 async def _matches(
-    service: MemoryService, request: ForgetRequest, exact: list[Memory], last_shown: Sequence[int]
+    service: MemoryService, request: ForgetRequest, exact: list[StoredMemory], last_shown: Sequence[int]
 ) -> Matches:
     listing = service.listing
     if request.number is not None:

@@ -1,7 +1,7 @@
 """The offer that answers a request to forget. The request itself is held only until the next line."""
 
 from memtui.chat.forget_matches import Matches
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Amended, Remark
 from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError, StoreError
@@ -43,7 +43,7 @@ class ForgetOffer:
     def question_again(self) -> Remark:
         return Remark([Line("warning", f"Nothing is forgotten yet. {self._how_to_answer()}")])
 
-    def chosen_by(self, choice: Choice) -> list[Memory]:
+    def chosen_by(self, choice: Choice) -> list[StoredMemory]:
         """Empty if the choice does not tell which are meant, or names one that is not offered."""
         if choice.kind == "all":
             return self._shown
@@ -63,7 +63,7 @@ class ForgetOffer:
         return f"Answer with numbers, such as {self._best[0].id}, or all, or no."
 
 
-async def forget_each(service: MemoryService, offered: list[Memory]) -> list[Amended]:
+async def forget_each(service: MemoryService, offered: list[StoredMemory]) -> list[Amended]:
     """Forget those that are still as they were shown. Another program may have changed them since."""
     texts = {memory.id: memory.text for memory in await service.listing.memories([one.id for one in offered])}
     return [await service.amend.forget(one.id) for one in offered if texts.get(one.id) == one.text]
@@ -82,5 +82,5 @@ async def bring_back(service: MemoryService, memory_ids: list[int]) -> list[Amen
     return undone
 
 
-def _listed(memory: Memory) -> Line:
+def _listed(memory: StoredMemory) -> Line:
     return Line("plain", one_line(memory.text, _MAX_CHARACTERS_SHOWN), memory.id)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from memtui.chat import reply_text
 from memtui.claims import Claim
 from memtui.datatypes.beliefs import Change, Derivation
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Acted, Amended, Answer, Kept, Quote, Reply
 from memtui.datatypes.turns import Line
 from memtui.dates import in_iso
@@ -58,7 +58,7 @@ def _answer_json(answer: Answer) -> Json:
             *answer.problems,
             *([reply_text.still_indexing(answer.unindexed)] if answer.unindexed else []),
         ],
-        later=[_support_json(one.source) for one in answer.later if isinstance(one.source, Memory)],
+        later=[_support_json(one.source) for one in answer.later if isinstance(one.source, StoredMemory)],
         later_sources=[_quote_json(one) for one in answer.later if one.span],
         unindexed=answer.unindexed,
     )
@@ -68,7 +68,7 @@ def _quote_json(quote: Quote) -> Json:
     source = quote.source
     place = (
         {"memory": source.id}
-        if isinstance(source, Memory)
+        if isinstance(source, StoredMemory)
         else {"message": source.id, "session": source.session_id}
     )
     return {**place, "speaker": quote.speaker, "time": in_iso(quote.time), "text": quote.text}
@@ -114,7 +114,7 @@ def truth_json(frequency: float | None, confidence: float | None) -> Json:
     return {name: None if value is None else round(value, 6) for name, value in values.items()}
 
 
-def tree_json(step: Derivation, memories: Mapping[int, Memory]) -> Json:
+def tree_json(step: Derivation, memories: Mapping[int, StoredMemory]) -> Json:
     return {
         "narsese": step.narsese,
         "text": step.text,
@@ -132,7 +132,7 @@ def _claim_json(claim: Claim) -> Json:
     )
 
 
-def _support_json(memory: Memory) -> Json:
+def _support_json(memory: StoredMemory) -> Json:
     return {"memory": memory.id, "text": memory.text}
 
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memtui.claims import Claim, Reading
 from memtui.datatypes.beliefs import BeliefRow, Change, Derivation, Merge
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Acted, Amended, Answer, Kept, Quote, Remembered, Reply
-from memtui.datatypes.sessions import Post
+from memtui.datatypes.sessions import PlacedMessage
 from memtui.datatypes.turns import Line
 from memtui.language.readers.text import READER
 from memtui.language.to_claims import claim_text
 from memtui.memory.purging.copies import Copy
 from memtui.memory.purging.purging import Purged
 from memtui.memory.remembering.clashes import Clash
-from memtui.memory.search.attention import Item
+from memtui.memory.search.attention import AttentionItem
 from memtui.store.memories.memories import BY_HAND
 from memtui.text import counted, date, one_line
 from ona.truth import Truth
@@ -59,12 +59,12 @@ def memory_ids(reply: Reply) -> list[int]:
             one for kept in reply.memories for one in (kept.id, *(old.memory_id for old in kept.replaced))
         ]
     if isinstance(reply, Answer):
-        quoted = (quote.source for quote in reply.quotes if isinstance(quote.source, Memory))
+        quoted = (quote.source for quote in reply.quotes if isinstance(quote.source, StoredMemory))
         return [memory.id for memory in (*reply.support, *quoted)]
     return list(filter(None, [reply.memory_id])) if isinstance(reply, Amended) else reply.memory_ids
 
 
-def source(memory: Memory) -> str:
+def source(memory: StoredMemory) -> str:
     place = (
         f"“{one_line(memory.session_title, 40)}”, {memory.session_source}"
         if memory.session_title
@@ -112,7 +112,7 @@ def gist(reading: Reading) -> str:
     return "; ".join(claim_text(claim) for claim in reading.claims[:_MAX_CITED])
 
 
-def labelling(memory: Memory) -> str:
+def labelling(memory: StoredMemory) -> str:
     details = memory.details
     words = [details.kind, *(f"#{tag}" for tag in details.tags), details.sureness.removeprefix("sure")]
     return " ".join(filter(None, words))
@@ -186,7 +186,7 @@ def belief(row: BeliefRow) -> Line:
     )
 
 
-def buffer(items: Sequence[Item]) -> list[Line]:
+def buffer(items: Sequence[AttentionItem]) -> list[Line]:
     told = []
     for is_recent, heading in ((False, "Relevant:"), (True, "Recent:")):
         part = [item for item in items if item.is_recent == is_recent]
@@ -237,20 +237,20 @@ def _headline(answer: Answer) -> str:
     return f"The assistant said:\n{short}" if "\n" in short else f"The assistant said: {short}"
 
 
-def _cited(memory: Memory) -> Line:
+def _cited(memory: StoredMemory) -> Line:
     return Line("plain", one_line(memory.text, 160), memory.id, f"({source(memory)})")
 
 
 def quoted(quote: Quote, length: int = 160) -> Line:
     text, aside = one_line(quote.text, length), f"({setting(quote.source)})"
-    if isinstance(quote.source, Memory):
+    if isinstance(quote.source, StoredMemory):
         return Line("plain", text, quote.source.id, aside)
     return Line("plain", f"“{text}”", aside=aside, passage=quote.span)
 
 
-def setting(post: Memory | Post) -> str:
+def setting(post: StoredMemory | PlacedMessage) -> str:
     """Who said it, where and when."""
-    if isinstance(post, Memory):
+    if isinstance(post, StoredMemory):
         return source(post)
     speaker = {"user": "you", "assistant": "the assistant"}.get(post.role, "somebody")
     return f"{speaker}, in “{one_line(post.title, 40)}”, {date(post.time)}, message {post.id}"
@@ -330,7 +330,7 @@ def _copy(copy: Copy) -> str:
     }[copy.kind]
 
 
-def why_tree(derivation: Derivation, memories: Mapping[int, Memory]) -> Iterator[tuple[str, Line]]:
+def why_tree(derivation: Derivation, memories: Mapping[int, StoredMemory]) -> Iterator[tuple[str, Line]]:
     """Each line with the part of the tree before it: a belief, its rule or its source, and what was said."""
 
     def walk(step: Derivation, branch: str, trunk: str) -> Iterator[tuple[str, Line]]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 
-from memtui.datatypes.beliefs import BeliefRow, Selection
-from memtui.datatypes.replies import Piece, Remark
+from memtui.datatypes.beliefs import BeliefRow, BeliefSelection
+from memtui.datatypes.replies import Remark, ReplyPiece
 from memtui.datatypes.turns import Line
 from memtui.language import intents, lexicon
 from memtui.memory.parts import MemoryParts
 from memtui.memory.search import attention
-from memtui.memory.search.attention import Item
+from memtui.memory.search.attention import AttentionItem
 from memtui.memory.service import MemoryService
 from memtui.models.chat import ChatModel, ModelError, Request, quoted, without_reasoning
 from memtui.store.beliefs import belief_pages, beliefs
@@ -40,7 +40,7 @@ _OWN_KNOWLEDGE = {
 }
 
 
-async def reply_to(service: MemoryService, text: str) -> AsyncIterator[Piece | Remark]:
+async def reply_to(service: MemoryService, text: str) -> AsyncIterator[ReplyPiece | Remark]:
     """With no server, a courtesy or a summary is composed here: the embedded model would invent things."""
     topic, is_courtesy = intents.summary_topic(text), intents.is_pleasantry(text)
     parts = service.parts.for_model
@@ -61,19 +61,21 @@ async def reply_to(service: MemoryService, text: str) -> AsyncIterator[Piece | R
             ids += earlier
             async for piece in _streamed(parts.model, prompt):
                 said += piece
-                yield Piece(piece)
+                yield ReplyPiece(piece)
         except ModelError as error:
             problems.append(Line("warning", str(error)))
         if said and not is_courtesy:
             notes.append(Line("muted", f"Written by {parts.model.label}, and not kept."))
     said = without_reasoning(said)
     for sentence in own if not said else ():
-        yield Piece(piece := f" {sentence}" if said else sentence)
+        yield ReplyPiece(piece := f" {sentence}" if said else sentence)
         said += piece
     yield Remark([Line("plain", said), *problems, *notes] if said else problems, ids, was_streamed=bool(said))
 
 
-async def _material(parts: MemoryParts, text: str, topic: str | None) -> tuple[list[Item], list[str]]:
+async def _material(
+    parts: MemoryParts, text: str, topic: str | None
+) -> tuple[list[AttentionItem], list[str]]:
     """What a reply may draw on, and the sentences of a reply that needs no model, if there is one."""
     if intents.is_pleasantry(text):
         return [], [_COURTESIES[intents.pleasantry_in(text)]]
@@ -83,7 +85,7 @@ async def _material(parts: MemoryParts, text: str, topic: str | None) -> tuple[l
     return items, _summary(items, topic)
 
 
-async def _about(parts: MemoryParts, topic: str) -> list[Item]:
+async def _about(parts: MemoryParts, topic: str) -> list[AttentionItem]:
     if not topic or topic in ("everything", "it all", "it"):
         return await attention.buffer(parts)
     is_user = topic.lower() in ("me", "myself")
@@ -98,13 +100,13 @@ async def _about(parts: MemoryParts, topic: str) -> list[Item]:
         return set(words) <= set(lexicon.content_lemmas(text))
 
     async with parts.store.read() as db:
-        selection = Selection(words[0][: max(3, len(words[0]) - 1)]) if words else None
+        selection = BeliefSelection(words[0][: max(3, len(words[0]) - 1)]) if words else None
         rows = await belief_pages.page(db, selection, 0, 10 * _MAX_SUMMARIZED) if selection else []
         found = [await beliefs.derivation_of(db, row.id) for row in rows if mentions(row.text)]
         ids = {hit.id for hit in hits}.union(*(one.memory_ids() for one in found[:_MAX_SUMMARIZED] if one))
         items = await attention.items_of(db, sorted(ids), [])
     kept = [
-        Item(
+        AttentionItem(
             item.memory,
             [row for row in item.beliefs if mentions(row.text)],
             item.text * mentions(item.memory.text),
@@ -114,7 +116,7 @@ async def _about(parts: MemoryParts, topic: str) -> list[Item]:
     return [item for item in kept if item.beliefs or item.text]
 
 
-def _summary(items: Sequence[Item], topic: str) -> list[str]:
+def _summary(items: Sequence[AttentionItem], topic: str) -> list[str]:
     rows = [row for item in items for row in item.beliefs]
     texts = [row.text for row in rows]
     # "Ada bought a car" is said again in "Ada bought a car in May".
@@ -129,7 +131,7 @@ def _doubt(row: BeliefRow) -> str:
     return ", though that is disputed" if row.is_conflict else ", possibly" * (row.confidence < 0.5)
 
 
-async def _prompt(parts: MemoryParts, text: str, items: Sequence[Item]) -> tuple[str, list[int]]:
+async def _prompt(parts: MemoryParts, text: str, items: Sequence[AttentionItem]) -> tuple[str, list[int]]:
     """Also returns the memories that the earlier turns in it drew on."""
     async with parts.store.read() as db:
         recent = await turns.for_outsiders(db, _TURNS_IN_PROMPT) if parts.model.is_server else []

@@ -8,7 +8,7 @@ from memtui.chat import reply_json
 from memtui.chat.conversation import Chat
 from memtui.cli.common import json_option, piped_text, show, warn, with_workspace
 from memtui.cli.typed_lines import typed_lines
-from memtui.datatypes.replies import Piece, Remark, Reply
+from memtui.datatypes.replies import Remark, Reply, ReplyPiece
 from memtui.errors import MemtuiError, StoreError
 from memtui.stopping import is_stopping
 from memtui.text import LongLine, bounded_lines
@@ -47,7 +47,7 @@ async def _answer(conversation: Chat, line: str, as_json: bool) -> None:
     try:
         if line.strip():
             async for reply in conversation.respond(line):
-                parts += [] if isinstance(reply, Piece) else [reply]
+                parts += [] if isinstance(reply, ReplyPiece) else [reply]
                 if not as_json:
                     _print(reply, conversation.shows_narsese)
     except MemtuiError as error:
@@ -59,8 +59,8 @@ async def _answer(conversation: Chat, line: str, as_json: bool) -> None:
         show(as_json, reply_json.line_json(parts) if parts else {"output": ""}, [])
 
 
-def _print(reply: Reply | Piece, with_narsese: bool) -> None:
-    if isinstance(reply, Piece):
+def _print(reply: Reply | ReplyPiece, with_narsese: bool) -> None:
+    if isinstance(reply, ReplyPiece):
         click.echo(reply.text, nl=False)
     elif isinstance(reply, Remark) and reply.was_streamed:
         show(False, None, ["", *reply_json.texts(reply.lines[1:])])

@@ -25,7 +25,7 @@ from memtui.text import counted
 from memtui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from memtui.sessions.exports import File
+    from memtui.sessions.exports import InputFile
     from memtui.sessions.importer import ImportReport
 
 
@@ -64,9 +64,9 @@ async def import_(workspace: Workspace, paths: tuple[str, ...], clipboard: bool,
     show(as_json, {name: getattr(report, name) for name in counted_fields}, [str(report)])
 
 
-def _piped_file(stack: ExitStack) -> "File":
+def _piped_file(stack: ExitStack) -> "InputFile":
     """A zip cannot be read from a pipe, so the input is copied first."""
-    from memtui.sessions.exports import File
+    from memtui.sessions.exports import InputFile
 
     # Waiting for the pipe changes what Ctrl+C does.
     handler = signal.getsignal(signal.SIGINT)
@@ -75,7 +75,7 @@ def _piped_file(stack: ExitStack) -> "File":
     signal.signal(signal.SIGINT, handler)
     size = copy.tell()
     copy.seek(0)
-    return File("standard input", PurePath("standard input"), size, lambda: copy)
+    return InputFile("standard input", PurePath("standard input"), size, lambda: copy)
 
 
 def _show_progress(report: "ImportReport") -> None:

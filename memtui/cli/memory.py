@@ -19,7 +19,7 @@ from memtui.cli.common import (
     with_workspace,
 )
 from memtui.clipboard import read_clipboard
-from memtui.datatypes.memories import KINDS, Draft, Kind, Origin, Sureness
+from memtui.datatypes.memories import KINDS, Draft, MemoryKind, Origin, Sureness
 from memtui.datatypes.replies import Kept
 from memtui.dates import end_of
 from memtui.errors import StoreError
@@ -69,7 +69,7 @@ async def remember(
     clipboard: bool,
     message_id: int | None,
     date: str,
-    kind: Kind | None,
+    kind: MemoryKind | None,
     tags: tuple[str, ...],
     sure: Sureness,
     is_private: bool,

@@ -6,7 +6,7 @@ from typing import get_args
 import click
 
 from memtui.cli.common import ID, json_option, show, warn, with_workspace
-from memtui.datatypes.sessions import Message, Order, Session, Status
+from memtui.datatypes.sessions import Message, Session, SessionOrder, Status
 from memtui.dates import in_iso
 from memtui.sessions.query import selection_of
 from memtui.sessions.queue import SPEAKERS
@@ -25,12 +25,17 @@ from memtui.workspace import Workspace
     help='Words and "phrases" to find, and the filters status:, source:, after:, before: and on:.',
 )
 @click.option(
-    "--sort", "order", type=click.Choice(get_args(Order)), default="newest", help="The order (newest)."
+    "--sort", "order", type=click.Choice(get_args(SessionOrder)), default="newest", help="The order (newest)."
 )
 @json_option
 @with_workspace
 async def sessions(
-    workspace: Workspace, session_id: int | None, with_messages: bool, query: str, order: Order, as_json: bool
+    workspace: Workspace,
+    session_id: int | None,
+    with_messages: bool,
+    query: str,
+    order: SessionOrder,
+    as_json: bool,
 ) -> None:
     """List the queue, unfinished sessions first. With an ID, show that session and its messages."""
     queue = workspace.queue

@@ -12,7 +12,7 @@ import click
 
 from memtui.cli.common import PATH, json_option, piped_text, show, show_progress, warn, with_workspace
 from memtui.clipboard import write_clipboard
-from memtui.datatypes.transfers import Joined, Version
+from memtui.datatypes.transfers import MergeOutcome, RivalEdit
 from memtui.errors import MemtuiError, StoreError
 from memtui.files import replacing
 from memtui.text import decoded, one_line
@@ -162,7 +162,7 @@ async def _note_written(workspace: Workspace, file: str, *, is_export: bool) -> 
         warn(f"A later purge will not know of {file}. {error}")
 
 
-def _news(joined: Joined, verb: str) -> list[str]:
+def _news(joined: MergeOutcome, verb: str) -> list[str]:
     others = {"changed": joined.changed, "purged": joined.purged, "cleared": joined.cleared}
     lines = [f"{verb} {_listed(joined.added)}."] if any(joined.added.values()) else []
     if any(others.values()):
@@ -170,7 +170,7 @@ def _news(joined: Joined, verb: str) -> list[str]:
     return lines
 
 
-def _rivalries(rivals: list[list[Version]]) -> list[str]:
+def _rivalries(rivals: list[list[RivalEdit]]) -> list[str]:
     lines = []
     for versions in rivals:
         lines.append("Edited on both sides, and both are kept. `memtui forget ID` drops one:")
@@ -178,7 +178,7 @@ def _rivalries(rivals: list[list[Version]]) -> list[str]:
     return lines
 
 
-def _warn_if_unscrubbed(joined: Joined) -> None:
+def _warn_if_unscrubbed(joined: MergeOutcome) -> None:
     if joined.needs_scrub:
         warn("Another program is reading the store, so purged text stays in its -wal file until that closes.")
 

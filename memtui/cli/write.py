@@ -60,13 +60,13 @@ async def write(workspace: Workspace, out: Path, resume: bool, as_json: bool, **
     DIR gets with-summary.txt, without-summary.txt for comparison, and a .log of each one's prompts.
     """
     from memtui.writer import output
-    from memtui.writer.run import Stored
+    from memtui.writer.run import StepStored
     from memtui.writer.writer import TokenCapError
 
     run = await (_reopen if resume else _start)(workspace, out, wishes)
 
     def follow(event: "Event") -> None:
-        if isinstance(event, Stored):
+        if isinstance(event, StepStored):
             output.append_step(out, event.step)
         _tell(run, event)
 
@@ -83,15 +83,15 @@ async def write(workspace: Workspace, out: Path, resume: bool, as_json: bool, **
 
 def _tell(run: "Run", event: "Event") -> None:
     from memtui.writer.handoffs import change_at, contradictions_in
-    from memtui.writer.run import Streaming, Waiting, time_left
+    from memtui.writer.run import RetryWaiting, StepStreaming, time_left
 
     draft = event.draft
-    if isinstance(event, Streaming):
+    if isinstance(event, StepStreaming):
         doing = [f"{draft.method}: {event.words:,}/{run.plan.words:,} words", event.call.task]
         show_progress(
             ", ".join(filter(None, [*doing, f"{run.tokens:,} tokens", time_left(run)])), fleeting=True
         )
-    elif isinstance(event, Waiting):
+    elif isinstance(event, RetryWaiting):
         warn(f"{event.reason} Trying again in {event.seconds:g} s.")
     elif event.step.kind == "outline":
         warn(

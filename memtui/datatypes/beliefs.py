@@ -7,7 +7,7 @@ from typing import Literal
 from ona.truth import Truth
 
 Basis = Literal["stated", "revised", "deduced", "guessed", "event", "retracted"]
-Order = Literal["recent", "confidence", "frequency", "text"]
+BeliefOrder = Literal["recent", "confidence", "frequency", "text"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +72,9 @@ class Merge:
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class BeliefSelection:
     containing: str = ""
-    order: Order = "recent"
+    order: BeliefOrder = "recent"
     conflicts_only: bool = False
     # Beliefs that were retracted after this change are included.
     retracted_after: int | None = None

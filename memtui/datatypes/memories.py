@@ -5,40 +5,40 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 # What is typed in the chat has no kind.
-Kind = Literal["", "fact", "preference", "decision", "procedure", "event"]
+MemoryKind = Literal["", "fact", "preference", "decision", "procedure", "event"]
 Sureness = Literal["sure", "probably", "maybe"]
-KINDS: tuple[Kind, ...] = ("fact", "preference", "decision", "procedure", "event")
+KINDS: tuple[MemoryKind, ...] = ("fact", "preference", "decision", "procedure", "event")
 # A "verdict" is a belief that the user confirmed or disputed, and an "operation" one that was done.
 # An "assistant" had saved the memory itself.
 Origin = Literal["typed", "clipboard", "message", "verdict", "operation", "assistant"]
 
 
-class Span(NamedTuple):
+class MessageSpan(NamedTuple):
     """Some characters of a message."""
 
     message_id: int
     start: int
     stop: int
 
-    def overlaps(self, other: "Span") -> bool:
+    def overlaps(self, other: "MessageSpan") -> bool:
         return self.message_id == other.message_id and self.start < other.stop and other.start < self.stop
 
 
 @dataclass(frozen=True, slots=True)
 class Details:
-    kind: Kind = ""
+    kind: MemoryKind = ""
     tags: tuple[str, ...] = ()
     sureness: Sureness = "sure"
     # The source in the user's words, such as a link.
     source_note: str = ""
     # The claims as the user edited them, one to a line.
     own_claims: str | None = None
-    spans: tuple[Span, ...] = ()
+    spans: tuple[MessageSpan, ...] = ()
     is_private: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Memory:
+class StoredMemory:
     id: int
     text: str
     origin: Origin

@@ -6,8 +6,8 @@ from typing import Literal
 
 from memtui.claims import Reading
 from memtui.datatypes.beliefs import Change, Derivation, Merge
-from memtui.datatypes.memories import Memory, Span
-from memtui.datatypes.sessions import Post
+from memtui.datatypes.memories import MessageSpan, StoredMemory
+from memtui.datatypes.sessions import PlacedMessage
 from memtui.datatypes.turns import Line
 from ona.beliefs import Belief
 
@@ -47,7 +47,7 @@ class Kept:
 class Quote:
     """Some characters of a memory or of a message."""
 
-    source: Memory | Post
+    source: StoredMemory | PlacedMessage
     start: int
     stop: int
 
@@ -57,16 +57,20 @@ class Quote:
 
     @property
     def time(self) -> float:
-        return self.source.said_at if isinstance(self.source, Memory) else self.source.time
+        return self.source.said_at if isinstance(self.source, StoredMemory) else self.source.time
 
     @property
-    def span(self) -> Span | None:
+    def span(self) -> MessageSpan | None:
         """None for a memory."""
-        return None if isinstance(self.source, Memory) else Span(self.source.id, self.start, self.stop)
+        return (
+            None
+            if isinstance(self.source, StoredMemory)
+            else MessageSpan(self.source.id, self.start, self.stop)
+        )
 
     @property
     def speaker(self) -> str:
-        return self.source.speaker or "user" if isinstance(self.source, Memory) else self.source.role
+        return self.source.speaker or "user" if isinstance(self.source, StoredMemory) else self.source.role
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +80,7 @@ class Answer:
     basis: Literal["reasoned", "quoted", "model", "unknown"]
     frequency: float | None = None
     confidence: float | None = None
-    support: list[Memory] = field(default_factory=list)
+    support: list[StoredMemory] = field(default_factory=list)
     beliefs: list[Belief] = field(default_factory=list)
     derivations: list[Derivation] = field(default_factory=list)
     # False when the reasoner ran out of budget.
@@ -155,7 +159,7 @@ class Remark:
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class ReplyPiece:
     """A part of a reply that is still being written. The whole follows as a Remark."""
 
     text: str

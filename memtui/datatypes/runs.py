@@ -6,7 +6,7 @@ from typing import Any, Literal
 Method = Literal["with-summary", "without-summary"]
 Task = Literal["outline", "segment", "ending", "summary"]
 Steering = Literal["edit", "pin", "unpin", "direction"]
-Kind = Task | Steering | Literal["rejected"]
+StepKind = Task | Steering | Literal["rejected"]
 PROSE_TASKS: tuple[Task, ...] = ("segment", "ending")
 
 
@@ -23,7 +23,7 @@ class Step:
     """One call to the model, or one word from the user. `text` is what was kept of the `reply`."""
 
     method: Method
-    kind: Kind
+    kind: StepKind
     prompt: str
     reply: str
     text: str

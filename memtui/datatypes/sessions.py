@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from memtui.datatypes.memories import Kind, Span
+from memtui.datatypes.memories import MemoryKind, MessageSpan
 
 Status = Literal["pending", "in_progress", "done", "skipped"]
 Role = Literal["user", "assistant", "unknown"]
-Order = Literal["newest", "oldest", "yield"]
-Finder = Literal["rules", "model", "saved"]
+SessionOrder = Literal["newest", "oldest", "yield"]
+FoundBy = Literal["rules", "model", "saved"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
-class Post:
+class PlacedMessage:
     """A message with its place in its session."""
 
     id: int
@@ -54,7 +54,7 @@ class Post:
     next: int | None
 
 
-class Setting(NamedTuple):
+class MessageContext(NamedTuple):
     """Who said a message, when, and in which session."""
 
     role: Role
@@ -64,7 +64,7 @@ class Setting(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class SessionSelection:
     # Words or phrases. Each must be in the title or in some message.
     terms: tuple[str, ...] = ()
     statuses: tuple[Status, ...] = ()
@@ -72,7 +72,7 @@ class Selection:
     # The first moment that is in, and the first that is out.
     since: float | None = None
     until: float | None = None
-    order: Order = "newest"
+    order: SessionOrder = "newest"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +80,10 @@ class Suggestion:
     id: int
     text: str
     quote: str
-    kind: Kind
-    finder: Finder
+    kind: MemoryKind
+    finder: FoundBy
     # The assistant that had saved it, and when.
     source: str | None
     time: float | None
     session_id: int | None
-    span: Span | None
+    span: MessageSpan | None

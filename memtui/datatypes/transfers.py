@@ -7,7 +7,7 @@ COUNTED = ("sessions", "messages", "memories", "claims", "turns", "runs")
 
 
 @dataclass(slots=True)
-class Joined:
+class MergeOutcome:
     added: dict[str, int] = field(default_factory=lambda: dict.fromkeys(COUNTED, 0))
     # Of what the store had: the states that changed, the memories purged, and other texts cleared or deleted.
     changed: int = 0
@@ -16,7 +16,7 @@ class Joined:
     # Whether the store's file may still hold purged text in its free space.
     needs_scrub: bool = False
 
-    def include(self, other: "Joined") -> None:
+    def include(self, other: "MergeOutcome") -> None:
         self.added = {table: count + other.added[table] for table, count in self.added.items()}
         self.changed += other.changed
         self.purged += other.purged
@@ -24,6 +24,6 @@ class Joined:
         self.needs_scrub |= other.needs_scrub
 
 
-class Version(NamedTuple):
+class RivalEdit(NamedTuple):
     id: int
     text: str

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from memtui.datatypes.memories import Span
+from memtui.datatypes.memories import MessageSpan
 
 Style = Literal["plain", "good", "warning", "muted", "error"]
 
@@ -17,7 +17,7 @@ class Line(NamedTuple):
     # Follows the text, less prominently.
     aside: str = ""
     # The part of a message that the line quotes.
-    passage: Span | None = None
+    passage: MessageSpan | None = None
     # The same in Narsese, which is shown only on request.
     narsese: str = ""
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from memtui.datatypes.beliefs import BeliefRow, Derivation
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 
-View = Literal["beliefs", "attention", "conflicts", "past", "merges", "archive"]
+ListingView = Literal["beliefs", "attention", "conflicts", "past", "merges", "archive"]
 DEFAULT_TOKENS = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ListingRow:
     """A belief, or else a superseded claim, a memory's text or a merge."""
 
     key: str
@@ -25,13 +25,13 @@ class Row:
 @dataclass(frozen=True, slots=True)
 class Explanation:
     derivation: Derivation
-    memories: dict[int, Memory]
+    memories: dict[int, StoredMemory]
     # The time, frequency and confidence at each change.
     history: list[tuple[float, float, float]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class SessionPlace:
     """Where in an imported session a memory comes from."""
 
     session_id: int
@@ -39,7 +39,7 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class ContextBlock:
     text: str
     memory_ids: list[int]
     tokens: int
@@ -52,7 +52,7 @@ class OutgoingHit:
     kind: Literal["memory", "message"]
     id: int
     text: str
-    memory: Memory | None = None
+    memory: StoredMemory | None = None
     # True when the memory no longer holds as it was said.
     is_outdated: bool = False
     # What still holds of the memory, if that differs from its text.

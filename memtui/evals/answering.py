@@ -8,7 +8,7 @@ from itertools import groupby
 from memtui.chat.conversation import Chat
 from memtui.datatypes.replies import Answer, Kept
 from memtui.errors import MemtuiError
-from memtui.evals.cases import Asked, DatedQuestion, Episode, Said, role_of
+from memtui.evals.cases import DatedQuestion, Episode, EvalQuestion, StoryLine, role_of
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.settings import THROWAWAY_STORE
@@ -20,8 +20,8 @@ TURNS_RECALLED = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Given:
-    asked: Asked
+class GivenAnswer:
+    asked: EvalQuestion
     output: str | list[str] | None
     basis: str
     text: str = ""
@@ -29,22 +29,26 @@ class Given:
 
 
 # Answers the questions of an episode, but for those whose ids are given.
-Answerer = Callable[[Workspace, Episode, Container[str]], AsyncGenerator[Given, None]]
+Answerer = Callable[[Workspace, Episode, Container[str]], AsyncGenerator[GivenAnswer, None]]
 
 
-async def in_chat(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
+async def in_chat(
+    models: Workspace, episode: Episode, done: Container[str]
+) -> AsyncGenerator[GivenAnswer, None]:
     async with open_store(THROWAWAY_STORE) as store:
         service = models.over(store).service
         chat, warnings = Chat(service), []
         for line in episode:
-            if isinstance(line, Asked) and line.id in done:
+            if isinstance(line, EvalQuestion) and line.id in done:
                 # The next "she" may mean whom this question was about.
                 await service.take_up(line.text)
                 continue
             answer, problems = await _reply(chat, line.text)
             warnings += problems
-            if isinstance(line, Asked):
-                yield Given(line, answer.short, answer.basis, answer.text, list(dict.fromkeys(warnings)))
+            if isinstance(line, EvalQuestion):
+                yield GivenAnswer(
+                    line, answer.short, answer.basis, answer.text, list(dict.fromkeys(warnings))
+                )
                 warnings = []
 
 
@@ -61,8 +65,10 @@ async def _reply(chat: Chat, line: str) -> tuple[Answer, list[str]]:
     return Answer(None, "", "unknown"), [problem for one in kept for problem in one.reading.problems]
 
 
-async def by_search(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
-    turns = [line for line in episode if isinstance(line, Said)]
+async def by_search(
+    models: Workspace, episode: Episode, done: Container[str]
+) -> AsyncGenerator[GivenAnswer, None]:
+    turns = [line for line in episode if isinstance(line, StoryLine)]
     async with open_store(THROWAWAY_STORE) as store:
         search = models.over(store).search
         await import_all(store, in_pasted(_as_export(turns)))
@@ -73,16 +79,16 @@ async def by_search(models: Workspace, episode: Episode, done: Container[str]) -
         names = dict(zip(stored, (turn.id for turn in turns), strict=True))
         await search.index.catch_up()
         for line in episode:
-            if isinstance(line, Asked) and line.id not in done:
+            if isinstance(line, EvalQuestion) and line.id not in done:
                 hits = await search.find(line.text, TURNS_RECALLED, by_meaning=True)
-                yield Given(line, [names[hit.id] for hit in hits], "search")
+                yield GivenAnswer(line, [names[hit.id] for hit in hits], "search")
 
 
 async def from_imported(
     models: Workspace, episode: Episode, done: Container[str]
-) -> AsyncGenerator[Given, None]:
+) -> AsyncGenerator[GivenAnswer, None]:
     """Import the episode's turns as conversations, and ask its questions."""
-    turns = [line for line in episode if isinstance(line, Said)]
+    turns = [line for line in episode if isinstance(line, StoryLine)]
     async with open_store(THROWAWAY_STORE) as store:
         warnings = []
         if turns:
@@ -93,12 +99,14 @@ async def from_imported(
             yield given
 
 
-async def from_kept(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
+async def from_kept(
+    models: Workspace, episode: Episode, done: Container[str]
+) -> AsyncGenerator[GivenAnswer, None]:
     """Keep each of the user's turns as a memory, and ask the questions. A refused turn is only a warning."""
     async with open_store(THROWAWAY_STORE) as store:
         workspace, warnings = models.over(store), []
         for line in episode:
-            if isinstance(line, Said) and role_of(line) == "user":
+            if isinstance(line, StoryLine) and role_of(line) == "user":
                 try:
                     kept = await workspace.service.remember(line.text, said_at=line.time)
                 except MemtuiError as error:
@@ -111,7 +119,7 @@ async def from_kept(models: Workspace, episode: Episode, done: Container[str]) -
 
 async def _dated_answers(
     workspace: Workspace, episode: Episode, done: Container[str], warnings: Sequence[str]
-) -> list[Given]:
+) -> list[GivenAnswer]:
     """Index the store in full, and ask each question at its own time. A refused one has no answer."""
     await workspace.search.index.catch_up()
     answers = []
@@ -122,11 +130,11 @@ async def _dated_answers(
             except MemtuiError as error:
                 answer = Answer(None, "", "unknown", problems=[str(error)])
             problems = list(dict.fromkeys([*warnings, *answer.problems]))
-            answers.append(Given(line, answer.short, answer.basis, answer.text, problems))
+            answers.append(GivenAnswer(line, answer.short, answer.basis, answer.text, problems))
     return answers
 
 
-def _as_export(turns: Sequence[Said]) -> str:
+def _as_export(turns: Sequence[StoryLine]) -> str:
     """The turns as `memtui import` reads them, with a conversation for each session."""
     return json.dumps(
         [

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from memtui.errors import MemtuiError
-from memtui.evals.cases import Asked, Exam, Expected, Said, text_of
+from memtui.evals.cases import EvalQuestion, Exam, Expected, StoryLine, text_of
 from memtui.language import lexicon
 from memtui.text import one_line
 
@@ -12,7 +12,7 @@ _LINE = re.compile(r"(?P<number>[0-9]{1,9})\s+(?P<text>[^?\t]+\??)\s*(?P<answer>
 
 
 def read(path: Path) -> Exam:
-    stories: list[list[Said | Asked]] = []
+    stories: list[list[StoryLine | EvalQuestion]] = []
     key = {}
     for place, line in enumerate(text_of(path).split("\n"), start=1):
         if not line.strip():
@@ -27,11 +27,11 @@ def read(path: Path) -> Exam:
         if text.endswith("?") != bool(match["answer"]):
             raise MemtuiError(f"{path}, line {place}: a question ends in ? and is followed by its answer.")
         if match["answer"]:
-            asked = Asked(f"{len(stories)}.{len(stories[-1]) + 1}", text)
+            asked = EvalQuestion(f"{len(stories)}.{len(stories[-1]) + 1}", text)
             key[asked.id] = Expected(match["answer"])
             stories[-1].append(asked)
         else:
-            stories[-1].append(Said(text))
+            stories[-1].append(StoryLine(text))
     return Exam(stories, key)
 
 

@@ -5,8 +5,8 @@ import time
 from collections.abc import AsyncGenerator, Container, Iterator
 from itertools import groupby
 
-from memtui.evals.answering import TURNS_RECALLED, Given
-from memtui.evals.cases import Asked, DatedQuestion, Episode, Said, role_of
+from memtui.evals.answering import TURNS_RECALLED, GivenAnswer
+from memtui.evals.cases import DatedQuestion, Episode, EvalQuestion, StoryLine, role_of
 from memtui.models.chat import ChatModel, Request, whole_reply
 from memtui.text import date
 from memtui.workspace import Workspace
@@ -18,14 +18,16 @@ _ANSWER = (
 _RECALL = f"List the ids of the {TURNS_RECALLED} turns above that best answer the question, best first."
 
 
-async def answers(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
+async def answers(
+    models: Workspace, episode: Episode, done: Container[str]
+) -> AsyncGenerator[GivenAnswer, None]:
     for told, asked in _questions(episode, done):
         yield await _answer_from(models.chat_model, "\n".join(said.text for said in told), asked)
 
 
 async def dated_answers(
     models: Workspace, episode: Episode, done: Container[str]
-) -> AsyncGenerator[Given, None]:
+) -> AsyncGenerator[GivenAnswer, None]:
     """Answer from a prompt that also has each session's date, each turn's role and the question's date."""
     for told, asked in _questions(episode, done):
         lines = []
@@ -37,32 +39,34 @@ async def dated_answers(
         yield await _answer_from(models.chat_model, "\n".join(lines), asked)
 
 
-async def recalled(models: Workspace, episode: Episode, done: Container[str]) -> AsyncGenerator[Given, None]:
+async def recalled(
+    models: Workspace, episode: Episode, done: Container[str]
+) -> AsyncGenerator[GivenAnswer, None]:
     for told, asked in _questions(episode, done):
         text = "\n".join(f"{said.id} ({date(said.time or 0)}) {said.text}" for said in told)
         reply = await reply_of(models.chat_model, f"{text}\n\n{_RECALL}\n\nQuestion: {asked.text}", 120)
         ids = {said.id for said in told}
         named = dict.fromkeys(word for word in re.findall(r"\w+:\w+", reply) if word in ids)
-        yield Given(asked, list(named)[:TURNS_RECALLED], "model", reply)
+        yield GivenAnswer(asked, list(named)[:TURNS_RECALLED], "model", reply)
 
 
 async def reply_of(model: ChatModel, prompt: str, max_tokens: int) -> str:
     return (await whole_reply(model, Request(prompt, max_tokens, 0))).strip()
 
 
-async def _answer_from(model: ChatModel, text: str, asked: Asked) -> Given:
+async def _answer_from(model: ChatModel, text: str, asked: EvalQuestion) -> GivenAnswer:
     reply = await reply_of(model, f"{text}\n\n{_ANSWER}\n\nQuestion: {asked.text}", 60)
-    return Given(asked, _short_form(reply), "model", reply)
+    return GivenAnswer(asked, _short_form(reply), "model", reply)
 
 
 def _day_and_time(moment: float) -> str:
     return time.strftime("%A %Y-%m-%d %H:%M", time.localtime(moment))
 
 
-def _questions(episode: Episode, done: Container[str]) -> Iterator[tuple[list[Said], Asked]]:
+def _questions(episode: Episode, done: Container[str]) -> Iterator[tuple[list[StoryLine], EvalQuestion]]:
     for place, line in enumerate(episode):
-        if isinstance(line, Asked) and line.id not in done:
-            yield [said for said in episode[:place] if isinstance(said, Said)], line
+        if isinstance(line, EvalQuestion) and line.id not in done:
+            yield [said for said in episode[:place] if isinstance(said, StoryLine)], line
 
 
 def _short_form(reply: str) -> str | None:

@@ -12,7 +12,7 @@ NO_ANSWER = "I don't know"
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class StoryLine:
     text: str
     # For a turn of a recorded conversation: its id, the session that it is in, and when that was.
     id: str = ""
@@ -21,20 +21,20 @@ class Said:
 
 
 @dataclass(frozen=True, slots=True)
-class ChatTurn(Said):
+class ChatTurn(StoryLine):
     """A turn of a chat between the user and an assistant."""
 
     role: str = "user"
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class EvalQuestion:
     id: str
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class DatedQuestion(Asked):
+class DatedQuestion(EvalQuestion):
     """A question whose "today" is the day of its time."""
 
     time: float
@@ -49,7 +49,7 @@ class Expected:
 
 
 # What one store is told and asked, in order.
-Episode = Sequence[Said | Asked]
+Episode = Sequence[StoryLine | EvalQuestion]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ class Exam:
         return found.hexdigest()[:16]
 
 
-def role_of(said: Said) -> str:
+def role_of(said: StoryLine) -> str:
     return said.role if isinstance(said, ChatTurn) else "user"
 
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from memtui.errors import MemtuiError
-from memtui.evals.results import Folder, scores
+from memtui.evals.results import RunFolder, scores
 
 
-def compare(first: Folder, second: Folder) -> dict[str, Any]:
+def compare(first: RunFolder, second: RunFolder) -> dict[str, Any]:
     before, after = ({(one.id, one.input): one for one in folder.verdicts()} for folder in (first, second))
     pairs = [(before[question], after[question]) for question in before if question in after]
     if not pairs:

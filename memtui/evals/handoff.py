@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from memtui.evals.planting import PARTS, Fact, Planting, Scenario, scenario
+from memtui.evals.planting import PARTS, PlantedFact, PlantingModel, Scenario, scenario
 from memtui.language.sentences import sentence_spans
 from memtui.settings import THROWAWAY_STORE
 from memtui.store.database import open_store
@@ -14,7 +14,7 @@ from memtui.text import count_words
 from memtui.workspace import Workspace
 from memtui.writer import output
 from memtui.writer.plan import Plan
-from memtui.writer.run import Event, Stored, Streaming
+from memtui.writer.run import Event, StepStored, StepStreaming
 from memtui.writer.seams import four_grams
 
 Mode = Literal["tail", "plain", "full"]
@@ -56,7 +56,7 @@ async def measure(
     tell: Callable[[str], None],
 ) -> Outcome:
     """All modes get the same facts and the same outline, which names people and things but tells no fact."""
-    model = Planting(real.chat_model)
+    model = PlantingModel(real.chat_model)
     story = await scenario(model, context, seed)
     planted = [" ".join(fact.text for fact in story.facts if fact.part == part) for part in range(PARTS)]
     segment = max(map(count_words, planted)) + _OWN_WORDS
@@ -81,11 +81,11 @@ async def measure(
 
         def follow(event: Event) -> None:
             nonlocal part
-            if isinstance(event, Streaming) and not event.text:
+            if isinstance(event, StepStreaming) and not event.text:
                 part = draft.parts.index(draft.part) if draft.part else 0
                 model.planted = planted[part] if event.is_prose and part not in contexts else ""
                 tell(f"{mode}: {draft.words:,}/{plan.words:,} words")
-            elif isinstance(event, Stored):
+            elif isinstance(event, StepStored):
                 if out:
                     output.append_step(out, event.step)
                 if event.step.is_prose:
@@ -120,7 +120,7 @@ def _outcome(
     )
 
 
-def is_carried(fact: Fact, context: str) -> bool:
+def is_carried(fact: PlantedFact, context: str) -> bool:
     """In any wording, so that a summary's paraphrase counts."""
     sentences = (
         set(re.findall(r"\w+", context[start:stop].casefold())) for start, stop in sentence_spans(context)

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from memtui.errors import MemtuiError
-from memtui.evals.cases import Asked, Exam, Expected, Said, text_of
+from memtui.evals.cases import EvalQuestion, Exam, Expected, StoryLine, text_of
 from memtui.language.vocabulary import words
 
 _UNKNOWN = re.compile(r"i don.?t know")
@@ -17,18 +17,18 @@ _FEWEST_COLUMNS = 3
 
 def read(path: Path) -> Exam:
     """All of it is one conversation. A row is a question when it has an answer."""
-    lines: list[Said | Asked] = []
+    lines: list[StoryLine | EvalQuestion] = []
     key: dict[str, Expected] = {}
     for place, row in _rows(path):
         text, expected = " ".join(row[1].split()), row[-1].strip()
         if text and expected:
-            asked = Asked(str(len(key) + 1), text)
+            asked = EvalQuestion(str(len(key) + 1), text)
             key[asked.id] = Expected(expected, _group_of(expected))
             lines.append(asked)
         elif expected:
             raise MemtuiError(f"{path}, line {place}: there is an answer, and no question in column 2.")
         elif text:
-            lines.append(Said(text))
+            lines.append(StoryLine(text))
     return Exam([lines], key)
 
 

@@ -8,7 +8,7 @@ from memtui.errors import MemtuiError
 from memtui.evals import babi, int_questions, locomo, longmemeval_rule
 from memtui.evals.baseline import reply_of
 from memtui.evals.cases import NO_ANSWER
-from memtui.evals.results import Folder, Judged, Name, Result
+from memtui.evals.results import EvalName, Judgement, Result, RunFolder
 from memtui.models.chat import ChatModel, ModelError
 from memtui.text import one_line
 
@@ -20,16 +20,16 @@ _INSTRUCTION = (
 )
 
 
-def by_string(name: Name, result: Result) -> Judged:
+def by_string(name: EvalName, result: Result) -> Judgement:
     expected, actual = result.expected_output, result.actual_output
     if isinstance(expected, list):
         score = locomo.recall(expected, actual or [])
     else:
         score = float(not isinstance(actual, list) and _is_right(name, result.input, expected, actual))
-    return Judged(**result.model_dump(), judge=BY_STRING, score=score)
+    return Judgement(**result.model_dump(), judge=BY_STRING, score=score)
 
 
-def _is_right(name: Name, question: str, expected: str, answer: str | None) -> bool:
+def _is_right(name: EvalName, question: str, expected: str, answer: str | None) -> bool:
     if name == "longmemeval":
         return longmemeval_rule.is_right(question, expected, answer)
     if name == "babi":
@@ -37,7 +37,7 @@ def _is_right(name: Name, question: str, expected: str, answer: str | None) -> b
     return int_questions.is_right(expected, answer)
 
 
-async def judge(folder: Folder, model: ChatModel | None, progress: Callable[[int, int], None]) -> str:
+async def judge(folder: RunFolder, model: ChatModel | None, progress: Callable[[int, int], None]) -> str:
     """Returns the judge's name. A model is not asked again about what it has judged."""
     run, results = folder.run(), folder.results()
     if model is None:
@@ -50,7 +50,7 @@ async def judge(folder: Folder, model: ChatModel | None, progress: Callable[[int
     for result in results:
         known = earlier.get(_exchange(result))
         score = known.score if known else await _score_by(model, result)
-        verdicts.append(Judged(**result.model_dump(), judge=model.label, score=score))
+        verdicts.append(Judgement(**result.model_dump(), judge=model.label, score=score))
         if not known:
             folder.save_verdicts(run, model.label, verdicts)
         progress(len(verdicts), len(results))

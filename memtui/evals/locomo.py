@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from memtui.errors import MemtuiError
-from memtui.evals.cases import Asked, Exam, Expected, Said, text_of
+from memtui.evals.cases import EvalQuestion, Exam, Expected, StoryLine, text_of
 
 # The fifth category asks about what was never said.
 _CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop"}
@@ -45,12 +45,12 @@ def read(path: Path) -> Exam:
     try:
         for number, sample in enumerate(TypeAdapter(list[_Sample]).validate_json(text_of(path)), start=1):
             turns = list(_turns(sample.conversation, f"{path}, conversation {number}"))
-            episode: list[Said | Asked] = [*turns]
+            episode: list[StoryLine | EvalQuestion] = [*turns]
             for place, question in enumerate(sample.qa, start=1):
                 named = {f"D{a}:{b}" for a, b in _TURN_ID.findall(" ".join(question.evidence))}
                 evidence = [turn.id for turn in turns if turn.id in named]
                 if evidence and question.category in _CATEGORIES:
-                    episode.append(asked := Asked(f"{number}.{place}", question.question))
+                    episode.append(asked := EvalQuestion(f"{number}.{place}", question.question))
                     key[asked.id] = Expected(evidence, _CATEGORIES[question.category])
             episodes.append(episode)
     except ValidationError as error:
@@ -60,7 +60,7 @@ def read(path: Path) -> Exam:
     return Exam(episodes, key)
 
 
-def _turns(conversation: dict[str, Any], place: str) -> Iterator[Said]:
+def _turns(conversation: dict[str, Any], place: str) -> Iterator[StoryLine]:
     """Only what was said, with its speaker, date and image caption. The set's summaries are not read."""
     sessions = sorted((int(match[1]), name) for name in conversation if (match := _SESSION.fullmatch(name)))
     for _, session in sessions:
@@ -74,7 +74,7 @@ def _turns(conversation: dict[str, Any], place: str) -> Iterator[Said]:
         for turn in _SESSIONS.validate_python({session: conversation[session]})[session]:
             caption = f" [image: {turn.blip_caption}]" if turn.blip_caption else ""
             text = f"{turn.speaker.strip()}: {turn.text.strip()}{caption}"
-            yield Said(text, turn.dia_id.strip(), session, time.timestamp())
+            yield StoryLine(text, turn.dia_id.strip(), session, time.timestamp())
 
 
 def recall(evidence: Sequence[str], found: Sequence[str]) -> float:

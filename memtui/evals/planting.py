@@ -54,7 +54,7 @@ _AGE_WHEN_NEEDED = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class PlantedFact:
     text: str
     # A context has the fact if one sentence of it has all of these.
     keys: tuple[str, ...]
@@ -63,17 +63,17 @@ class Fact:
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
-    facts: list[Fact]
+    facts: list[PlantedFact]
     directions: list[str]
     # For each part, the facts about the two people and the thing that its direction names.
-    needs: list[list[Fact]]
+    needs: list[list[PlantedFact]]
 
 
 @dataclass(frozen=True, slots=True)
 class _Person:
     name: str
     thing: str
-    facts: list[Fact]
+    facts: list[PlantedFact]
 
 
 async def scenario(model: ChatModel, context_tokens: int, seed: int) -> Scenario:
@@ -83,14 +83,14 @@ async def scenario(model: ChatModel, context_tokens: int, seed: int) -> Scenario
     things = [f"{colour} {thing}" for colour in _COLOURS for thing in _THINGS]
     things = [things[(n * (len(_THINGS) + 1) + seed) % len(things)] for n in range(len(names) // 2)]
     people: list[_Person] = []
-    facts: list[Fact] = []
+    facts: list[PlantedFact] = []
     while (
         len(facts) < _MIN_FACTS
         or await model.count_tokens(" ".join(f.text for f in facts)) < 1.1 * context_tokens
     ):
         people.append(_person(chance, names.pop(), names.pop(), things.pop(), len(people) % _PLANTED_PARTS))
         facts += people[-1].facts
-    directions, needs = list(_EARLY), list[list[Fact]]([[], []])
+    directions, needs = list(_EARLY), list[list[PlantedFact]]([[], []])
     for part in range(len(_EARLY), PARTS):
         known = [person for person in people if person.facts[0].part <= part - _AGE_WHEN_NEEDED]
         one, other, *rest = chance.sample(known, min(len(known), 3))
@@ -114,11 +114,11 @@ def _person(chance: random.Random, name: str, town: str, thing: str, part: int) 
         values |= {"who": name, "town": f"{town}by", "thing": thing}
         template = chance.choice(templates)
         keys = [value.split()[-1] for key, value in values.items() if f"{{{key}}}" in template]
-        facts.append(Fact(template.format(**values), tuple(keys), part))
+        facts.append(PlantedFact(template.format(**values), tuple(keys), part))
     return _Person(name, thing, facts)
 
 
-class Planting:
+class PlantingModel:
     """A model whose next reply starts with some sentences of ours. It notes what each call was sent."""
 
     def __init__(self, model: ChatModel) -> None:

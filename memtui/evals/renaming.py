@@ -4,7 +4,7 @@ import random
 import re
 from dataclasses import replace
 
-from memtui.evals.cases import Asked, Episode, Exam, Expected
+from memtui.evals.cases import Episode, EvalQuestion, Exam, Expected
 from memtui.language import lexicon
 
 # The set's own words, and real words that may stand for them.
@@ -40,7 +40,7 @@ def renamed(exam: Exam, seed: int) -> Exam:
         words = _drawn(chance)
         lines: Episode = [replace(line, text=_reworded(line.text, words)) for line in episode]
         episodes.append(lines)
-        for asked in (line for line in episode if isinstance(line, Asked)):
+        for asked in (line for line in episode if isinstance(line, EvalQuestion)):
             key[asked.id] = Expected(_reworded(str(exam.key[asked.id].output), words))
     return Exam(episodes, key)
 

@@ -13,14 +13,14 @@ from pydantic.alias_generators import to_camel
 from memtui.errors import MemtuiError
 from memtui.evals.cases import text_of
 
-Name = Literal["babi", "int", "locomo", "longmemeval"]
+EvalName = Literal["babi", "int", "locomo", "longmemeval"]
 _Shape = TypeVar("_Shape")
 
 
-class Run(BaseModel):
+class EvalRun(BaseModel):
     """What was measured. A run resumes only if all of this is the same."""
 
-    evaluation: Name
+    evaluation: EvalName
     # A digest of the text, the questions and their answers.
     questions: str
     reader: str
@@ -45,32 +45,32 @@ class Result(BaseModel):
     model: str
 
 
-class Judged(Result):
+class Judgement(Result):
     judge: str
     # From 0 to 1. Only recall has values between.
     score: float
 
 
 @dataclass(frozen=True, slots=True)
-class Folder:
+class RunFolder:
     path: Path
 
     @property
     def has_run(self) -> bool:
         return (self.path / "Run.json").exists()
 
-    def run(self) -> Run:
+    def run(self) -> EvalRun:
         if not self.has_run:
             raise MemtuiError(f"{self.path} holds no run of an evaluation: it has no Run.json.")
-        return self._read("Run.json", Run)
+        return self._read("Run.json", EvalRun)
 
     def results(self) -> list[Result]:
         return self._read("TestOutput.json", list[Result])
 
-    def verdicts(self) -> list[Judged]:
-        return [*self._read("Correct.json", list[Judged]), *self._read("Incorrect.json", list[Judged])]
+    def verdicts(self) -> list[Judgement]:
+        return [*self._read("Correct.json", list[Judgement]), *self._read("Incorrect.json", list[Judgement])]
 
-    def start(self, run: Run, judge: str) -> None:
+    def start(self, run: EvalRun, judge: str) -> None:
         self.save_results([])
         self.save_verdicts(run, judge, [])
         self._write("Run.json", run.model_dump())
@@ -78,7 +78,7 @@ class Folder:
     def save_results(self, results: Sequence[Result]) -> None:
         self._write("TestOutput.json", [one.model_dump(by_alias=True) for one in results])
 
-    def save_verdicts(self, run: Run, judge: str, verdicts: Sequence[Judged]) -> None:
+    def save_verdicts(self, run: EvalRun, judge: str, verdicts: Sequence[Judgement]) -> None:
         for name, is_right in (("Correct.json", True), ("Incorrect.json", False)):
             chosen = [one for one in verdicts if (one.score == 1) == is_right]
             self._write(name, [one.model_dump(by_alias=True) for one in chosen])
@@ -102,7 +102,7 @@ class Folder:
             raise MemtuiError(f"Cannot write to {self.path}: {error.strerror}.") from error
 
 
-def scores(run: Run, judge: str, verdicts: Sequence[Judged]) -> dict[str, Any]:
+def scores(run: EvalRun, judge: str, verdicts: Sequence[Judgement]) -> dict[str, Any]:
     def by(field: str) -> dict[str, dict[str, float]]:
         names = sorted({getattr(one, field) for one in verdicts} - {""})
         return {name: tally(run, [one for one in verdicts if getattr(one, field) == name]) for name in names}
@@ -118,7 +118,7 @@ def scores(run: Run, judge: str, verdicts: Sequence[Judged]) -> dict[str, Any]:
     }
 
 
-def tally(run: Run, verdicts: Sequence[Judged]) -> dict[str, Any]:
+def tally(run: EvalRun, verdicts: Sequence[Judgement]) -> dict[str, Any]:
     """Count the verdicts. Wrong is the part of Incorrect that had an answer, and recall has no such count."""
     correct = sum(one.score == 1 for one in verdicts)
     ratio = fmean(one.score for one in verdicts) if verdicts else 0.0

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from memtui.errors import MemtuiError
 from memtui.evals import answering, babi, baseline, int_questions, judging, locomo, longmemeval
-from memtui.evals.answering import Answerer, Given
-from memtui.evals.cases import Asked, Exam
-from memtui.evals.results import Folder, Judged, Name, Result, Run
+from memtui.evals.answering import Answerer, GivenAnswer
+from memtui.evals.cases import EvalQuestion, Exam
+from memtui.evals.results import EvalName, EvalRun, Judgement, Result, RunFolder
 from memtui.memory.remembering.reading import reader_name
 from memtui.workspace import Workspace
 
@@ -29,7 +29,7 @@ class _Kind:
     by_model: Answerer
 
 
-_KINDS: dict[Name, _Kind] = {
+_KINDS: dict[EvalName, _Kind] = {
     "babi": _Kind(babi.read, answering.in_chat, baseline.answers),
     "int": _Kind(int_questions.read, answering.in_chat, baseline.answers),
     "locomo": _Kind(locomo.read, answering.by_search, baseline.recalled),
@@ -37,7 +37,7 @@ _KINDS: dict[Name, _Kind] = {
 }
 
 
-def read_exam(name: Name, path: Path) -> Exam:
+def read_exam(name: EvalName, path: Path) -> Exam:
     exam = _KINDS[name].read(path)
     if not exam.key:
         raise MemtuiError(f"{path} has no question with an expected answer.")
@@ -48,9 +48,9 @@ class Generation:
     def __init__(
         self,
         models: Workspace,
-        name: Name,
+        name: EvalName,
         exam: Exam,
-        folder: Folder,
+        folder: RunFolder,
         is_baseline: bool,
         version: str = "",
         *,
@@ -62,7 +62,7 @@ class Generation:
         self._answer = _answerer(name, is_baseline, is_kept)
         self._run = _described(models, name, exam, is_baseline, is_kept, version)
         self._results: dict[str, Result] = {}
-        self._verdicts: list[Judged] = []
+        self._verdicts: list[Judgement] = []
 
     def open(self, *, restart: bool) -> int:
         """Returns how many questions are answered already."""
@@ -86,7 +86,7 @@ class Generation:
             return
         try:
             for episode in self._exam.episodes:
-                if waiting.isdisjoint(line.id for line in episode if isinstance(line, Asked)):
+                if waiting.isdisjoint(line.id for line in episode if isinstance(line, EvalQuestion)):
                     continue
                 async with aclosing(self._answer(self._models, episode, set(self._results))) as answers:
                     async for given in answers:
@@ -101,7 +101,7 @@ class Generation:
         finally:
             self._save()
 
-    def _result_of(self, given: Given) -> Result:
+    def _result_of(self, given: GivenAnswer) -> Result:
         expected = self._exam.key[given.asked.id]
         return Result(
             id=given.asked.id,
@@ -125,15 +125,15 @@ class Generation:
         self._folder.save_verdicts(self._run, judging.BY_STRING, self._verdicts)
 
 
-def _answerer(name: Name, is_baseline: bool, is_kept: bool) -> Answerer:
+def _answerer(name: EvalName, is_baseline: bool, is_kept: bool) -> Answerer:
     if is_baseline:
         return _KINDS[name].by_model
     return answering.from_kept if is_kept else _KINDS[name].by_memtui
 
 
 def _described(
-    models: Workspace, name: Name, exam: Exam, is_baseline: bool, is_kept: bool, version: str
-) -> Run:
+    models: Workspace, name: EvalName, exam: Exam, is_baseline: bool, is_kept: bool, version: str
+) -> EvalRun:
     reader, model = reader_name(models.service.parts), models.chat_model.label
     if is_baseline:
         reader = "none (baseline)"
@@ -141,7 +141,7 @@ def _described(
         reader, model = "search", models.embedder.name
     elif not models.chat_model.is_server:
         model = models.reader.name if models.reader else _NONE
-    return Run(
+    return EvalRun(
         evaluation=name,
         questions=exam.digest(),
         reader=f"{reader} (turns kept)" if is_kept else reader,

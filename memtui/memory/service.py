@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from memtui.claims import Reading
-from memtui.datatypes.memories import Details, Draft, Origin, Span
+from memtui.datatypes.memories import Details, Draft, MessageSpan, Origin
 from memtui.datatypes.replies import Answer, Remembered
-from memtui.datatypes.sessions import Setting
-from memtui.datatypes.views import Block
+from memtui.datatypes.sessions import MessageContext
+from memtui.datatypes.views import ContextBlock
 from memtui.errors import MemtuiError
 from memtui.language.inquiry import inquiry_of
 from memtui.language.lexicon import load_dictionary
@@ -52,7 +52,7 @@ class Preview:
     clashes: list[Clash]
     said_at: float
     # The message that it comes from.
-    setting: Setting | None
+    setting: MessageContext | None
     # The memory that holds the same capture already, or 0.
     kept_as: int
 
@@ -94,7 +94,7 @@ class MemoryService:
     ) -> Remembered:
         return await self.capture(Draft(text, origin, message_id, said_at))
 
-    async def keep_passage(self, span: Span) -> Remembered:
+    async def keep_passage(self, span: MessageSpan) -> Remembered:
         text = (await self.listing.place_of(span.message_id)).text[span.start : span.stop]
         return await self.capture(Draft(text, "message", span.message_id, details=Details(spans=(span,))))
 
@@ -177,7 +177,7 @@ class MemoryService:
         """Make the subject what the next "she" or "it" means."""
         self._thread.go_on((await self._thread.discourse()).after(Mention((subject,))))
 
-    async def context_block(self, topic: str, tokens: int) -> Block:
+    async def context_block(self, topic: str, tokens: int) -> ContextBlock:
         """The memories that bear on the topic, as text to paste into a chat."""
         return await notes.context_block(self.parts, topic, tokens)
 

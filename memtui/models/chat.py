@@ -16,7 +16,7 @@ class ModelError(MemtuiError):
     """A model could not be had, or failed while answering."""
 
 
-class PassingError(ModelError):
+class TransientError(ModelError):
     """The same request may work in a moment."""
 
     def __init__(self, message: str, wait_seconds: float = 0) -> None:

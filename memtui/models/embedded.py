@@ -39,7 +39,7 @@ class EmbeddedChat:
         await self._process.close()
 
 
-class Dispensable:
+class OptionalModel:
     """A model that its callers can do without."""
 
     def __init__(self, role: str, model: str, progress: Progress) -> None:
@@ -66,7 +66,7 @@ class Dispensable:
             raise
 
 
-class Embedder(Dispensable):
+class Embedder(OptionalModel):
     def __init__(self, model: str, progress: Progress, *, is_background: bool = False) -> None:
         super().__init__("indexer" if is_background else "embedder", model, progress)
         # Vectors are filed under the name, and a folder may come to hold another model.
@@ -87,7 +87,7 @@ class Embedder(Dispensable):
         return [base64.b64decode(v) for v in await self._values("embed", texts=texts, as_query=as_query)]
 
 
-class Reranker(Dispensable):
+class Reranker(OptionalModel):
     """Scores texts by how well they answer a query."""
 
     def __init__(self, model: str, progress: Progress) -> None:
@@ -98,7 +98,7 @@ class Reranker(Dispensable):
         return await self._values("score", query=query, texts=texts) if texts else []
 
 
-class Reader(Dispensable):
+class Reader(OptionalModel):
     """Finds the answer to a question in short texts."""
 
     def __init__(self, model: str, progress: Progress) -> None:

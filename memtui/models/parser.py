@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from memtui.models.embedded import Dispensable
+from memtui.models.embedded import OptionalModel
 from memtui.models.process import Progress
 from memtui.parses import Token
 
 
-class SpacyParser(Dispensable):
+class SpacyParser(OptionalModel):
     """`name` is an installed package or a folder."""
 
     def __init__(self, name: str, progress: Progress) -> None:

@@ -7,7 +7,7 @@ import openai
 
 from memtui import ambient
 from memtui.addresses import host_of
-from memtui.models.chat import HOW_TO_NAME_A_MODEL, ModelError, PassingError
+from memtui.models.chat import HOW_TO_NAME_A_MODEL, ModelError, TransientError
 from memtui.text import one_line
 
 # The SDK does not check a reply's shape, and trips over a wrong one in any of these ways.
@@ -44,7 +44,7 @@ def as_model_error(error: Exception, base_url: str, api_key: str, model: str) ->
             )
     if isinstance(error, _MALFORMED):
         return ModelError(f"{host} sent a malformed reply. Check that it is an OpenAI-compatible server.")
-    return PassingError(f"The reply from {host} broke off: {detail}")
+    return TransientError(f"The reply from {host} broke off: {detail}")
 
 
 def _refusal(error: openai.APIStatusError, said: str, model: str) -> ModelError:
@@ -58,7 +58,7 @@ def _refusal(error: openai.APIStatusError, said: str, model: str) -> ModelError:
     if error.status_code == 429:
         wait = response.headers.get("retry-after", "")
         seconds = int(wait) if wait.isdecimal() and len(wait) < 10 else 0
-        return PassingError(f"{said} It asks for a wait of {seconds:,} s." if seconds else said, seconds)
+        return TransientError(f"{said} It asks for a wait of {seconds:,} s." if seconds else said, seconds)
     if error.code == "model_not_found" or _NO_SUCH_MODEL.search(said):
         return ModelError(f"{said} Check {named}; it may have been retired. {HOW_TO_NAME_A_MODEL}")
     if error.status_code == 404:

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from memtui.models.chat import ModelError, PassingError, Request
+from memtui.models.chat import ModelError, Request, TransientError
 from memtui.text import one_line
 
 # No model's context is smaller. A server that reports less is not counting.
@@ -72,7 +72,7 @@ class StreamedReply:
         if self._ending == "content_filter":
             raise ModelError(f"The content filter at {host} stopped the reply.")
         if not self._ending:
-            raise PassingError(f"{host} ended its reply before it was finished.")
+            raise TransientError(f"{host} ended its reply before it was finished.")
         read, written = self._usage.prompt_tokens or 0, self._usage.completion_tokens or 0
         # Every word takes a token or more.
         if _SMALLEST_CONTEXT <= read < 0.8 * len(request.prompt.split()):

@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from memtui.datatypes.memories import Details, Draft, Span
+from memtui.datatypes.memories import Details, Draft, MessageSpan
 from memtui.datatypes.replies import Amended, Remembered
 from memtui.datatypes.sessions import Message
 from memtui.memory.parts import checked
 from memtui.memory.remembering.clashes import Resolution
 from memtui.memory.service import MemoryService
 from memtui.sessions import extracting, linking
-from memtui.sessions.history import History, Step
+from memtui.sessions.history import History, UndoStep
 from memtui.sessions.suggesting import Suggesting, draft_of
 from memtui.sessions.suggestion_cues import kind_of
 from memtui.store.connection import Connection
 from memtui.store.memories import drafts
 from memtui.store.sessions import sessions, suggestions
-from memtui.store.sessions.suggestions import Saved
+from memtui.store.sessions.suggestions import SavedMemory
 from memtui.text import one_line
 
 _MAX_COPIES = 200
@@ -100,7 +100,7 @@ class Capturing:
         self, text: str, proposer: str, *, is_direct: bool
     ) -> Remembered | Literal["waiting", "known"]:
         """From another assistant. Words that were proposed before are known, even if they were rejected."""
-        saved = Saved(proposer, checked(text), time.time())
+        saved = SavedMemory(proposer, checked(text), time.time())
         async with self._store.write() as db:
             suggestion_id = await suggestions.add_saved(db, saved, None)
         if not suggestion_id:
@@ -122,12 +122,12 @@ class Capturing:
         """A suggestion is rejected with it."""
         outcome = f"“{one_line(draft.text, 40)}” is back among the drafts."
         if self._drop_copy(draft):
-            self._history.push(Step(outcome, partial(self._hold, [draft])))
+            self._history.push(UndoStep(outcome, partial(self._hold, [draft])))
             return
         async with self._history.turn, self._store.write() as db:
             await drafts.remove(db, draft.key)
             rejected = await suggestions.reject(db, draft.suggestion_id) if draft.suggestion_id else []
-        self._history.push(Step(outcome, partial(self._bring_back, draft, rejected)))
+        self._history.push(UndoStep(outcome, partial(self._bring_back, draft, rejected)))
 
     async def save(self, draft: Draft, resolution: Resolution = "evidence") -> Remembered:
         """With no kind chosen, it gets the one that its words suggest."""
@@ -145,19 +145,19 @@ class Capturing:
         self._drop_copy(draft)
         if kept.is_new:
             outcome, revert = f"[{kept.id}] is no longer kept.", partial(self._unsave, draft, kept.id)
-            self._history.push(Step(outcome, revert, setting and setting.session_id, draft.suggestion_id))
+            self._history.push(UndoStep(outcome, revert, setting and setting.session_id, draft.suggestion_id))
         return kept
 
     async def _rewrite(self, draft: Draft, resolution: Resolution) -> Remembered:
         kept = await self._service.amend.rewrite(draft, resolution)
         revert = partial(self._service.amend.undo, ("edited", kept.id))
-        self._history.push(Step(f"[{draft.edit_of}] is back as it was.", revert))
+        self._history.push(UndoStep(f"[{draft.edit_of}] is back as it was.", revert))
         return kept
 
     async def forget(self, memory_id: int) -> Amended:
         forgotten = await self._service.amend.forget(memory_id)
         revert = partial(self._service.amend.undo, ("forgot", memory_id))
-        self._history.push(Step(f"[{memory_id}] is back.", revert))
+        self._history.push(UndoStep(f"[{memory_id}] is back.", revert))
         return forgotten
 
     async def _unsave(self, draft: Draft, memory_id: int) -> None:
@@ -176,7 +176,7 @@ class Capturing:
         return len(before) > len(self._copies)
 
 
-def _at(span: Span | None, draft: Draft) -> Draft:
+def _at(span: MessageSpan | None, draft: Draft) -> Draft:
     if span is None:
         return draft
     return replace(draft, message_id=span.message_id, details=replace(draft.details, spans=(span,)))
@@ -192,7 +192,7 @@ async def _proposed(db: Connection, one: extracting.Proposal, messages: Sequence
     return _at(span, Draft(one.text, "clipboard", details=Details(one.kind, source_note=note)))
 
 
-async def _said_by_user(db: Connection, quote: str) -> Span | None:
+async def _said_by_user(db: Connection, quote: str) -> MessageSpan | None:
     span = await linking.locate(db, quote)
     setting = span and await sessions.setting_of(db, span.message_id)
     return span if setting and setting.role != "assistant" else None

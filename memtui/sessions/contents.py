@@ -8,9 +8,9 @@ from typing import IO
 
 from memtui.errors import MemtuiError
 from memtui.sessions.formats import gemini_page, transcript
-from memtui.sessions.found import NO_MESSAGE, ForeignFile, Found
+from memtui.sessions.found import NO_MESSAGE, ForeignFile, ImportItem
 from memtui.sessions.json_stream import json_records
-from memtui.sessions.records import Router
+from memtui.sessions.records import RecordRouter
 from memtui.text import decoded
 
 MAX_TRANSCRIPT_CHARACTERS = 16 * 2**20
@@ -28,8 +28,8 @@ _ACTIVITY_START = re.compile(r'\s*\[\s*\{[^{}]*?"(?:header|activityControls)"\s*
 
 
 def in_text(
-    stream: IO[bytes], name: str, router: Router, share: Callable[[], float], *, is_incidental: bool
-) -> Iterator[Found]:
+    stream: IO[bytes], name: str, router: RecordRouter, share: Callable[[], float], *, is_incidental: bool
+) -> Iterator[ImportItem]:
     """A file that `is_incidental` counts only if it is plainly a conversation."""
     try:
         text = decoded(stream)

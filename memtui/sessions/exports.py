@@ -10,7 +10,7 @@ from typing import IO, Any
 from memtui.errors import MemtuiError
 from memtui.sessions.contents import is_takeout_activity
 from memtui.sessions.formats import gemini
-from memtui.sessions.found import Note, Skipped
+from memtui.sessions.found import ImportNote, Skipped
 from memtui.sessions.unpacking import UNREADABLE
 from memtui.text import decoded
 
@@ -45,7 +45,7 @@ _LOG_FOLDERS = ("projects", "sessions", "archived_sessions")
 
 
 @dataclass(frozen=True, slots=True)
-class File:
+class InputFile:
     # For people, and within its folder or zip.
     place: str
     path: PurePath
@@ -63,7 +63,7 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "__MACOSX")) and name not in _AGENT_HOMES
 
 
-def worth_reading(files: Sequence[File]) -> Iterator[File | Skipped | Note]:
+def worth_reading(files: Sequence[InputFile]) -> Iterator[InputFile | Skipped | ImportNote]:
     """Each path begins with the name of the folder or zip that holds them all."""
     files = [f for f in files if not any(map(is_hidden, f.path.parts[1:])) and not f.matches(_SUB_AGENT)]
     paths = {file.path for file in files}
@@ -94,7 +94,7 @@ def worth_reading(files: Sequence[File]) -> Iterator[File | Skipped | Note]:
             yield replace(file, is_incidental=True)
 
 
-def why_unreadable(files: Sequence[File]) -> str:
+def why_unreadable(files: Sequence[InputFile]) -> str:
     """For files of which none is worth reading."""
     if any("Takeout" in file.path.parts for file in files):
         return f"it holds no prompt to Gemini; {gemini.ADVICE}"
@@ -122,16 +122,16 @@ def _takeouts(paths: set[PurePath], activity: set[PurePath], accounts: set[PureP
     return named | {f for f in folders if f in accounts or gemini.PRODUCT.search(f.name)}
 
 
-def _is_attachment(file: File) -> bool:
+def _is_attachment(file: InputFile) -> bool:
     return _ATTACHMENT.search("/".join(file.path.parts[1:])) is not None
 
 
-def _reading_order(file: File) -> tuple[PurePath, float, PurePath]:
+def _reading_order(file: InputFile) -> tuple[PurePath, float, PurePath]:
     # A session of Claude Code should be read before its forks, and their names are random.
     return file.path.parent, file.modified if re.fullmatch(_UUID, file.path.stem) else 0, file.path
 
 
-def _is_activity(file: File) -> bool:
+def _is_activity(file: InputFile) -> bool:
     if file.path.suffix.lower() not in (".html", ".htm", ".json"):
         return False
     try:
@@ -141,7 +141,7 @@ def _is_activity(file: File) -> bool:
         return False
 
 
-def _manifest(file: File) -> Any:
+def _manifest(file: InputFile) -> Any:
     """None if it cannot be read: the files' own names then serve."""
     try:
         with file.open() as stream:
@@ -150,22 +150,22 @@ def _manifest(file: File) -> Any:
         return None
 
 
-def _listed_shards(file: File) -> list[PurePath]:
+def _listed_shards(file: InputFile) -> list[PurePath]:
     match _manifest(file) if file.path.name == "export_manifest.json" else None:
         case {"logical_files": {"conversations.json": {"files": list(names)}}}:
             return [file.path.parent / name for name in names if isinstance(name, str)]
     return []
 
 
-def _listed_parts(file: File) -> list[str]:
+def _listed_parts(file: InputFile) -> list[str]:
     match _manifest(file):
         case {"data_files": list(parts)}:
             return [str(part.get("filename")) for part in parts if isinstance(part, dict)]
     return []
 
 
-def _missing_parts(parts: list[str], paths: set[PurePath]) -> Iterator[Note]:
+def _missing_parts(parts: list[str], paths: set[PurePath]) -> Iterator[ImportNote]:
     present = {name for path in paths for name in path.parts}
     for part in parts:
         if _PARTS.search(part) and present.isdisjoint((part, part.removesuffix(".zip"))):
-            yield Note(f"The manifest lists {part}, which is not here. Download it in your browser.")
+            yield ImportNote(f"The manifest lists {part}, which is not here. Download it in your browser.")

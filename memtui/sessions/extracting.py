@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from memtui.datatypes.memories import KINDS, Kind, Span
+from memtui.datatypes.memories import KINDS, MemoryKind, MessageSpan
 from memtui.datatypes.sessions import Message
 from memtui.models.chat import without_reasoning
 from memtui.sessions.linking import place_in
@@ -44,7 +44,7 @@ _BULLET = re.compile(r"(?m)^\s{0,3}(?:[-*•]|\d{1,3}[.)])\s+(\S.*)")
 class Proposal(NamedTuple):
     text: str
     quote: str
-    kind: Kind
+    kind: MemoryKind
 
 
 def prompts(messages: Sequence[Message], size: int) -> list[str]:
@@ -93,11 +93,11 @@ def proposal(text: object, quote: object, kind: object) -> Proposal | None:
     return Proposal(text, clean(quote).strip() if isinstance(quote, str) else "", named or kind_of(text))
 
 
-def span_of(quote: str, messages: Sequence[Message]) -> tuple[Span, str] | None:
+def span_of(quote: str, messages: Sequence[Message]) -> tuple[MessageSpan, str] | None:
     """Where the user said it, and in exactly which words."""
     for message in messages:
         if message.role != "assistant" and (found := place_in(message.text, quote)):
-            return Span(message.id, *found), message.text[found[0] : found[1]]
+            return MessageSpan(message.id, *found), message.text[found[0] : found[1]]
     return None
 
 

@@ -15,23 +15,23 @@ from typing import IO
 from memtui.errors import MemtuiError
 from memtui.sessions import unpacking
 from memtui.sessions.contents import in_text
-from memtui.sessions.exports import File, is_hidden, why_unreadable, worth_reading
+from memtui.sessions.exports import InputFile, is_hidden, why_unreadable, worth_reading
 from memtui.sessions.formats import codex
-from memtui.sessions.found import ForeignFile, Found, Note, Progress, Skipped
-from memtui.sessions.records import Router
-from memtui.sessions.unpacking import MAX_ZIP_DEPTH, UNREADABLE, Allowance, reason_for
+from memtui.sessions.found import ForeignFile, ImportItem, ImportNote, ImportProgress, Skipped
+from memtui.sessions.records import RecordRouter
+from memtui.sessions.unpacking import MAX_ZIP_DEPTH, UNREADABLE, UnpackingAllowance, reason_for
 from memtui.store.sessions.importing import Conversation
 
 _COPY_CHUNK = 2**20
 
-_Listed = File | Skipped | Note
+_Listed = InputFile | Skipped | ImportNote
 
 
-def in_path(path: Path) -> Iterator[Found]:
+def in_path(path: Path) -> Iterator[ImportItem]:
     return in_all([path])
 
 
-def in_pasted(text: str) -> Iterator[Found]:
+def in_pasted(text: str) -> Iterator[ImportItem]:
     return in_all([pasted_file(text)])
 
 
@@ -41,14 +41,14 @@ def has_speakers(pasted: str) -> bool:
     return any(message.role != "unknown" for one in found for message in one.messages)
 
 
-def in_all(inputs: Sequence[Path | File]) -> Iterator[Found]:
+def in_all(inputs: Sequence[Path | InputFile]) -> Iterator[ImportItem]:
     listed = [item for given in inputs for item in (_listing(given) if isinstance(given, Path) else [given])]
     yield from _in_files(listed, None, 0)
 
 
-def pasted_file(text: str, name: str = "The pasted text") -> File:
+def pasted_file(text: str, name: str = "The pasted text") -> InputFile:
     data = text.encode(errors="replace")
-    return File(name, PurePath(name), len(data), partial(io.BytesIO, data))
+    return InputFile(name, PurePath(name), len(data), partial(io.BytesIO, data))
 
 
 def _listing(path: Path) -> list[_Listed]:
@@ -57,7 +57,7 @@ def _listing(path: Path) -> list[_Listed]:
             return [_on_disk(path, PurePath(path.name))]
     except (OSError, MemtuiError) as error:
         return [Skipped(str(path), reason_for(error))]
-    files: list[File] = []
+    files: list[InputFile] = []
     problems: list[OSError] = []
     top = PurePath(path.resolve().name or "root")
     for folder, inner_folders, names in os.walk(path, onerror=problems.append):
@@ -72,47 +72,53 @@ def _listing(path: Path) -> list[_Listed]:
     return [*worth_reading(files), *unreadable] or [Skipped(str(path), why_unreadable(files))]
 
 
-def _on_disk(path: Path, within: PurePath) -> File:
+def _on_disk(path: Path, within: PurePath) -> InputFile:
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise MemtuiError("it is not a regular file; to read a pipe, give - and use standard input")
-    return File(str(path), within, status.st_size, lambda: path.open("rb"), status.st_mtime)
+    return InputFile(str(path), within, status.st_size, lambda: path.open("rb"), status.st_mtime)
 
 
-def _in_files(listed: Sequence[_Listed], allowance: Allowance | None, depth: int) -> Iterator[Found]:
+def _in_files(
+    listed: Sequence[_Listed], allowance: UnpackingAllowance | None, depth: int
+) -> Iterator[ImportItem]:
     """`allowance` is that of the outermost zip, if they are in one."""
-    files = [item for item in listed if isinstance(item, File)]
-    yield from (item for item in listed if not isinstance(item, File))
+    files = [item for item in listed if isinstance(item, InputFile)]
+    yield from (item for item in listed if not isinstance(item, InputFile))
     done, total = 0, sum(file.size for file in files) or 1
     for thread in _threads(files):
-        router = Router()
+        router = RecordRouter()
         for file in thread:
-            found = _in_file(file, router, allowance or Allowance(file.size), depth)
+            found = _in_file(file, router, allowance or UnpackingAllowance(file.size), depth)
             yield from _as_part(found, file, done / total, file.size / total)
             done += file.size
         yield from _as_part(router.finish(), thread[0], done / total, 0)
-        yield Progress(done / total)
+        yield ImportProgress(done / total)
 
 
-def _threads(files: Sequence[File]) -> list[list[File]]:
+def _threads(files: Sequence[InputFile]) -> list[list[InputFile]]:
     """Each file alone, except that a thread of Codex may go on in further files."""
-    threads: dict[str | int, list[File]] = {}
+    threads: dict[str | int, list[InputFile]] = {}
     for number, file in enumerate(files):
         threads.setdefault(codex.thread_of(file.path.name) or number, []).append(file)
     return [sorted(thread, key=lambda file: codex.age_of(file.path.name)) for thread in threads.values()]
 
 
-def _as_part(found: Iterable[Found], file: File, start: float, extent: float) -> Iterator[Found]:
+def _as_part(
+    found: Iterable[ImportItem], file: InputFile, start: float, extent: float
+) -> Iterator[ImportItem]:
     for item in found:
-        if isinstance(item, Progress):
-            yield Progress(start + item.share * extent)
+        if isinstance(item, ImportProgress):
+            yield ImportProgress(start + item.share * extent)
         elif isinstance(item, Skipped) and item.is_foreign and item.place == file.place:
             yield replace(item, is_expected=file.is_incidental)
         else:
             yield item
 
 
-def _in_file(file: File, router: Router, allowance: Allowance, depth: int) -> Iterator[Found]:
+def _in_file(
+    file: InputFile, router: RecordRouter, allowance: UnpackingAllowance, depth: int
+) -> Iterator[ImportItem]:
     try:
         with file.open() as stream:
             if not unpacking.is_zip(stream):
@@ -133,19 +139,23 @@ def _in_file(file: File, router: Router, allowance: Allowance, depth: int) -> It
         yield Skipped(file.place, reason_for(error), is_foreign=isinstance(error, ForeignFile))
 
 
-def _in_inner_zip(stream: IO[bytes], file: File, allowance: Allowance, depth: int) -> Iterator[Found]:
+def _in_inner_zip(
+    stream: IO[bytes], file: InputFile, allowance: UnpackingAllowance, depth: int
+) -> Iterator[ImportItem]:
     # Reading a zip seeks, and each seek backwards in the outer one would unpack it from the start.
     with tempfile.TemporaryFile() as copy:
         while chunk := stream.read(_COPY_CHUNK):
             copy.write(chunk)
-            yield Progress(0)
+            yield ImportProgress(0)
         yield from _in_zip(copy, file, allowance, depth)
 
 
-def _in_zip(stream: IO[bytes], file: File, allowance: Allowance, depth: int) -> Iterator[Found]:
+def _in_zip(
+    stream: IO[bytes], file: InputFile, allowance: UnpackingAllowance, depth: int
+) -> Iterator[ImportItem]:
     with zipfile.ZipFile(stream) as archive:
         members = [
-            File(
+            InputFile(
                 f"{file.place}/{member.filename}",
                 PurePath(file.path.name, member.filename.replace("\\", "/").lstrip("/")),
                 member.file_size,
@@ -158,5 +168,5 @@ def _in_zip(stream: IO[bytes], file: File, allowance: Allowance, depth: int) -> 
         ]
         if not (listed := list(worth_reading(members))):
             raise ForeignFile(why_unreadable(members))
-        allowance.spend(sum(item.size for item in listed if isinstance(item, File)))
+        allowance.spend(sum(item.size for item in listed if isinstance(item, InputFile)))
         yield from _in_files(listed, allowance, depth + 1)

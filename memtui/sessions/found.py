@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memtui.errors import MemtuiError
 from memtui.store.sessions.importing import Conversation
-from memtui.store.sessions.suggestions import Saved
+from memtui.store.sessions.suggestions import SavedMemory
 
 NO_MESSAGE = "it has no visible message"
 
@@ -20,20 +20,20 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class ImportNote:
     """A warning that costs no record."""
 
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class ImportProgress:
     """How much of the input has been read, from 0 to 1. It is also a chance to stop."""
 
     share: float
 
 
-Found = Conversation | Saved | Skipped | Note | Progress
+ImportItem = Conversation | SavedMemory | Skipped | ImportNote | ImportProgress
 
 
 class ForeignFile(MemtuiError):

@@ -11,7 +11,7 @@ _DEPTH = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class UndoStep:
     # What undoing it has done, for people.
     outcome: str
     revert: Callable[[], Awaitable[object]]
@@ -22,14 +22,14 @@ class Step:
 
 class History:
     def __init__(self) -> None:
-        self._steps: deque[Step] = deque(maxlen=_DEPTH)
+        self._steps: deque[UndoStep] = deque(maxlen=_DEPTH)
         # Held while a step is being taken, so that an undo waits for a slow save.
         self.turn = asyncio.Lock()
 
-    def push(self, step: Step) -> None:
+    def push(self, step: UndoStep) -> None:
         self._steps.append(step)
 
-    async def undo(self) -> Step:
+    async def undo(self) -> UndoStep:
         async with self.turn:
             if not self._steps:
                 raise MemtuiError("There is nothing to undo.")

@@ -10,12 +10,12 @@ from itertools import groupby
 
 from memtui.errors import MemtuiError
 from memtui.key_priority import give_way
-from memtui.sessions.found import Found, Note, Progress, Skipped
+from memtui.sessions.found import ImportItem, ImportNote, ImportProgress, Skipped
 from memtui.store.connection import Connection
 from memtui.store.database import Store
 from memtui.store.sessions import importing, suggestions
 from memtui.store.sessions.importing import Addition, Conversation, NewMessage
-from memtui.store.sessions.suggestions import Saved
+from memtui.store.sessions.suggestions import SavedMemory
 from memtui.text import clean, counted
 
 # A batch is short to read, and short to write while the store is locked. Its weight is in characters.
@@ -57,7 +57,7 @@ class ImportReport:
 
 
 async def import_all(
-    store: Store, found: Iterator[Found], progress: Callable[[ImportReport], None] = lambda report: None
+    store: Store, found: Iterator[ImportItem], progress: Callable[[ImportReport], None] = lambda report: None
 ) -> ImportReport:
     """What was stored before a cancellation stays, and importing again adds the rest."""
     running = _Import(store, found)
@@ -70,7 +70,7 @@ async def import_all(
 
 
 class _Import:
-    def __init__(self, store: Store, found: Iterator[Found]) -> None:
+    def __init__(self, store: Store, found: Iterator[ImportItem]) -> None:
         self.report = ImportReport()
         self._store = store
         self._found = found
@@ -91,7 +91,7 @@ class _Import:
             for _, alike in groupby(conversations, importing.kind_of):
                 await self._add(db, rows)
                 rows = await self._admit(db, list(alike))
-            await self._offer(db, [item for item in batch if isinstance(item, Saved)], None)
+            await self._offer(db, [item for item in batch if isinstance(item, SavedMemory)], None)
             first, *others = _portions(rows)
             # SQLite indexes without the GIL, so the next batch is read meanwhile.
             self._upcoming = _read_batch(self._found)
@@ -130,7 +130,7 @@ class _Import:
             await importing.add_messages(db, rows)
             self.report.messages += len(rows)
 
-    async def _offer(self, db: Connection, facts: Sequence[Saved], session_id: int | None) -> None:
+    async def _offer(self, db: Connection, facts: Sequence[SavedMemory], session_id: int | None) -> None:
         for saved in facts:
             if saved.text not in self._saved_met:
                 self._saved_met.add(saved.text)
@@ -142,12 +142,12 @@ class _Import:
             self.report.conversations += addition.is_new
             self.report.known += not addition.is_new
 
-    def _remark(self, item: Found) -> None:
+    def _remark(self, item: ImportItem) -> None:
         report = self.report
         match item:
-            case Progress(share):
+            case ImportProgress(share):
                 report.share = max(report.share or 0.0, min(share, 1.0))
-            case Note(text) if clean(text) not in report.notes and len(report.notes) < _MAX_REASONS:
+            case ImportNote(text) if clean(text) not in report.notes and len(report.notes) < _MAX_REASONS:
                 report.notes.append(clean(text))
             case Skipped(place, reason, is_expected=True):
                 self._passed_over += 1
@@ -176,9 +176,9 @@ def _portions(rows: _Rows) -> list[_Rows]:
     return portions
 
 
-def _read_batch(found: Iterator[Found]) -> asyncio.Future[list[Found]]:
+def _read_batch(found: Iterator[ImportItem]) -> asyncio.Future[list[ImportItem]]:
     """In a daemon thread, so that quitting never waits for a slow record."""
-    result: Future[list[Found]] = Future()
+    result: Future[list[ImportItem]] = Future()
     result.set_running_or_notify_cancel()
 
     def read() -> None:
@@ -192,7 +192,7 @@ def _read_batch(found: Iterator[Found]) -> asyncio.Future[list[Found]]:
     return waiting
 
 
-def _next_batch(found: Iterator[Found]) -> list[Found]:
+def _next_batch(found: Iterator[ImportItem]) -> list[ImportItem]:
     deadline = time.monotonic() + _BATCH_SECONDS
     batch, weight = [], 0
     for item in found:

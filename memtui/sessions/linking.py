@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from memtui.datatypes.memories import Span
+from memtui.datatypes.memories import MessageSpan
 from memtui.language.sentences import sentence_spans
 from memtui.store.connection import Connection
 from memtui.store.sessions import finding_sessions
@@ -20,7 +20,7 @@ _MAX_STARTS = 20
 _LONGEST_ADDRESS = 500
 
 
-async def locate(db: Connection, text: str) -> Span | None:
+async def locate(db: Connection, text: str) -> MessageSpan | None:
     """In the user's own message if there is one, and otherwise in the earliest."""
     words = list(_WORD.finditer(text)) if len(text) <= MAX_CHARACTERS else []
     if len(words) < 2:
@@ -29,7 +29,7 @@ async def locate(db: Connection, text: str) -> Span | None:
         for message_id, message in await finding_sessions.texts_with(db, opening, _CANDIDATES):
             found = place_in(message, text)
             if found and (len(words) >= _TELLING_WORDS or found in sentence_spans(message)):
-                return Span(message_id, *found)
+                return MessageSpan(message_id, *found)
     return None
 
 

@@ -13,7 +13,7 @@ from memtui.sensitive import looks_secret
 from memtui.sessions import extracting
 from memtui.sessions.queue import existing
 from memtui.store.sessions import sessions, suggestions
-from memtui.store.sessions.suggestions import Likely
+from memtui.store.sessions.suggestions import NewSuggestion
 from memtui.text import counted
 
 _MAX_TOKENS = 1500
@@ -33,7 +33,7 @@ class _Memories(BaseModel):
     memories: list[_Memory]
 
 
-class Finding(NamedTuple):
+class ModelSuggestions(NamedTuple):
     added: int
     unfounded: int
 
@@ -42,7 +42,7 @@ class Finding(NamedTuple):
         return f"The model found {counted(self.added, 'new suggestion')}.{dropped}"
 
 
-async def ask_model(parts: MemoryParts, session_id: int, progress: Callable[[str], None]) -> Finding:
+async def ask_model(parts: MemoryParts, session_id: int, progress: Callable[[str], None]) -> ModelSuggestions:
     """What each part of the transcript gives is stored before the next is sent."""
     store, model = parts.store, parts.model
     if not model.is_server and not parts.settings.model:
@@ -64,9 +64,9 @@ async def ask_model(parts: MemoryParts, session_id: int, progress: Callable[[str
             if (said := extracting.span_of(one.quote, messages)) is None:
                 unfounded += 1
             elif not looks_secret(one.text):
-                found.append(Likely(*said, one.text, one.kind))
+                found.append(NewSuggestion(*said, one.text, one.kind))
         async with store.write() as db:
             before = (await existing(db, session_id)).suggestion_count
             await suggestions.add_likely(db, session_id, found, "model")
             added += (await existing(db, session_id)).suggestion_count - before
-    return Finding(added, unfounded)
+    return ModelSuggestions(added, unfounded)

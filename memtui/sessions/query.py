@@ -2,7 +2,7 @@
 
 import re
 
-from memtui.datatypes.sessions import Order, Selection, Status
+from memtui.datatypes.sessions import SessionOrder, SessionSelection, Status
 from memtui.dates import period_of
 from memtui.errors import MemtuiError
 from memtui.text import clean, one_line
@@ -19,7 +19,7 @@ _PART = re.compile(r'(?i)(?:(status|source|after|before|on):)(\S*)|["“”]([^"
 _MAX_TERMS = 20
 
 
-def selection_of(query: str, order: Order = "newest") -> Selection:
+def selection_of(query: str, order: SessionOrder = "newest") -> SessionSelection:
     """A filter with no value yet is left out. after: takes in the day or month that it names."""
     parts = _PART.findall(clean(query))
     terms = tuple(dict.fromkeys(filter(None, ((phrase or word).strip() for *_, phrase, word in parts))))
@@ -30,7 +30,7 @@ def selection_of(query: str, order: Order = "newest") -> Selection:
         given = (value for name, value, *_ in parts if name.lower() in names)
         return [one for value in given for one in value.lower().split(",") if one]
 
-    return Selection(
+    return SessionSelection(
         terms,
         tuple(dict.fromkeys(status for value in values("status") for status in _statuses(value))),
         tuple(dict.fromkeys(value.replace("-", "_").replace(".", "_") for value in values("source"))),

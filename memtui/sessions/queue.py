@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from memtui.datatypes.sessions import Message, Selection, Session, Status
+from memtui.datatypes.sessions import Message, Session, SessionSelection, Status
 from memtui.errors import MemtuiError
-from memtui.sessions.history import History, Step
+from memtui.sessions.history import History, UndoStep
 from memtui.store.connection import Connection
 from memtui.store.database import Store
 from memtui.store.memories import privacy
@@ -20,7 +20,7 @@ class Queue:
         self._store = store
         self._history = history
 
-    async def ids(self, selection: Selection) -> list[int]:
+    async def ids(self, selection: SessionSelection) -> list[int]:
         async with self._store.read() as db:
             return await finding_sessions.ids(db, selection)
 
@@ -28,8 +28,8 @@ class Queue:
         async with self._store.read() as db:
             return await sessions.with_ids(db, ids)
 
-    async def sessions(self, selection: Selection | None = None) -> list[Session]:
-        return await self.with_ids(await self.ids(selection or Selection()))
+    async def sessions(self, selection: SessionSelection | None = None) -> list[Session]:
+        return await self.with_ids(await self.ids(selection or SessionSelection()))
 
     async def first_open(self, ids: Sequence[int]) -> int | None:
         async with self._store.read() as db:
@@ -71,7 +71,7 @@ class Queue:
             earlier = {session.id: session.status for session in await sessions.with_ids(db, ids)}
             await sessions.set_statuses(db, dict.fromkeys(earlier, status))
         what = f"“{one_line(first.title, 40)}” is" if len(ids) == 1 else f"{counted(len(ids), 'session')} are"
-        self._history.push(Step(f"{what} back as before.", partial(self._restore, earlier), first.id))
+        self._history.push(UndoStep(f"{what} back as before.", partial(self._restore, earlier), first.id))
 
     async def set_private(self, ids: Sequence[int], *, is_private: bool) -> None:
         """A private session, and what was kept from it, is given to no server or assistant."""

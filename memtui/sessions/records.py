@@ -15,39 +15,39 @@ from memtui.sessions.formats import (
     openwebui,
     sharegpt,
 )
-from memtui.sessions.formats.reader import Malformed, Reader
-from memtui.sessions.found import NO_MESSAGE, ForeignFile, Found, Progress, Skipped
+from memtui.sessions.formats.reader import FormatReader, Malformed
+from memtui.sessions.found import NO_MESSAGE, ForeignFile, ImportItem, ImportProgress, Skipped
 from memtui.sessions.json_stream import Bracket, Damage
 from memtui.store.sessions.importing import Conversation
 
 MAX_UNKNOWN_RECORDS = 10_000
 
 # The loosest tests come last.
-_FORMATS: tuple[type[Reader], ...] = (
-    chatgpt.Conversations,
-    claude_ai.Conversations,
-    claude_memory.Memories,
+_FORMATS: tuple[type[FormatReader], ...] = (
+    chatgpt.ChatGptReader,
+    claude_ai.ClaudeAiReader,
+    claude_memory.ClaudeMemoryReader,
     claude_ai.Manifest,
-    openwebui.Chats,
-    gemini.Activity,
-    codex.Rollout,
-    claude_code.Transcript,
-    sharegpt.Conversations,
-    openai_messages.Conversations,
-    openai_messages.LooseMessages,
+    openwebui.OpenWebUiReader,
+    gemini.GeminiReader,
+    codex.CodexReader,
+    claude_code.ClaudeCodeReader,
+    sharegpt.ShareGptReader,
+    openai_messages.MessageListReader,
+    openai_messages.LooseMessageReader,
 )
 _RECORDS_PER_PROGRESS = 8
 _WRAPPER_KEYS = ("conversations", "conversation", "chats", "items", "data")
 _UNKNOWN = "it is not a conversation in a format that memtui reads"
 
 
-class Router:
+class RecordRouter:
     """Serves one file, or the several files of one thread."""
 
     def __init__(self) -> None:
         self._readers = [reader() for reader in _FORMATS]
-        self._latest: Reader | None = None
-        self._used: dict[Reader, None] = {}
+        self._latest: FormatReader | None = None
+        self._used: dict[FormatReader, None] = {}
         self._name = ""
 
     def is_record(self, value: object) -> bool:
@@ -55,9 +55,9 @@ class Router:
         if self._latest:
             return isinstance(value, dict) and self._latest.recognises(value)
         reader = self._reader_of(value)
-        return reader is not None and not isinstance(reader, openai_messages.LooseMessages)
+        return reader is not None and not isinstance(reader, openai_messages.LooseMessageReader)
 
-    def read(self, records: Iterable[Any], name: str, share: Callable[[], float]) -> Iterator[Found]:
+    def read(self, records: Iterable[Any], name: str, share: Callable[[], float]) -> Iterator[ImportItem]:
         self._name = name
         for each in self._readers:
             each.name = name
@@ -66,7 +66,7 @@ class Router:
         number = damaged = 0
         for step, record in enumerate(self._unwrapped(records)):
             if step % _RECORDS_PER_PROGRESS == 0:
-                yield Progress(share())
+                yield ImportProgress(share())
             if isinstance(record, Bracket):
                 yield from self._at_bracket()
                 continue
@@ -87,15 +87,15 @@ class Router:
         if not self._used and not damaged:
             raise ForeignFile(_UNKNOWN if number else "it is an empty list")
 
-    def finish(self) -> Iterator[Found]:
+    def finish(self) -> Iterator[ImportItem]:
         for reader in self._used:
             yield from self._checked(self._name, reader.finish)
 
-    def _at_bracket(self) -> Iterator[Found]:
+    def _at_bracket(self) -> Iterator[ImportItem]:
         for reader in self._used:
             yield from self._checked(self._name, reader.end_list)
 
-    def _reader_of(self, record: object) -> Reader | None:
+    def _reader_of(self, record: object) -> FormatReader | None:
         if not isinstance(record, dict):
             return None
         if self._latest and self._latest.continues_with(record):
@@ -112,7 +112,9 @@ class Router:
                     continue
             yield record
 
-    def _checked(self, place: str, step: Callable[..., Iterable[Found]], *record: object) -> Iterator[Found]:
+    def _checked(
+        self, place: str, step: Callable[..., Iterable[ImportItem]], *record: object
+    ) -> Iterator[ImportItem]:
         try:
             for item in step(*record):
                 if isinstance(item, Skipped):

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from memtui.datatypes.memories import Details, Draft, Span
+from memtui.datatypes.memories import Details, Draft, MessageSpan
 from memtui.datatypes.sessions import Suggestion
 from memtui.errors import MemtuiError
 from memtui.key_priority import give_way
-from memtui.sessions.history import History, Step
+from memtui.sessions.history import History, UndoStep
 from memtui.sessions.queue import existing
 from memtui.store.database import Store
 from memtui.store.sessions import suggestions
-from memtui.store.sessions.suggestions import Likely
+from memtui.store.sessions.suggestions import NewSuggestion
 from memtui.text import one_line
 
 # One batch is one write, and a few hundredths of a second of matching.
@@ -68,7 +68,7 @@ class Suggesting:
             rejected = await suggestions.reject(db, suggestion.id)
         outcome = f"“{one_line(suggestion.text, 40)}” is suggested again."
         self._history.push(
-            Step(outcome, partial(self._reopen, rejected), suggestion.session_id, suggestion.id)
+            UndoStep(outcome, partial(self._reopen, rejected), suggestion.session_id, suggestion.id)
         )
 
     async def _reopen(self, ids: Sequence[int]) -> None:
@@ -110,14 +110,14 @@ def draft_of(suggestion: Suggestion) -> Draft:
     )
 
 
-def _likely(messages: Sequence[tuple[int, str]]) -> list[Likely]:
+def _likely(messages: Sequence[tuple[int, str]]) -> list[NewSuggestion]:
     # Compiling its patterns would delay the first frame.
     from memtui.sessions.suggestion_cues import likely_passages
 
     give_way()
     return [
-        Likely(
-            Span(message_id, start, stop),
+        NewSuggestion(
+            MessageSpan(message_id, start, stop),
             text[start:stop],
             text[start].upper() + text[start + 1 : stop],
             kind,

@@ -6,7 +6,7 @@ It needs no dictionary and no model, so a year of history takes seconds.
 import re
 from collections.abc import Iterator
 
-from memtui.datatypes.memories import Kind
+from memtui.datatypes.memories import MemoryKind
 from memtui.language.sentences import CODE_FENCE, sentence_spans
 from memtui.sensitive import looks_secret
 
@@ -33,7 +33,7 @@ _CALENDAR = (
     r"\w{3,6}day|january|february|march|april|may|june|july|august|september|october|november|december"
 )
 # The first that the sentence starts with names its kind.
-_CUES: list[tuple[Kind, re.Pattern[str]]] = [
+_CUES: list[tuple[MemoryKind, re.Pattern[str]]] = [
     (
         "decision",
         _any(rf"""(?:{_WE_DID}(?:decided|chosen?|settled on|went with|opted|agreed|picked(?! up)|switched
@@ -131,7 +131,7 @@ _FIRST_PERSON = _any(r"""\b(?:I|I'm|I've|we|my|our|let's|always|never|ever|call 
     |moved to|as an?|your|remember|now on|forward|future|decision)\b""")
 
 
-def likely_passages(text: str) -> Iterator[tuple[int, int, Kind]]:
+def likely_passages(text: str) -> Iterator[tuple[int, int, MemoryKind]]:
     """The start, the stop and the kind of each."""
     text = text.replace("’", "'")
     is_long = len(text) > _OWN_START + _OWN_END
@@ -151,13 +151,13 @@ def likely_passages(text: str) -> Iterator[tuple[int, int, Kind]]:
             return
 
 
-def kind_of(text: str) -> Kind:
+def kind_of(text: str) -> MemoryKind:
     start = text[:_MAX_LENGTH].replace("’", "'")
     opening = _OPENING.match(start)
     return _cue(start[opening.end() if opening else 0 :]) or "fact"
 
 
-def _lasting_part(sentence: str) -> tuple[int, int, Kind] | None:
+def _lasting_part(sentence: str) -> tuple[int, int, MemoryKind] | None:
     if len(sentence) > 2 * _MAX_LENGTH or _HANDING_OVER.search(sentence) or looks_secret(sentence):
         return None
     opening = _OPENING.match(sentence)
@@ -170,11 +170,13 @@ def _lasting_part(sentence: str) -> tuple[int, int, Kind] | None:
         # In "Can I skip it, since I am a vegan?" only the question mark is left of the question.
         part = part.rstrip("?") if start > first and ", " not in sentence[start - 2 : start] else part
         is_whole = not part.endswith(("?", ":")) and len(re.split("[ ']", part)) > 2
-        kind: Kind = "" if not is_whole or len(part) > _MAX_LENGTH or _PASSING.match(part) else _cue(part)
+        kind: MemoryKind = (
+            "" if not is_whole or len(part) > _MAX_LENGTH or _PASSING.match(part) else _cue(part)
+        )
         if kind := kind or ("fact" if is_whole and _TOLD_TO_KEEP.search(sentence[:start]) else ""):
             return start, start + len(part), kind
     return None
 
 
-def _cue(text: str) -> Kind:
+def _cue(text: str) -> MemoryKind:
     return "fact" if _ROLE.match(text) else next((kind for kind, cue in _CUES if cue.match(text)), "")

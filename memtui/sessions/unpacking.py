@@ -28,7 +28,7 @@ _TAR_MARK_END = 265
 _TOO_LARGE = f"it expands more than {MAX_EXPANSION} times; unpack it first"
 
 
-class Allowance:
+class UnpackingAllowance:
     """What may still come out of all the layers in a file, so that their ratios cannot multiply."""
 
     def __init__(self, packed_size: int) -> None:
@@ -62,7 +62,7 @@ def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     return archive.open(member)
 
 
-def decompressed(stream: IO[bytes], allowance: Allowance) -> IO[bytes]:
+def decompressed(stream: IO[bytes], allowance: UnpackingAllowance) -> IO[bytes]:
     """The stream itself, unless it is Zstandard or gzip."""
     mark = _mark_of(stream)
     if mark.startswith(_GZIP_MARK):
@@ -87,7 +87,9 @@ def _mark_of(stream: IO[bytes], length: int = 4) -> bytes:
 class _Expanding(io.BufferedIOBase):
     """These formats need not declare their size, so it is counted as it comes."""
 
-    def __init__(self, inner: io.BufferedIOBase, error: type[Exception], allowance: Allowance) -> None:
+    def __init__(
+        self, inner: io.BufferedIOBase, error: type[Exception], allowance: UnpackingAllowance
+    ) -> None:
         self._inner = inner
         self._errors = (error, *_DAMAGE)
         self._allowance = allowance

@@ -16,21 +16,21 @@ _READER_WAIT_SECONDS = 5.0
 _CHECKPOINT_TRIES = 50
 
 # Gives the memories that a reader may not see, or None if neither they nor any session need be hidden.
-Screen = Callable[[Connection], Awaitable[Collection[int] | None]]
+ReadFilter = Callable[[Connection], Awaitable[Collection[int] | None]]
 
 
 class Store:
     """Reads have their own connection, so they see only what is committed and never wait for a write."""
 
     def __init__(
-        self, name: str, writer: Connection, reader: Connection, screen: Screen | None = None
+        self, name: str, writer: Connection, reader: Connection, screen: ReadFilter | None = None
     ) -> None:
         self.name = name
         self._writer = writer
         self._reader = reader
         self._screen = screen
 
-    def behind(self, screen: Screen) -> "Store":
+    def behind(self, screen: ReadFilter) -> "Store":
         """The same store, whose reads see neither what the screen names nor the closed sessions."""
         return Store(self.name, self._writer, self._reader, screen)
 

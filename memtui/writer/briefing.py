@@ -8,7 +8,7 @@ from memtui.errors import MemtuiError
 from memtui.models.chat import estimate_tokens
 from memtui.text import count_words
 from memtui.writer import outline
-from memtui.writer.draft import Draft, longest_segment
+from memtui.writer.draft import Manuscript, longest_segment
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import MAX_ATTEMPTS, Briefing, prompt_of
 from memtui.writer.recall import noted
@@ -62,7 +62,9 @@ def check_fit(plan: Plan, pins: Sequence[str], direction: str = "", summary_word
         raise _too_large(plan, needed)
 
 
-async def next_call(draft: Draft, attempt: int, memories: Sequence[str], count_tokens: CountTokens) -> Call:
+async def next_call(
+    draft: Manuscript, attempt: int, memories: Sequence[str], count_tokens: CountTokens
+) -> Call:
     plan, task = draft.plan, draft.next_task
     wanted, most = draft.lengths()
     if task == "outline":
@@ -99,7 +101,7 @@ def _shorter(text: str) -> str:
     return tail_of(text, count_words(text) * 3 // 4) if count_words(text) > 1 else ""
 
 
-async def _with_notes(draft: Draft, bare: Call, memories: Sequence[str], call_with: _CallWith) -> Call:
+async def _with_notes(draft: Manuscript, bare: Call, memories: Sequence[str], call_with: _CallWith) -> Call:
     allowed = min(draft.plan.context_tokens - bare.tokens, _MAX_NOTE_TOKENS)
     size = allowed * _BYTES_PER_TOKEN
     while size > 0 and (briefing := noted(draft, bare.briefing, memories, size)) != bare.briefing:

@@ -8,12 +8,12 @@ from contextlib import aclosing
 from dataclasses import asdict
 
 from memtui.datatypes.runs import PROSE_TASKS, Step
-from memtui.models.chat import ChatModel, PassingError, Request
+from memtui.models.chat import ChatModel, Request, TransientError
 from memtui.text import clean
 from memtui.writer.briefing import Call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.judging import contradictions
-from memtui.writer.run import Listener, Streaming, Waiting
+from memtui.writer.run import Listener, RetryWaiting, StepStreaming
 from memtui.writer.vetting import Vetting
 
 RETRY_SECONDS = (1.0, 3.0)
@@ -24,7 +24,7 @@ _SENTENCE_MARK = re.compile(r"[.!?:>\n。！？]")
 _PIECES_BETWEEN_LOOKS = 12
 
 
-async def make_call(model: ChatModel, draft: Draft, call: Call, listener: Listener) -> Step:
+async def make_call(model: ChatModel, draft: Manuscript, call: Call, listener: Listener) -> Step:
     started, vetting = time.monotonic(), Vetting(draft, call)
     reply = await _reply(model, draft, call, vetting, listener)
     verdict = vetting.verdict(reply)
@@ -41,7 +41,9 @@ async def make_call(model: ChatModel, draft: Draft, call: Call, listener: Listen
     )
 
 
-async def _reply(model: ChatModel, draft: Draft, call: Call, vetting: Vetting, listener: Listener) -> str:
+async def _reply(
+    model: ChatModel, draft: Manuscript, call: Call, vetting: Vetting, listener: Listener
+) -> str:
     # After a rejected step, the same seed would give the same reply.
     seed = None if draft.plan.seed is None else draft.plan.seed + len(draft.steps)
     request = Request(call.prompt, call.reply_tokens, draft.plan.temperature, seed)
@@ -49,13 +51,13 @@ async def _reply(model: ChatModel, draft: Draft, call: Call, vetting: Vetting, l
     while True:
         try:
             return await _streamed(
-                model, request, vetting, lambda text: listener(Streaming(draft, call, text))
+                model, request, vetting, lambda text: listener(StepStreaming(draft, call, text))
             )
-        except PassingError as error:
+        except TransientError as error:
             if not pauses or error.wait_seconds > _MAX_WAIT_SECONDS:
                 raise
             pause = max(pauses.pop(0), error.wait_seconds)
-            listener(Waiting(draft, str(error), pause))
+            listener(RetryWaiting(draft, str(error), pause))
             await asyncio.sleep(pause)
 
 

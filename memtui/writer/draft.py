@@ -8,7 +8,7 @@ from memtui.writer import outline
 from memtui.writer.ledger import Ledger
 from memtui.writer.outline import Part
 from memtui.writer.plan import Plan
-from memtui.writer.seams import Said, tail_of
+from memtui.writer.seams import WrittenSoFar, tail_of
 
 # The finished text is within this share of the length asked for.
 TOLERANCE = 0.1
@@ -34,7 +34,7 @@ def room_to_finish(plan: Plan) -> int:
     return int(min(plan.words * TOLERANCE, plan.segment_words * 0.3))
 
 
-class Draft:
+class Manuscript:
     def __init__(self, plan: Plan, method: Method) -> None:
         self.plan = plan
         self.method: Method = method
@@ -50,7 +50,7 @@ class Draft:
         self.pins = list(plan.pins)
         self.direction = ""
         self.ledger = Ledger()
-        self.said = Said()
+        self.said = WrittenSoFar()
         self.words = self.tokens = 0
         self.seconds = 0.0
         self.tail = ""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from memtui.language.sentences import sentence_spans
 from memtui.writer.briefing import Call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.ledger import is_told_in, terms_of
 from memtui.writer.prompts import Briefing
 
@@ -12,17 +12,17 @@ _CANDIDATES = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class HandoffChange:
     gained: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
     # The ledger's facts that the summary was made from, and does not have.
     dropped: list[str] = field(default_factory=list)
 
 
-def change_at(draft: Draft, handoff: int) -> Change:
+def change_at(draft: Manuscript, handoff: int) -> HandoffChange:
     """Handoff N comes after segment N. Handoff 0 is the start."""
     if not 0 < handoff <= len(draft.summaries):
-        return Change()
+        return HandoffChange()
     old, new = draft.summaries[handoff - 2] if handoff > 1 else "", draft.summaries[handoff - 1]
     old_terms, new_terms = terms_of(old), terms_of(new)
     facts = []
@@ -30,14 +30,14 @@ def change_at(draft: Draft, handoff: int) -> Change:
         earlier = (one for one in draft.ledger.bearing_on(old)[:_CANDIDATES] if one.segment < handoff)
         facts = [one for one in earlier if is_told_in(old_terms, one.terms)]
         facts += draft.ledger.of_segment(handoff)
-    return Change(
+    return HandoffChange(
         [one for one in _sentences(new) if not is_told_in(old_terms, terms_of(one))],
         [one for one in _sentences(old) if not is_told_in(new_terms, terms_of(one))],
         [str(one) for one in facts if one.kind and not is_told_in(new_terms, one.terms)],
     )
 
 
-def call_after(draft: Draft, handoff: int) -> Call | None:
+def call_after(draft: Manuscript, handoff: int) -> Call | None:
     """The call that wrote the next segment. None if that is not written yet."""
     if handoff >= len(draft.written):
         return None
@@ -46,7 +46,7 @@ def call_after(draft: Draft, handoff: int) -> Call | None:
     return Call("segment", briefing, step.prompt, step.prompt_tokens, step.details.get("reply_budget", 0))
 
 
-def contradictions_in(draft: Draft, segment: int) -> list[list[str]]:
+def contradictions_in(draft: Manuscript, segment: int) -> list[list[str]]:
     """Each is a sentence, and what it goes against."""
     return list(draft.written[segment - 1][0].details.get("contradictions", [])) if segment else []
 

@@ -13,9 +13,9 @@ from memtui.language.sentences import sentence_spans
 from memtui.language.vocabulary import words
 from memtui.text import UNSPACED, one_line
 
-Kind = Literal["promise", "thread", "object", "trait", "name", ""]
+FactKind = Literal["promise", "thread", "object", "trait", "name", ""]
 
-_CUE_WORDS: dict[Kind, str] = {
+_CUE_WORDS: dict[FactKind, str] = {
     "promise": "promis(?:e|es|ed) sw(?:ears?|ore|orn) vow(?:s|ed)? pledge[sd]? owe[sd]? agree[sd]_to oath",
     "thread": """secret mystery missing unanswered unknown vanished disappeared no_one_kn[eo]ws?
         nobody_kn[eo]ws? wonder(?:s|ed)_(?:who|why|what|where|whether) still_had_to must_find
@@ -29,7 +29,7 @@ _CUES = {
     kind: re.compile(rf"(?i)\b(?:{'|'.join(cues.split())})\b".replace("_", " "))
     for kind, cues in _CUE_WORDS.items()
 }
-_WEIGHTS: dict[Kind, float] = {"promise": 1.1, "thread": 1, "object": 1, "trait": 1, "name": 0.7, "": 0.5}
+_WEIGHTS: dict[FactKind, float] = {"promise": 1.1, "thread": 1, "object": 1, "trait": 1, "name": 0.7, "": 0.5}
 # The dictionary lacks these, which would pass for names at the start of a sentence.
 _NO_NAMES = words(
     """although despite unlike whenever wherever whatever whoever whether amid amidst among towards upon
@@ -54,7 +54,7 @@ class Sentence:
     id: int
     segment: int
     text: str
-    kind: Kind
+    kind: FactKind
     # Who its leading "he" or "she" is.
     about: str
     names: frozenset[str]
@@ -135,10 +135,10 @@ def is_told_in(terms: frozenset[str], fact_terms: Iterable[str]) -> bool:
     return sum(shared) >= 0.6 * len(shared)
 
 
-def _kind_of(text: str, named: frozenset[str], terms: frozenset[str]) -> Kind:
+def _kind_of(text: str, named: frozenset[str], terms: frozenset[str]) -> FactKind:
     if len(terms) < 2 or text.rstrip("\"'”’").endswith("?"):
         return ""
-    cue: Kind = next((kind for kind, pattern in _CUES.items() if pattern.search(text)), "")
+    cue: FactKind = next((kind for kind, pattern in _CUES.items() if pattern.search(text)), "")
     is_exact = any(map(lexicon.is_number, terms))
     if named:
         return cue or "name"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from memtui.text import one_line
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.ledger import Sentence
 from memtui.writer.prompts import Briefing
 
@@ -31,7 +31,7 @@ class _Room:
         return found
 
 
-def noted(draft: Draft, bare: Briefing, memories: Sequence[str], size: float) -> Briefing:
+def noted(draft: Manuscript, bare: Briefing, memories: Sequence[str], size: float) -> Briefing:
     """First what the coming part is about, then loose ends and what the tail is about, then the latest."""
     own: list[str] = []
     for memory in map(one_line, memories):

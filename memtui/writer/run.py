@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from memtui.datatypes.runs import Step
 from memtui.text import count_words
 from memtui.writer.briefing import Call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.plan import Plan
 
 
 class Run:
     def __init__(self, run_id: int, plan: Plan) -> None:
         self.id = run_id
-        self.drafts: list[Draft] = []
+        self.drafts: list[Manuscript] = []
         self.last_step_id = 0
         self.adopt(plan)
 
     def adopt(self, plan: Plan) -> None:
         self.plan = plan
-        self.drafts += [Draft(plan, method) for method in plan.methods[len(self.drafts) :]]
+        self.drafts += [Manuscript(plan, method) for method in plan.methods[len(self.drafts) :]]
 
-    def add(self, step: Step) -> Draft:
+    def add(self, step: Step) -> Manuscript:
         draft = self.drafts[self.plan.methods.index(step.method)]
         draft.add(step)
         return draft
@@ -44,10 +44,10 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
-class Streaming:
+class StepStreaming:
     """The draft's next step, as far as it has come."""
 
-    draft: Draft
+    draft: Manuscript
     call: Call
     text: str
 
@@ -62,23 +62,23 @@ class Streaming:
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StepStored:
     """A step is finished, on disk, and part of the draft."""
 
-    draft: Draft
+    draft: Manuscript
     step: Step
 
 
 @dataclass(frozen=True, slots=True)
-class Waiting:
+class RetryWaiting:
     """A call failed for a reason that may pass, and will be made again."""
 
-    draft: Draft
+    draft: Manuscript
     reason: str
     seconds: float
 
 
-Event = Streaming | Stored | Waiting
+Event = StepStreaming | StepStored | RetryWaiting
 Listener = Callable[[Event], None]
 
 

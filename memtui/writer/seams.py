@@ -38,7 +38,7 @@ _REPEATED_SHARE = 0.5
 _LONGEST_UNFINISHED = 70
 
 
-class Said:
+class WrittenSoFar:
     """What a new segment must not say again."""
 
     def __init__(self) -> None:
@@ -59,14 +59,14 @@ def without_reasoning(reply: str) -> str:
 
 def prose_of(
     reply: str,
-    before: Said | None = None,
+    before: WrittenSoFar | None = None,
     echoes: Container[str] = (),
     tail: str = "",
     *,
     is_exact: bool = True,
 ) -> str:
     """The reply without reasoning, chatter, `echoes` of the prompt, or what was said before."""
-    before, here = before or Said(), Said()
+    before, here = before or WrittenSoFar(), WrittenSoFar()
     ending = f" {_key(tail)} "
     lines: list[str] = []
     for line in _PART_LABEL.sub("", _PREAMBLE.sub("", without_reasoning(reply))).split("\n"):

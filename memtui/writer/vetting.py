@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from memtui.datatypes.runs import Kind
+from memtui.datatypes.runs import StepKind
 from memtui.language.sentences import sentence_ends
 from memtui.text import count_words
 from memtui.writer import outline
 from memtui.writer.briefing import Call
-from memtui.writer.draft import CLOSING_WORDS, TOLERANCE, Draft, room_to_finish
+from memtui.writer.draft import CLOSING_WORDS, TOLERANCE, Manuscript, room_to_finish
 from memtui.writer.ledger import terms_of
 from memtui.writer.prompts import MAX_ATTEMPTS, OUTLINE_ATTEMPTS, SUMMARY_ATTEMPTS, scaffolding
 from memtui.writer.seams import (
@@ -27,7 +27,7 @@ _TELLING_TERMS, _INVENTED_SHARE = 12, 0.6
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    kind: Kind
+    kind: StepKind
     text: str
     details: dict[str, object] = field(default_factory=dict)
 
@@ -39,7 +39,7 @@ def _rejected(reason: str) -> Verdict:
 class Vetting:
     """Of the reply to one call."""
 
-    def __init__(self, draft: Draft, call: Call) -> None:
+    def __init__(self, draft: Manuscript, call: Call) -> None:
         self._draft, self._call = draft, call
         self._most = draft.lengths().most
         self._echoes = set(sentence_keys(scaffolding(call.prompt)))

@@ -16,11 +16,11 @@ from memtui.store.maintenance import written_files
 from memtui.text import clean, count_words
 from memtui.writer.briefing import Call, check_fit, next_call
 from memtui.writer.calling import make_call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.output import export_markdown
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import MAX_ATTEMPTS
-from memtui.writer.run import Listener, Run, Stored
+from memtui.writer.run import Listener, Run, StepStored
 
 # Gives the user's memories that bear on a text.
 Recollect = Callable[[str], Awaitable[Sequence[str]]]
@@ -65,7 +65,7 @@ class Writer:
         return run
 
     async def write(
-        self, run: Run, listener: Listener, *, one_segment: bool = False, only: Draft | None = None
+        self, run: Run, listener: Listener, *, one_segment: bool = False, only: Manuscript | None = None
     ) -> None:
         """Carry the run on from its last finished step to its end, or only to the next handoff."""
         await self._caught_up(run)
@@ -79,7 +79,7 @@ class Writer:
                 _check_cap(run, call)
                 step = await make_call(self._model_named(run.plan.model), draft, call, listener)
                 await self._record(run, step)
-                listener(Stored(draft, step))
+                listener(StepStored(draft, step))
                 failures = failures + 1 if step.kind == "rejected" else 0
                 if failures == MAX_ATTEMPTS:
                     label = self._model_named(run.plan.model).label
@@ -87,7 +87,7 @@ class Writer:
             if one_segment and len(draft.segments) > segments:
                 return
 
-    async def next_call(self, draft: Draft, attempt: int = 0) -> Call:
+    async def next_call(self, draft: Manuscript, attempt: int = 0) -> Call:
         plan = draft.plan
         needs_memories = plan.uses_memory and draft.next_task in PROSE_TASKS
         memories = await self._recollect(f"{draft.focus} {plan.prompt}") if needs_memories else ()
@@ -174,7 +174,7 @@ async def _replay(run: Run, steps: Sequence[Step]) -> None:
             await asyncio.sleep(0)
 
 
-def _steering(draft: Draft, kind: Steering, text: str) -> Step:
+def _steering(draft: Manuscript, kind: Steering, text: str) -> Step:
     plan = draft.plan
     text = clean(text).strip() if kind == "edit" else " ".join(clean(text).split())
     if draft.is_finished:

@@ -3,7 +3,7 @@
 import pytest
 
 from memtui.chat.commands import usage
-from memtui.datatypes.replies import Acted, Answer, Kept, Piece, Remark
+from memtui.datatypes.replies import Acted, Answer, Kept, Remark, ReplyPiece
 from memtui.errors import MemtuiError
 from tests.support import run, run_json, talk_over
 
@@ -57,7 +57,7 @@ async def test_a_summary_is_streamed_from_what_is_believed_now(talk):
     await talk("Anna lives in Bergen. Hanna is a cook. Anna is not tall.", "Anna lives in Oslo.")
     before = await talk.table()
     *pieces, whole = [reply async for reply in talk.chat.respond("summarize what you know about Anna")]
-    assert pieces == [Piece("Anna is not tall."), Piece(" Anna lives in Oslo.")]
+    assert pieces == [ReplyPiece("Anna is not tall."), ReplyPiece(" Anna lives in Oslo.")]
     assert [line.text for line in whole.lines] == ["Anna is not tall. Anna lives in Oslo.", "From [3] [4]"]
     assert await talk.shown("Tell me about Zed.") == "I don't know anything about Zed."
     assert await talk.table() == before

@@ -9,7 +9,7 @@ import pytest
 
 from memtui.errors import MemtuiError
 from memtui.evals import babi, int_questions, judging, renaming, running
-from memtui.evals.results import Folder
+from memtui.evals.results import RunFolder
 from tests.support import MEMTUI, run, run_json, wait_for
 
 STORIES = """\
@@ -51,7 +51,7 @@ def written(tmp_path):
 @pytest.fixture
 def generate(workspace, tmp_path):
     async def go(name, path, limit=None):
-        folder = Folder(tmp_path / "out")
+        folder = RunFolder(tmp_path / "out")
         generation = running.Generation(workspace, name, running.read_exam(name, path), folder, False)
         generation.open(restart=False)
         await generation.generate(limit, lambda done, total: None)
@@ -201,7 +201,7 @@ async def test_renaming_changes_the_words_and_keeps_the_logic(workspace, written
     story = "1 Sheep are afraid of mice.\n2 Emily is a sheep.\n3 What is emily afraid of?\tmouse\t1 2\n"
     exam = renaming.renamed(babi.read(written(story * 5)), seed=3)
     assert not {"sheep", "mice", "mouse", "emily"} & set(repr(exam).lower().replace(".", " ").split())
-    folder = Folder(written("", "unused").with_name("renamed"))
+    folder = RunFolder(written("", "unused").with_name("renamed"))
     generation = running.Generation(workspace, "babi", exam, folder, False)
     generation.open(restart=False)
     await generation.generate(None, lambda done, total: None)

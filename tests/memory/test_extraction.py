@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memtui.datatypes.replies import Piece
+from memtui.datatypes.replies import ReplyPiece
 from memtui.errors import MemtuiError
 from memtui.models.server import ServerChat
 from tests.support import run_json, talk_over
@@ -161,7 +161,7 @@ async def test_text_without_a_claim_is_read_again_by_a_better_model(served, serv
 async def test_small_talk_is_streamed_from_the_server_and_creates_no_belief(served, server):
     talk = served("Gladly. Tom is a dog.")
     replies = [reply async for reply in talk.chat.respond("thanks")]
-    assert replies[:2] == [Piece("Gladly."), Piece(" Tom")]
+    assert replies[:2] == [ReplyPiece("Gladly."), ReplyPiece(" Tom")]
     assert (await talk.table(), "response_format" in server.requests[0]) == ({}, False)
 
 

@@ -8,7 +8,7 @@ import pytest
 from memtui.default_models import PARSER
 from memtui.models.chat import ModelError
 from memtui.models.child.parser_files import is_present, parser_folder
-from memtui.models.child.parsing import Pipeline
+from memtui.models.child.parsing import LoadedParser
 from memtui.models.parser import SpacyParser
 from memtui.models.process import unreported
 from memtui.parses import Token
@@ -27,7 +27,7 @@ TOKENS = [
 
 @pytest.fixture(scope="module")
 def pipeline():
-    return Pipeline(PARSER)
+    return LoadedParser(PARSER)
 
 
 @pytest.fixture

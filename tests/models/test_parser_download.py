@@ -14,7 +14,7 @@ from memtui.models.chat import ModelError
 from memtui.models.child import parser_download, parser_files
 from memtui.models.child.parser_download import Archive, zstd
 from memtui.models.child.parser_files import RELEASE, installed_folder, is_present, parser_folder
-from memtui.models.child.parsing import Pipeline
+from memtui.models.child.parsing import LoadedParser
 
 DATA = {"config.cfg": b"[nlp]", "parser/model": bytes(1_200_000)}
 
@@ -156,6 +156,6 @@ def real_data():
 @pytest.mark.real_model
 def test_the_real_model_parses_after_its_download(real_data, release):
     release.offer(zipped(package_of(real_data)))
-    (tokens,) = Pipeline(PARSER).tokens([["Cats", "eat", "fish"]])
+    (tokens,) = LoadedParser(PARSER).tokens([["Cats", "eat", "fish"]])
     assert [token.role for token in tokens] == ["nsubj", "ROOT", "dobj"]
     assert release.downloads == 1

@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from memtui.datatypes.memories import Draft
-from memtui.models.chat import ModelError, PassingError, Request, closing_model
+from memtui.models.chat import ModelError, Request, TransientError, closing_model
 from memtui.models.server import ServerChat
 from memtui.models.structured import structured
 from tests.support import Talk, queue_up, run, workspace_over
@@ -154,7 +154,7 @@ async def test_retries_are_bounded_and_wait_as_long_as_they_are_told(server):
     asked_at = []
     server.headers = {"Retry-After": "1"}
     server.refusal = lambda body: asked_at.append(time.monotonic()) or (429, {"message": "Slow down."})
-    with pytest.raises(PassingError, match="429: Slow down") as caught:
+    with pytest.raises(TransientError, match="429: Slow down") as caught:
         await reply_from(server.url)
     assert (len(asked_at), caught.value.wait_seconds) == (3, 1)
     assert asked_at[1] - asked_at[0] >= 1

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from memtui.models.chat import ModelError, PassingError
+from memtui.models.chat import ModelError, TransientError
 from tests.models.test_server import KEY, reply_from
 from tests.scripted import ScriptedServer
 
@@ -76,7 +76,7 @@ async def test_no_credit_is_not_retried(server, code):
     server.refusal = lambda body: (429, {"message": "No.", "code": code})
     with pytest.raises(ModelError, match="out of credit") as caught:
         await reply_from(server.url)
-    assert len(server.requests) == 1 and not isinstance(caught.value, PassingError)
+    assert len(server.requests) == 1 and not isinstance(caught.value, TransientError)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ async def test_an_unfinished_reply_says_why(server, field, reply, ending, messag
     server.usage = {"prompt_tokens": 9, "completion_tokens": 50}
     with pytest.raises(ModelError, match=message) as caught:
         await reply_from(server.url)
-    assert not isinstance(caught.value, PassingError)
+    assert not isinstance(caught.value, TransientError)
 
 
 @pytest.mark.parametrize("block", [b": alive\n\n", event(delta={}), event(delta={"content": "a"})])

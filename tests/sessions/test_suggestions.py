@@ -11,7 +11,7 @@ from memtui.sessions import extracting
 from memtui.sessions.suggesting import draft_of
 from memtui.store.memories import drafts
 from memtui.store.sessions import suggestions
-from memtui.store.sessions.suggestions import Saved
+from memtui.store.sessions.suggestions import SavedMemory
 from tests.support import chatgpt_record, queue_up, run, run_json, workspace_over
 
 SAID = ["Hello. I live in Ghent. Coffee after noon ruins my sleep.", "I am a model. You own a boat."]
@@ -66,7 +66,7 @@ async def test_a_rejected_one_does_not_come_back_here_or_elsewhere(workspace):
 async def test_what_an_assistant_saved_waits_among_the_drafts(workspace):
     async with workspace.store.write() as db:
         for note in ("User is vegan.", "Be brief."):
-            await suggestions.add_saved(db, Saved("claude_ai", note, 1e9), None)
+            await suggestions.add_saved(db, SavedMemory("claude_ai", note, 1e9), None)
     vegan, brief = await workspace.capturing.waiting()
     assert (vegan.text, brief.details.kind) == ("I am vegan.", "preference")
     await workspace.capturing.save(vegan)

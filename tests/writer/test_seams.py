@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtui.writer.seams import Said, condensed, prose_of, tail_of, whole_sentences, without_ending
+from memtui.writer.seams import WrittenSoFar, condensed, prose_of, tail_of, whole_sentences, without_ending
 
 BEFORE = "Ida mended the old nets on the pier all morning. The tide had turned at last. She waited."
 
@@ -29,7 +29,7 @@ BEFORE = "Ida mended the old nets on the pier all morning. The tide had turned a
     ],
 )
 def test_seams_are_cleaned(reply, kept):
-    said = Said()
+    said = WrittenSoFar()
     said.add(BEFORE)
     assert prose_of(reply, said, tail=BEFORE, is_exact=False) == kept
 

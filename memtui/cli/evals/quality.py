@@ -25,7 +25,7 @@ from memtui.workspace import Workspace, open_workspace
 
 # The harness is imported within each command, because it would slow the start of every other.
 if TYPE_CHECKING:
-    from memtui.evals.results import Folder, Name
+    from memtui.evals.results import EvalName, RunFolder
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _CHANGES_SHOWN = 20
@@ -103,9 +103,9 @@ def longmemeval(**options: Any) -> None:
 @settings_options
 def judge_(folder: Path, judge: str, as_json: bool) -> None:
     """Judge the answers in DIR, and write its scores again. Nothing is generated."""
-    from memtui.evals.results import Folder
+    from memtui.evals.results import RunFolder
 
-    _with_models(lambda models: _judge(models, Folder(folder), judge, as_json))
+    _with_models(lambda models: _judge(models, RunFolder(folder), judge, as_json))
 
 
 @click.command(short_help="Compare two runs.")
@@ -115,9 +115,9 @@ def judge_(folder: Path, judge: str, as_json: bool) -> None:
 def compare(first: Path, second: Path, as_json: bool) -> None:
     """Score the runs in two folders on the questions they share, and list what SECOND does otherwise."""
     from memtui.evals import comparing
-    from memtui.evals.results import Folder
+    from memtui.evals.results import RunFolder
 
-    found = comparing.compare(Folder(first), Folder(second))
+    found = comparing.compare(RunFolder(first), RunFolder(second))
     lines = [*_score_lines(first, found["First"]), *_score_lines(second, found["Second"])]
     for side in ("Better", "Worse"):
         lines.append(f"{side} in {second}: {counted(len(found[side]), 'question')}")
@@ -144,7 +144,7 @@ def _with_models(work: Callable[[Workspace], Awaitable[None]]) -> None:
 
 async def _evaluate(
     models: Workspace,
-    name: "Name",
+    name: "EvalName",
     *,
     file: Path,
     out: Path | None,
@@ -157,7 +157,7 @@ async def _evaluate(
     kept: bool = False,
 ) -> None:
     from memtui.evals import renaming, running
-    from memtui.evals.results import Folder
+    from memtui.evals.results import RunFolder
 
     exam = running.read_exam(name, file)
     label = file.stem
@@ -167,7 +167,7 @@ async def _evaluate(
         label += "-kept"
     if rename is not None:
         exam, label = renaming.renamed(exam, rename), f"{label}-renamed-{rename}"
-    folder = Folder(out or Path("eval-results", label))
+    folder = RunFolder(out or Path("eval-results", label))
     generation = running.Generation(models, name, exam, folder, baseline, __version__, is_kept=kept)
     if answered := generation.open(restart=restart):
         warn(f"Resuming {folder.path}, which has {counted(answered, 'answer')}.")
@@ -175,7 +175,7 @@ async def _evaluate(
     await _judge(models, folder, judge, as_json)
 
 
-async def _judge(models: Workspace, folder: "Folder", judge: str, as_json: bool) -> None:
+async def _judge(models: Workspace, folder: "RunFolder", judge: str, as_json: bool) -> None:
     from memtui.evals import judging
     from memtui.evals.results import scores
 

@@ -18,7 +18,7 @@ from memtui.language.readers.questions import Question
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.quoted import citing, procedures, rechecking, selection
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.memory.answering.quoted.reader import PassageReader
 from memtui.memory.answering.quoted.retrieval import Retrieval
 from memtui.memory.answering.reasoned.reasoning import Reasoning
@@ -95,13 +95,13 @@ class Pipeline:
         found = undecided or guess or await self._from_own_knowledge()
         return found or replace(_UNKNOWN, nearest=citing.nearest(passages))
 
-    async def _search_while_the_reader_loads(self) -> list[Passage]:
+    async def _search_while_the_reader_loads(self) -> list[Excerpt]:
         reader = self._reader.embedded
         if reader is None or not await self._retrieval.has_texts():
             return await self._retrieval.passages()
         return (await asyncio.gather(self._retrieval.passages(), reader.load()))[0]
 
-    async def _quoted(self, passages: Sequence[Passage]) -> Answer | None:
+    async def _quoted(self, passages: Sequence[Excerpt]) -> Answer | None:
         inquiry = self._inquiry
         if inquiry.wants_procedure and (steps := procedures.procedure_in(inquiry, passages)):
             return citing.quoted_answer([steps])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Answer, Remembered
 from memtui.datatypes.sessions import Message
 from memtui.datatypes.views import OutgoingHit
@@ -68,7 +68,7 @@ class OutgoingViews:
         return replace(kept, replaced=replaced, changes=changes)
 
 
-def _of_memory(memory: Memory, note: Note | None) -> OutgoingHit:
+def _of_memory(memory: StoredMemory, note: Note | None) -> OutgoingHit:
     is_outdated = not memory.is_archived and not (note and note.is_whole)
     holds = note.text if note and note.text != " ".join(memory.text.split()) else None
     return OutgoingHit("memory", memory.id, memory.text, memory, is_outdated, holds)

@@ -9,7 +9,7 @@ from memtui.memory.purging.traces import Traces, folded
 from memtui.spans import Span, blanked
 from memtui.store.connection import Connection
 from memtui.store.memories import erasing, withdrawn
-from memtui.store.memories.erasing import Holder, Holding
+from memtui.store.memories.erasing import HeldText, HolderKind
 from memtui.store.sessions import sessions
 from memtui.text import one_line
 
@@ -33,17 +33,17 @@ class Copy:
 
 
 @dataclass(slots=True)
-class Findings:
+class FoundCopies:
     copies: list[Copy] = field(default_factory=list)
     # What is to be blanked in each message, and each session's cleared title.
     passages: dict[int, list[Span]] = field(default_factory=dict)
     titles: dict[int, str] = field(default_factory=dict)
 
 
-async def suspects(db: Connection, holder: Holder, traces: Traces) -> list[Holding]:
+async def suspects(db: Connection, holder: HolderKind, traces: Traces) -> list[HeldText]:
     """Those that may have a copy or a name."""
 
-    def sifted(batch: list[Holding]) -> list[Holding]:
+    def sifted(batch: list[HeldText]) -> list[HeldText]:
         return [one for one in batch if traces.may_be_in(one.text)]
 
     return [
@@ -51,23 +51,23 @@ async def suspects(db: Connection, holder: Holder, traces: Traces) -> list[Holdi
     ]
 
 
-async def holding(db: Connection, holder: Holder, traces: Traces) -> list[Holding]:
+async def holding(db: Connection, holder: HolderKind, traces: Traces) -> list[HeldText]:
     return [one for one in await suspects(db, holder, traces) if traces.copies_in(one.text)]
 
 
-async def find(db: Connection, traces: Traces, source: int | None) -> Findings:
+async def find(db: Connection, traces: Traces, source: int | None) -> FoundCopies:
     """`source` is the message that the purged memory was kept from."""
     findings = await in_transcripts(db, traces, source)
     kept = [one for one in await suspects(db, "memory", traces) if traces.verbatim_in(one.text)]
     findings.copies += [Copy("memory", one.id, one_line(one.title, 40)) for one in kept]
-    holders: tuple[Holder, ...] = ("run", "turn", "draft", "suggestion")
+    holders: tuple[HolderKind, ...] = ("run", "turn", "draft", "suggestion")
     for holder in holders:
         found = await holding(db, holder, traces)
         findings.copies += dict.fromkeys(Copy(holder, one.id, one_line(one.title, 40)) for one in found)
     return findings
 
 
-async def in_transcripts(db: Connection, traces: Traces, source: int | None) -> Findings:
+async def in_transcripts(db: Connection, traces: Traces, source: int | None) -> FoundCopies:
     """The copies, the replies that restate them, and the text's names in the same sessions."""
     suspected = await sessions.posts(db, [one.id for one in await suspects(db, "message", traces)])
     passages = {post.id: spans for post in suspected if (spans := traces.copies_in(post.text))}
@@ -87,7 +87,7 @@ async def in_transcripts(db: Connection, traces: Traces, source: int | None) -> 
         passages[post.id] = [*passages.get(post.id, ()), *echoes]
         if traces.names_in(blanked(post.text, passages[post.id], " ")):
             mentions.append(Copy("mention", post.session_id, one_line(post.title, 40)))
-    findings = Findings(passages={number: spans for number, spans in sorted(passages.items()) if spans})
+    findings = FoundCopies(passages={number: spans for number, spans in sorted(passages.items()) if spans})
     for post in await sessions.posts(db, findings.passages):
         findings.copies.append(Copy("message", post.id, one_line(post.title, 40)))
     for session_id, title in await erasing.session_titles(db):
@@ -98,7 +98,7 @@ async def in_transcripts(db: Connection, traces: Traces, source: int | None) -> 
     return findings
 
 
-async def clear(db: Connection, findings: Findings) -> None:
+async def clear(db: Connection, findings: FoundCopies) -> None:
     """All but the memories, the chat's turns and the suggestions, which go when a memory is erased."""
     for post in await sessions.posts(db, findings.passages):
         await erasing.rewrite_message(db, post.id, blanked(post.text, findings.passages[post.id], MARK))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtui.datatypes.beliefs import Change
-from memtui.datatypes.memories import Span
+from memtui.datatypes.memories import MessageSpan
 from memtui.errors import MemtuiError
 from memtui.files import replacing
 from memtui.language import lexicon
@@ -141,7 +141,9 @@ async def _erase(
     for word_id in await erasing.merged_into_words_of(db, ids):
         await synonyms.release(db, word_id)
     said = (await copies.in_transcripts(db, traces, None)).passages
-    await withdrawn.mark_purged(db, ids, [Span(number, *span) for number in said for span in said[number]])
+    await withdrawn.mark_purged(
+        db, ids, [MessageSpan(number, *span) for number in said for span in said[number]]
+    )
     await erasing.delete_memories(db, ids)
     wishes = await erasing.wishes(db)
     await erasing.delete_wishes(db, [one for one in wishes if one in statements or traces.names_in(one)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from memtui.claims import Claim, Reading
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Remembered
 from memtui.language import lexicon
 from memtui.language.to_english import in_english
@@ -28,7 +28,7 @@ _MAX_CLAIMS = 200
 
 @dataclass(frozen=True, slots=True)
 class Clash:
-    memory: Memory
+    memory: StoredMemory
     is_duplicate: bool
     # What the memory says.
     text: str
@@ -132,7 +132,7 @@ async def _met_by(db: Connection, claim: Claim, said_at: float) -> list[StoredCl
     return list({old.id: old for old in (*same, *replaced)}.values())
 
 
-async def _alike(db: Connection, text: str, *, must_be_equal: bool) -> list[Memory]:
+async def _alike(db: Connection, text: str, *, must_be_equal: bool) -> list[StoredMemory]:
     def words(passage: str) -> set[str]:
         return {token.casefold() for token in lexicon.tokens_of(passage) if lexicon.is_word(token)}
 

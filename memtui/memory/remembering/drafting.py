@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
-from memtui.datatypes.memories import Details, Draft, Memory, Span
+from memtui.datatypes.memories import Details, Draft, MessageSpan, StoredMemory
 from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
 from memtui.language import persons
@@ -30,7 +30,7 @@ def tags_in(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(r"[^\s,#]+", clean(text).casefold())))
 
 
-def draft_of(memory: Memory) -> Draft:
+def draft_of(memory: StoredMemory) -> Draft:
     """For editing it."""
     return Draft(
         memory.text, memory.origin, memory.message_id, memory.said_at, memory.details, edit_of=memory.id
@@ -55,10 +55,14 @@ async def new_memory(parts: MemoryParts, draft: Draft) -> tuple[NewMemory, bool]
             (message,) = await sessions.messages(db, [draft.message_id])
         by_user, said_at = setting.role == "user", setting.time
         start = message.text.find(text)
-        span = Span(message.id, start, start + len(text)) if start >= 0 else None
+        span = MessageSpan(message.id, start, start + len(text)) if start >= 0 else None
         # Text that was trimmed in the form marks only what is left of it.
         is_trimmed = span and all(one.start <= span.start < one.stop for one in details.spans)
-        spans = (span,) if span and is_trimmed else details.spans or (Span(message.id, 0, len(message.text)),)
+        spans = (
+            (span,)
+            if span and is_trimmed
+            else details.spans or (MessageSpan(message.id, 0, len(message.text)),)
+        )
         details = replace(details, spans=spans)
     if draft.date:
         said_at = not_ahead(moment_of(draft.date))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
-from memtui.datatypes.memories import Draft, Memory
+from memtui.datatypes.memories import Draft, StoredMemory
 from memtui.datatypes.replies import Amended, Remembered, net_changes
 from memtui.errors import MemtuiError
 from memtui.language.mixed import prose_sentences
@@ -126,7 +126,7 @@ class Amendments:
         caveat = "" if passes else " It is still withheld, since it comes from something private or skipped."
         return Amended(f"Took the private mark from {labels}.{caveat}", memory_ids[0])
 
-    async def undo(self, only: tuple[actions.Kind, int] | None = None) -> Amended:
+    async def undo(self, only: tuple[actions.ActionKind, int] | None = None) -> Amended:
         """The last action, or `only` the one named."""
         async with self._store.write() as db:
             while action := await actions.pop(db, only):
@@ -166,7 +166,7 @@ class Amendments:
             reading = drafting.as_sure(replace(reading, claims=fresh, unread=unread), memory.details)
             return await writing.add_claims(db, self._parts.settings, memory_id, source, reading)
 
-    async def _discourse_of(self, memory: Memory) -> Discourse:
+    async def _discourse_of(self, memory: StoredMemory) -> Discourse:
         is_typed = memory.origin == "typed"
         earlier = await typed_before(self._parts, memory.said_at) if is_typed else []
         return await discourse_after(
@@ -174,13 +174,13 @@ class Amendments:
         )
 
 
-async def existing(db: Connection, memory_id: int) -> Memory:
+async def existing(db: Connection, memory_id: int) -> StoredMemory:
     if not (found := await memories.with_ids(db, [memory_id])):
         raise MemtuiError(f"There is no memory {memory_id}, or it is already forgotten.")
     return found[0]
 
 
-async def _undo(db: Connection, kind: actions.Kind, target: int) -> Amended | None:
+async def _undo(db: Connection, kind: actions.ActionKind, target: int) -> Amended | None:
     """None if something else has undone it since."""
     if kind == "split":
         return Amended(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.language.intents import is_pleasantry, is_question
 from memtui.language.lexicon import load_dictionary
 from memtui.language.mixed import looks_like_narsese, prose_sentences
@@ -86,13 +86,13 @@ async def _by_model(
     return claims, notes
 
 
-async def discourse_after(earlier: Sequence[Memory], start: Discourse) -> Discourse:
+async def discourse_after(earlier: Sequence[StoredMemory], start: Discourse) -> Discourse:
     """`earlier` are typed memories, newest first."""
     sentences = [sentence for memory in earlier[::-1] for sentence in prose_sentences(memory.text)]
     return (await by_rule(sentences[-LOOK_BACK:], start))[1]
 
 
-async def typed_before(parts: MemoryParts, moment: float) -> list[Memory]:
+async def typed_before(parts: MemoryParts, moment: float) -> list[StoredMemory]:
     async with parts.store.read() as db:
         return await memories.typed_before(db, moment)
 

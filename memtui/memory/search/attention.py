@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memtui.datatypes.beliefs import BeliefRow
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.language.mixed import prose_sentences
 from memtui.memory.parts import MemoryParts
 from memtui.models.chat import ModelError, quoted
@@ -20,17 +20,17 @@ _TEXT_PER_ITEM = 600
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class AttentionItem:
     """A memory as it stands now: what is believed on its strength, and its sentences that gave no claim."""
 
-    memory: Memory
+    memory: StoredMemory
     beliefs: list[BeliefRow]
     text: str
     is_recent: bool = False
     claims: Sequence[StoredClaim] = ()
 
 
-async def buffer(parts: MemoryParts, topic: str = "", *, must_rank: bool = False) -> list[Item]:
+async def buffer(parts: MemoryParts, topic: str = "", *, must_rank: bool = False) -> list[AttentionItem]:
     """The relevant items, best first, and then the recent ones, oldest first."""
     wanted, recent_view = parts.settings.relevant_view, parts.settings.recent_view
     async with parts.store.read() as db:
@@ -53,10 +53,10 @@ async def _relevant(parts: MemoryParts, topic: str, limit: int) -> list[int]:
         return [hit.id for hit in await parts.search.find(topic, limit, by_meaning=False, memories_only=True)]
 
 
-async def items_of(db: Connection, relevant: Sequence[int], recent: Sequence[int]) -> list[Item]:
+async def items_of(db: Connection, relevant: Sequence[int], recent: Sequence[int]) -> list[AttentionItem]:
     """Each is cut to a size that suits a prompt."""
     return [
-        Item(
+        AttentionItem(
             item.memory,
             item.beliefs[:_BELIEFS_PER_ITEM],
             one_line(item.text, _TEXT_PER_ITEM),
@@ -67,7 +67,7 @@ async def items_of(db: Connection, relevant: Sequence[int], recent: Sequence[int
     ]
 
 
-async def whole_items(db: Connection, ids: Sequence[int]) -> list[Item]:
+async def whole_items(db: Connection, ids: Sequence[int]) -> list[AttentionItem]:
     """In the order given, without those that are forgotten or archived."""
     found = {memory.id: memory for memory in await memories.with_ids(db, ids) if not memory.is_archived}
     rows: dict[int, list[BeliefRow]] = {memory_id: [] for memory_id in found}
@@ -77,19 +77,19 @@ async def whole_items(db: Connection, ids: Sequence[int]) -> list[Item]:
     for claim in await claims.of_memories(db, found):
         held[claim.memory_id].append(claim)
     return [
-        Item(memory, rows[one], _unread(memory, held[one]), claims=held[one])
+        AttentionItem(memory, rows[one], _unread(memory, held[one]), claims=held[one])
         for one in ids
         if (memory := found.get(one))
     ]
 
 
-def _unread(memory: Memory, held: Sequence[StoredClaim]) -> str:
+def _unread(memory: StoredMemory, held: Sequence[StoredClaim]) -> str:
     read = {claim.sentence for claim in held}
     sentences = enumerate(prose_sentences(memory.text)) if memory.unread else ()
     return " ".join(text for place, text in sentences if place not in read)
 
 
-def as_prompt(items: Sequence[Item]) -> str:
+def as_prompt(items: Sequence[AttentionItem]) -> str:
     """Beliefs and not the words that were said, since those may have been corrected since."""
     lines = []
     for item in items:

@@ -7,9 +7,9 @@ from memtui.models.embedded import Embedder
 from memtui.store.database import Store
 from memtui.store.search import documents, pieces
 from memtui.store.search.documents import Voice
-from memtui.store.search.pieces import Piece
+from memtui.store.search.pieces import EmbeddedPiece
 
-Progress = Callable[[int], None]
+IndexProgress = Callable[[int], None]
 
 _TEXTS_IN_A_BATCH, _CHARACTERS_IN_A_BATCH = 32, 10_000
 # About three seconds' work. A question must not wait for a whole history to be embedded.
@@ -38,11 +38,11 @@ class Index:
         last_voice = Voice.KEPT if memories_only or self._is_busy_in_background else Voice.ASSISTANT
         await self._work(self._embedder, _unreported, _CHARACTERS_IN_PASSING, last_voice)
 
-    async def catch_up(self, progress: Progress = _unreported, characters: float = float("inf")) -> None:
+    async def catch_up(self, progress: IndexProgress = _unreported, characters: float = float("inf")) -> None:
         """Embed the backlog, or about so many characters of it. `progress` gets the count of texts done."""
         await self._work(self._embedder, progress, characters, Voice.ASSISTANT)
 
-    async def catch_up_with(self, indexer: Embedder, progress: Progress) -> None:
+    async def catch_up_with(self, indexer: Embedder, progress: IndexProgress) -> None:
         """Embed the backlog with another process of the same model."""
         self._is_busy_in_background = True
         try:
@@ -51,7 +51,7 @@ class Index:
             self._is_busy_in_background = False
 
     async def _work(
-        self, embedder: Embedder, progress: Progress, characters: float, last_voice: Voice
+        self, embedder: Embedder, progress: IndexProgress, characters: float, last_voice: Voice
     ) -> None:
         await self._enrol()
         done = 0
@@ -60,7 +60,7 @@ class Index:
             texts = [batch[ticket][start:stop] for ticket, start, stop in spans]
             vectors = await embedder.embed(texts) if texts else []
             async with self._store.write() as db:
-                found = [Piece(*span, vector) for span, vector in zip(spans, vectors, strict=True)]
+                found = [EmbeddedPiece(*span, vector) for span, vector in zip(spans, vectors, strict=True)]
                 await pieces.replace(db, batch, found)
             characters -= sum(map(len, texts))
             progress(done := done + len(batch))

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from memtui.language import cues
 from memtui.language.intents import is_question
-from memtui.memory.search.vectors import Likeness, best_of
-from memtui.store.search.documents import Glimpse
+from memtui.memory.search.vectors import Similarities, best_of
+from memtui.store.search.documents import DocumentSummary
 
 Scores = NDArray[np.floating]
 Documents = NDArray[np.int64]
@@ -41,7 +41,7 @@ _SECONDS_A_DAY = 86_400
 _TINY = 1e-9
 
 
-class Matches:
+class WordMatches:
     """Which documents hold each of the query's words."""
 
     def __init__(self, postings: Mapping[str, str], total: int) -> None:
@@ -61,7 +61,7 @@ class Matches:
         shares = rarity / (rarity.sum() + _TINY)
         return np.where(np.reshape(held, (len(lists), len(documents))), shares[:, None], 0.0)
 
-    def best(self, likeness: Likeness, limit: int) -> list[int]:
+    def best(self, likeness: Similarities, limit: int) -> list[int]:
         if not self._postings:
             return []
         lists = list(self._postings.values())
@@ -78,7 +78,9 @@ def with_neighbours(documents: Sequence[int]) -> list[int]:
 
 
 class Ranking:
-    def __init__(self, query: str, pool: Sequence[Glimpse], matches: Matches, likeness: Likeness) -> None:
+    def __init__(
+        self, query: str, pool: Sequence[DocumentSummary], matches: WordMatches, likeness: Similarities
+    ) -> None:
         self._query = query
         # Messages are numbered downwards, so this is the order in which they were said.
         self._pool = sorted(pool, key=lambda one: -one.document)

@@ -17,7 +17,7 @@ from memtui.store.search import documents, pieces
 from memtui.text import clean
 
 if TYPE_CHECKING:
-    from memtui.memory.search.vectors import Likeness, VectorTable
+    from memtui.memory.search.vectors import Similarities, VectorTable
 
 _VECTOR_PAGE = 2048
 _MIN_CANDIDATES = 60
@@ -94,7 +94,7 @@ class Search:
 
     async def _ranked(self, query: str, limit: int, memories_only: bool) -> list[tuple[int, float]]:
         # Imported here, because numpy would slow every start.
-        from memtui.memory.search.ranking import Matches, Ranking, with_neighbours
+        from memtui.memory.search.ranking import Ranking, WordMatches, with_neighbours
 
         likeness = await self.likeness(query)
         await load_dictionary()
@@ -103,7 +103,7 @@ class Search:
             postings = await documents.postings(
                 db, cues.terms_in(query), memories_only=memories_only, is_unfinished=query[-1].isalnum()
             )
-            matches = Matches(postings, await documents.total(db))
+            matches = WordMatches(postings, await documents.total(db))
             reach = depth + _CANDIDATES_FOR_A_DATE * bool(period)
             lists = matches.best(likeness, reach), likeness.nearest(reach, memories_only=memories_only)
             seeds = [document for found in lists for document in found[:depth]]
@@ -114,10 +114,10 @@ class Search:
             pool = await documents.glimpses(db, with_neighbours(seeds))
         return Ranking(query, pool, matches, likeness).best(limit) if pool else []
 
-    async def likeness(self, query: str, *, is_asked: bool = False) -> "Likeness":
+    async def likeness(self, query: str, *, is_asked: bool = False) -> "Similarities":
         """How near in meaning each text is to the query. Raises ModelError without an embedder."""
         # Imported here, because numpy would slow every start.
-        from memtui.memory.search.vectors import Likeness, VectorTable
+        from memtui.memory.search.vectors import Similarities, VectorTable
 
         async with self._store.read() as db:
             table = self._loaded.vectors = self._loaded.vectors or VectorTable()
@@ -125,7 +125,7 @@ class Search:
                 table.extend(page)
             first_memory, withheld = await documents.first_memory(db), await privacy.withheld_documents(db)
         if not table.last_row:
-            return Likeness(table)
+            return Similarities(table)
         (vector,) = await self._embedder.embed([query], as_query=True)
         unrelated = self._loaded.unrelated = self._loaded.unrelated or await self._embedder.embed(
             UNRELATED_TEXTS
@@ -136,4 +136,4 @@ class Search:
             if is_asked or is_question(query)
             else await self._embedder.embed(UNRELATED_WORDS, as_query=True)
         )
-        return await asyncio.to_thread(Likeness, table, vector, unrelated, others, first_memory, withheld)
+        return await asyncio.to_thread(Similarities, table, vector, unrelated, others, first_memory, withheld)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memtui.store.search.documents import Scope, Voice
-from memtui.store.search.pieces import Page
+from memtui.store.search.pieces import PiecePage
 
 # Below this, two texts are about different things. Without a floor, any query would find something.
 _MIN_SIMILARITY = 0.2
@@ -46,7 +46,7 @@ class VectorTable:
     def mean(self) -> NDArray[np.float32]:
         return (self._sum / (self._summed + _TEXTS_FOR_A_MEAN)).astype(np.float32)
 
-    def extend(self, page: Page) -> None:
+    def extend(self, page: PiecePage) -> None:
         """A document that comes again takes the place of its earlier rows."""
         places = np.fromstring(page.places, sep=",").reshape(-1, len(_STORED))
         added = np.frombuffer(page.vectors, dtype=np.int8).reshape(len(places), -1)
@@ -97,7 +97,7 @@ class VectorTable:
         self._matrix, self._pieces = matrix, pieces
 
 
-class Likeness:
+class Similarities:
     """How similar the texts are to one query: each as much as its nearest piece. With no query, none is.
 
     Some texts are close to any short query, so what this one shares with `other_queries` is left out.

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from memtui.errors import MemtuiError
 from memtui.store.transfer.old_exports import upgraded
-from memtui.store.transfer.records import FORMAT, TYPES, VERSION, Record
+from memtui.store.transfer.records import FORMAT, TYPES, VERSION, Exported
 from memtui.text import one_line
 
 MAX_LINE_CHARACTERS = 2**27
@@ -22,7 +22,7 @@ class LaterVersionError(MemtuiError):
     """The export is from a newer memtui."""
 
 
-def read_records(file: TextIO, *, must_be_unaltered: bool = False) -> Iterator[Record]:
+def read_records(file: TextIO, *, must_be_unaltered: bool = False) -> Iterator[Exported]:
     """As the present version has them. A fault may show only after the last."""
     objects = _objects(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""))
     _, _, header = next(objects, (0, "", {}))
@@ -39,7 +39,7 @@ def read_records(file: TextIO, *, must_be_unaltered: bool = False) -> Iterator[R
     yield from upgraded(_records(objects, must_be_unaltered), version)
 
 
-def _records(objects: Iterator[_Line], must_be_unaltered: bool) -> Iterator[Record]:
+def _records(objects: Iterator[_Line], must_be_unaltered: bool) -> Iterator[Exported]:
     checksum = 0
     for count, (number, line, fields) in enumerate(objects):
         name = fields.get("type")

@@ -7,18 +7,18 @@ from collections.abc import Collection, Iterable
 from itertools import groupby, islice
 from typing import TextIO
 
-from memtui.datatypes.transfers import COUNTED, Joined, Version
+from memtui.datatypes.transfers import COUNTED, MergeOutcome, RivalEdit
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.memory.beliefs.table import settle
 from memtui.memory.transfer.export_lines import read_records
-from memtui.memory.transfer.joining import Progress, join
+from memtui.memory.transfer.joining import TransferProgress, join
 from memtui.store.beliefs import claims
 from memtui.store.connection import Connection
 from memtui.store.database import Store
 from memtui.store.maintenance import indexes
 from memtui.store.transfer import edits, exporting
-from memtui.store.transfer.records import FORMAT, TYPES, VERSION, Record
+from memtui.store.transfer.records import FORMAT, TYPES, VERSION, Exported
 from memtui.store.transfer.restoring import Restoration
 
 Counts = dict[str, int]
@@ -26,7 +26,9 @@ Counts = dict[str, int]
 _BATCH = 1000
 
 
-async def export(store: Store, file: TextIO, progress: Progress, without: Collection[str] = ()) -> Counts:
+async def export(
+    store: Store, file: TextIO, progress: TransferProgress, without: Collection[str] = ()
+) -> Counts:
     """`without` names types of record to leave out."""
     counts: Counter[str] = Counter()
     checksum = 0
@@ -42,12 +44,12 @@ async def export(store: Store, file: TextIO, progress: Progress, without: Collec
     return {table: counts[table] for table in COUNTED}
 
 
-async def restore(store: Store, file: TextIO, progress: Progress) -> Counts:
+async def restore(store: Store, file: TextIO, progress: TransferProgress) -> Counts:
     """Returns how many records are new."""
     return (await merge(store, file, progress)).added
 
 
-async def merge(store: Store, file: TextIO, progress: Progress) -> Joined:
+async def merge(store: Store, file: TextIO, progress: TransferProgress) -> MergeOutcome:
     """Take in an export, all or nothing, and say all that it changed."""
     await load_dictionary()
     async with store.write() as db:
@@ -56,7 +58,7 @@ async def merge(store: Store, file: TextIO, progress: Progress) -> Joined:
     return joined
 
 
-async def take_in(db: Connection, records: Iterable[Record], progress: Progress) -> Joined:
+async def take_in(db: Connection, records: Iterable[Exported], progress: TransferProgress) -> MergeOutcome:
     """Within the caller's transaction. `scrub_after` should follow."""
     restoration = await Restoration.begin(db)
     try:
@@ -69,12 +71,12 @@ async def take_in(db: Connection, records: Iterable[Record], progress: Progress)
     return await join(db, restoration, progress)
 
 
-async def scrub_after(store: Store, joined: Joined) -> None:
+async def scrub_after(store: Store, joined: MergeOutcome) -> None:
     if joined.needs_scrub:
         joined.needs_scrub = not await store.scrub()
 
 
-async def rival_edits(store: Store) -> list[list[Version]]:
+async def rival_edits(store: Store) -> list[list[RivalEdit]]:
     """The memories that were edited in more than one store, each as its edits."""
     async with store.read() as db:
         return await edits.rivals(db)

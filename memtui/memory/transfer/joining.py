@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Sequence
 
-from memtui.datatypes.transfers import COUNTED, Joined
+from memtui.datatypes.transfers import COUNTED, MergeOutcome
 from memtui.memory.beliefs import synonyms, writing
 from memtui.memory.purging import purging
 from memtui.memory.remembering.drafting import fingerprint_of
@@ -13,12 +13,12 @@ from memtui.store.memories import memories
 from memtui.store.transfer import edits, marks, ordering, purge_markers, twins, word_groups
 from memtui.store.transfer.restoring import Restoration
 
-Progress = Callable[[str], None]
+TransferProgress = Callable[[str], None]
 
 _BATCH = 100
 
 
-async def join(db: Connection, restoration: Restoration, progress: Progress) -> Joined:
+async def join(db: Connection, restoration: Restoration, progress: TransferProgress) -> MergeOutcome:
     """Call it once all the records are added."""
     await restoration.finish()
     reconciliation, new = restoration.reconciliation, restoration.added["memories"]
@@ -38,7 +38,7 @@ async def join(db: Connection, restoration: Restoration, progress: Progress) -> 
         await _review(db, changed["forgotten"], progress)
         changed["forgotten"] = sorted(set(changed["forgotten"]).difference(condemned))
         await purging.erase_memories(db, condemned)
-    joined = Joined(
+    joined = MergeOutcome(
         {table: await restoration.still_added(table) for table in COUNTED},
         changed=sum(len(ids) for ids in changed.values()),
         purged=len(set(condemned) - new),
@@ -78,7 +78,7 @@ async def _forget_twins(db: Connection, captures: Sequence[int]) -> list[int]:
     return forgotten
 
 
-async def _review(db: Connection, memory_ids: Collection[int], progress: Progress) -> None:
+async def _review(db: Connection, memory_ids: Collection[int], progress: TransferProgress) -> None:
     ids = sorted(memory_ids)
     for start in range(0, len(ids), _BATCH):
         await writing.review(db, await claims.of_memories(db, ids[start : start + _BATCH]))

@@ -7,20 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
 
-from memtui.datatypes.transfers import Joined
+from memtui.datatypes.transfers import MergeOutcome
 from memtui.errors import MemtuiError, StoreError
 from memtui.files import replacing
 from memtui.language.lexicon import load_dictionary
 from memtui.memory.transfer import exports, sync_folder
 from memtui.memory.transfer.export_lines import LaterVersionError, read_records
-from memtui.memory.transfer.joining import Progress
+from memtui.memory.transfer.joining import TransferProgress
 from memtui.memory.transfer.sync_folder import SyncFolder
 from memtui.settings import THROWAWAY_STORE
 from memtui.store.database import Store
 from memtui.store.maintenance import written_files
 from memtui.store.transfer import purge_markers, records, synced_files
-from memtui.store.transfer.records import Record
-from memtui.store.transfer.synced_files import Synced
+from memtui.store.transfer.records import Exported
+from memtui.store.transfer.synced_files import SyncedFile
 from memtui.text import decoded
 
 # What is half done belongs to the machine where it was begun.
@@ -30,7 +30,7 @@ _NOT_SYNCED = ("draft", "action")
 @dataclass(slots=True)
 class Exchange:
     file: Path
-    joined: Joined = field(default_factory=Joined)
+    joined: MergeOutcome = field(default_factory=MergeOutcome)
     is_written: bool = False
     # The files that could not be taken in, and why.
     waiting: dict[Path, str] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Exchange:
     behind: list[Path] = field(default_factory=list)
 
 
-async def sync(store: Store, folder: Path, progress: Progress) -> Exchange:
+async def sync(store: Store, folder: Path, progress: TransferProgress) -> Exchange:
     if store.name == THROWAWAY_STORE:
         raise MemtuiError("A throwaway store cannot be synced. Name a file with --db.")
     await load_dictionary()
@@ -62,7 +62,9 @@ async def sync(store: Store, folder: Path, progress: Progress) -> Exchange:
     return exchange
 
 
-async def _take_in_own(store: Store, path: Path, exchange: Exchange, progress: Progress) -> str | None:
+async def _take_in_own(
+    store: Store, path: Path, exchange: Exchange, progress: TransferProgress
+) -> str | None:
     """None if it is missing or damaged, and so must be written again."""
     try:
         return await _take_in(store, path, exchange, progress)
@@ -76,7 +78,7 @@ async def _take_in_own(store: Store, path: Path, exchange: Exchange, progress: P
         raise MemtuiError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-async def _take_in(store: Store, path: Path, exchange: Exchange, progress: Progress) -> str:
+async def _take_in(store: Store, path: Path, exchange: Exchange, progress: TransferProgress) -> str:
     """All of it or nothing, unless the store has had the same before. Returns its digest."""
     with path.open("rb") as raw:
         digest = hashlib.file_digest(raw, "sha256").hexdigest()
@@ -87,7 +89,7 @@ async def _take_in(store: Store, path: Path, exchange: Exchange, progress: Progr
         raw.seek(0)
         purges = 0
 
-        def is_wanted(record: Record) -> bool:
+        def is_wanted(record: Exported) -> bool:
             nonlocal purges
             purges += _is_purge(record)
             return not isinstance(record, tuple(records.TYPES[name] for name in _NOT_SYNCED))
@@ -95,19 +97,19 @@ async def _take_in(store: Store, path: Path, exchange: Exchange, progress: Progr
         async with store.write() as db:
             arriving = filter(is_wanted, read_records(decoded(raw), must_be_unaltered=True))
             joined = await exports.take_in(db, arriving, progress)
-            await synced_files.note(db, path, Synced(digest, purges))
+            await synced_files.note(db, path, SyncedFile(digest, purges))
     exchange.joined.include(joined)
     return digest
 
 
-def _is_purge(record: Record) -> bool:
+def _is_purge(record: Exported) -> bool:
     """As `purge_markers.count_purges` counts them."""
-    if isinstance(record, records.PurgeMarker):
+    if isinstance(record, records.ExportedPurgeMarker):
         return record.kind == "memory"
-    return isinstance(record, records.Message | records.Session) and record.is_cleared
+    return isinstance(record, records.ExportedMessage | records.ExportedSession) and record.is_cleared
 
 
-async def _write(store: Store, files: SyncFolder, old_digest: str | None, progress: Progress) -> bool:
+async def _write(store: Store, files: SyncFolder, old_digest: str | None, progress: TransferProgress) -> bool:
     """Returns False if the file says it all already."""
     async with store.write() as db:
         await written_files.note(db, files.own, "export")
@@ -127,7 +129,7 @@ async def _write(store: Store, files: SyncFolder, old_digest: str | None, progre
     except OSError as error:
         raise MemtuiError(f"Cannot write {files.own}: {error.strerror}.") from error
     async with store.write() as db:
-        await synced_files.note(db, files.own, Synced(digester.digest.hexdigest(), 0))
+        await synced_files.note(db, files.own, SyncedFile(digester.digest.hexdigest(), 0))
     return True
 
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from memtui.datatypes.transfers import Joined, Version
+from memtui.datatypes.transfers import MergeOutcome, RivalEdit
 from memtui.errors import MemtuiError
 from memtui.memory.parts import MemoryParts
 from memtui.memory.transfer import exports, syncing
@@ -28,13 +28,13 @@ class Transfers:
     def as_narsese(self) -> AsyncIterator[str]:
         return notes.as_narsese(self._parts)
 
-    async def merge(self, stream: TextIO, progress: Callable[[str], None]) -> Joined:
+    async def merge(self, stream: TextIO, progress: Callable[[str], None]) -> MergeOutcome:
         return await exports.merge(self._store, stream, progress)
 
     async def sync(self, folder: Path, progress: Callable[[str], None]) -> syncing.Exchange:
         return await syncing.sync(self._store, folder, progress)
 
-    async def rival_edits(self) -> list[list[Version]]:
+    async def rival_edits(self) -> list[list[RivalEdit]]:
         """For each memory that was edited on two machines, the edits in force."""
         return await exports.rival_edits(self._store)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from memtui.datatypes.beliefs import BeliefRow, Selection
-from memtui.datatypes.memories import Memory, Span
+from memtui.datatypes.beliefs import BeliefRow, BeliefSelection
+from memtui.datatypes.memories import MessageSpan, StoredMemory
 from memtui.datatypes.replies import Quote
-from memtui.datatypes.views import Explanation, Place, Row
+from memtui.datatypes.views import Explanation, ListingRow, SessionPlace
 from memtui.errors import MemtuiError
 from memtui.language.glosses import in_past
 from memtui.language.lexicon import load_dictionary
@@ -35,15 +35,15 @@ class Listing:
         self, containing: str = "", *, conflicts_only: bool = False, limit: int = -1
     ) -> list[BeliefRow]:
         """Most recently changed first."""
-        selection = Selection(clean(containing).strip(), conflicts_only=conflicts_only)
+        selection = BeliefSelection(clean(containing).strip(), conflicts_only=conflicts_only)
         async with self._store.read() as db:
             return await belief_pages.page(db, selection, 0, limit)
 
-    async def page(self, selection: Selection, start: int, limit: int) -> list[Row]:
+    async def page(self, selection: BeliefSelection, start: int, limit: int) -> list[ListingRow]:
         async with self._store.read() as db:
             return [_belief_row(row) for row in await belief_pages.page(db, selection, start, limit)]
 
-    async def extent(self, selection: Selection, belief_id: int | None) -> tuple[int, int | None]:
+    async def extent(self, selection: BeliefSelection, belief_id: int | None) -> tuple[int, int | None]:
         """How many rows there are, and where among them the belief is."""
         async with self._store.read() as db:
             place = await belief_pages.position(db, selection, belief_id) if belief_id else None
@@ -57,24 +57,24 @@ class Listing:
         async with self._store.read() as db:
             return await beliefs.latest_change(db)
 
-    async def attention(self, topic: str) -> list[Row]:
+    async def attention(self, topic: str) -> list[ListingRow]:
         rows = []
         for item in await attention.buffer(self._parts, topic):
             note, ids = "recent" if item.is_recent else "relevant", (item.memory.id,)
-            rows += [Row(str(row.id), row.text, note, row, ids) for row in item.beliefs]
-            rows += [Row(f"memory {item.memory.id}", item.text, note, None, ids)] if item.text else []
+            rows += [ListingRow(str(row.id), row.text, note, row, ids) for row in item.beliefs]
+            rows += [ListingRow(f"memory {item.memory.id}", item.text, note, None, ids)] if item.text else []
         return rows
 
-    async def past(self) -> list[Row]:
+    async def past(self) -> list[ListingRow]:
         await load_dictionary()
         async with self._store.read() as db:
             ended = await claims.superseded(db, _MAX_ROWS)
             later = await claims.with_ids(db, [claim.superseded_by or 0 for claim in ended])
         return [_past_row(claim, later[claim.superseded_by or 0]) for claim in ended]
 
-    async def merges(self) -> list[Row]:
+    async def merges(self) -> list[ListingRow]:
         return [
-            Row(
+            ListingRow(
                 f"word {one.id}",
                 f"{one.word} → {one.into}",
                 f"similarity {one.similarity:.2f}",
@@ -83,11 +83,11 @@ class Listing:
             for one in await self._merger.merges()
         ]
 
-    async def archive(self) -> list[Row]:
+    async def archive(self) -> list[ListingRow]:
         async with self._store.read() as db:
             archived = await memories.archived(db, _MAX_ROWS)
         return [
-            Row(f"memory {one.id}", one_line(one.text), date(one.said_at), None, (one.id,))
+            ListingRow(f"memory {one.id}", one_line(one.text), date(one.said_at), None, (one.id,))
             for one in archived
         ]
 
@@ -100,7 +100,9 @@ class Listing:
             history = await beliefs.history(db, belief_id, _HISTORY_POINTS)
         return Explanation(derivation, {memory.id: memory for memory in sources}, history)
 
-    async def newest_memories(self, limit: int, tags: Sequence[str] = (), kind: str = "") -> list[Memory]:
+    async def newest_memories(
+        self, limit: int, tags: Sequence[str] = (), kind: str = ""
+    ) -> list[StoredMemory]:
         async with self._store.read() as db:
             return await memories.newest(db, limit, tags, kind)
 
@@ -108,32 +110,32 @@ class Listing:
         async with self._store.read() as db:
             return await tags_in_use(db)
 
-    async def memories(self, ids: Sequence[int]) -> list[Memory]:
+    async def memories(self, ids: Sequence[int]) -> list[StoredMemory]:
         """In the order given."""
         async with self._store.read() as db:
             return sorted(await memories.with_ids(db, ids), key=lambda memory: ids.index(memory.id))
 
-    async def quotes(self, spans: Sequence[Span]) -> list[Quote]:
+    async def quotes(self, spans: Sequence[MessageSpan]) -> list[Quote]:
         async with self._parts.store.read() as db:
             posts = {post.id: post for post in await sessions.posts(db, [span.message_id for span in spans])}
         return [
             Quote(posts[span.message_id], span.start, span.stop) for span in spans if span.message_id in posts
         ]
 
-    async def place_of(self, message_id: int) -> Place:
+    async def place_of(self, message_id: int) -> SessionPlace:
         async with self._store.read() as db:
-            return Place(*await sessions.place_of(db, message_id))
+            return SessionPlace(*await sessions.place_of(db, message_id))
 
 
-def _belief_row(row: BeliefRow) -> Row:
-    return Row(str(row.id), row.text, row.standing.removeprefix("stated"), row)
+def _belief_row(row: BeliefRow) -> ListingRow:
+    return ListingRow(str(row.id), row.text, row.standing.removeprefix("stated"), row)
 
 
-def _past_row(claim: StoredClaim, later: StoredClaim) -> Row:
+def _past_row(claim: StoredClaim, later: StoredClaim) -> ListingRow:
     was_wrong = later.is_correction
     wording = claim.wording if was_wrong else in_past(claim.wording)
     text = in_english(claim.statement, claim.truth.frequency, wording, happened=claim.is_event)
     note = f"{'corrected' if was_wrong else 'until'} {date(later.since)}"
-    return Row(
+    return ListingRow(
         f"claim {claim.id}", text, note, None, tuple(dict.fromkeys((claim.memory_id, later.memory_id)))
     )

@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
-from memtui.datatypes.beliefs import BeliefRow, Selection
-from memtui.datatypes.memories import KINDS, Memory
-from memtui.datatypes.views import DEFAULT_TOKENS, Block
+from memtui.datatypes.beliefs import BeliefRow, BeliefSelection
+from memtui.datatypes.memories import KINDS, StoredMemory
+from memtui.datatypes.views import DEFAULT_TOKENS, ContextBlock
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import content_lemmas, load_dictionary, tokens_of
 from memtui.language.persons import from_reply
@@ -30,7 +30,7 @@ _TOPIC_WORDS, _REWORDED = 4, 8
 class Note:
     """What still holds of a memory, on one line."""
 
-    memory: Memory
+    memory: StoredMemory
     text: str
     is_disputed: bool
     # False when some of what it said no longer holds.
@@ -66,7 +66,9 @@ async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
     """Those that name the topic only in their beliefs, as "It is on Friday" does. Search misses them."""
     words = set(content_lemmas(topic)[:_TOPIC_WORDS])
     rows = [
-        row for word in sorted(words) for row in await belief_pages.page(db, Selection(word), 0, _CANDIDATES)
+        row
+        for word in sorted(words)
+        for row in await belief_pages.page(db, BeliefSelection(word), 0, _CANDIDATES)
     ]
     evidence = [
         claim for row in rows if not row.is_derived for claim in await beliefs.evidence_of(db, row.id)
@@ -79,7 +81,7 @@ async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
     ]
 
 
-async def context_block(parts: MemoryParts, topic: str, tokens: int = DEFAULT_TOKENS) -> Block:
+async def context_block(parts: MemoryParts, topic: str, tokens: int = DEFAULT_TOKENS) -> ContextBlock:
     """The memories that bear on the topic, best first, as many as fit. With no embedder, by keyword."""
     topic, parts = checked(topic), parts.outward
     await load_dictionary()
@@ -97,7 +99,7 @@ async def context_block(parts: MemoryParts, topic: str, tokens: int = DEFAULT_TO
             text, ids = longer, [*ids, note.memory.id]
     if not ids:
         raise MemtuiError(f"No memory on that fits in {tokens:,} tokens. Raise the budget.")
-    return Block(text, ids, _tokens_in(text))
+    return ContextBlock(text, ids, _tokens_in(text))
 
 
 async def recollected(parts: MemoryParts, topic: str) -> list[str]:
@@ -131,7 +133,7 @@ async def as_markdown(parts: MemoryParts, tags: Sequence[str]) -> AsyncIterator[
 async def as_narsese(parts: MemoryParts) -> AsyncIterator[str]:
     """What is derived is a comment, because a reasoner that read it would count its evidence twice."""
     async with parts.door.store.read() as db:
-        rows = await belief_pages.page(db, Selection(), 0, -1)
+        rows = await belief_pages.page(db, BeliefSelection(), 0, -1)
     # A mask is no term, so a belief with a secret is left out.
     for row, text in zip(rows[::-1], await parts.door.masked([row.text for row in rows[::-1]]), strict=True):
         if text == row.text:
@@ -147,7 +149,7 @@ async def _masked(parts: MemoryParts, notes: Sequence[Note]) -> list[Note]:
     return [replace(note, text=text) for note, text in zip(notes, texts, strict=True)]
 
 
-def _leans_on_earlier_text(memory: Memory, rows: Sequence[BeliefRow]) -> bool:
+def _leans_on_earlier_text(memory: StoredMemory, rows: Sequence[BeliefRow]) -> bool:
     """As "She is a nurse" and "No, Milan" do, whose beliefs have words that they lack."""
     words = tokens_of(memory.text[:_OPENING].lower())
     if PRONOUNS.isdisjoint(words) and len(words) > _FRAGMENT:

@@ -49,9 +49,9 @@ def _reader(name: str, report: Report) -> object:
 
 
 def _parser(name: str, report: Report) -> object:
-    from memtui.models.child.parsing import Pipeline
+    from memtui.models.child.parsing import LoadedParser
 
-    return Pipeline(name, report)
+    return LoadedParser(name, report)
 
 
 def _writes_its_answers(name: str, report: Report) -> bool:

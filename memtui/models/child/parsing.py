@@ -23,7 +23,7 @@ _JOINED_TO_LAST = frozenset({*".,;:!?)]}%", "...", "n't", "'s", "'m", "'re", "'v
 _JOINED_TO_NEXT = frozenset("([{$£€#")
 
 
-class Pipeline:
+class LoadedParser:
     """A loaded model. `name` is an installed package or a folder. Raises ModelError."""
 
     def __init__(self, name: str, report: Callable[[str], None] = lambda status: None) -> None:

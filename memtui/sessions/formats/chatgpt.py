@@ -8,11 +8,11 @@ from memtui.datatypes.sessions import Role
 from memtui.sessions.formats import chatgpt_memory
 from memtui.sessions.formats.chatgpt_markers import without_markers
 from memtui.sessions.formats.fields import moment, title_or_opening
-from memtui.sessions.formats.reader import Malformed, Reader, Record
+from memtui.sessions.formats.reader import FormatReader, Malformed, Record
 from memtui.sessions.formats.trees import active_branch
-from memtui.sessions.found import Found
+from memtui.sessions.found import ImportItem
 from memtui.store.sessions.importing import Conversation, NewMessage
-from memtui.store.sessions.suggestions import Saved
+from memtui.store.sessions.suggestions import SavedMemory
 from memtui.text import clean
 
 SOURCE = "chatgpt"
@@ -21,21 +21,23 @@ _ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant"}
 _HIDDEN_AUTHORS = ("system", "developer", "tool", "function")
 
 
-class Conversations(Reader):
+class ChatGptReader(FormatReader):
     def recognises(self, record: Record) -> bool:
         return "mapping" in record or "current_node" in record
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         started = moment(record.get("create_time"))
         messages: list[NewMessage] = []
-        written: list[Saved] = []
-        standing: list[Saved] = []
+        written: list[SavedMemory] = []
+        standing: list[SavedMemory] = []
         for node_id, message in _active_messages(record):
             time = moment(message.get("create_time")) or started
             author = str((message.get("author") or {}).get("role")).strip().lower()
             if not _is_visible(message, author):
-                written += [Saved(SOURCE, fact, time) for fact in chatgpt_memory.written(message)]
-                standing += [Saved(SOURCE, fact, at or time) for fact, at in chatgpt_memory.standing(message)]
+                written += [SavedMemory(SOURCE, fact, time) for fact in chatgpt_memory.written(message)]
+                standing += [
+                    SavedMemory(SOURCE, fact, at or time) for fact, at in chatgpt_memory.standing(message)
+                ]
             elif text := _text_of(message, author):
                 messages.append(NewMessage(clean(node_id), _ROLES.get(author, "unknown"), text, time))
         identity = record.get("conversation_id") or record.get("id") or _made_up_id(started, messages)

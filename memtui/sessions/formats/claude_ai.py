@@ -13,9 +13,9 @@ from memtui.sessions.formats.fields import (
     text_in,
     title_or_opening,
 )
-from memtui.sessions.formats.reader import Malformed, Reader, Record
+from memtui.sessions.formats.reader import FormatReader, Malformed, Record
 from memtui.sessions.formats.trees import active_branch
-from memtui.sessions.found import Found, Skipped
+from memtui.sessions.found import ImportItem, Skipped
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean, one_line
 
@@ -31,11 +31,11 @@ _UNSEEN = re.compile(
 )
 
 
-class Conversations(Reader):
+class ClaudeAiReader(FormatReader):
     def recognises(self, record: Record) -> bool:
         return "chat_messages" in record
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         if not isinstance(listed := record["chat_messages"], list):
             raise Malformed("it has no list of messages")
         started = moment(record.get("created_at"))
@@ -56,12 +56,12 @@ class Conversations(Reader):
         )
 
 
-class Manifest(Reader):
+class Manifest(FormatReader):
     def recognises(self, record: Record) -> bool:
         parts = record.get("data_files")
         return isinstance(parts, list) and any(isinstance(p, dict) and "export_url" in p for p in parts)
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         yield Skipped(
             "",
             "it is Claude.ai's manifest, which holds no chats; download the zips that it links to in a "

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
-from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import NO_MESSAGE, Found, Skipped
+from memtui.sessions.formats.reader import FormatReader, Record
+from memtui.sessions.found import NO_MESSAGE, ImportItem, Skipped
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean
 
@@ -45,7 +45,7 @@ class _Session:
     has_sub_agent: bool = False
 
 
-class Transcript(Reader):
+class ClaudeCodeReader(FormatReader):
     def __init__(self) -> None:
         self._session = _Session()
 
@@ -59,7 +59,7 @@ class Transcript(Reader):
     def continues_with(self, record: Record) -> bool:
         return "type" in record and "payload" not in record
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         kind, line_id = record["type"], record.get("uuid")
         if kind in _TITLE_FIELDS:
             self._session.titles[kind] = record.get(_TITLE_FIELDS[kind])
@@ -74,7 +74,7 @@ class Transcript(Reader):
             elif kind in ("user", "attachment"):
                 self._add_prompt(record)
 
-    def finish(self) -> Iterator[Found]:
+    def finish(self) -> Iterator[ImportItem]:
         session, self._session = self._session, _Session()
         if not (messages := session.messages):
             reason = "it is a sub-agent's transcript" if session.has_sub_agent else NO_MESSAGE

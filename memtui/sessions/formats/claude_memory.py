@@ -5,23 +5,26 @@ from collections.abc import Iterator
 from memtui.sessions.formats.claude_ai import SOURCE
 from memtui.sessions.formats.facts import facts_in
 from memtui.sessions.formats.fields import moment
-from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import Found, Skipped
-from memtui.store.sessions.suggestions import Saved
+from memtui.sessions.formats.reader import FormatReader, Record
+from memtui.sessions.found import ImportItem, Skipped
+from memtui.store.sessions.suggestions import SavedMemory
 
 
-class Memories(Reader):
+class ClaudeMemoryReader(FormatReader):
     def recognises(self, record: Record) -> bool:
         return "conversations_memory" in record or "project_memories" in record or "memory_files" in record
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         projects = record.get("project_memories")
         summaries = [record.get("conversations_memory"), *(projects.values() if projects else [])]
         texts: list[tuple[object, float | None]] = [(summary, None) for summary in summaries]
         for file in record.get("memory_files") or []:
             if isinstance(file, dict):
                 texts.append((file.get("content"), moment(file.get("updated_at"))))
-        saved: list[Found] = [
-            Saved(SOURCE, f, time) for text, time in texts if isinstance(text, str) for f in facts_in(text)
+        saved: list[ImportItem] = [
+            SavedMemory(SOURCE, f, time)
+            for text, time in texts
+            if isinstance(text, str)
+            for f in facts_in(text)
         ]
         yield from saved or [Skipped(self.name, "it holds no saved memory", is_foreign=True)]

@@ -9,8 +9,8 @@ from pathlib import PurePath
 
 from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
-from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import NO_MESSAGE, Found, Skipped
+from memtui.sessions.formats.reader import FormatReader, Record
+from memtui.sessions.found import NO_MESSAGE, ImportItem, Skipped
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean
 
@@ -53,7 +53,7 @@ def age_of(file_name: str) -> tuple[bool, str]:
     return bool(name and name["child"]), file_name
 
 
-class Rollout(Reader):
+class CodexReader(FormatReader):
     def __init__(self) -> None:
         self._metas: list[Record] = []
         self._entries: list[_Said | _Rollback] = []
@@ -70,7 +70,7 @@ class Rollout(Reader):
     def continues_with(self, record: Record) -> bool:
         return "type" in record and "sessionId" not in record
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         payload, time = record.get("payload", record), moment(record.get("timestamp"))
         if record.get("type") == "session_meta" or _is_old_header(record):
             if self._begins_another(payload):
@@ -85,7 +85,7 @@ class Rollout(Reader):
             elif payload.get("role") == "assistant":
                 self._add("assistant", blocks, time, is_event=False)
 
-    def finish(self) -> Iterator[Found]:
+    def finish(self) -> Iterator[ImportItem]:
         thread, meta = self._thread()
         started = moment(meta.get("timestamp"))
         messages = _identified(_surviving(self._entries), started)

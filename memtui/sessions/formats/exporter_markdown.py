@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from memtui.sessions.formats.turns import Turn, fenced_lines
+from memtui.sessions.formats.turns import LabelledTurn, fenced_lines
 
 _CONTENTS_LINK = re.compile(r"^[ \t]*(?:[-*]|\d+\.) +\[.*\]\(#([^()\s]+)\)[ \t]*$", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +(.+)")
@@ -12,7 +12,7 @@ _BACK_TO_TOP = re.compile(r"(?i)#* *\[(?:back to )?top\]\(#[^()]*\)\s*")
 _QUOTE = re.compile(r"> ?")
 
 
-def quoted_turns(text: str) -> list[Turn]:
+def quoted_turns(text: str) -> list[LabelledTurn]:
     """Replies have headings and quotations too, so only the headings that the contents list count."""
     if "\n>" not in text:
         return []
@@ -27,11 +27,11 @@ def quoted_turns(text: str) -> list[Turn]:
             sections.append([])
         elif is_code or not _BACK_TO_TOP.fullmatch(line):
             (sections[-1] if sections else front).append(line)
-    turns = [Turn("unknown", [line for line in front if line.startswith("# ")])]
+    turns = [LabelledTurn("unknown", [line for line in front if line.startswith("# ")])]
     for section in sections:
         body = "\n".join(section).strip().split("\n")
         if not (quoted := list(takewhile(_QUOTE.match, body))):
             return []
-        turns.append(Turn("user", [_QUOTE.sub("", line, count=1) for line in quoted]))
-        turns.append(Turn("assistant", body[len(quoted) :]))
+        turns.append(LabelledTurn("user", [_QUOTE.sub("", line, count=1) for line in quoted]))
+        turns.append(LabelledTurn("assistant", body[len(quoted) :]))
     return turns

@@ -9,7 +9,7 @@ from memtui.datatypes.sessions import Role
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean, one_line
 
-Said = tuple[Role, str, float | None]
+MessageFields = tuple[Role, str, float | None]
 
 _MILLISECONDS_FROM = 1e11
 _YEAR_3000 = 32_503_680_000
@@ -91,7 +91,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
-def numbered(turns: Iterable[Said]) -> list[NewMessage]:
+def numbered(turns: Iterable[MessageFields]) -> list[NewMessage]:
     """For messages that have no ids. These are stored, so the way they are made must not change."""
     return [
         NewMessage(digest(f"{position} {role} {text}"), role, text, time)
@@ -100,7 +100,7 @@ def numbered(turns: Iterable[Said]) -> list[NewMessage]:
     ]
 
 
-def known_by_opening(source: str, record: dict[str, object], turns: Iterable[Said]) -> Conversation:
+def known_by_opening(source: str, record: dict[str, object], turns: Iterable[MessageFields]) -> Conversation:
     """An id in such a record only helps to tell it apart: every data set has a conversation 1."""
     messages = numbered(turns)
     label = record.get("id", record.get("conversation_id"))

@@ -3,7 +3,7 @@
 import re
 
 from memtui.language.sentences import CODE_FENCE
-from memtui.sessions.formats.turns import Turn
+from memtui.sessions.formats.turns import LabelledTurn
 
 # A number or a time may follow the name, and a time or an emoji may come before it.
 AFTER = r"(?: ?#?\d+| ?\([^()\n]{1,30}\)| ?\[[^\[\]\n]{1,30}\])?"
@@ -28,14 +28,14 @@ FURNITURE = re.compile(
 )
 
 
-def first_turns(text: str) -> list[Turn]:
-    turns = [Turn("unknown")]
+def first_turns(text: str) -> list[LabelledTurn]:
+    turns = [LabelledTurn("unknown")]
     is_page_copy = _PAGE_COPY.search(text) is not None
     is_in_code = False
     for line in text.split("\n"):
         if label := None if is_in_code else next(filter(None, (form.match(line) for form in _LABELS)), None):
             line = line[label.end() :]
-            turns.append(Turn("user" if label["user"] else "assistant"))
+            turns.append(LabelledTurn("user" if label["user"] else "assistant"))
         if CODE_FENCE.match(line) and line.count("```") < 2:
             is_in_code = not is_in_code
         if not (is_page_copy and FURNITURE.fullmatch(line.strip())):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, title_or_opening
 from memtui.sessions.formats.markup import text_of_html
-from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import Found, Note, Skipped
+from memtui.sessions.formats.reader import FormatReader, Record
+from memtui.sessions.found import ImportItem, ImportNote, Skipped
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean, counted
 
@@ -49,7 +49,7 @@ class _Exchange:
     answer: str
 
 
-class Activity(Reader):
+class GeminiReader(FormatReader):
     """Also reads the records that gemini_page makes, which may have `doubt` and `written_time`."""
 
     def __init__(self) -> None:
@@ -60,7 +60,7 @@ class Activity(Reader):
     def recognises(self, record: Record) -> bool:
         return "header" in record and "title" in record and ("time" in record or "products" in record)
 
-    def read(self, record: Record) -> list[Found]:
+    def read(self, record: Record) -> list[ImportItem]:
         if PRODUCT.search(f"{record['header']} {record.get('products')}") and (found := _exchange(record)):
             self._exchanges.append(found)
             if doubt := record.get("doubt"):
@@ -69,7 +69,7 @@ class Activity(Reader):
             self._others += 1
         return []
 
-    def finish(self) -> Iterator[Found]:
+    def finish(self) -> Iterator[ImportItem]:
         if not self._exchanges:
             yield Skipped("", f"it holds no prompt to Gemini; {ADVICE}", is_foreign=True)
             return
@@ -78,13 +78,15 @@ class Activity(Reader):
         in_order = sorted(self._exchanges, key=lambda exchange: exchange.time or 0)
         yield from map(_conversation, _grouped(in_order))
         if not all(exchange.link for exchange in in_order):
-            yield Note(
+            yield ImportNote(
                 "Takeout does not say which chat every prompt was in, so the grouping is a guess: "
                 f"a gap of over {GAP_MINUTES} minutes begins a conversation."
             )
-        yield from (Note(f"{self.name}: {doubt}. Takeout's JSON has exact times.") for doubt in self._doubts)
+        yield from (
+            ImportNote(f"{self.name}: {doubt}. Takeout's JSON has exact times.") for doubt in self._doubts
+        )
         if self._others:
-            yield Note(f"{self.name}: left out {counted(self._others, 'record')} of other activity.")
+            yield ImportNote(f"{self.name}: left out {counted(self._others, 'record')} of other activity.")
 
 
 def _exchange(record: Record) -> _Exchange | None:

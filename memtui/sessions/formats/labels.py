@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import moment
 from memtui.sessions.formats.first_labels import AFTER, BEFORE, FURNITURE
-from memtui.sessions.formats.turns import Turn, fenced_lines
+from memtui.sessions.formats.turns import LabelledTurn, fenced_lines
 
 _NAME = (
     r"(?P<name>(?P<user>you|user|human|me|prompt)|(?:ai )?assistant|ai|bot|model|response|agent|chatgpt"
@@ -52,7 +52,7 @@ class _Label:
     style: re.Pattern[str]
 
 
-def labelled_turns(text: str) -> list[Turn]:
+def labelled_turns(text: str) -> list[LabelledTurn]:
     lines = text.split("\n")
     found = [_label_of(number, line) for number, line in enumerate(lines)]
     unlabelled = [
@@ -61,11 +61,11 @@ def labelled_turns(text: str) -> list[Turn]:
     is_code = fenced_lines(lines, unlabelled)
     labels = {one.line: one for one in _in_earnest([one for one in found if one and not is_code[one.line]])}
     is_page_copy = _PAGE_COPY.search(text) is not None
-    turns = [Turn("unknown")]
+    turns = [LabelledTurn("unknown")]
     for number, line in enumerate(lines):
         if label := labels.get(number):
             line = unlabelled[number]
-            turns.append(Turn(label.role, time=_time_in(label.text)))
+            turns.append(LabelledTurn(label.role, time=_time_in(label.text)))
         if is_code[number] or not (is_page_copy and _FURNITURE.fullmatch(line.strip())):
             turns[-1].lines.append(line)
     return turns

@@ -12,9 +12,9 @@ from memtui.sessions.formats.fields import (
     title_or_opening,
     without_thinking,
 )
-from memtui.sessions.formats.reader import Reader, Record
+from memtui.sessions.formats.reader import FormatReader, Record
 from memtui.sessions.formats.trees import active_branch
-from memtui.sessions.found import Found, Note
+from memtui.sessions.found import ImportItem, ImportNote
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean
 
@@ -26,7 +26,7 @@ _TYPED_DETAILS = re.compile(
 )
 
 
-class Chats(Reader):
+class OpenWebUiReader(FormatReader):
     def __init__(self) -> None:
         self._users: set[str] = set()
 
@@ -36,7 +36,7 @@ class Chats(Reader):
                 return True
         return False
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         chat = record["chat"] if isinstance(record.get("chat"), dict) else record
         started = moment(record.get("created_at")) or moment(chat.get("timestamp"))
         branch = _active_messages(chat)
@@ -61,9 +61,11 @@ class Chats(Reader):
         if record.get("user_id"):
             self._users.add(str(record["user_id"]))
 
-    def finish(self) -> Iterator[Found]:
+    def finish(self) -> Iterator[ImportItem]:
         if len(self._users) > 1:
-            yield Note(f"{self.name} holds the chats of {len(self._users)} users, so not all are your own.")
+            yield ImportNote(
+                f"{self.name} holds the chats of {len(self._users)} users, so not all are your own."
+            )
 
 
 def _active_messages(chat: Record) -> list[tuple[str, Record]]:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
-from memtui.sessions.found import Found
+from memtui.sessions.found import ImportItem
 
 Record = dict[str, Any]
 
@@ -13,7 +13,7 @@ class Malformed(Exception):
     """Says why a record cannot be used."""
 
 
-class Reader(ABC):
+class FormatReader(ABC):
     """Reads one file. A Skipped that it gives needs no place."""
 
     # Of the file being read.
@@ -23,16 +23,16 @@ class Reader(ABC):
     def recognises(self, record: Record) -> bool: ...
 
     @abstractmethod
-    def read(self, record: Record) -> Iterable[Found]: ...
+    def read(self, record: Record) -> Iterable[ImportItem]: ...
 
     def continues_with(self, record: Record) -> bool:
         """Whether a record that follows one of this format is one too, though it may not show it."""
         return False
 
-    def end_list(self) -> Iterable[Found]:
+    def end_list(self) -> Iterable[ImportItem]:
         """What was gathered, if a JSON array bounds a conversation."""
         return ()
 
-    def finish(self) -> Iterable[Found]:
+    def finish(self) -> Iterable[ImportItem]:
         """What was gathered from several records."""
         return ()

@@ -2,7 +2,7 @@
 
 import re
 
-from memtui.sessions.formats.turns import Turn
+from memtui.sessions.formats.turns import LabelledTurn
 
 _PROMPT = re.compile(r"[>❯](?:\s|$)")
 _REPLY = re.compile(r"[●⏺]\ufe0f?\s")
@@ -17,13 +17,13 @@ _CODE_SIGN = re.compile(r"[={};]|\w\(")
 _NARROWEST_SCREEN = 60
 
 
-def screen_turns(text: str) -> list[Turn]:
-    turns = [Turn("unknown")]
-    block: Turn | None = None
+def screen_turns(text: str) -> list[LabelledTurn]:
+    turns = [LabelledTurn("unknown")]
+    block: LabelledTurn | None = None
     lines = [line.rstrip() for line in text.split("\n")]
     for line in lines:
         if marker := _PROMPT.match(line) or _REPLY.match(line):
-            block = Turn("user" if marker.re is _PROMPT else "assistant", [line[marker.end() :]])
+            block = LabelledTurn("user" if marker.re is _PROMPT else "assistant", [line[marker.end() :]])
             turns.append(block)
         elif line.lstrip().startswith(_OUTPUT):
             if block and block.role == "assistant" and _is_tool_title(block, line):
@@ -40,10 +40,10 @@ def screen_turns(text: str) -> list[Turn]:
         return []
     spoken = [turn for turn in turns if turn.role != "assistant" or not _TOOL_CALL.match(turn.lines[0])]
     width = max(_NARROWEST_SCREEN, *(len(line) for turn in spoken for line in turn.lines))
-    return [Turn(turn.role, _unwrapped(turn.lines, width)) for turn in spoken]
+    return [LabelledTurn(turn.role, _unwrapped(turn.lines, width)) for turn in spoken]
 
 
-def _is_tool_title(block: Turn, output: str) -> bool:
+def _is_tool_title(block: LabelledTurn, output: str) -> bool:
     """Such as "Update Todos". A reply has output below it only when it was interrupted."""
     is_phrase = len(block.lines) == 1 and not block.lines[0].endswith((".", "!", "?", ":"))
     return is_phrase and "Interrupted" not in output

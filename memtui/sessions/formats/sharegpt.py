@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import known_by_opening, role_named, text_in, time_of, without_thinking
 from memtui.sessions.formats.markup import text_of_html
-from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import Found
+from memtui.sessions.formats.reader import FormatReader, Record
+from memtui.sessions.found import ImportItem
 
 SOURCE = "sharegpt"
 
@@ -20,14 +20,14 @@ _PARAGRAPHS = re.compile(r"(?:<div>\s*)*<p>.*</(?:p|ol|ul|pre|table|div)>", re.D
 _VERSION_COUNTER = re.compile(r"\A\d+ ?/ ?\d+\s*(?=<div)|<span[^<>]*>\s*\d+ ?/ ?\d+\s*</span>")
 
 
-class Conversations(Reader):
+class ShareGptReader(FormatReader):
     def recognises(self, record: Record) -> bool:
         return any("from" in turn for turn in _turns_of(record))
 
     def continues_with(self, record: Record) -> bool:
         return record.get("conversations") == []
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         shown = []
         for turn in _turns_of(record):
             if (role := role_named(turn.get("from"))) and (text := _text_of(turn, role)):

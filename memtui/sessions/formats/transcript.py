@@ -10,7 +10,7 @@ from memtui.sessions.formats.fields import digest, latest_time, moment, numbered
 from memtui.sessions.formats.first_labels import first_turns
 from memtui.sessions.formats.labels import labelled_turns
 from memtui.sessions.formats.screen_text import screen_turns
-from memtui.sessions.formats.turns import Turn, has_both_speakers
+from memtui.sessions.formats.turns import LabelledTurn, has_both_speakers
 from memtui.store.sessions.importing import Conversation, Identity
 from memtui.text import clean
 
@@ -49,12 +49,14 @@ def _ids_of(conversation: Conversation) -> list[str]:
     return [conversation.external_id, *(message.external_id for message in conversation.messages)]
 
 
-def _conversation(text: str, turns: list[Turn]) -> Conversation:
-    front, *turns = turns if has_both_speakers(turns) else [Turn("unknown"), Turn("unknown", [text])]
+def _conversation(text: str, turns: list[LabelledTurn]) -> Conversation:
+    front, *turns = (
+        turns if has_both_speakers(turns) else [LabelledTurn("unknown"), LabelledTurn("unknown", [text])]
+    )
     preamble = "\n".join(front.lines)
     heading = _TITLE.search(preamble)
     if notes := preamble.replace(heading[0] if heading else "", "", 1).strip():
-        turns.insert(0, Turn("unknown", [notes]))
+        turns.insert(0, LabelledTurn("unknown", [notes]))
     messages = numbered((turn.role, turn.text, turn.time) for turn in turns)
     # The first exchange names the conversation, so a longer copy of it adds only its new messages.
     identity = digest(" ".join(message.external_id for message in messages[: 3 if notes else 2]))

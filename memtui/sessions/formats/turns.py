@@ -10,7 +10,7 @@ _FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
 
 
 @dataclass(slots=True)
-class Turn:
+class LabelledTurn:
     role: Role
     lines: list[str] = field(default_factory=list)
     time: float | None = None
@@ -20,7 +20,7 @@ class Turn:
         return "\n".join(self.lines).strip()
 
 
-def has_both_speakers(turns: Sequence[Turn]) -> bool:
+def has_both_speakers(turns: Sequence[LabelledTurn]) -> bool:
     return {turn.role for turn in turns[1:]} == {"user", "assistant"}
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from memtui.datatypes.beliefs import BeliefRow, Selection
+from memtui.datatypes.beliefs import BeliefRow, BeliefSelection
 from memtui.store.beliefs import beliefs
 from memtui.store.beliefs.beliefs import BELIEFS
 from memtui.store.connection import Connection
@@ -16,7 +16,7 @@ _ORDERS = {
 }
 
 
-async def page(db: Connection, selection: Selection, start: int, limit: int) -> list[BeliefRow]:
+async def page(db: Connection, selection: BeliefSelection, start: int, limit: int) -> list[BeliefRow]:
     column, descends = _ORDERS[selection.order]
     order = f"ORDER BY {column} DESC, id DESC" if descends else f"ORDER BY {column}, id"
     rest, parameters = _from(selection)
@@ -26,7 +26,7 @@ async def page(db: Connection, selection: Selection, start: int, limit: int) -> 
     return [BeliefRow(*row) for row in rows]
 
 
-async def count(db: Connection, selection: Selection) -> int:
+async def count(db: Connection, selection: BeliefSelection) -> int:
     if not selection.containing and not selection.conflicts_only:
         shown = "SELECT count(*) FROM beliefs WHERE basis = 'retracted' AND change > ?"
         return await beliefs.count(db) + await db.number(shown, selection.retracted_after)
@@ -34,7 +34,7 @@ async def count(db: Connection, selection: Selection) -> int:
     return await db.number(f"SELECT count(*) {rest}", *parameters)
 
 
-async def position(db: Connection, selection: Selection, belief_id: int) -> int | None:
+async def position(db: Connection, selection: BeliefSelection, belief_id: int) -> int | None:
     """How many of the selection come before the belief, if it is among them."""
     column, descends = _ORDERS[selection.order]
     rest, parameters = _from(selection)
@@ -47,7 +47,7 @@ async def position(db: Connection, selection: Selection, belief_id: int) -> int 
     )
 
 
-def _from(selection: Selection) -> tuple[str, list[object]]:
+def _from(selection: BeliefSelection) -> tuple[str, list[object]]:
     hidden = "SELECT id FROM beliefs WHERE basis = 'retracted' AND change <= coalesce(?, change)"
     where = f"WHERE id NOT IN ({hidden}){' AND is_conflict' * selection.conflicts_only}"
     if not (wanted := selection.containing):

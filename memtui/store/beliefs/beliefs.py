@@ -164,7 +164,7 @@ def _derivation(fields: dict[str, Any]) -> Derivation:
     return Derivation(**fields, premises=premises)
 
 
-def _unfolded(step: Derivation, groups: list[repeats.Sources]) -> list[Derivation]:
+def _unfolded(step: Derivation, groups: list[repeats.RepeatSources]) -> list[Derivation]:
     """The step, or all that it stands for. Each of the `groups` is used up by the leaf that it fits."""
     if step.rule == REPEATED:
         said = (step.narsese, step.frequency, step.confidence)

@@ -155,7 +155,7 @@ class FoldedInputs:
                 self._about[group.statement_id] += map(eternalized, beliefs) if group.is_event else beliefs
         return {one: self._about[one] for one in statement_ids}
 
-    async def _fold(self, group: repeats.Group) -> list[Belief]:
+    async def _fold(self, group: repeats.RepeatedClaim) -> list[Belief]:
         statement, truth = parsed(group.narsese), Truth(group.frequency, group.confidence)
         if len(group.ids) < _FOLDED_FROM:
             return [Belief(statement, truth, frozenset({one}), delay=group.delay) for one in group.ids]

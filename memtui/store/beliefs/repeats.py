@@ -18,7 +18,7 @@ _IS_RECAPTURED = """EXISTS (SELECT 1 FROM memories AS twin
     AND first.superseded_by IS NULL AND first.force != 'ends')"""
 
 
-class Group(NamedTuple):
+class RepeatedClaim(NamedTuple):
     statement_id: int
     narsese: str
     frequency: float
@@ -30,13 +30,15 @@ class Group(NamedTuple):
     ids: list[int]
 
 
-class Sources(NamedTuple):
+class RepeatSources(NamedTuple):
     # The Narsese, frequency and confidence of a group.
     said: tuple[str, float, float]
     memory_ids: list[int]
 
 
-async def in_force(db: Connection, statement_ids: Iterable[int], *, as_events: bool = False) -> list[Group]:
+async def in_force(
+    db: Connection, statement_ids: Iterable[int], *, as_events: bool = False
+) -> list[RepeatedClaim]:
     """The general evidence about the statements or, `as_events`, all the times that they happened."""
     rows = await db.rows(
         f"""SELECT claims.statement_id, (SELECT narsese FROM statements WHERE id = claims.statement_id),
@@ -49,17 +51,17 @@ async def in_force(db: Connection, statement_ids: Iterable[int], *, as_events: b
         GROUP BY {_ALIKE}""",
         json_list(statement_ids),
     )
-    return [Group._make((*row[:-1], json.loads(f"[{row[-1]}]"))) for row in rows]
+    return [RepeatedClaim._make((*row[:-1], json.loads(f"[{row[-1]}]"))) for row in rows]
 
 
-async def latest(db: Connection, group: Group) -> int:
+async def latest(db: Connection, group: RepeatedClaim) -> int:
     """The id of the claim that comes last in the group."""
     sql = "SELECT id FROM claims WHERE since = ? AND +statement_id = ?"
     at_that_time: set[int] = set(await db.column(sql, group.since, group.statement_id))
     return max(at_that_time.intersection(group.ids))
 
 
-async def memories_behind(db: Connection, belief_id: int) -> list[Sources]:
+async def memories_behind(db: Connection, belief_id: int) -> list[RepeatSources]:
     """The groups in a belief's evidence, largest first."""
     rows = await db.rows(
         f"""SELECT narsese, frequency, confidence, json_group_array(memory_id) FROM belief_evidence
@@ -68,4 +70,4 @@ async def memories_behind(db: Connection, belief_id: int) -> list[Sources]:
         WHERE belief_id = ? GROUP BY {_ALIKE} ORDER BY count(*) DESC""",
         belief_id,
     )
-    return [Sources(row[:3], json.loads(row[3])) for row in rows]
+    return [RepeatSources(row[:3], json.loads(row[3])) for row in rows]

@@ -13,9 +13,9 @@ from memtui.store import files
 from memtui.store.connection import Connection
 
 # A "kept" one is never deleted. A "damaged" one is what a restore found in the store's place.
-Kind = Literal["kept", "daily", "damaged"]
+BackupKind = Literal["kept", "daily", "damaged"]
 
-_PREFIXES: dict[Kind, str] = {"kept": "backup-", "daily": "backup-daily-", "damaged": "backup-damaged-"}
+_PREFIXES: dict[BackupKind, str] = {"kept": "backup-", "daily": "backup-daily-", "damaged": "backup-damaged-"}
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _PATIENCE_SECONDS = 300
 
@@ -23,7 +23,7 @@ _PATIENCE_SECONDS = 300
 class Backup(NamedTuple):
     time: datetime
     path: Path
-    kind: Kind
+    kind: BackupKind
 
 
 class BackupBusyError(StoreError):
@@ -51,7 +51,7 @@ def is_backup_name(path: Path) -> bool:
     return f".{_PREFIXES['kept']}" in path.name
 
 
-def new_path(store: Path, kind: Kind) -> Path:
+def new_path(store: Path, kind: BackupKind) -> Path:
     return Path(f"{store}.{_PREFIXES[kind]}{datetime.now().strftime(_STAMP)}")
 
 
@@ -92,7 +92,7 @@ async def drafted(store: Path, target: Path) -> AsyncIterator[Path]:
         _remove_draft(store)
 
 
-async def make(db: Connection, store: Path, kind: Kind) -> Path:
+async def make(db: Connection, store: Path, kind: BackupKind) -> Path:
     """Copy what the store holds, without what was deleted from it. Call it within a `turn`."""
     target = new_path(store, kind)
     async with drafted(store, target) as draft:

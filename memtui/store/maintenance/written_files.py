@@ -8,10 +8,10 @@ from memtui.store.connection import Connection, json_list
 from memtui.text import clean
 
 # A whole store for restoring, or text of any other form.
-Kind = Literal["export", "text"]
+FileKind = Literal["export", "text"]
 
 
-async def note(db: Connection, path: Path, kind: Kind) -> None:
+async def note(db: Connection, path: Path, kind: FileKind) -> None:
     await db.run("INSERT OR REPLACE INTO written_files VALUES (?, ?)", clean(str(path)), kind)
 
 
@@ -31,5 +31,5 @@ async def note_those_of_runs(db: Connection) -> None:
         await note(db, path, "text")
 
 
-async def listed(db: Connection) -> list[tuple[Path, Kind]]:
+async def listed(db: Connection) -> list[tuple[Path, FileKind]]:
     return [(Path(path), kind) for path, kind in await db.rows("SELECT path, kind FROM written_files")]

@@ -4,17 +4,17 @@ from typing import Literal
 
 from memtui.store.connection import Connection
 
-Kind = Literal["kept", "forgot", "edited", "recovered", "unarchived", "split"]
+ActionKind = Literal["kept", "forgot", "edited", "recovered", "unarchived", "split"]
 
 _DEPTH = 500
 
 
-async def push(db: Connection, kind: Kind, target: int) -> None:
+async def push(db: Connection, kind: ActionKind, target: int) -> None:
     newest = await db.number("INSERT INTO actions (kind, target) VALUES (?, ?) RETURNING id", kind, target)
     await db.run("DELETE FROM actions WHERE id <= ?", newest - _DEPTH)
 
 
-async def pop(db: Connection, only: tuple[Kind, int] | None = None) -> tuple[Kind, int] | None:
+async def pop(db: Connection, only: tuple[ActionKind, int] | None = None) -> tuple[ActionKind, int] | None:
     rows = await db.rows(
         """DELETE FROM actions WHERE id = (
             SELECT max(id) FROM actions WHERE ?1 IS NULL OR (kind = ?1 AND target = ?2))

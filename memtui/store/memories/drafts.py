@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from memtui.datatypes.memories import Details, Draft, Span
+from memtui.datatypes.memories import Details, Draft, MessageSpan
 from memtui.store.connection import Connection
 
 
@@ -36,5 +36,8 @@ async def count(db: Connection) -> int:
 def _as_draft(key: str, text: str, stored: str) -> Draft:
     fields = json.loads(stored)
     details = fields.pop("details")
-    details |= {"tags": tuple(details["tags"]), "spans": tuple(Span(*span) for span in details["spans"])}
+    details |= {
+        "tags": tuple(details["tags"]),
+        "spans": tuple(MessageSpan(*span) for span in details["spans"]),
+    }
     return Draft(text, details=Details(**details), key=key, **fields)

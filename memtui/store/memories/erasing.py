@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from memtui.store.connection import Connection, json_list
 from memtui.store.memories import withdrawn
 
-Holder = Literal["memory", "message", "run", "turn", "draft", "suggestion"]
+HolderKind = Literal["memory", "message", "run", "turn", "draft", "suggestion"]
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_TEXTS: dict[Holder, str] = {
+_TEXTS: dict[HolderKind, str] = {
     "memory": "SELECT id, text, text AS title FROM memories",
     "message": "SELECT messages.id, text, title FROM messages JOIN sessions ON sessions.id = session_id",
     "draft": "SELECT rowid AS id, text || char(10) || fields AS text, text AS title FROM drafts",
@@ -22,19 +22,19 @@ _TEXTS: dict[Holder, str] = {
 }
 
 
-class Holding(NamedTuple):
+class HeldText(NamedTuple):
     id: int
     text: str
     title: str
 
 
-async def texts(db: Connection, holder: Holder) -> AsyncIterator[list[Holding]]:
+async def texts(db: Connection, holder: HolderKind) -> AsyncIterator[list[HeldText]]:
     async for rows in db.batches(_TEXTS[holder]):
-        yield [Holding(*row) for row in rows]
+        yield [HeldText(*row) for row in rows]
 
 
-async def message(db: Connection, message_id: int) -> Holding:
-    return Holding(*(await db.rows(f"{_TEXTS['message']} WHERE messages.id = ?", message_id))[0])
+async def message(db: Connection, message_id: int) -> HeldText:
+    return HeldText(*(await db.rows(f"{_TEXTS['message']} WHERE messages.id = ?", message_id))[0])
 
 
 async def versions(db: Connection, memory_ids: Sequence[int]) -> list[int]:
@@ -54,7 +54,7 @@ async def versions(db: Connection, memory_ids: Sequence[int]) -> list[int]:
     )
 
 
-async def claiming(db: Connection, words: Sequence[str]) -> list[Holding]:
+async def claiming(db: Connection, words: Sequence[str]) -> list[HeldText]:
     """The memories with a claim that has one of the words, each with that claim's statement as its text."""
     rows = await db.rows(
         """SELECT memories.id, narsese, memories.text FROM statements
@@ -62,7 +62,7 @@ async def claiming(db: Connection, words: Sequence[str]) -> list[Holding]:
         WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(casefold(narsese), value))""",
         json_list(words),
     )
-    return [Holding(*row) for row in rows]
+    return [HeldText(*row) for row in rows]
 
 
 async def wishes(db: Connection) -> list[str]:

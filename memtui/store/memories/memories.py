@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from memtui.datatypes.memories import Details, Memory, Origin, Span
+from memtui.datatypes.memories import Details, MessageSpan, Origin, StoredMemory
 from memtui.store.connection import Connection, json_list
 from memtui.store.memories import usage
 from memtui.store.memories.details import attach
@@ -61,13 +61,13 @@ async def with_fingerprint(db: Connection, fingerprint: str) -> int:
     )
 
 
-async def find(db: Connection, memory_id: int) -> Memory | None:
+async def find(db: Connection, memory_id: int) -> StoredMemory | None:
     """Even if it is forgotten."""
     rows = await db.rows(f"{_MEMORIES} WHERE memories.id = ?", memory_id)
     return _as_memory(*rows[0]) if rows else None
 
 
-async def with_ids(db: Connection, ids: Iterable[int]) -> list[Memory]:
+async def with_ids(db: Connection, ids: Iterable[int]) -> list[StoredMemory]:
     rows = await db.rows(
         f"{_IN_FORCE} AND memories.id IN (SELECT value FROM json_each(?)) ORDER BY memories.id",
         json_list(ids),
@@ -75,7 +75,7 @@ async def with_ids(db: Connection, ids: Iterable[int]) -> list[Memory]:
     return [_as_memory(*row) for row in rows]
 
 
-async def newest(db: Connection, limit: int, tags: Sequence[str] = (), kind: str = "") -> list[Memory]:
+async def newest(db: Connection, limit: int, tags: Sequence[str] = (), kind: str = "") -> list[StoredMemory]:
     """Those that have all the tags, and are of the kind if one is named."""
     tagged = " AND memories.id IN (SELECT memory_id FROM tags WHERE tag = ?)" * len(tags)
     sql = f"{_IN_FORCE}{tagged} AND ? IN ('', kind) ORDER BY memories.id DESC LIMIT ?"
@@ -88,7 +88,7 @@ async def ids_tagged(db: Connection, tags: Sequence[str]) -> list[int]:
     return await db.column(f"SELECT id FROM memories WHERE forgotten_at IS NULL{tagged} ORDER BY id", *tags)
 
 
-async def typed_before(db: Connection, moment: float) -> list[Memory]:
+async def typed_before(db: Connection, moment: float) -> list[StoredMemory]:
     """Those that a pronoun could reach back to, newest first."""
     rows = await db.rows(
         f"""{_IN_FORCE} AND origin = 'typed' AND said_at < ?1 AND said_at > ?1 - ?2
@@ -98,7 +98,7 @@ async def typed_before(db: Connection, moment: float) -> list[Memory]:
     return [_as_memory(*row) for row in rows]
 
 
-async def archived(db: Connection, limit: int) -> list[Memory]:
+async def archived(db: Connection, limit: int) -> list[StoredMemory]:
     sql = f"{_IN_FORCE} AND archived_at IS NOT NULL ORDER BY archived_at DESC, memories.id DESC LIMIT ?"
     return [_as_memory(*row) for row in await db.rows(sql, limit)]
 
@@ -143,10 +143,10 @@ async def replaced_by(db: Connection, memory_id: int) -> list[int]:
     return await db.column("SELECT id FROM memories WHERE replaced_by = ?", memory_id)
 
 
-def _as_memory(*row: Any) -> Memory:
+def _as_memory(*row: Any) -> StoredMemory:
     *fields, kind, sureness, note, own_claims, is_private, tags, spans = row
-    places = tuple(Span(*span) for span in json.loads(spans))
+    places = tuple(MessageSpan(*span) for span in json.loads(spans))
     fields.append(
         Details(kind, tuple(json.loads(tags)), sureness, note, own_claims, places, bool(is_private))
     )
-    return Memory(*fields)
+    return StoredMemory(*fields)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from memtui.datatypes.memories import Span
+from memtui.datatypes.memories import MessageSpan
 from memtui.datatypes.turns import Line, Turn
 from memtui.store.connection import Connection, json_list
 
@@ -46,7 +46,7 @@ async def latest(db: Connection, limit: int) -> list[Turn]:
 
 def _as_line(fields: list[Any]) -> Line:
     line = Line(*fields)
-    return line._replace(passage=line.passage and Span(*line.passage))
+    return line._replace(passage=line.passage and MessageSpan(*line.passage))
 
 
 async def memories_in(db: Connection, turn_ids: Iterable[int]) -> list[int]:

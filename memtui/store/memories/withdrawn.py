@@ -5,11 +5,11 @@ What is forgotten stays so in a question about the past, and so these read `main
 
 from collections.abc import Iterable, Sequence
 
-from memtui.datatypes.memories import Span
+from memtui.datatypes.memories import MessageSpan
 from memtui.store.connection import Connection, json_list
 
 
-async def spans_in(db: Connection, message_ids: Iterable[int]) -> list[Span]:
+async def spans_in(db: Connection, message_ids: Iterable[int]) -> list[MessageSpan]:
     rows = await db.rows(
         """SELECT message_id, start, stop FROM purged_passages
             WHERE message_id IN (SELECT value FROM json_each(?1))
@@ -20,7 +20,7 @@ async def spans_in(db: Connection, message_ids: Iterable[int]) -> list[Span]:
                     SELECT 1 FROM claims WHERE memory_id = memories.id AND superseded_by IS NOT NULL))""",
         json_list(message_ids),
     )
-    return list(map(Span._make, rows))
+    return list(map(MessageSpan._make, rows))
 
 
 async def texts(db: Connection) -> list[str]:
@@ -32,7 +32,7 @@ async def texts(db: Connection) -> list[str]:
     )
 
 
-async def mark_purged(db: Connection, memory_ids: Sequence[int], copies: Iterable[Span]) -> None:
+async def mark_purged(db: Connection, memory_ids: Sequence[int], copies: Iterable[MessageSpan]) -> None:
     """Note where the memories came from, and where else their text stands. No text is kept."""
     await db.run(
         """INSERT OR IGNORE INTO purged_passages SELECT message_id, start, stop FROM passages
@@ -52,4 +52,4 @@ async def move_purged(db: Connection, message_id: int, before: str, after: str) 
         "DELETE FROM purged_passages WHERE message_id = ? RETURNING start, stop", message_id
     )
     found = ((after.find(before[start:stop]), stop - start) for start, stop in marked)
-    await mark_purged(db, [], [Span(message_id, at, at + length) for at, length in found if at >= 0])
+    await mark_purged(db, [], [MessageSpan(message_id, at, at + length) for at, length in found if at >= 0])

@@ -46,7 +46,7 @@ class Scope:
         return -math.inf if self.since is None else self.since, math.inf if self.until is None else self.until
 
 
-class Glimpse(NamedTuple):
+class DocumentSummary(NamedTuple):
     """As much of a document as ranking needs. A memory is in no session."""
 
     document: int
@@ -167,7 +167,7 @@ async def total(db: Connection) -> int:
     return await db.number("SELECT sum(seq) FROM sqlite_sequence WHERE name IN ('memories', 'messages')")
 
 
-async def glimpses(db: Connection, documents: Sequence[int]) -> list[Glimpse]:
+async def glimpses(db: Connection, documents: Sequence[int]) -> list[DocumentSummary]:
     """Forgotten memories are left out."""
     rows = await db.rows(
         """SELECT id, NULL, said_at, length(text), substr(text, 1, ?2) FROM memories
@@ -177,7 +177,7 @@ async def glimpses(db: Connection, documents: Sequence[int]) -> list[Glimpse]:
             WHERE messages.id IN (SELECT -value FROM json_each(?1) WHERE value < 0)""",
         *(json_list(documents), _OPENING_LENGTH),
     )
-    return list(map(Glimpse._make, rows))
+    return list(map(DocumentSummary._make, rows))
 
 
 async def texts(db: Connection, documents: Sequence[int], *, forgotten_too: bool = False) -> dict[int, str]:

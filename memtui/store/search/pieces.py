@@ -9,14 +9,14 @@ from memtui.store.search.documents import Voice
 _EMBEDDER = "(SELECT id FROM embedders WHERE name = ?1)"
 
 
-class Waiting(NamedTuple):
+class QueuedDocument(NamedTuple):
     """A document in the queue. Its ticket is void once its text has changed or gone."""
 
     ticket: int
     document: int
 
 
-class Piece(NamedTuple):
+class EmbeddedPiece(NamedTuple):
     ticket: int
     start: int
     stop: int
@@ -24,7 +24,7 @@ class Piece(NamedTuple):
     vector: bytes
 
 
-class Page(NamedTuple):
+class PiecePage(NamedTuple):
     """Many pieces in a row."""
 
     last_row: int
@@ -64,17 +64,17 @@ async def count_waiting(db: Connection, embedder: str) -> int:
     return await db.number(f"SELECT count(*) FROM unindexed WHERE embedder_id = {_EMBEDDER}", embedder)
 
 
-async def waiting(db: Connection, embedder: str, limit: int, last_voice: Voice) -> list[Waiting]:
+async def waiting(db: Connection, embedder: str, limit: int, last_voice: Voice) -> list[QueuedDocument]:
     """Memories first, then what the user said, then the replies, and the newest of each first."""
     rows = await db.rows(
         f"""SELECT id, document FROM unindexed WHERE embedder_id = {_EMBEDDER} AND voice <= ?2
         ORDER BY voice, time DESC LIMIT ?3""",
         *(embedder, last_voice, limit),
     )
-    return list(map(Waiting._make, rows))
+    return list(map(QueuedDocument._make, rows))
 
 
-async def replace(db: Connection, tickets: Iterable[int], pieces: Sequence[Piece]) -> None:
+async def replace(db: Connection, tickets: Iterable[int], pieces: Sequence[EmbeddedPiece]) -> None:
     """Give these documents their pieces in place of any they had, and take them off the queue."""
     listed = json_list(tickets)
     await db.run(
@@ -90,7 +90,7 @@ async def replace(db: Connection, tickets: Iterable[int], pieces: Sequence[Piece
     await db.run("DELETE FROM unindexed WHERE id IN (SELECT value FROM json_each(?))", listed)
 
 
-async def after(db: Connection, embedder: str, row: int, limit: int) -> Page | None:
+async def after(db: Connection, embedder: str, row: int, limit: int) -> PiecePage | None:
     """About `limit` of the pieces that were stored after `row`. Those of one document are never parted."""
     later = f"FROM pieces WHERE embedder_id = {_EMBEDDER} AND id > ?2"
     ends = await db.rows(f"SELECT id, document {later} ORDER BY id LIMIT 1 OFFSET ?3", embedder, row, limit)
@@ -106,7 +106,7 @@ async def after(db: Connection, embedder: str, row: int, limit: int) -> Page | N
         *(embedder, row, last),
     )
     to_come = await db.number("SELECT max(id) - ? FROM pieces", last_row) if ends else 0
-    return Page(last_row, places, vectors, to_come) if last_row else None
+    return PiecePage(last_row, places, vectors, to_come) if last_row else None
 
 
 async def drop_all(db: Connection) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from memtui.datatypes.sessions import Selection
+from memtui.datatypes.sessions import SessionSelection
 from memtui.store.connection import Connection
 from memtui.text import UNSPACED
 
@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_PREFIX = 3
 
 
-async def ids(db: Connection, selection: Selection) -> list[int]:
+async def ids(db: Connection, selection: SessionSelection) -> list[int]:
     """Unfinished sessions first."""
     tests: list[tuple[str, list[object]]] = []
     for column, wanted in (("status", selection.statuses), ("source", selection.sources)):

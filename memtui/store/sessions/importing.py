@@ -8,7 +8,7 @@ from enum import Enum, auto
 from memtui.datatypes.sessions import Role
 from memtui.store.connection import Connection
 from memtui.store.sessions.namesakes import Namesakes, StoredCopy
-from memtui.store.sessions.suggestions import Saved
+from memtui.store.sessions.suggestions import SavedMemory
 
 # Only ids that begin with this are in the index messages_by_shared_id.
 _SHARED = "~"
@@ -50,7 +50,7 @@ class Conversation:
     messages: Sequence[NewMessage]
     identity: Identity = Identity.GIVEN
     # The memories that the assistant saved in it.
-    saved: Sequence[Saved] = ()
+    saved: Sequence[SavedMemory] = ()
     # The same text as the first release read it. A store that has that reading goes on with it.
     formerly: "Conversation | None" = None
     # Its file. Two conversations in one file are never copies of each other.

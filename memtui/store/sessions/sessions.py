@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
-from memtui.datatypes.sessions import Message, Post, Session, Setting, Status
+from memtui.datatypes.sessions import Message, MessageContext, PlacedMessage, Session, Status
 from memtui.store.connection import Connection, json_list
 
 _FIELDS = """sessions.id, title, source, status, time, message_count, reading_position, reading_offset,
@@ -52,16 +52,16 @@ async def messages(db: Connection, ids: Sequence[int]) -> list[Message]:
     ]
 
 
-async def setting_of(db: Connection, message_id: int) -> Setting | None:
+async def setting_of(db: Connection, message_id: int) -> MessageContext | None:
     rows = await db.rows(
         """SELECT role, coalesce(messages.time, sessions.time), title, session_id
         FROM messages JOIN sessions ON sessions.id = session_id WHERE messages.id = ?""",
         message_id,
     )
-    return Setting(*rows[0]) if rows else None
+    return MessageContext(*rows[0]) if rows else None
 
 
-async def posts(db: Connection, message_ids: Iterable[int]) -> list[Post]:
+async def posts(db: Connection, message_ids: Iterable[int]) -> list[PlacedMessage]:
     rows = await db.rows(
         """SELECT messages.id, session_id, title, role, coalesce(messages.time, sessions.time), text,
             (SELECT max(+id) FROM messages AS other WHERE session_id = sessions.id AND +id < messages.id),
@@ -70,7 +70,7 @@ async def posts(db: Connection, message_ids: Iterable[int]) -> list[Post]:
         WHERE messages.id IN (SELECT value FROM json_each(?))""",
         json_list(message_ids),
     )
-    return [Post(*row) for row in rows]
+    return [PlacedMessage(*row) for row in rows]
 
 
 async def place_of(db: Connection, message_id: int) -> tuple[int, str]:

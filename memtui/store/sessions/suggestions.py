@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from memtui.datatypes.memories import Kind, Span
-from memtui.datatypes.sessions import Finder, Suggestion
+from memtui.datatypes.memories import MemoryKind, MessageSpan
+from memtui.datatypes.sessions import FoundBy, Suggestion
 from memtui.store.connection import Connection, json_list
 
 _OPEN = """SELECT id, text, quote, kind, finder, source, time, session_id, message_id, start, stop
@@ -17,7 +17,7 @@ _OVERLAPS = "message_id = ?1 AND start < ?3 AND stop > ?2"
 
 
 @dataclass(frozen=True, slots=True)
-class Saved:
+class SavedMemory:
     """A memory or a custom instruction that an assistant had saved."""
 
     source: str
@@ -25,13 +25,13 @@ class Saved:
     time: float | None = None
 
 
-class Likely(NamedTuple):
+class NewSuggestion(NamedTuple):
     """What a finder found. `quote` is the span's own text, and `text` may reword it."""
 
-    span: Span
+    span: MessageSpan
     quote: str
     text: str
-    kind: Kind
+    kind: MemoryKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Unscanned:
     own: list[tuple[int, str]]
 
 
-async def add_saved(db: Connection, saved: Saved, session_id: int | None) -> int:
+async def add_saved(db: Connection, saved: SavedMemory, session_id: int | None) -> int:
     """Its id, or 0 if the same words were offered before."""
     return await db.number(
         """INSERT INTO suggestions (session_id, text, quote, kind, finder, source, time, fingerprint)
@@ -54,7 +54,9 @@ async def add_saved(db: Connection, saved: Saved, session_id: int | None) -> int
     )
 
 
-async def add_likely(db: Connection, session_id: int, found: Iterable[Likely], finder: Finder) -> None:
+async def add_likely(
+    db: Connection, session_id: int, found: Iterable[NewSuggestion], finder: FoundBy
+) -> None:
     """Left out are passages that were captured or offered before, and words that were settled anywhere."""
     await db.run_many(
         f"""INSERT INTO suggestions
@@ -83,7 +85,7 @@ async def find_open(db: Connection, suggestion_id: int) -> Suggestion | None:
     return next(iter(await _open(db, "AND id = ?", suggestion_id)), None)
 
 
-async def is_rejected(db: Connection, span: Span) -> bool:
+async def is_rejected(db: Connection, span: MessageSpan) -> bool:
     sql = f"SELECT count(*) FROM suggestions WHERE {_OVERLAPS} AND state = 'rejected'"
     return bool(await db.number(sql, *span))
 
@@ -95,7 +97,9 @@ async def reject(db: Connection, suggestion_id: int) -> list[int]:
     )
 
 
-async def accept(db: Connection, memory_id: int, suggestion_id: int | None, spans: Sequence[Span]) -> None:
+async def accept(
+    db: Connection, memory_id: int, suggestion_id: int | None, spans: Sequence[MessageSpan]
+) -> None:
     """The suggestion that the memory was made from, or else those in the passages that it captures."""
     sql = "UPDATE suggestions SET state = 'accepted', memory_id = {} WHERE {}"
     if suggestion_id:
@@ -144,7 +148,7 @@ def _alike(condition: str) -> str:
 
 async def _open(db: Connection, rest: str, *parameters: object) -> list[Suggestion]:
     rows = await db.rows(f"{_OPEN} {rest}", *parameters)
-    spanned: Iterable[list[Any]] = ([*row[:-3], Span(*row[-3:]) if row[-3] else None] for row in rows)
+    spanned: Iterable[list[Any]] = ([*row[:-3], MessageSpan(*row[-3:]) if row[-3] else None] for row in rows)
     return [Suggestion(*fields) for fields in spanned]
 
 

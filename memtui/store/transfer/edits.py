@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from memtui.datatypes.transfers import Version
+from memtui.datatypes.transfers import RivalEdit
 from memtui.store.connection import Connection
 
 
-async def rivals(db: Connection) -> list[list[Version]]:
+async def rivals(db: Connection) -> list[list[RivalEdit]]:
     """For each memory that has more than one edit in force, those edits."""
     rows = await db.rows(
         """WITH RECURSIVE lineage (edit, ancestor) AS (
@@ -18,7 +18,7 @@ async def rivals(db: Connection) -> list[list[Version]]:
     )
     by_original = defaultdict(list)
     for original, *version in rows:
-        by_original[original].append(Version(*version))
+        by_original[original].append(RivalEdit(*version))
     return [versions for versions in by_original.values() if len(versions) > 1]
 
 

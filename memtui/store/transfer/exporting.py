@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Collection
 from typing import Any
 
 from memtui.store.connection import Connection
-from memtui.store.transfer.records import TYPES, Record, columns_of
+from memtui.store.transfer.records import TYPES, Exported, columns_of
 
 
 async def records(db: Connection, without: Collection[str] = ()) -> AsyncIterator[list[dict[str, Any]]]:
@@ -19,6 +19,6 @@ async def records(db: Connection, without: Collection[str] = ()) -> AsyncIterato
             yield [{"type": name} | _decoded(kind, dict(zip(columns, row, strict=True))) for row in rows]
 
 
-def _decoded(kind: type[Record], fields: dict[str, Any]) -> dict[str, Any]:
+def _decoded(kind: type[Exported], fields: dict[str, Any]) -> dict[str, Any]:
     nested = {name: json.loads(fields[name] or "null") for name in kind.nested}
     return fields | nested | {name: bool(value) for name, value in fields.items() if name.startswith("is_")}

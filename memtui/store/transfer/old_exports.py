@@ -5,24 +5,30 @@ from collections.abc import Iterable, Iterator
 
 from memtui.store.transfer.cleared_text import MARK
 from memtui.store.transfer.marks import FIRST
-from memtui.store.transfer.records import Mark, Memory, Message, Record, Session
+from memtui.store.transfer.records import (
+    Exported,
+    ExportedMark,
+    ExportedMemory,
+    ExportedMessage,
+    ExportedSession,
+)
 
 
-def upgraded(records: Iterable[Record], version: int) -> Iterator[Record]:
+def upgraded(records: Iterable[Exported], version: int) -> Iterator[Exported]:
     namer = _Namer()
     forgotten = []
     for record in records:
-        if isinstance(record, Memory) and record.uid is None:
+        if isinstance(record, ExportedMemory) and record.uid is None:
             uid = namer.name(record)
             if record.forgotten_at is not None:
                 forgotten.append(uid)
-        elif version == 1 and isinstance(record, Message):
+        elif version == 1 and isinstance(record, ExportedMessage):
             record.is_cleared = MARK in record.text
-        elif version == 1 and isinstance(record, Session):
+        elif version == 1 and isinstance(record, ExportedSession):
             record.is_cleared = MARK in record.title
         yield record
     for uid in forgotten:
-        yield Mark(field="forgotten", subject=uid, token=f"{FIRST}1", value=1, is_replaced=False)
+        yield ExportedMark(field="forgotten", subject=uid, token=f"{FIRST}1", value=1, is_replaced=False)
 
 
 class _Namer:
@@ -31,7 +37,7 @@ class _Namer:
         self._by_step: dict[int, str] = {}
         self._last_step = -1
 
-    def name(self, memory: Memory) -> str:
+    def name(self, memory: ExportedMemory) -> str:
         """Set its uid, and which memory it follows."""
         times = f"{int(memory.kept_at * 1e6):017d}-{int(memory.said_at * 1e6)}"
         self._alike[times] += 1

@@ -7,9 +7,9 @@ from typing import Any
 from memtui.store.connection import Connection, json_list
 from memtui.store.memories import erasing
 from memtui.store.transfer import cleared_text, records
-from memtui.store.transfer.records import Record
+from memtui.store.transfer.records import Exported
 
-Row = dict[str, Any]
+Columns = dict[str, Any]
 
 _STEP_FIELDS = ("method", "kind", "prompt", "reply", "text")
 
@@ -51,37 +51,37 @@ class Reconciliation:
         )
         return own
 
-    async def admits(self, kind: type[Record], row: Row) -> bool:
+    async def admits(self, kind: type[Exported], row: Columns) -> bool:
         """Whether a record that the store lacks still has a place in it."""
-        if kind is records.Suggestion:
+        if kind is records.ExportedSuggestion:
             is_outdated = row["text"] and row["message_id"] in self._outdated
             return not is_outdated and row["fingerprint"] not in self._purged_suggestions
-        if kind is records.Claim:
+        if kind is records.ExportedClaim:
             return row["memory_id"] not in self._reread_here
-        if kind is records.PurgedPassage:
+        if kind is records.ExportedPurgedPassage:
             return row["message_id"] not in self._outdated
-        return kind is not records.RunStep or await self._goes_on(row)
+        return kind is not records.ExportedRunStep or await self._goes_on(row)
 
-    def count_messages(self, kind: type[Record], rows: Sequence[Row]) -> None:
+    def count_messages(self, kind: type[Exported], rows: Sequence[Columns]) -> None:
         """Given all the arriving rows, it notes how far the other store's finished sessions went."""
-        if kind is records.Session:
+        if kind is records.ExportedSession:
             self._done_there.update({row["id"]: 0 for row in rows if row["status"] == "done"})
-        elif kind is records.Message:
+        elif kind is records.ExportedMessage:
             self._done_there.update(
                 row["session_id"] for row in rows if row["session_id"] in self._done_there
             )
 
-    async def meet(self, kind: type[Record], rows: Sequence[Row]) -> None:
+    async def meet(self, kind: type[Exported], rows: Sequence[Columns]) -> None:
         """The store has these already."""
         db = self._db
-        if kind is records.Session:
+        if kind is records.ExportedSession:
             await self._clear(kind.table, "title", rows)
             await self._update("sessions SET time = ?2 WHERE id = ?1 AND time < ?2", rows, "id", "time")
-        elif kind is records.Message:
+        elif kind is records.ExportedMessage:
             await self._clear(kind.table, "text", rows)
-        elif kind is records.Memory:
+        elif kind is records.ExportedMemory:
             await self._meet_memories(rows)
-        elif kind is records.Claim:
+        elif kind is records.ExportedClaim:
             self.matured.update(
                 await db.column(
                     """UPDATE claims SET is_fresh = 0
@@ -89,9 +89,9 @@ class Reconciliation:
                     json_list(row["id"] for row in rows if row["is_event"] and not row["is_fresh"]),
                 )
             )
-        elif kind is records.Suggestion:
+        elif kind is records.ExportedSuggestion:
             self._accepted += [(row["id"], row["memory_id"]) for row in rows if row["state"] == "accepted"]
-        elif kind is records.Mark:
+        elif kind is records.ExportedMark:
             await self._update(
                 "marks SET is_replaced = 1 WHERE field = ? AND subject = ? AND token = ? AND NOT is_replaced",
                 *([row for row in rows if row["is_replaced"]], "field", "subject", "token"),
@@ -124,7 +124,7 @@ class Reconciliation:
         if self.cleared:
             await erasing.compact_keywords(db)
 
-    async def _meet_memories(self, rows: Sequence[Row]) -> None:
+    async def _meet_memories(self, rows: Sequence[Columns]) -> None:
         await self._update(
             """memories SET used_at = max(used_at, ?2), usefulness = max(usefulness, ?3)
             WHERE id = ?1 AND (used_at < ?2 OR usefulness < ?3)""",
@@ -146,10 +146,10 @@ class Reconciliation:
         purged = await self._db.column("SELECT fingerprint FROM suggestions WHERE text = ''")
         return set(purged) - self._purged_suggestions
 
-    async def _update(self, sql: str, rows: Sequence[Row], *names: str) -> None:
+    async def _update(self, sql: str, rows: Sequence[Columns], *names: str) -> None:
         await self._db.run_many(f"UPDATE {sql}", [[row[name] for name in names] for row in rows])
 
-    async def _clear(self, table: str, column: str, rows: Sequence[Row]) -> None:
+    async def _clear(self, table: str, column: str, rows: Sequence[Columns]) -> None:
         """Keep of each text only what no purge has taken, here or there."""
         for row in rows:
             own, theirs = self._cleared[table].get(row["id"]), row[column]
@@ -167,7 +167,7 @@ class Reconciliation:
             if kept != theirs and table == "messages":
                 self._outdated.add(row["id"])
 
-    async def _goes_on(self, step: Row) -> bool:
+    async def _goes_on(self, step: Columns) -> bool:
         """Whether the step comes after all that the store has of its run, and those were the same."""
         run = step["run_id"]
         if run not in self._steps:

@@ -6,10 +6,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from memtui.claims import Bearing
 from memtui.datatypes.beliefs import Basis
-from memtui.datatypes.memories import Kind, Origin, Sureness
-from memtui.datatypes.runs import Kind as StepKind
-from memtui.datatypes.runs import Method
-from memtui.datatypes.sessions import Finder, Role, Status
+from memtui.datatypes.memories import MemoryKind, Origin, Sureness
+from memtui.datatypes.runs import Method, StepKind
+from memtui.datatypes.sessions import FoundBy, Role, Status
 from memtui.datatypes.turns import Style
 from memtui.store.beliefs.claims import parsed
 from memtui.store.transfer.marks import MarkedField
@@ -26,11 +25,11 @@ Count = Annotated[int, Field(ge=0, lt=2**53)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Time = Annotated[float, Field(gt=-1e11, lt=1e11)]
 Narsese = Annotated[str, AfterValidator(_statement)]
-Wording = dict[str, list[str]]
+ExportedWording = dict[str, list[str]]
 Uid = Annotated[str, Field(pattern=r"^[-0][0-9]{16}-[-0-9a-f]{1,60}$")]
 
 
-class Record(BaseModel):
+class Exported(BaseModel):
     """Its fields are columns of its table."""
 
     model_config = ConfigDict(allow_inf_nan=False)
@@ -48,7 +47,7 @@ class Record(BaseModel):
     is_for_empty_store: ClassVar[bool] = False
 
 
-class Session(Record):
+class ExportedSession(Exported):
     table, known_by = "sessions", ("source", "external_id")
     id: Id
     source: str
@@ -63,7 +62,7 @@ class Session(Record):
     is_cleared: bool = False
 
 
-class Message(Record):
+class ExportedMessage(Exported):
     table, known_by, links = "messages", ("session_id", "external_id"), {"session_id": "sessions"}
     id: Id
     session_id: Id
@@ -74,7 +73,7 @@ class Message(Record):
     is_cleared: bool = False
 
 
-class Memory(Record):
+class ExportedMemory(Exported):
     table, known_by = "memories", ("uid",)
     links = {"message_id": "messages", "edit_of": "memories", "replaced_by": "memories"}
     id: Id
@@ -94,7 +93,7 @@ class Memory(Record):
     edit_of: Id | None
     replaced_by: Id | None
     is_pinned: bool
-    kind: Kind
+    kind: MemoryKind
     sureness: Sureness
     source_note: str
     own_claims: str | None
@@ -106,13 +105,13 @@ class Memory(Record):
     dropped_claims: Count = 0
 
 
-class Tag(Record):
+class ExportedTag(Exported):
     table, owner, links = "tags", "memory_id", {"memory_id": "memories"}
     memory_id: Id
     tag: str
 
 
-class Passage(Record):
+class ExportedPassage(Exported):
     table, owner, links = "passages", "memory_id", {"memory_id": "memories", "message_id": "messages"}
     memory_id: Id
     message_id: Id
@@ -120,20 +119,20 @@ class Passage(Record):
     stop: Count
 
 
-class PurgedPassage(Record):
+class ExportedPurgedPassage(Exported):
     table, known_by, links = "purged_passages", ("message_id", "start", "stop"), {"message_id": "messages"}
     message_id: Id
     start: Count
     stop: Count
 
 
-class Statement(Record):
+class ExportedStatement(Exported):
     table, known_by = "statements", ("narsese",)
     id: Id
     narsese: Narsese
 
 
-class Claim(Record):
+class ExportedClaim(Exported):
     table, nested = "claims", ("wording", "as_said")
     # "said" is its Narsese before any word in it was merged.
     known_by = ("memory_id", "sentence", "said", "force", "is_event", "frequency", "confidence")
@@ -148,7 +147,7 @@ class Claim(Record):
     statement_id: Id
     frequency: Share
     confidence: Annotated[float, Field(ge=0, lt=1)]
-    wording: Wording
+    wording: ExportedWording
     force: Bearing
     sentence: Count
     since: Time
@@ -157,10 +156,10 @@ class Claim(Record):
     is_fresh: bool
     leader: Id | None
     superseded_by: Id | None
-    as_said: tuple[Narsese, Wording] | None
+    as_said: tuple[Narsese, ExportedWording] | None
 
 
-class Word(Record):
+class ExportedWord(Exported):
     table, known_by, links = "words", ("entry",), {"merged_into": "words"}
     id: Id
     entry: str
@@ -169,7 +168,7 @@ class Word(Record):
     is_apart: bool
 
 
-class ClaimWord(Record):
+class ExportedClaimWord(Exported):
     table, owner, links = "claim_words", "claim_id", {"claim_id": "claims", "word_id": "words"}
     claim_id: Id
     word_id: Id
@@ -185,7 +184,7 @@ class _Derivation(BaseModel):
     premises: list["_Derivation"]
 
 
-class Belief(Record):
+class ExportedBelief(Exported):
     table, nested, links, is_for_empty_store = "beliefs", ("derivation",), {"id": "statements"}, True
     id: Id
     text: str
@@ -199,13 +198,13 @@ class Belief(Record):
     is_conflict: bool
 
 
-class Evidence(Record):
+class ExportedEvidence(Exported):
     table, is_for_empty_store = "belief_evidence", True
     claim_id: Id
     belief_id: Id
 
 
-class TruthChange(Record):
+class ExportedTruthChange(Exported):
     table, owner, links = "belief_history", "belief_id", {"belief_id": "statements"}
     belief_id: Id
     time: Time
@@ -213,7 +212,7 @@ class TruthChange(Record):
     confidence: Share
 
 
-class Goal(Record):
+class ExportedGoal(Exported):
     table, is_for_empty_store = "goals", True
     narsese: Narsese
     frequency: Share
@@ -221,18 +220,18 @@ class Goal(Record):
     step: Count
 
 
-class Ground(Record):
+class ExportedGround(Exported):
     table, known_by = "grounds", ("narsese",)
     narsese: Narsese
 
 
-class Action(Record):
+class ExportedAction(Exported):
     table, is_for_empty_store = "actions", True
     kind: Literal["kept", "forgot", "edited", "recovered", "unarchived", "split"]
     target: Id
 
 
-class Suggestion(Record):
+class ExportedSuggestion(Exported):
     table, known_by = "suggestions", ("fingerprint", "message_id", "start", "finder", "text")
     links = {"session_id": "sessions", "message_id": "messages", "memory_id": "memories"}
     id: Id
@@ -242,8 +241,8 @@ class Suggestion(Record):
     stop: Count | None
     text: str
     quote: str
-    kind: Kind
-    finder: Finder
+    kind: MemoryKind
+    finder: FoundBy
     source: str | None
     time: Time | None
     fingerprint: str
@@ -252,7 +251,7 @@ class Suggestion(Record):
 
 
 class _Details(BaseModel):
-    kind: Kind
+    kind: MemoryKind
     tags: list[str]
     sureness: Sureness
     source_note: str
@@ -273,7 +272,7 @@ class _DraftFields(BaseModel):
     is_edited: bool
 
 
-class Draft(Record):
+class ExportedDraft(Exported):
     table, known_by, nested = "drafts", ("key",), ("fields",)
     key: str
     text: str
@@ -281,7 +280,7 @@ class Draft(Record):
     changed_at: Time
 
 
-class Turn(Record):
+class ExportedTurn(Exported):
     table, known_by, nested = "turns", ("time", "said"), ("reply",)
     id: Id
     time: Time
@@ -293,13 +292,13 @@ class Turn(Record):
     ]
 
 
-class TurnMemory(Record):
+class ExportedTurnMemory(Exported):
     table, owner, links = "turn_memories", "turn_id", {"turn_id": "turns", "memory_id": "memories"}
     turn_id: Id
     memory_id: Id
 
 
-class Run(Record):
+class ExportedRun(Exported):
     table, known_by, nested = "runs", ("started_at", "model"), ("plan",)
     id: Id
     plan: dict[str, Any]
@@ -308,7 +307,7 @@ class Run(Record):
     started_at: Time
 
 
-class RunStep(Record):
+class ExportedRunStep(Exported):
     table, links, nested = "run_steps", {"run_id": "runs"}, ("details",)
     run_id: Id
     method: Method
@@ -320,7 +319,7 @@ class RunStep(Record):
     details: dict[str, Any]
 
 
-class Mark(Record):
+class ExportedMark(Exported):
     table, known_by = "marks", ("field", "subject", "token")
     field: MarkedField
     subject: str
@@ -329,54 +328,54 @@ class Mark(Record):
     is_replaced: bool
 
     @model_validator(mode="after")
-    def _value_fits_field(self) -> "Mark":
+    def _value_fits_field(self) -> "ExportedMark":
         if self.field != "status" and self.value != 1:
             raise ValueError(f"the value of {self.field} must be 1")
         return self
 
 
-class PurgeMarker(Record):
+class ExportedPurgeMarker(Exported):
     table, known_by = "purge_markers", ("kind", "subject", "until")
     kind: Literal["memory", "spared", "turn", "run", "draft"]
     subject: str
     until: Time
 
 
-class Clock(Record):
+class ExportedClock(Exported):
     table, is_for_empty_store = "clock", True
     step: Count
     last_input: Count
 
 
 # In the order of an export, in which a record follows those that it names, unless they are of its own type.
-TYPES: dict[str, type[Record]] = {
-    "session": Session,
-    "message": Message,
-    "memory": Memory,
-    "tag": Tag,
-    "passage": Passage,
-    "purged_passage": PurgedPassage,
-    "statement": Statement,
-    "claim": Claim,
-    "word": Word,
-    "claim_word": ClaimWord,
-    "belief": Belief,
-    "evidence": Evidence,
-    "truth_change": TruthChange,
-    "goal": Goal,
-    "ground": Ground,
-    "action": Action,
-    "suggestion": Suggestion,
-    "draft": Draft,
-    "turn": Turn,
-    "turn_memory": TurnMemory,
-    "run": Run,
-    "run_step": RunStep,
-    "mark": Mark,
-    "purge_marker": PurgeMarker,
-    "clock": Clock,
+TYPES: dict[str, type[Exported]] = {
+    "session": ExportedSession,
+    "message": ExportedMessage,
+    "memory": ExportedMemory,
+    "tag": ExportedTag,
+    "passage": ExportedPassage,
+    "purged_passage": ExportedPurgedPassage,
+    "statement": ExportedStatement,
+    "claim": ExportedClaim,
+    "word": ExportedWord,
+    "claim_word": ExportedClaimWord,
+    "belief": ExportedBelief,
+    "evidence": ExportedEvidence,
+    "truth_change": ExportedTruthChange,
+    "goal": ExportedGoal,
+    "ground": ExportedGround,
+    "action": ExportedAction,
+    "suggestion": ExportedSuggestion,
+    "draft": ExportedDraft,
+    "turn": ExportedTurn,
+    "turn_memory": ExportedTurnMemory,
+    "run": ExportedRun,
+    "run_step": ExportedRunStep,
+    "mark": ExportedMark,
+    "purge_marker": ExportedPurgeMarker,
+    "clock": ExportedClock,
 }
 
 
-def columns_of(kind: type[Record]) -> list[str]:
+def columns_of(kind: type[Exported]) -> list[str]:
     return list(kind.model_fields)

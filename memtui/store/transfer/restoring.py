@@ -5,16 +5,16 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from memtui.datatypes.memories import Span
+from memtui.datatypes.memories import MessageSpan
 from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError
 from memtui.store.beliefs import claims, events
 from memtui.store.connection import Connection, json_list
 from memtui.store.maintenance import indexes
 from memtui.store.transfer import records
-from memtui.store.transfer.reconciling import Reconciliation, Row
-from memtui.store.transfer.records import Record, columns_of
-from memtui.store.transfer.word_groups import Likeness
+from memtui.store.transfer.reconciling import Columns, Reconciliation
+from memtui.store.transfer.records import Exported, columns_of
+from memtui.store.transfer.word_groups import WordSimilarity
 
 # SQLite takes 32,766 parameters.
 _VALUES_PER_STATEMENT = 30_000
@@ -43,7 +43,7 @@ class Restoration:
         self._known: dict[str, dict[int, int]] = {}
         self._last_ids: dict[str, int] = {}
         self._narsese: dict[int, str] = {}
-        self._merges: list[Likeness] = []
+        self._merges: list[WordSimilarity] = []
         # Links within a table may point forward, so they are set last.
         self._later: list[tuple[str, str, int, int]] = []
 
@@ -57,12 +57,12 @@ class Restoration:
         restoration.last_own_draft = await db.number("SELECT max(rowid) FROM drafts")
         return restoration
 
-    async def add(self, batch: Sequence[Record]) -> None:
+    async def add(self, batch: Sequence[Exported]) -> None:
         """They are all of one type."""
         kind = type(batch[0])
         if kind.is_for_empty_store and not self.is_empty:
             return
-        if isinstance(clock := batch[-1], records.Clock):
+        if isinstance(clock := batch[-1], records.ExportedClock):
             await self._db.run("UPDATE clock SET step = ?, last_input = ?", clock.step, clock.last_input)
             return
         await self._prepare(kind)
@@ -95,10 +95,10 @@ class Restoration:
             await indexes.refile_statements(db)
 
     @property
-    def merges(self) -> list[Likeness]:
+    def merges(self) -> list[WordSimilarity]:
         """The words that the export has merged, if they were not taken as they are."""
         words = self._ids["words"]
-        return [Likeness(words[one], words[to], near) for one, to, near in self._merges if to in words]
+        return [WordSimilarity(words[one], words[to], near) for one, to, near in self._merges if to in words]
 
     async def drop_former_reading(self, memory_id: int) -> None:
         """Delete the claims that the export's newer reading lacks. No belief may rest on them."""
@@ -113,20 +113,21 @@ class Restoration:
         sql = f"SELECT count(*) FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
         return await self._db.number(sql, json_list(self.added[table]))
 
-    async def _prepare(self, kind: type[Record]) -> None:
+    async def _prepare(self, kind: type[Exported]) -> None:
         if kind.table not in self._known:
             own_id = "id" if "id" in kind.model_fields else "1"
             known = self._known.setdefault(kind.table, {})
             if kind.known_by:
                 key = ", ".join(
-                    _SAID if (kind, name) == (records.Claim, "said") else name for name in kind.known_by
+                    _SAID if (kind, name) == (records.ExportedClaim, "said") else name
+                    for name in kind.known_by
                 )
                 async for rows in self._db.batches(f"SELECT {own_id}, {key} FROM {kind.table}"):
                     known.update((hash(tuple(key)), row_id) for row_id, *key in rows)
             sequence = "SELECT seq FROM sqlite_sequence WHERE name = ?"
             self._last_ids[kind.table] = await self._db.number(sequence, kind.table)
 
-    def _linked_row(self, kind: type[Record], row: Row) -> Row | None:
+    def _linked_row(self, kind: type[Exported], row: Columns) -> Columns | None:
         """With the store's ids for the records of other types. None if it goes with one that is not added."""
         their_statement = row.get("statement_id", 0)
         for name, target in kind.links.items():
@@ -134,26 +135,26 @@ class Restoration:
                 row[name] = self._linked(kind, target, row[name])
         if kind.owner and row[kind.owner] not in self.added[kind.links[kind.owner]]:
             return None
-        if kind is records.TurnMemory and row["memory_id"] is None:
+        if kind is records.ExportedTurnMemory and row["memory_id"] is None:
             return None
-        if kind is records.Claim:
+        if kind is records.ExportedClaim:
             row["said"] = row["as_said"][0] if row["as_said"] else self._narsese.get(their_statement)
-        elif kind is records.Statement and not self.is_empty:
+        elif kind is records.ExportedStatement and not self.is_empty:
             self._narsese[row["id"]] = row["narsese"]
-        elif kind is records.Word and not self.is_empty and row["merged_into"]:
-            self._merges.append(Likeness(row["id"], row["merged_into"], row["similarity"]))
+        elif kind is records.ExportedWord and not self.is_empty and row["merged_into"]:
+            self._merges.append(WordSimilarity(row["id"], row["merged_into"], row["similarity"]))
         return row
 
-    def _linked(self, kind: type[Record], table: str, their_id: int | None) -> int | None:
+    def _linked(self, kind: type[Exported], table: str, their_id: int | None) -> int | None:
         found = self._ids[table].get(their_id or 0)
         # A turn outlives the memories that a reset removes. An outdated reading's claims are left out.
-        if their_id and found is None and kind not in (records.TurnMemory, records.ClaimWord):
+        if their_id and found is None and kind not in (records.ExportedTurnMemory, records.ExportedClaimWord):
             raise MemtuiError(
                 f"one of its {kind.table} names number {their_id} of its {table}, which it lacks"
             )
         return found
 
-    def _is_known(self, kind: type[Record], row: Row) -> bool:
+    def _is_known(self, kind: type[Exported], row: Columns) -> bool:
         """If so, the row gets the store's id."""
         own_id = self._known[kind.table].get(hash(tuple(row[name] for name in kind.known_by)))
         if own_id and "id" in row:
@@ -161,7 +162,7 @@ class Restoration:
             row["id"] = own_id
         return bool(own_id)
 
-    async def _as_new(self, kind: type[Record], row: Row) -> Row:
+    async def _as_new(self, kind: type[Exported], row: Columns) -> Columns:
         table = kind.table
         if "id" in row and "id" not in kind.links:
             own_id = self._last_ids[table] = max(row["id"], self._last_ids[table] + 1)
@@ -170,7 +171,7 @@ class Restoration:
             row["id"] = own_id
         # A fingerprint has the id of a message in it, which may be another here.
         if (
-            kind is records.Memory
+            kind is records.ExportedMemory
             and row["fingerprint"]
             and (self._known.get("messages") or not self.is_empty)
         ):
@@ -184,24 +185,24 @@ class Restoration:
                 row[name] = None
         return self._with_inner_links(kind, row)
 
-    async def _strip_derived(self, kind: type[Record], row: Row) -> None:
+    async def _strip_derived(self, kind: type[Exported], row: Columns) -> None:
         """Take out what depends on the memories beside it in the other store."""
-        if kind is records.Word:
+        if kind is records.ExportedWord:
             row["merged_into"] = row["similarity"] = None
-        elif kind is records.Claim:
+        elif kind is records.ExportedClaim:
             self.claimants.add(row["memory_id"])
             if row["as_said"]:
                 row["statement_id"] = await claims.statement_id(self._db, claims.parsed(row["said"]))
                 row["wording"] = row["as_said"][1]
             row["as_said"] = row["superseded_by"] = None
 
-    def _with_inner_links(self, kind: type[Record], row: Row) -> Row:
+    def _with_inner_links(self, kind: type[Exported], row: Columns) -> Columns:
         memories, messages = self._ids["memories"], self._ids["messages"]
-        if kind is records.Turn:
+        if kind is records.ExportedTurn:
             row["reply"] = [self._with_own_ids(Line(*line)) for line in row["reply"]]
-        elif kind is records.Run and (origin := row["plan"].get("branched_from")):
+        elif kind is records.ExportedRun and (origin := row["plan"].get("branched_from")):
             row["plan"]["branched_from"] = [self._ids["runs"].get(origin[0], origin[0]), *origin[1:]]
-        elif kind is records.Draft:
+        elif kind is records.ExportedDraft:
             fields, details = row["fields"], row["fields"]["details"]
             for name, ids in (
                 ("message_id", messages),
@@ -214,16 +215,16 @@ class Restoration:
 
     def _with_own_ids(self, line: Line) -> Line:
         message = self._ids["messages"].get(line.passage[0]) if line.passage else None
-        passage = Span(message, *line.passage[1:]) if message and line.passage else None
+        passage = MessageSpan(message, *line.passage[1:]) if message and line.passage else None
         return line._replace(memory=self._ids["memories"].get(line.memory or 0), passage=passage)
 
-    async def _insert(self, kind: type[Record], rows: Sequence[Row]) -> None:
+    async def _insert(self, kind: type[Exported], rows: Sequence[Columns]) -> None:
         self.counts[kind.table] += len(rows)
         columns = columns_of(kind)
         size = _VALUES_PER_STATEMENT // len(columns)
         for start in range(0, len(rows), size):
             # The keyword index is fastest given rising rowids, which for messages are their ids negated.
-            portion = rows[start : start + size][:: -1 if kind is records.Message else 1]
+            portion = rows[start : start + size][:: -1 if kind is records.ExportedMessage else 1]
             places = ", ".join([f"({', '.join('?' * len(columns))})"] * len(portion))
             values = (_stored(kind, name, row[name]) for row in portion for name in columns)
             try:
@@ -234,9 +235,9 @@ class Restoration:
                 raise MemtuiError(f"its {kind.table} do not agree with each other ({error})") from None
 
 
-def _stored(kind: type[Record], name: str, value: object) -> object:
+def _stored(kind: type[Exported], name: str, value: object) -> object:
     if name not in kind.nested:
         return value
     if value is None:
-        return "" if kind is records.Belief else None
+        return "" if kind is records.ExportedBelief else None
     return json.dumps(value, ensure_ascii=False)

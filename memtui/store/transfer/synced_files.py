@@ -8,18 +8,18 @@ from memtui.store.connection import Connection, json_list
 from memtui.text import clean
 
 
-class Synced(NamedTuple):
+class SyncedFile(NamedTuple):
     digest: str
     # How many purges the file knows of.
     purges: int
 
 
-async def find(db: Connection, path: Path) -> Synced | None:
+async def find(db: Connection, path: Path) -> SyncedFile | None:
     rows = await db.rows("SELECT digest, purges FROM synced_files WHERE name = ?", clean(path.name))
-    return Synced(*rows[0]) if rows else None
+    return SyncedFile(*rows[0]) if rows else None
 
 
-async def note(db: Connection, path: Path, synced: Synced) -> None:
+async def note(db: Connection, path: Path, synced: SyncedFile) -> None:
     await db.run("INSERT OR REPLACE INTO synced_files VALUES (?, ?, ?)", clean(path.name), *synced)
 
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from memtui.store.connection import Connection, json_list
 
 
-class Likeness(NamedTuple):
+class WordSimilarity(NamedTuple):
     word_id: int
     into: int
     similarity: float | None
 
 
-async def regroup(db: Connection, arriving: Iterable[Likeness]) -> list[int]:
+async def regroup(db: Connection, arriving: Iterable[WordSimilarity]) -> list[int]:
     """Merge each group of like words into the one that was said first. Returns the words that moved."""
     own = await db.rows("SELECT id, merged_into, similarity FROM words WHERE merged_into IS NOT NULL")
-    pairs = [*arriving, *map(Likeness._make, own)]
+    pairs = [*arriving, *map(WordSimilarity._make, own)]
     rows = await db.rows(
         """SELECT id, merged_into FROM words WHERE id IN (SELECT value FROM json_each(?)) ORDER BY is_apart,
             (SELECT min(uid) FROM claim_words JOIN claims ON claims.id = claim_id

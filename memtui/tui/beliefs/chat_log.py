@@ -15,7 +15,7 @@ from memtui.datatypes.turns import Line, Turn
 from memtui.text import one_line
 from memtui.tui.display import MUTED, fitted, lines, plain
 from memtui.tui.messages import SourceWanted
-from memtui.tui.textual_workarounds.following import Following
+from memtui.tui.textual_workarounds.following import FollowingScroll
 
 MAX_TURNS = 60
 _MAX_SAID = 2000
@@ -52,7 +52,7 @@ class _Reply(Widget):
         return lines(*(fitted(line, width) for line in shown))
 
 
-class ChatLog(Following, can_focus=False):
+class ChatLog(FollowingScroll, can_focus=False):
     @dataclass
     class MemoryClicked(Message):
         memory_id: int

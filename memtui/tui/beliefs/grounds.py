@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.chat import reply_text
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.turns import Line
 from memtui.datatypes.views import Explanation
 from memtui.tui.beliefs.plot import plot
@@ -17,7 +17,7 @@ from memtui.tui.display import MUTED, fitted, lines, plain
 _MAX_LINES = 300
 
 
-class Grounds(VerticalScroll):
+class ExplanationView(VerticalScroll):
     def __init__(self) -> None:
         super().__init__(id="why", classes="box")
         self._text = Static()
@@ -47,7 +47,7 @@ class Grounds(VerticalScroll):
         steps = [step for one in explanations for step in reply_text.why_tree(one.derivation, one.memories)]
         self._update(lines(*(_hung(tree, line, width) for tree, line in steps[:_MAX_LINES])))
 
-    def quote(self, memories: Sequence[Memory]) -> None:
+    def quote(self, memories: Sequence[StoredMemory]) -> None:
         self._explanations = ()
         quotes = [Line("plain", f"“{one.text[:400]}”", one.id, reply_text.source(one)) for one in memories]
         self._update(lines(*(fitted(quote, self.size.width - 1) for quote in quotes)))

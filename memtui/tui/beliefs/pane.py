@@ -12,14 +12,14 @@ from textual.worker import Worker, get_current_worker
 
 from memtui.chat import reply_text
 from memtui.chat.conversation import Chat
-from memtui.datatypes.memories import Memory, Span
-from memtui.datatypes.replies import Answer, Piece, Quote
+from memtui.datatypes.memories import MessageSpan, StoredMemory
+from memtui.datatypes.replies import Answer, Quote, ReplyPiece
 from memtui.datatypes.turns import Line
 from memtui.text import one_line
 from memtui.tui.beliefs.chat_log import MAX_TURNS, ChatLog
-from memtui.tui.beliefs.viewer import Viewer
+from memtui.tui.beliefs.viewer import BeliefViewer
 from memtui.tui.dialogs.questions import Confirm
-from memtui.tui.dialogs.sources import Sources, open_source_of
+from memtui.tui.dialogs.sources import SourcesDialog, open_source_of
 from memtui.tui.display import explain, plain, toast
 from memtui.tui.messages import SourceWanted, StoreChanged
 from memtui.tui.pane import SAVING, Pane, keys_of
@@ -73,7 +73,7 @@ class BeliefsPane(Pane):
         self._chat = Chat(self.workspace.service)
         self._log = ChatLog()
         self._line = RecallingLine("A fact, a question or *help", id="say")
-        self._viewer = Viewer(self._listing, self._chat)
+        self._viewer = BeliefViewer(self._listing, self._chat)
         yield Vertical(self._log, self._line, id="talk")
         yield self._viewer
 
@@ -209,7 +209,7 @@ class BeliefsPane(Pane):
     async def _show_replies(self, line: str) -> None:
         streamed = ""
         async for reply in self._chat.respond(line):
-            if isinstance(reply, Piece):
+            if isinstance(reply, ReplyPiece):
                 streamed += reply.text
                 await self._log.add_reply([Line("plain", streamed)], is_finished=False)
                 continue
@@ -237,8 +237,8 @@ class BeliefsPane(Pane):
         self._act(act, sorted((await self._listing.why(belief_id)).memories))
 
     @work(group="act")
-    async def _act(self, act: str, memory_ids: Sequence[int], passages: Sequence[Span] = ()) -> None:
-        sources: list[Memory | Quote] = [
+    async def _act(self, act: str, memory_ids: Sequence[int], passages: Sequence[MessageSpan] = ()) -> None:
+        sources: list[StoredMemory | Quote] = [
             *await self._listing.memories(memory_ids),
             *await self._listing.quotes(passages),
         ]
@@ -246,18 +246,18 @@ class BeliefsPane(Pane):
             toast(self, "There is no memory for that to act on.")
         elif len(sources) == 1 and (act != "open" or passages):
             await self._do(act, sources[0])
-        elif chosen := await self.app.push_screen_wait(Sources(self._listing, sources, act)):
+        elif chosen := await self.app.push_screen_wait(SourcesDialog(self._listing, sources, act)):
             await self._do(*chosen)
 
-    async def _do(self, act: str, source: Memory | Quote) -> None:
-        if isinstance(source, Memory):
+    async def _do(self, act: str, source: StoredMemory | Quote) -> None:
+        if isinstance(source, StoredMemory):
             await self._do_to_memory(act, source)
         elif act == "keep":
             self._converse(f"*keep={source.source.id}")
         else:
             self.post_message(SourceWanted(source.source.id, source.start))
 
-    async def _do_to_memory(self, act: str, memory: Memory) -> None:
+    async def _do_to_memory(self, act: str, memory: StoredMemory) -> None:
         if act == "open":
             open_source_of(self, memory)
         elif act == "edit":

@@ -11,20 +11,20 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.chat.conversation import Chat
-from memtui.datatypes.beliefs import BeliefRow, Order, Selection
+from memtui.datatypes.beliefs import BeliefOrder, BeliefRow, BeliefSelection
 from memtui.datatypes.replies import Answer
-from memtui.datatypes.views import Explanation, Row, View
+from memtui.datatypes.views import Explanation, ListingRow, ListingView
 from memtui.errors import MemtuiError
 from memtui.memory.service import Listing
 from memtui.text import clean, one_line
-from memtui.tui.beliefs.grounds import Grounds
+from memtui.tui.beliefs.grounds import ExplanationView
 from memtui.tui.beliefs.plot import bar, truth_colour
 from memtui.tui.display import MUTED, plain
 from memtui.tui.widgets.fields import SearchLine
 from memtui.tui.widgets.paged_rows import MARGIN, PagedRows
 
-_VIEWS: tuple[View, ...] = get_args(View)
-_ORDERS: tuple[Order, ...] = get_args(Order)
+_VIEWS: tuple[ListingView, ...] = get_args(ListingView)
+_ORDERS: tuple[BeliefOrder, ...] = get_args(BeliefOrder)
 _PAGED = ("beliefs", "conflicts")
 # A filter reads every belief, so a run of keys gets one search.
 _TYPING_PAUSE_SECONDS = 0.05
@@ -40,18 +40,18 @@ _WHEN_EMPTY = {
 }
 
 
-class Viewer(Vertical):
+class BeliefViewer(Vertical):
     def __init__(self, listing: Listing, chat: Chat) -> None:
         super().__init__()
         self._listing = listing
         self._chat = chat
         self.filter_line = SearchLine("Filter", id="filter")
         self.rows = PagedRows(self._draw, id="belief-rows")
-        self.grounds = Grounds()
+        self.grounds = ExplanationView()
         self._heading = Static(id="heading")
         self._table = Vertical(self.filter_line, self._heading, self.rows, id="table", classes="box")
-        self.view: View = "beliefs"
-        self._order: Order = "recent"
+        self.view: ListingView = "beliefs"
+        self._order: BeliefOrder = "recent"
         self._in_narsese = False
         # Rows that changed after the mark are highlighted.
         self._mark: int | None = None
@@ -185,8 +185,8 @@ class Viewer(Vertical):
                 self.grounds.explain([await self._listing.why(row.belief.id)], row.belief.id)
 
     @property
-    def _selection(self) -> Selection:
-        return Selection(
+    def _selection(self) -> BeliefSelection:
+        return BeliefSelection(
             clean(self.filter_line.value).strip(), self._order, self.view == "conflicts", self._mark
         )
 
@@ -203,7 +203,7 @@ class Viewer(Vertical):
         self._heading.update(f" f    c    {' ' * bars} belief")
         self._heading.display = self.view in (*_PAGED, "attention")
 
-    def _draw(self, row: Row, width: int) -> Content:
+    def _draw(self, row: ListingRow, width: int) -> Content:
         note = (f"  {row.note}" * bool(row.note), "$text-warning" if row.note == "conflict" else "dim italic")
         if (belief := row.belief) is None:
             return plain(" ", one_line(row.text), note)

@@ -11,8 +11,8 @@ from textual.message import Message
 from textual.widgets import Label, Static
 
 from memtui.chat import reply_text
-from memtui.datatypes.memories import KINDS, Draft, Kind, Sureness
-from memtui.datatypes.turns import Line as Told
+from memtui.datatypes.memories import KINDS, Draft, MemoryKind, Sureness
+from memtui.datatypes.turns import Line
 from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
 from memtui.memory.service import Preview
@@ -20,9 +20,9 @@ from memtui.sessions.queue import SPEAKERS
 from memtui.sessions.suggestion_cues import kind_of
 from memtui.text import date, one_line
 from memtui.tui.display import fitted, lines
-from memtui.tui.widgets.choice import Choice
-from memtui.tui.widgets.fields import Line, TagLine
-from memtui.tui.widgets.page import Page
+from memtui.tui.widgets.choice import ChoiceField
+from memtui.tui.widgets.fields import LineField, TagLine
+from memtui.tui.widgets.page import TextField
 from memtui.workspace import Workspace
 
 _TYPING_PAUSE_SECONDS = 0.15
@@ -38,14 +38,14 @@ class DraftForm(Vertical):
         super().__init__(id="form")
         self._workspace = workspace
         self._loaded = Draft()
-        self.page = Page(_PLACEHOLDER, id="text")
-        self._kind: Choice[Kind] = Choice(KINDS)
+        self.page = TextField(_PLACEHOLDER, id="text")
+        self._kind: ChoiceField[MemoryKind] = ChoiceField(KINDS)
         self._tags = TagLine("none", id="tags")
-        self._date = Line("today", id="date")
-        self._sureness: Choice[Sureness] = Choice(get_args(Sureness))
-        self._audience: Choice[str] = Choice((_SHARED, _PRIVATE))
-        self._source = Line("typed", id="source")
-        self._claims = Page("One claim to a line, in English or Narsese", id="claims")
+        self._date = LineField("today", id="date")
+        self._sureness: ChoiceField[Sureness] = ChoiceField(get_args(Sureness))
+        self._audience: ChoiceField[str] = ChoiceField((_SHARED, _PRIVATE))
+        self._source = LineField("typed", id="source")
+        self._claims = TextField("One claim to a line, in English or Narsese", id="claims")
         self._preview = Static()
         self._preview_box = VerticalScroll(self._preview, id="preview", classes="box")
 
@@ -123,15 +123,15 @@ class DraftForm(Vertical):
     def on_text_area_changed(self) -> None:
         self._changed()
 
-    def on_input_changed(self, event: Line.Changed) -> None:
+    def on_input_changed(self, event: LineField.Changed) -> None:
         event.stop()
         self._changed()
 
-    def on_input_submitted(self, event: Line.Submitted) -> None:
+    def on_input_submitted(self, event: LineField.Submitted) -> None:
         event.stop()
         self.screen.focus_next()
 
-    def on_choice_changed(self) -> None:
+    def on_choice_field_changed(self) -> None:
         self._changed()
 
     async def toggle_own_claims(self) -> None:
@@ -153,12 +153,12 @@ class DraftForm(Vertical):
         if not draft.details.kind:
             self._kind.offer(kind_of(draft.text))
         self._tags.completion.known = await self._workspace.service.listing.tags()
-        told: list[Told] = []
+        told: list[Line] = []
         try:
             if draft.text.strip():
                 told = self._described(await self._workspace.service.preview(draft), draft)
         except MemtuiError as error:
-            told = [Told("warning", str(error))]
+            told = [Line("warning", str(error))]
         width = self._preview.size.width or self.size.width - 4
         shown = lines(*(fitted(line, width) for line in told))
         # Where the room is short, the Narsese and the sources give way.
@@ -174,12 +174,12 @@ class DraftForm(Vertical):
         )
         self._preview_box.border_subtitle = "ctrl+o edits" * bool(told and not self._claims.display)
 
-    def _described(self, preview: Preview, draft: Draft) -> list[Told]:
+    def _described(self, preview: Preview, draft: Draft) -> list[Line]:
         setting = preview.setting
         self._date.placeholder = date(preview.said_at)
         self._source.placeholder = (
             f"{SPEAKERS[setting.role]} in “{one_line(setting.title, 60)}”" if setting else draft.origin
         )
-        known = [Told("warning", f"Already kept as [{preview.kept_as}].")] * bool(preview.kept_as)
+        known = [Line("warning", f"Already kept as [{preview.kept_as}].")] * bool(preview.kept_as)
         claims = map(reply_text.with_narsese, reply_text.understanding(preview.reading))
         return [*known, *reply_text.clashing(preview.clashes), *claims]

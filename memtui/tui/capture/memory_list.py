@@ -10,12 +10,12 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.chat import reply_text
-from memtui.datatypes.memories import KINDS, Memory
+from memtui.datatypes.memories import KINDS, StoredMemory
 from memtui.models.chat import ModelError
 from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.display import MUTED, lines, plain, report_missing_embedder
-from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.fields import LineField
 from memtui.tui.widgets.rows import Rows
 from memtui.workspace import Workspace
 
@@ -29,7 +29,7 @@ class MemoryList(Vertical):
         super().__init__()
         self._workspace = workspace
         self._activity = activity
-        self.query_line = Line("Words, #tag or kind: (ctrl+f)", id="query")
+        self.query_line = LineField("Words, #tag or kind: (ctrl+f)", id="query")
         self.rows = Rows(_draw, lambda memory: memory.id, id="memories")
         self._detail = Static()
 
@@ -80,7 +80,7 @@ class MemoryList(Vertical):
         ]
         self._show(found, f"Found {len(found)} by keyword{' and meaning' * by_meaning}")
 
-    def _show(self, memories: list[Memory], title: str) -> None:
+    def _show(self, memories: list[StoredMemory], title: str) -> None:
         self.rows.border_title = plain(title)
         self.rows.show(memories, memories[0].id if memories and not self.rows.has_focus else None)
         if not memories:
@@ -96,7 +96,7 @@ def _parted(typed: str) -> tuple[str, list[str], str]:
     return _LABEL.sub("", typed).strip(), [tag for tag, _ in labels if tag], next(kinds, "")
 
 
-def _draw(memory: Memory) -> Content:
+def _draw(memory: StoredMemory) -> Content:
     return plain(
         (f"[{memory.id}] ", MUTED),
         ("private " if memory.details.is_private else "", "$text-warning"),

@@ -16,13 +16,13 @@ from memtui.clipboard import read_clipboard
 from memtui.datatypes.memories import Draft
 from memtui.text import clean, counted, one_line
 from memtui.tui.capture.memory_list import MemoryList
-from memtui.tui.capture.workbench import Workbench
+from memtui.tui.capture.workbench import DraftEditor
 from memtui.tui.dialogs.questions import Confirm
 from memtui.tui.dialogs.sources import open_source_of
 from memtui.tui.display import MUTED, lines, plain, toast
 from memtui.tui.messages import CaptureClosed, DraftsChanged, StoreChanged
 from memtui.tui.pane import Pane, in_turn, keys_of
-from memtui.tui.widgets.page import Page
+from memtui.tui.widgets.page import TextField
 from memtui.tui.widgets.rows import Rows
 
 _key = keys_of("capture")
@@ -49,7 +49,7 @@ class CapturePane(Pane):
 
     def compose(self) -> ComposeResult:
         self._capturing = self.workspace.capturing
-        self._bench = Workbench(self.workspace, self.activity)
+        self._bench = DraftEditor(self.workspace, self.activity)
         self._form = self._bench.form
         self._drafts = Rows(_draw, lambda draft: draft.key, id="drafts")
         self._drafts.display = False
@@ -106,7 +106,7 @@ class CapturePane(Pane):
     def on_drafts_changed(self) -> None:
         self._reload_drafts()
 
-    def on_page_filled_by_paste(self, event: Page.FilledByPaste) -> None:
+    def on_text_field_filled_by_paste(self, event: TextField.FilledByPaste) -> None:
         if event.page is self._form.page and not self._form.draft.edit_of:
             self._form.relink(Draft(origin="clipboard"))
             self._take_paste(event.text, self._form.draft.key)

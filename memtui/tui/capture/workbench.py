@@ -16,7 +16,7 @@ from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.capture.autosave import Autosave
 from memtui.tui.capture.draft_form import DraftForm
-from memtui.tui.dialogs.clash import Resolve
+from memtui.tui.dialogs.clash import ClashDialog
 from memtui.tui.display import explain, toast
 from memtui.tui.messages import DraftPicked, DraftsChanged, StoreChanged
 from memtui.tui.pane import SAVING
@@ -26,7 +26,7 @@ from memtui.workspace import Workspace
 _AUTOSAVE_SECONDS = 0.3
 
 
-class Workbench(Vertical):
+class DraftEditor(Vertical):
     def __init__(self, workspace: Workspace, activity: Activity) -> None:
         super().__init__()
         self._workspace = workspace
@@ -154,4 +154,4 @@ class Workbench(Vertical):
         preview = await self._workspace.service.preview(draft)
         if not preview.clashes:
             return "evidence"
-        return await self.app.push_screen_wait(Resolve(draft.text, preview.said_at, preview.clashes))
+        return await self.app.push_screen_wait(ClashDialog(draft.text, preview.said_at, preview.clashes))

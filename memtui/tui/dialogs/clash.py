@@ -39,7 +39,7 @@ _MEANINGS = {
 }
 
 
-class Resolve(ModalScreen[Resolution]):
+class ClashDialog(ModalScreen[Resolution]):
     """Dismissed with None to go back to the form."""
 
     BINDINGS = [

@@ -9,10 +9,10 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from memtui.datatypes.views import DEFAULT_TOKENS, Block
+from memtui.datatypes.views import DEFAULT_TOKENS, ContextBlock
 from memtui.errors import MemtuiError
 from memtui.tui.display import MUTED, copy_out, plain
-from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.fields import LineField
 from memtui.workspace import Workspace
 
 _TYPING_PAUSE_SECONDS = 0.4
@@ -25,8 +25,8 @@ class ContextDialog(ModalScreen[None]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._topic = Line("What the chat will be about", id="prompt")
-        self._tokens = Line("", id="words", value=str(DEFAULT_TOKENS))
+        self._topic = LineField("What the chat will be about", id="prompt")
+        self._tokens = LineField("", id="words", value=str(DEFAULT_TOKENS))
         self._topic.border_title, self._tokens.border_title = "Topic", "Tokens"
         self._block = Static(
             plain(("Type a topic to see the memories that bear on it and still hold.", MUTED))
@@ -53,7 +53,7 @@ class ContextDialog(ModalScreen[None]):
                 f"{await copy_out(self, block.text)} {block.tokens:,} tokens · esc close"
             )
 
-    async def _show_block(self) -> Block | None:
+    async def _show_block(self) -> ContextBlock | None:
         self._box.border_subtitle = "Searching"
         try:
             if not (typed := self._tokens.value.strip().replace(",", "")).isdecimal() or len(typed) > 6:

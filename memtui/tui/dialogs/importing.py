@@ -20,7 +20,7 @@ from memtui.text import clean
 from memtui.tui.display import plain
 from memtui.tui.widgets.bars import KeysBar
 from memtui.tui.widgets.fields import CompletingLine
-from memtui.tui.widgets.page import Page
+from memtui.tui.widgets.page import TextField
 
 _LONGEST_PATH = 4096
 
@@ -65,7 +65,7 @@ class ImportDialog(ModalScreen[Path | str | None]):
         self._path.border_title = "An export or a transcript: a file, a folder or a zip"
         self._path.border_subtitle = "tab completes · enter imports"
         self._path.suggester = _PathCompletion(use_cache=False, case_sensitive=True)
-        self._page = Page("You: …\nAssistant: …", id="pasted")
+        self._page = TextField("You: …\nAssistant: …", id="pasted")
         self._page.border_title = "Or paste a transcript, then press ctrl+s"
         self._problem = Static(id="problem")
 

@@ -12,9 +12,9 @@ from textual.widgets import Label, Static
 
 from memtui.errors import MemtuiError
 from memtui.tui.display import MUTED, plain
-from memtui.tui.widgets.choice import Choice
-from memtui.tui.widgets.fields import Line, on_one_line
-from memtui.tui.widgets.page import Page
+from memtui.tui.widgets.choice import ChoiceField
+from memtui.tui.widgets.fields import LineField, on_one_line
+from memtui.tui.widgets.page import TextField
 from memtui.writer.briefing import check_fit
 from memtui.writer.plan import DEFAULTS, SETTINGS, Plan
 
@@ -35,7 +35,7 @@ class _Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
 
 
 class PlanDialog(ModalScreen[Plan]):
-    AUTO_FOCUS = "Line"
+    AUTO_FOCUS = "LineField"
     BINDINGS = [
         Binding("ctrl+s", "submit"),
         Binding("escape", "dismiss"),
@@ -56,7 +56,7 @@ class PlanDialog(ModalScreen[Plan]):
             yield self._note
 
     def on_key(self, event: events.Key) -> None:
-        page = self.focused if isinstance(self.focused, Page) else None
+        page = self.focused if isinstance(self.focused, TextField) else None
         is_at_edge = not page or (
             page.cursor_at_last_line if event.key == "down" else page.cursor_at_first_line
         )
@@ -66,7 +66,7 @@ class PlanDialog(ModalScreen[Plan]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         name = next(name for name, field in self._fields.items() if field is event.widget)
-        lines = " One to a line." * isinstance(event.widget, Page)
+        lines = " One to a line." * isinstance(event.widget, TextField)
         self._note.update(plain((SETTINGS[name]["meaning"] + lines, MUTED)))
 
     def on_input_submitted(self) -> None:
@@ -83,23 +83,23 @@ class PlanDialog(ModalScreen[Plan]):
             self.dismiss(plan)
 
 
-def _field(name: str, value: Any) -> Choice[str] | Page | Line:
+def _field(name: str, value: Any) -> ChoiceField[str] | TextField | LineField:
     if isinstance(value, bool):
-        choice = Choice(("no", "yes"))
+        choice = ChoiceField(("no", "yes"))
         choice.value = "yes" if value else "no"
         return choice
     if isinstance(value, list):
-        page = Page("none", id=name)
+        page = TextField("none", id=name)
         page.text = "\n".join(value)
         return page
-    return Line(
+    return LineField(
         "as configured" if name == "model" else "none",
         id=f"{name}-field",
         value=on_one_line(str("" if value is None else value)),
     )
 
 
-def _read(name: str, field: Choice[str] | Page | Line) -> Any:
-    if isinstance(field, Choice):
+def _read(name: str, field: ChoiceField[str] | TextField | LineField) -> Any:
+    if isinstance(field, ChoiceField):
         return field.value == "yes"
-    return field.text.split("\n") if isinstance(field, Page) else value_of(name, field.text)
+    return field.text.split("\n") if isinstance(field, TextField) else value_of(name, field.text)

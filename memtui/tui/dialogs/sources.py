@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
 from memtui.chat import reply_text
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Quote
 from memtui.datatypes.turns import Line
 from memtui.memory.service import Listing
@@ -24,7 +24,7 @@ from memtui.tui.messages import SourceWanted
 _CONTEXT = 400
 
 
-def open_source_of(node: DOMNode, memory: Memory) -> None:
+def open_source_of(node: DOMNode, memory: StoredMemory) -> None:
     if memory.message_id is None:
         toast(node, f"[{memory.id}] does not come from a session.")
     else:
@@ -32,7 +32,7 @@ def open_source_of(node: DOMNode, memory: Memory) -> None:
         node.post_message(SourceWanted(memory.message_id, next(starts, 0)))
 
 
-class Sources(ModalScreen[tuple[str, Memory | Quote]]):
+class SourcesDialog(ModalScreen[tuple[str, StoredMemory | Quote]]):
     """Dismissed with what to do and the memory or passage to do it to, or with None."""
 
     BINDINGS = [
@@ -42,13 +42,16 @@ class Sources(ModalScreen[tuple[str, Memory | Quote]]):
         Binding("P", "act('private')"),
     ]
 
-    def __init__(self, listing: Listing, sources: Sequence[Memory | Quote], wanted: str = "open") -> None:
+    def __init__(
+        self, listing: Listing, sources: Sequence[StoredMemory | Quote], wanted: str = "open"
+    ) -> None:
         super().__init__()
         self._listing = listing
         self._sources = sources
         self._wanted = wanted
         rows = (
-            Line("plain", one_line(one.text), one.id if isinstance(one, Memory) else None) for one in sources
+            Line("plain", one_line(one.text), one.id if isinstance(one, StoredMemory) else None)
+            for one in sources
         )
         self._list = OptionList(*map(styled, rows), markup=False)
         self._detail = Static()
@@ -67,7 +70,7 @@ class Sources(ModalScreen[tuple[str, Memory | Quote]]):
             if isinstance(source, Quote)
             else ["e edit", "f forget", "p pin", "P private", "F purge"]
         )
-        if isinstance(source, Memory) and source.is_archived:
+        if isinstance(source, StoredMemory) and source.is_archived:
             keys.insert(0, "r recover")
         if self._wanted != "open":
             keys.insert(0, f"enter {self._wanted}")
@@ -85,7 +88,7 @@ class Sources(ModalScreen[tuple[str, Memory | Quote]]):
             self.dismiss((act, source))
 
     @work(exclusive=True)
-    async def _describe(self, source: Memory | Quote) -> None:
+    async def _describe(self, source: StoredMemory | Quote) -> None:
         if isinstance(source, Quote):
             whole = source.source.text
             heading = reply_text.setting(source.source)
@@ -94,7 +97,7 @@ class Sources(ModalScreen[tuple[str, Memory | Quote]]):
             heading, text = reply_text.source(source), await self._text_of(source)
         self._detail.update(lines(plain((heading, "$text-accent")), text))
 
-    async def _text_of(self, memory: Memory) -> Content:
+    async def _text_of(self, memory: StoredMemory) -> Content:
         if not memory.message_id:
             return plain(memory.text)
         before, quote, after = (await self._listing.place_of(memory.message_id)).text.partition(memory.text)

@@ -11,8 +11,8 @@ from textual.widgets import Static
 
 from memtui.errors import MemtuiError
 from memtui.tui.display import copy_out, plain
-from memtui.tui.widgets.fields import Line
-from memtui.tui.widgets.page import Page
+from memtui.tui.widgets.fields import LineField
+from memtui.tui.widgets.page import TextField
 
 
 class ShowText(ModalScreen[None]):
@@ -42,8 +42,8 @@ class AskText(ModalScreen[None]):
     ) -> None:
         super().__init__()
         self._use = use
-        self._field = Page("", id="asked") if is_long else Line("", id="asked", value=text)
-        if isinstance(self._field, Page):
+        self._field = TextField("", id="asked") if is_long else LineField("", id="asked", value=text)
+        if isinstance(self._field, TextField):
             self._field.text = text
             self._field.move_cursor(self._field.document.end)
         self._problem = Static(id="problem")

@@ -27,7 +27,7 @@ def is_for_import(pasted: str) -> bool:
     return has_speakers(text)
 
 
-class Importing:
+class ImportFlow:
     def __init__(self, pane: Pane) -> None:
         self._pane = pane
         # What was given to an import that failed or was stopped. The dialog offers it again.

@@ -15,7 +15,7 @@ from memtui.text import counted
 from memtui.tui.display import MUTED, plain, toast
 from memtui.tui.messages import DraftPicked, StoreChanged, TextPasted
 from memtui.tui.pane import in_turn, keys_of
-from memtui.tui.sessions.importing import STOPPABLE, Importing, is_for_import
+from memtui.tui.sessions.importing import STOPPABLE, ImportFlow, is_for_import
 from memtui.tui.sessions.open_session import OpenSession
 from memtui.tui.sessions.queue_list import QueueList
 from memtui.tui.sessions.suggestion_keys import SuggestionKeys
@@ -76,7 +76,7 @@ class SessionsPane(SuggestionKeys):
         self._list = QueueList(self.workspace.queue)
         self._reading = OpenSession(self.workspace)
         self._transcript = self._reading.transcript
-        self._importing = Importing(self)
+        self._importing = ImportFlow(self)
         yield from (self._welcome, self._list, self._reading)
 
     async def on_mount(self) -> None:

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
-from memtui.datatypes.sessions import Order, Selection, Session, Status
+from memtui.datatypes.sessions import Session, SessionOrder, SessionSelection, Status
 from memtui.errors import MemtuiError
 from memtui.sessions.query import selection_of
 from memtui.sessions.queue import Queue
@@ -20,7 +20,7 @@ from memtui.tui.typing_guard import is_typing
 from memtui.tui.widgets.fields import SearchLine
 from memtui.tui.widgets.paged_rows import MARGIN, PagedRows
 
-_ORDERS: tuple[Order, ...] = get_args(Order)
+_ORDERS: tuple[SessionOrder, ...] = get_args(SessionOrder)
 _MARKS: dict[Status, str] = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 _TYPING_PAUSE_SECONDS = 0.1
 
@@ -36,11 +36,11 @@ class QueueList(Vertical):
         self.rows = PagedRows(self._draw, id="queue", row_height=2)
         self._progress = Static(id="progress")
         self._note = Static(id="queue-note")
-        self.selection = Selection()
+        self.selection = SessionSelection()
         self.ids: list[int] = []
         self.marked: set[int] = set()
         self.counts: dict[Status, int] = {}
-        self._order: Order = "newest"
+        self._order: SessionOrder = "newest"
         # Until the user acts, the cursor rests on the first row, whatever an import puts there.
         self.is_cursor_placed = False
         self._turn = asyncio.Lock()
@@ -158,7 +158,7 @@ class QueueList(Vertical):
     def _label(self) -> None:
         total = sum(self.counts.values())
         finished = self.counts.get("done", 0) + self.counts.get("skipped", 0)
-        is_filtered = self.selection != Selection(order=self.selection.order)
+        is_filtered = self.selection != SessionSelection(order=self.selection.order)
         self.border_title = (
             f"Found {len(self.ids):,} of {total:,}"
             if is_filtered

@@ -7,7 +7,7 @@ from contextlib import suppress
 from textual import work
 from textual.widgets import Static
 
-from memtui.datatypes.memories import Span
+from memtui.datatypes.memories import MessageSpan
 from memtui.datatypes.sessions import Suggestion
 from memtui.errors import MemtuiError
 from memtui.sessions.suggesting import draft_of
@@ -37,10 +37,12 @@ class SuggestionBox(Static):
         return len(self._items)
 
     @property
-    def spans(self) -> list[Span]:
+    def spans(self) -> list[MessageSpan]:
         return [one.span for one in self._items if one.span]
 
-    def show(self, session_id: int, items: Sequence[Suggestion], cursor: Span, wanted: int | None) -> None:
+    def show(
+        self, session_id: int, items: Sequence[Suggestion], cursor: MessageSpan, wanted: int | None
+    ) -> None:
         """Another session starts with the first that is not behind the cursor."""
         wanted = wanted or (self.current.id if self.current else None)
         ahead = (p for p, one in enumerate(items) if not one.span or one.span[::2] > cursor[:2])
@@ -61,7 +63,7 @@ class SuggestionBox(Static):
         self._items = [one for one in self._items if one is not self.current]
         self.step(0)
 
-    def follow(self, sentence: Span) -> None:
+    def follow(self, sentence: MessageSpan) -> None:
         """Offer the one under the cursor, if there is one."""
         here = [place for place, one in enumerate(self._items) if one.span and one.span.overlaps(sentence)]
         if here and self._place not in here:

@@ -14,7 +14,7 @@ from textual.message import Message as Event
 from textual.strip import Strip
 from textual.widget import Widget
 
-from memtui.datatypes.memories import Details, Draft, Span
+from memtui.datatypes.memories import Details, Draft, MessageSpan
 from memtui.errors import MemtuiError
 from memtui.sessions.queue import SPEAKERS
 from memtui.text import date
@@ -56,7 +56,7 @@ class Transcript(Widget, can_focus=True):
     class Moved(Event):
         session_id: int
         position: int
-        sentence: Span
+        sentence: MessageSpan
 
     def __init__(self, fetch: Fetch) -> None:
         super().__init__()
@@ -67,14 +67,14 @@ class Transcript(Widget, can_focus=True):
         self._anchor: Cursor | None = None
         # A selection made with shift ends at the next plain move. One begun with a key of its own does not.
         self._is_anchor_held = False
-        self._suggested: Sequence[Span] = ()
-        self._offered: Span | None = None
+        self._suggested: Sequence[MessageSpan] = ()
+        self._offered: MessageSpan | None = None
         self._wanted: re.Pattern[str] | None = None
 
     @property
-    def sentence(self) -> Span:
+    def sentence(self) -> MessageSpan:
         index, number = self._cursor
-        return Span(self._view.ids[index], *self._view[index].sentences[number])
+        return MessageSpan(self._view.ids[index], *self._view[index].sentences[number])
 
     @property
     def is_selecting(self) -> bool:
@@ -98,7 +98,7 @@ class Transcript(Widget, can_focus=True):
             self._reveal(0)
         self._label()
 
-    def mark_suggestions(self, spans: Sequence[Span], offered: Span | None) -> None:
+    def mark_suggestions(self, spans: Sequence[MessageSpan], offered: MessageSpan | None) -> None:
         self._suggested, self._offered = spans, offered
         self.refresh()
 
@@ -149,7 +149,7 @@ class Transcript(Widget, can_focus=True):
         for index, message in enumerate(await self._view.messages(first, last), start=first):
             await self._view.hold_around(index)
             start, stop = (0, len(message.text)) if whole_message else self._covered(index, *ends)
-            parts.append((message, Span(message.id, start, stop)))
+            parts.append((message, MessageSpan(message.id, start, stop)))
         await self._view.hold_around(self._cursor[0])
         self._anchor = None
         self._label()

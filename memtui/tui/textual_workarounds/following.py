@@ -4,7 +4,7 @@ from textual.containers import VerticalScroll
 from textual.geometry import Size
 
 
-class Following(VerticalScroll):
+class FollowingScroll(VerticalScroll):
     """Stays at the end of what grows in it. Scrolling up lets go, and scrolling back takes hold again."""
 
     is_following = False

@@ -14,7 +14,7 @@ from memtui.tui.display import MUTED, plain
 Value = TypeVar("Value", bound=str)
 
 
-class Choice(Widget, Generic[Value], can_focus=True):
+class ChoiceField(Widget, Generic[Value], can_focus=True):
     BINDINGS = [
         Binding("right,space", "step(1)", show=False),
         Binding("left", "step(-1)", show=False),

@@ -18,7 +18,7 @@ def on_one_line(text: str) -> str:
     return clean(text).strip("\n").expandtabs(1).replace("\n", _BREAK)
 
 
-class Line(Input):
+class LineField(Input):
     def __init__(self, placeholder: str, id: str, value: str = "") -> None:
         super().__init__(value, placeholder=placeholder, id=id, select_on_focus=False)
 
@@ -32,14 +32,14 @@ class Line(Input):
         event.text = on_one_line(event.text)
 
 
-class SearchLine(Line):
+class SearchLine(LineField):
     """Takes up room only while it has text or the focus."""
 
     def on_input_changed(self) -> None:
         self.set_class(bool(self.value), "-has-text")
 
 
-class RecallingLine(Line):
+class RecallingLine(LineField):
     """Up and down go through the earlier lines, and back to what was being typed."""
 
     BINDINGS = [Binding("up", "recall(-1)", show=False), Binding("down", "recall(1)", show=False)]
@@ -69,7 +69,7 @@ class RecallingLine(Line):
             self.cursor_position = len(self.value)
 
 
-class CompletingLine(Line):
+class CompletingLine(LineField):
     """Tab takes the suggester's completion, as the right arrow does, and otherwise moves on."""
 
     BINDINGS = [Binding("tab", "complete", show=False)]

@@ -9,10 +9,10 @@ from textual.widgets import TextArea
 from memtui.text import clean
 
 
-class Page(TextArea):
+class TextField(TextArea):
     @dataclass
     class FilledByPaste(Message):
-        page: "Page"
+        page: "TextField"
         text: str
 
     def __init__(self, placeholder: str, id: str) -> None:

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from memtui.tui.display import MUTED, lines, plain
 from memtui.writer.briefing import Call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.handoffs import change_at, contradictions_in, shares_of
 
 # Each has a pattern too, for terminals without colour.
@@ -20,12 +20,12 @@ _SHARES = {
 }
 
 
-def described(draft: Draft, handoff: int, call: Call | None, width: int) -> Content:
+def described(draft: Manuscript, handoff: int, call: Call | None, width: int) -> Content:
     """`call` is that of the next segment, if it is known."""
     return lines(*_described(draft, handoff, call, width))
 
 
-def _described(draft: Draft, handoff: int, call: Call | None, width: int) -> Iterator[Content]:
+def _described(draft: Manuscript, handoff: int, call: Call | None, width: int) -> Iterator[Content]:
     if call:
         yield from _budget(call, draft.plan.context_tokens, width)
     against = [f"“{new}” against “{old}”" for new, old in contradictions_in(draft, handoff)]

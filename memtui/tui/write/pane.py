@@ -19,7 +19,7 @@ from memtui.tui.dialogs.questions import Choose, Confirm
 from memtui.tui.dialogs.text import AskText, ShowText
 from memtui.tui.display import MUTED, copy_out, plain, toast
 from memtui.tui.pane import Pane, in_turn, keys_of
-from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.fields import LineField
 from memtui.tui.write.run_view import RunView
 from memtui.writer.handoffs import change_at
 from memtui.writer.plan import DEFAULTS, Plan
@@ -57,8 +57,8 @@ class WritePane(Pane):
 
     def compose(self) -> ComposeResult:
         self._writer = self.workspace.writer
-        self._prompt = Line("A story about a lighthouse keeper who finds a map", id="prompt")
-        self._words = Line("", id="words", value=str(DEFAULTS.words))
+        self._prompt = LineField("A story about a lighthouse keeper who finds a map", id="prompt")
+        self._words = LineField("", id="words", value=str(DEFAULTS.words))
         self._prompt.border_title, self._words.border_title = "Prompt", "Words"
         self._view = RunView(self._writer, self.activity)
         yield from (Horizontal(self._prompt, self._words, id="order"), self._view)

@@ -4,22 +4,22 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.tui.display import MUTED, lines, plain
-from memtui.tui.textual_workarounds.following import Following
-from memtui.writer.draft import Draft
+from memtui.tui.textual_workarounds.following import FollowingScroll
+from memtui.writer.draft import Manuscript
 from memtui.writer.handoffs import contradictions_in
 
 _WINDOW = 40
 
 
-class Prose(Following):
+class Prose(FollowingScroll):
     def __init__(self, id: str, hint: str = "") -> None:
         super().__init__(Static(plain((hint, MUTED))), id=id, classes="box")
-        self.draft: Draft | None = None
+        self.draft: Manuscript | None = None
         self._blocks: dict[int, Static] = {}
         # The first segment whose block may not have its finished text.
         self._unsettled = 1
 
-    def show(self, draft: Draft, growing: str | None = None) -> None:
+    def show(self, draft: Manuscript, growing: str | None = None) -> None:
         """A window that was moved to an earlier segment stays there."""
         last = len(draft.segments) + (growing is not None)
         if draft is not self.draft:
@@ -49,7 +49,7 @@ class Prose(Following):
         else:
             self.call_after_refresh(self._blocks[number].scroll_visible, animate=False, top=True)
 
-    def _start_over(self, draft: Draft, first: int) -> None:
+    def _start_over(self, draft: Manuscript, first: int) -> None:
         self.remove_children()
         self.draft, self._blocks, self._unsettled = draft, {}, first
 
@@ -61,7 +61,7 @@ class Prose(Following):
             self.mount(self._blocks[number])
 
 
-def _segment(draft: Draft, number: int, growing: str | None) -> Content:
+def _segment(draft: Manuscript, number: int, growing: str | None) -> Content:
     heading = plain((f"Segment {number}", MUTED))
     if number > len(draft.segments):
         return lines(heading, plain(f"{growing} ▌".lstrip()))

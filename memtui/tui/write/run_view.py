@@ -13,8 +13,8 @@ from memtui.text import counted, one_line
 from memtui.tui.activity import Activity
 from memtui.tui.display import MUTED, plain, toast
 from memtui.tui.write.prose import Prose
-from memtui.tui.write.timeline import Timeline
-from memtui.writer.run import Event, Run, Streaming, Waiting, time_left
+from memtui.tui.write.timeline import StepTimeline
+from memtui.writer.run import Event, RetryWaiting, Run, StepStreaming, time_left
 from memtui.writer.writer import TokenCapError, Writer
 
 _REDRAW_SECONDS = 0.08
@@ -32,10 +32,10 @@ class RunView(Vertical):
         self._activity = activity
         self.run: Run | None = None
         self.prose, self._baseline = Prose("prose", _HINT), Prose("baseline")
-        self.timeline = Timeline(writer)
+        self.timeline = StepTimeline(writer)
         self._state, self._problem = Static(id="state"), Static(id="problem")
         self._writing: Worker[None] | None = None
-        self._live: Streaming | None = None
+        self._live: StepStreaming | None = None
         self._is_stale = self._is_under_way = False
         self.is_at_cap = False
 
@@ -130,9 +130,9 @@ class RunView(Vertical):
     def _follow(self, event: Event) -> None:
         """A fast server sends more pieces than are worth drawing, so only the latest is."""
         self._is_stale = True
-        if isinstance(event, Waiting):
+        if isinstance(event, RetryWaiting):
             self._complain(f"{event.reason} Trying again in {event.seconds:g} s.")
-        elif isinstance(event, Streaming):
+        elif isinstance(event, StepStreaming):
             self._live = event
             self._problem.display &= not event.text
         elif self._live:

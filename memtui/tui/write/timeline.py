@@ -15,9 +15,9 @@ from memtui.tui.display import MUTED, lines, plain
 from memtui.tui.widgets.paged_rows import PagedRows
 from memtui.tui.write.handoff_view import described
 from memtui.writer.briefing import Call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.handoffs import call_after, contradictions_in
-from memtui.writer.run import Streaming
+from memtui.writer.run import StepStreaming
 from memtui.writer.writer import Writer
 
 _HINT = (
@@ -26,15 +26,15 @@ _HINT = (
 )
 
 
-class Timeline(Vertical):
+class StepTimeline(Vertical):
     def __init__(self, writer: Writer) -> None:
         super().__init__()
         self._writer = writer
         self.rows = PagedRows(self._draw, id="handoffs")
         self._detail = Static(plain((_HINT, MUTED)))
         self.detail_box = VerticalScroll(self._detail, id="handoff", classes="box")
-        self._draft: Draft | None = None
-        self._live: Streaming | None = None
+        self._draft: Manuscript | None = None
+        self._live: StepStreaming | None = None
         # The call that the next segment is being, or would be, written with.
         self._upcoming: Call | None = None
 
@@ -52,7 +52,7 @@ class Timeline(Vertical):
         self.rows.border_title = "Handoffs"
         yield from (self.rows, self.detail_box)
 
-    def show(self, draft: Draft, live: Streaming | None = None) -> None:
+    def show(self, draft: Manuscript, live: StepStreaming | None = None) -> None:
         """The cursor keeps to the latest handoff, unless the user has moved it."""
         rows, is_other = self.rows, draft is not self._draft
         was_live, self._draft, self._live = self._live, draft, live
@@ -71,7 +71,7 @@ class Timeline(Vertical):
             self._describe()
 
     @work(group="preview", exclusive=True)
-    async def preview(self, draft: Draft) -> None:
+    async def preview(self, draft: Manuscript) -> None:
         """While a run rests, show what its next segment would be told."""
         if not draft.is_finished and draft.next_task in PROSE_TASKS:
             steps = len(draft.steps)

@@ -5,9 +5,9 @@ import json
 import zipfile
 
 from memtui.sessions.files import in_all, pasted_file
-from memtui.sessions.found import Note, Skipped
+from memtui.sessions.found import ImportNote, Skipped
 from memtui.store.sessions.importing import Conversation
-from memtui.store.sessions.suggestions import Saved
+from memtui.store.sessions.suggestions import SavedMemory
 
 
 class Reading:
@@ -18,9 +18,9 @@ class Reading:
         found = list(in_all([pasted_file(text, name)]))
         self.conversations = [item for item in found if isinstance(item, Conversation)]
         self.reasons = [item.reason for item in found if isinstance(item, Skipped)]
-        self.notes = " ".join(item.text for item in found if isinstance(item, Note))
+        self.notes = " ".join(item.text for item in found if isinstance(item, ImportNote))
         self.saved = [fact for conversation in self.conversations for fact in conversation.saved]
-        self.saved += [item for item in found if isinstance(item, Saved)]
+        self.saved += [item for item in found if isinstance(item, SavedMemory)]
         self.facts = [fact.text for fact in self.saved]
 
     @property

@@ -11,7 +11,7 @@ from memtui.language import lexicon
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.quoted import checks
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.models.chat import ChatModel, Request, quoted, whole_reply
 from memtui.models.structured import structured
 from memtui.sensitive import MASK
@@ -54,12 +54,12 @@ class _Whose(BaseModel):
     is_somebody_else: bool
 
 
-def question_prompt(inquiry: Inquiry, passages: Sequence[Passage]) -> str:
+def question_prompt(inquiry: Inquiry, passages: Sequence[Excerpt]) -> str:
     lines = "\n".join(f"[{number}] {_described(one)}" for number, one in enumerate(passages, start=1))
     return f"{_READING}\n\nPassages:\n{lines or '(none)'}\n\nQuestion: {quoted(inquiry.whole)}"
 
 
-async def read(model: ChatModel, inquiry: Inquiry, passages: Sequence[Passage]) -> list[Candidate]:
+async def read(model: ChatModel, inquiry: Inquiry, passages: Sequence[Excerpt]) -> list[Candidate]:
     """The citations that are in their passages and pass the checks, oldest first."""
     reply = await structured(model, question_prompt(inquiry, passages), _Citations, max_tokens=900)
     cited = [(one, passages[one.passage - 1]) for one in reply.citations if 0 < one.passage <= len(passages)]
@@ -77,13 +77,13 @@ async def _is_anothers(model: ChatModel, inquiry: Inquiry, reading: Candidate) -
     return (await structured(model, f"{_WHOSE}\n\n{data}", _Whose, max_tokens=100)).is_somebody_else
 
 
-def _described(passage: Passage) -> str:
+def _described(passage: Excerpt) -> str:
     speaker = "an assistant" if passage.text.is_assistants else "the user"
     lead = f", after {quoted(passage.lead.sentence)}," if passage.lead else ""
     return f"On {date(passage.text.time)}{lead} {speaker} wrote {quoted(passage.surroundings)}"
 
 
-def _checked(inquiry: Inquiry, citation: _Citation, passage: Passage) -> Candidate | None:
+def _checked(inquiry: Inquiry, citation: _Citation, passage: Excerpt) -> Candidate | None:
     answer, words = clean(citation.answer).strip(" ."), clean(citation.quote).rstrip(". ").split()
     # The model has seen a mask where the passage has a secret.
     spaced = r"\s+".join(map(re.escape, words)).replace(re.escape(MASK), ".+?")

@@ -15,7 +15,7 @@ from memtui.language.compound_nouns import fit_of
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.quoted import checks, selection
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.memory.search.calibration import stretch_of
 from memtui.models.embedded import Embedder
 
@@ -33,21 +33,21 @@ _CLAUSES, _FEWEST_WORDS = 3, 4
 
 
 @dataclass(frozen=True)
-class News:
+class LaterPassages:
     """What later passages say, oldest first."""
 
     sure: list[Candidate]
     doubtful: list[Candidate]
 
-    def against(self, answer: Candidate) -> list[Passage]:
+    def against(self, answer: Candidate) -> list[Excerpt]:
         """The doubtful ones that come after an answer, and differ from it."""
         later = (one for one in self.doubtful if one.passage.order > answer.passage.order)
         return [one.passage for one in later if not selection.agree(one.answer, answer.answer)]
 
 
 async def closest(
-    embedder: Embedder, inquiry: Inquiry, earlier: str, unread: Sequence[Passage], read: Sequence[Passage]
-) -> dict[Passage, float]:
+    embedder: Embedder, inquiry: Inquiry, earlier: str, unread: Sequence[Excerpt], read: Sequence[Excerpt]
+) -> dict[Excerpt, float]:
     """For those that are read and the best unread, the log-odds of being on the earlier words' matter."""
     # Imported here, because numpy would slow every start.
     from memtui.memory.search.vectors import similarities
@@ -84,7 +84,7 @@ def _parts_of(sentence: str) -> list[str]:
     return list(dict.fromkeys([sentence, *clauses[:_CLAUSES]]))
 
 
-def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Passage) -> bool:
+def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Excerpt) -> bool:
     """True of "the prod db" after "the staging db", where the question is about staging.
 
     Also true of a sentence that opens with another name than the question has.
@@ -102,7 +102,9 @@ def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Passage) -> bool:
     return fit_of(", ".join([inquiry.core, *shared]), later.sentence) == "other"
 
 
-def weighed(earlier: str, readings: Sequence[Candidate] | None, closeness: dict[Passage, float]) -> News:
+def weighed(
+    earlier: str, readings: Sequence[Candidate] | None, closeness: dict[Excerpt, float]
+) -> LaterPassages:
     """`readings` is None if no model could read the passages. The closest are then shown as they are."""
     ranked = sorted(readings or (), key=lambda one: one.passage.order)
     odds = {one: one.support + closeness.get(one.passage, 0) for one in ranked}
@@ -112,7 +114,7 @@ def weighed(earlier: str, readings: Sequence[Candidate] | None, closeness: dict[
         p for p in unanswered if readings is None or (_has_figure(earlier) and _has_figure(p.sentence))
     ]
     doubtful = [one for one in ranked if -_SHORT_OF_SURE <= odds[one] < 0]
-    return News(
+    return LaterPassages(
         [one for one in ranked if odds[one] >= 0], doubtful + [Candidate(p, p.span, "") for p in telling]
     )
 

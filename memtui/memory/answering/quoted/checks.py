@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from memtui.datatypes.sessions import Post
+from memtui.datatypes.sessions import PlacedMessage
 from memtui.language import lexicon, moods, numerals, voices
 from memtui.language.inquiry import Inquiry
 from memtui.language.intents import is_question
 from memtui.language.roles import swaps_roles
 from memtui.memory.answering.quoted.locating import WORD, located, unmarked
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.spans import Span
 
 # "It went up by 100" does not say what it is now.
@@ -21,7 +21,7 @@ _CAPITALS = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)+")
 class Candidate:
     """An answer that a passage gives."""
 
-    passage: Passage
+    passage: Excerpt
     # Where in the passage's text it stands. For a yes or a no, that is a word that was asked about.
     span: Span
     answer: str
@@ -48,7 +48,7 @@ class Candidate:
         return min(start for start, _ in spans), max(stop for _, stop in spans)
 
 
-def checked(inquiry: Inquiry, passage: Passage, reply: str) -> Candidate | None:
+def checked(inquiry: Inquiry, passage: Excerpt, reply: str) -> Candidate | None:
     """The reply in the source's own words. None unless the source states it, of whom the question asks."""
     if inquiry.is_closed:
         span = _asked_part(inquiry, passage)
@@ -64,7 +64,7 @@ def checked(inquiry: Inquiry, passage: Passage, reply: str) -> Candidate | None:
     return Candidate(passage, found, answer)
 
 
-def whole(inquiry: Inquiry, passage: Passage) -> Candidate | None:
+def whole(inquiry: Inquiry, passage: Excerpt) -> Candidate | None:
     """The sentence itself as the answer, for when no model can read it."""
     asked = Candidate(passage, _asked_part(inquiry, passage), "")
     is_fit = has_names(inquiry, passage) and not is_question(passage.sentence)
@@ -82,7 +82,7 @@ def question_of_another(inquiry: Inquiry, reading: Candidate) -> str | None:
     return voices.asked_of_another(inquiry.timeless, text.body[start:stop], reading.span[0] - start)
 
 
-def _is_claimed(inquiry: Inquiry, passage: Passage, offset: int) -> bool:
+def _is_claimed(inquiry: Inquiry, passage: Excerpt, offset: int) -> bool:
     """False for somebody else's words, a wish or a condition that is not asked for, and roles in reverse."""
     text = passage.text
     if voices.is_within(offset, text.borrowed) and not _is_about_the_quoted(inquiry, passage):
@@ -96,10 +96,10 @@ def _is_claimed(inquiry: Inquiry, passage: Passage, offset: int) -> bool:
     return is_stated and not swaps_roles(sentence, inquiry.core)
 
 
-def has_names(inquiry: Inquiry, passage: Passage) -> bool:
+def has_names(inquiry: Inquiry, passage: Excerpt) -> bool:
     """Whether each name in the question stands in the text or its setting, in part or by its initials."""
     source, lead = passage.text.source, passage.lead
-    setting = f"{source.title if isinstance(source, Post) else ''} {lead.text.body if lead else ''}"
+    setting = f"{source.title if isinstance(source, PlacedMessage) else ''} {lead.text.body if lead else ''}"
     said = f"{setting} {source.text}".casefold()
     words = set(re.findall(r"\w+", said))
     words |= {"".join(word[0] for word in run.split()).casefold() for run in _CAPITALS.findall(source.text)}
@@ -130,7 +130,7 @@ def _only_repeats(inquiry: Inquiry, answer: str) -> bool:
     return given <= set(lexicon.content_lemmas(inquiry.core)) and not is_a_choice
 
 
-def _needs_working(inquiry: Inquiry, passage: Passage, offset: int) -> bool:
+def _needs_working(inquiry: Inquiry, passage: Excerpt, offset: int) -> bool:
     """A total is quoted only where the text calls it one, and a text's "ago" counts from another day."""
     said = passage.surroundings.lower()
     is_a_step = _A_STEP.search(passage.text.body, max(0, offset - 30), offset + 2) is not None
@@ -138,7 +138,7 @@ def _needs_working(inquiry: Inquiry, passage: Passage, offset: int) -> bool:
     return is_unworked or (is_a_step and " by" not in inquiry.core.lower())
 
 
-def _asked_part(inquiry: Inquiry, passage: Passage) -> Span:
+def _asked_part(inquiry: Inquiry, passage: Excerpt) -> Span:
     """The last word of the sentence that the question has too, or else of its last word."""
     asked = set(lexicon.content_lemmas(inquiry.core))
     words = list(WORD.finditer(passage.text.body, *passage.span))
@@ -146,7 +146,7 @@ def _asked_part(inquiry: Inquiry, passage: Passage) -> Span:
     return (shared or words)[-1].span() if words else passage.span
 
 
-def _is_about_the_quoted(inquiry: Inquiry, passage: Passage) -> bool:
+def _is_about_the_quoted(inquiry: Inquiry, passage: Excerpt) -> bool:
     """True of "What did my landlord say?" for "My landlord wrote: …", and of a question with no "I" in it."""
     owned = re.findall(r"(?i)\b(?:my|our) (\w+)", inquiry.core)
     own_words = set(lexicon.content_lemmas(passage.text.body[: passage.text.borrowed[0][0]]))

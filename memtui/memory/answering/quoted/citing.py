@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Answer, Quote
 from memtui.memory.answering.quoted import selection
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.memory.answering.reasoned.wording import listed
 from memtui.text import count_words
 
@@ -33,28 +33,30 @@ def quoted_answer(readings: Sequence[Candidate], others: Sequence[Candidate] = (
     )
 
 
-def with_later(answer: Answer, passages: Sequence[Passage]) -> Answer:
+def with_later(answer: Answer, passages: Sequence[Excerpt]) -> Answer:
     """With the later texts that may have changed it."""
     quotes = [Quote(one.text.source, *one.span) for one in passages if one.text.source not in answer.support]
     return replace(answer, later=quotes)
 
 
-def nearest(passages: Sequence[Passage]) -> list[Quote]:
+def nearest(passages: Sequence[Excerpt]) -> list[Quote]:
     """The best sentence of each of the closest texts."""
     best = {one.text: one for one in reversed(selection.distinct(passages)) if count_words(one.sentence) > 1}
     ranked = [one for one in passages if best.get(one.text) is one]
     return [Quote(one.text.source, *one.span) for one in ranked[:_NEAREST]]
 
 
-def _memories_in(quotes: Sequence[Quote]) -> list[Memory]:
-    return list({one.source.id: one.source for one in quotes if isinstance(one.source, Memory)}.values())
+def _memories_in(quotes: Sequence[Quote]) -> list[StoredMemory]:
+    return list(
+        {one.source.id: one.source for one in quotes if isinstance(one.source, StoredMemory)}.values()
+    )
 
 
 def _quotes_for(reading: Candidate) -> list[Quote]:
     """The sentences that hold the answer, and the typed line that their pronoun goes back to."""
     passage, lead = reading.passage, reading.passage.lead
     own = Quote(passage.text.source, *reading.sentences)
-    is_leaned_on = lead is not None and isinstance(lead.text.source, Memory)
+    is_leaned_on = lead is not None and isinstance(lead.text.source, StoredMemory)
     return [Quote(lead.text.source, *lead.span), own] if lead and is_leaned_on else [own]
 
 
@@ -71,6 +73,6 @@ def _worded(short: str, quotes: Sequence[Quote]) -> str:
 def _who_says(quote: Quote) -> str:
     if quote.speaker == "assistant":
         return "The assistant said"
-    if isinstance(quote.source, Memory):
+    if isinstance(quote.source, StoredMemory):
         return "Memory says"
     return "You said" if quote.speaker == "user" else "A transcript says"

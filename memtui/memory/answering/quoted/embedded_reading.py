@@ -9,7 +9,7 @@ from memtui.language import voices
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.quoted import checks
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.models.embedded import Reader
 from memtui.spans import Span
 
@@ -26,7 +26,7 @@ _TINY = 1e-6
 _REJECTED = re.compile(r" (?:instead of|rather than) (?:(?:an?|the) )?([\w.+#-]*\w)(?: [A-Z]\w*)*")
 
 
-async def read(reader: Reader, inquiry: Inquiry, passages: Sequence[Passage]) -> list[Candidate]:
+async def read(reader: Reader, inquiry: Inquiry, passages: Sequence[Excerpt]) -> list[Candidate]:
     """The answers that pass the checks, each with its support."""
     # The user gets a name only where that matters: in their own words, for a question about them.
     named = [one for one in passages if inquiry.is_about_user and not one.text.is_assistants]
@@ -45,11 +45,11 @@ class _Round:
         self._with_names = with_names
         self._question = voices.asked_in_third_person(inquiry.timeless) if with_names else inquiry.timeless
 
-    async def read(self, passages: Sequence[Passage]) -> list[Candidate]:
+    async def read(self, passages: Sequence[Excerpt]) -> list[Candidate]:
         found = await (self._verdicts if self._inquiry.is_closed else self._answers)(passages)
         return [one for one in found if one.support > _HOPELESS and not await self._is_anothers(one)]
 
-    async def _answers(self, passages: Sequence[Passage]) -> list[Candidate]:
+    async def _answers(self, passages: Sequence[Excerpt]) -> list[Candidate]:
         found = await self._checked_replies({one: self._in_setting(one) for one in passages})
         # Where its neighbours have led the reader astray, a relevant sentence gets a second try alone.
         answered = [one.passage for one in found]
@@ -65,14 +65,14 @@ class _Round:
             for one, (wide, narrow) in cases.items()
         ]
 
-    async def _checked_replies(self, texts: dict[Passage, str]) -> list[Candidate]:
+    async def _checked_replies(self, texts: dict[Excerpt, str]) -> list[Candidate]:
         replies = await self._reader.read(
             self._question, list(map(self._without_the_rejected, texts.values()))
         )
         pairs = zip(texts, replies, strict=True)
         return list(filter(None, (checks.checked(self._inquiry, *pair) for pair in pairs)))
 
-    async def _verdicts(self, passages: Sequence[Passage]) -> list[Candidate]:
+    async def _verdicts(self, passages: Sequence[Excerpt]) -> list[Candidate]:
         texts, found = list(map(self._in_setting, passages)), []
         chances = await self._reader.decide(self._question, texts)
         for passage, text, (yes, no) in zip(passages, texts, chances, strict=True):
@@ -105,11 +105,11 @@ class _Round:
         )
         return text, voices.in_third_person(reading.words, voices.USER) if self._with_names else reading.words
 
-    def _in_setting(self, passage: Passage) -> str:
+    def _in_setting(self, passage: Excerpt) -> str:
         own, lead = self._part(passage, passage.window), passage.lead
         return f"{self._part(lead, lead.span)}\n{own}" if lead else own
 
-    def _part(self, passage: Passage, span: Span) -> str:
+    def _part(self, passage: Excerpt, span: Span) -> str:
         return passage.for_reading(span, with_names=self._with_names)
 
     def _without_the_rejected(self, text: str) -> str:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from memtui.language import lexicon, numerals, voices
 from memtui.language.clause_spans import clause_at
 from memtui.language.inquiry import Inquiry
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.spans import Span
 
 WORD = re.compile(r"[^\W_]+(?:['’.:/-][^\W_]+)*")
@@ -17,7 +17,7 @@ _AFTER_A_REASON = re.compile(r"(?i);|,? (?:but|so|though)\b|, (?:and )?(?:i|we)\
 _BECAUSE = re.compile(r"(?i)\b(?:because(?: of)?|due to) (?=\S)")
 
 
-def located(inquiry: Inquiry, passage: Passage, reply: str) -> Span | None:
+def located(inquiry: Inquiry, passage: Excerpt, reply: str) -> Span | None:
     """Where the reply stands in the passage's text. None if it is made up."""
     found = _matching(reply, passage)
     if found is None or inquiry.wants_count:
@@ -25,7 +25,7 @@ def located(inquiry: Inquiry, passage: Passage, reply: str) -> Span | None:
     return _whole_reason(passage, found) if inquiry.wants_reason else _whole_phrase(passage, found)
 
 
-def _whole_phrase(passage: Passage, span: Span) -> Span:
+def _whole_phrase(passage: Excerpt, span: Span) -> Span:
     """A model gives the fewest words it can: "cabinet" where the text has "the red cabinet"."""
     body, (start, stop) = passage.text.body, span
     while word := re.search(r"(?<![\w-])([a-z]+) $", body[max(passage.window[0], start - 30) : start]):
@@ -36,7 +36,7 @@ def _whole_phrase(passage: Passage, span: Span) -> Span:
     return start, stop
 
 
-def _matching(reply: str, passage: Passage) -> Span | None:
+def _matching(reply: str, passage: Excerpt) -> Span | None:
     """The shortest run of the window's words that has the reply's, or nearly so."""
     body, (start, stop) = passage.text.body, passage.window
     reply = voices.in_own_words(reply.strip(" ."), body[start:stop])
@@ -60,7 +60,7 @@ def _matching(reply: str, passage: Passage) -> Span | None:
     )
 
 
-def _whole_reason(passage: Passage, span: Span) -> Span | None:
+def _whole_reason(passage: Excerpt, span: Span) -> Span | None:
     """The clause that the sentence calls the reason, or else the answer to the end of its own clause."""
     start, stop = passage.text.sentence_at(span[0])
     sentence = passage.text.body[start:stop].rstrip(".!? ")
@@ -74,7 +74,7 @@ def _whole_reason(passage: Passage, span: Span) -> Span | None:
     return span[0], max(start + clause_at(sentence, span[0] - start)[1], span[1])
 
 
-def unmarked(passage: Passage, span: Span) -> str:
+def unmarked(passage: Excerpt, span: Span) -> str:
     """That part of its text without bold type, a list item's number, or a backtick that lacks its pair."""
     answer = re.sub(r"^\d+\. (?=\D)", "", passage.text.without_bold(span)).strip()
     return answer.replace("`", "") if answer.count("`") % 2 else answer

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from memtui.datatypes.memories import Memory
-from memtui.datatypes.sessions import Post
+from memtui.datatypes.memories import StoredMemory
+from memtui.datatypes.sessions import PlacedMessage
 from memtui.language import voices
 from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.pieces import sentences_of
@@ -27,10 +27,10 @@ _SHORT_REPLY = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class SourceText:
     """A memory or a message."""
 
-    source: Memory | Post
+    source: StoredMemory | PlacedMessage
     # The parts that give no answer: superseded, taken back by the user, or in Narsese.
     barred: Sequence[Span] = ()
     # Each claim that the reasoner has from it, after the span of its sentence.
@@ -38,7 +38,7 @@ class Text:
 
     @property
     def document(self) -> int:
-        return self.source.id if isinstance(self.source, Memory) else -self.source.id
+        return self.source.id if isinstance(self.source, StoredMemory) else -self.source.id
 
     @property
     def body(self) -> str:
@@ -46,19 +46,21 @@ class Text:
 
     @property
     def time(self) -> float:
-        return self.source.said_at if isinstance(self.source, Memory) else self.source.time
+        return self.source.said_at if isinstance(self.source, StoredMemory) else self.source.time
 
     @property
     def order(self) -> tuple[float, int, int]:
         """A memory that was kept from a message stands in that message's place, and just after it."""
         source = self.source
-        if isinstance(source, Post):
+        if isinstance(source, PlacedMessage):
             return self.time, source.id, 0
         return self.time, source.message_id or sys.maxsize, source.id
 
     @property
     def is_assistants(self) -> bool:
-        return (self.source.speaker if isinstance(self.source, Memory) else self.source.role) == "assistant"
+        return (
+            self.source.speaker if isinstance(self.source, StoredMemory) else self.source.role
+        ) == "assistant"
 
     @cached_property
     def sentences(self) -> list[Span]:
@@ -87,13 +89,13 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Passage:
+class Excerpt:
     """One sentence of a text, to be read with its neighbours."""
 
-    text: Text
+    text: SourceText
     place: int
     # What it goes on from: the line typed before it, or the words that it replies to.
-    lead: "Passage | None" = None
+    lead: "Excerpt | None" = None
     # The reranker's score.
     relevance: float = 0.0
 
@@ -145,11 +147,13 @@ class Passage:
             yield span
 
 
-def is_quotable(memory: Memory) -> bool:
+def is_quotable(memory: StoredMemory) -> bool:
     return not memory.is_archived and memory.origin not in ("verdict", "operation")
 
 
-async def texts_of(db: Connection, documents: Iterable[int], *, with_superseded: bool) -> dict[int, Text]:
+async def texts_of(
+    db: Connection, documents: Iterable[int], *, with_superseded: bool
+) -> dict[int, SourceText]:
     """Those that may be quoted, by their numbers."""
     wanted = set(documents)
     kept = [one for one in await memories.with_ids(db, (d for d in wanted if d > 0)) if is_quotable(one)]
@@ -159,7 +163,7 @@ async def texts_of(db: Connection, documents: Iterable[int], *, with_superseded:
     texts = [_text_of(memory, held, ended) for memory in kept]
     posts = await sessions.posts(db, (-d for d in wanted if d < 0))
     barred = await withdrawn_parts(db, posts)
-    texts += [Text(post, barred[post.id]) for post in posts]
+    texts += [SourceText(post, barred[post.id]) for post in posts]
     return {text.document: text for text in texts}
 
 
@@ -170,7 +174,7 @@ async def _corrected(db: Connection, held: Sequence[StoredClaim]) -> set[int]:
     return {one.id for one in held if one.superseded_by and one.superseded_by not in changes}
 
 
-def _text_of(memory: Memory, held: Sequence[StoredClaim], ended: Sequence[StoredClaim]) -> Text:
+def _text_of(memory: StoredMemory, held: Sequence[StoredClaim], ended: Sequence[StoredClaim]) -> SourceText:
     # A wrapped line is joined with a space, so this has the same offsets as the text.
     flat, spans = memory.text.replace("\n", " "), [(0, 0)]
     for sentence in prose_sentences(memory.text):
@@ -179,4 +183,4 @@ def _text_of(memory: Memory, held: Sequence[StoredClaim], ended: Sequence[Stored
     by_place = dict(enumerate(spans[1:]))
     own = [(by_place.get(one.sentence, (0, len(flat))), one) for one in held if one.memory_id == memory.id]
     in_narsese = [span for span in by_place.values() if looks_like_narsese(flat[slice(*span)])]
-    return Text(memory, [*in_narsese, *(span for span, claim in own if claim in ended)], own)
+    return SourceText(memory, [*in_narsese, *(span for span, claim in own if claim in ended)], own)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.language.inquiry import Inquiry
 from memtui.language.mixed import prose_sentences
 from memtui.language.sentences import is_fence
 from memtui.memory.answering.quoted import checks
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.spans import Span
 
 _LEAST_RELEVANCE, _BEHIND_TO_RIVAL = -2.0, 2.0
@@ -22,7 +22,7 @@ _SHORT = 1500
 _LONGEST_ASIDE = 4
 
 
-def procedure_in(inquiry: Inquiry, passages: Sequence[Passage]) -> Candidate | None:
+def procedure_in(inquiry: Inquiry, passages: Sequence[Excerpt]) -> Candidate | None:
     """The newest of the best passages that have steps or code. None if there is no such passage."""
     found = [
         Candidate(passage, span, passage.text.body[slice(*span)])
@@ -37,20 +37,20 @@ def procedure_in(inquiry: Inquiry, passages: Sequence[Passage]) -> Candidate | N
     )
 
 
-def _only_asks(passage: Passage) -> bool:
+def _only_asks(passage: Excerpt) -> bool:
     """Code that the user pasted with a question is the problem, and not the way to solve it."""
     text = passage.text
-    if text.is_assistants or isinstance(text.source, Memory):
+    if text.is_assistants or isinstance(text.source, StoredMemory):
         return False
     return any(_ASKS.search(sentence) for sentence in prose_sentences(text.body))
 
 
-def _steps_round(passage: Passage) -> Span | None:
+def _steps_round(passage: Excerpt) -> Span | None:
     body = passage.text.body
     blocks = _blocks(body)
     if not any(is_step for _, _, is_step in blocks):
         return None
-    if isinstance(passage.text.source, Memory) or len(body) <= _SHORT:
+    if isinstance(passage.text.source, StoredMemory) or len(body) <= _SHORT:
         return 0, len(body)
     here = next((n for n, block in enumerate(blocks) if passage.span[0] < block[1]), len(blocks) - 1)
     is_heading = [_HEADING.match(body, start) is not None for start, _, _ in blocks]

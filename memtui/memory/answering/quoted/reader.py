@@ -6,9 +6,9 @@ from memtui.datatypes.replies import Answer
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.quoted import changes, checks, citing, embedded_reading, selection
-from memtui.memory.answering.quoted.changes import News
+from memtui.memory.answering.quoted.changes import LaterPassages
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage, texts_of
+from memtui.memory.answering.quoted.passages import Excerpt, texts_of
 from memtui.memory.parts import MemoryParts
 from memtui.models.embedded import Reader
 from memtui.spans import Span
@@ -35,7 +35,7 @@ class PassageReader:
     def embedded(self) -> Reader | None:
         return None if self.uses_server else self._parts.reader
 
-    async def read(self, passages: Sequence[Passage]) -> list[Candidate] | None:
+    async def read(self, passages: Sequence[Excerpt]) -> list[Candidate] | None:
         """The checked answers that the passages give. None if no model could read them."""
         if not passages:
             return []
@@ -52,18 +52,20 @@ class PassageReader:
                 return await embedded_reading.read(self.embedded, self._inquiry, passages)
         return None
 
-    async def news(self, words: str, later: Sequence[Passage], read: Sequence[Candidate] = ()) -> News:
+    async def news(
+        self, words: str, later: Sequence[Excerpt], read: Sequence[Candidate] = ()
+    ) -> LaterPassages:
         """What later passages, and those that are read already, say against these earlier words."""
         own = [one for one in read if not one.passage.text.is_assistants]
         known = [one.passage for one in own]
         unread = [one for one in later if all(one.text is not other.text for other in known)]
-        closeness: dict[Passage, float] = {}
+        closeness: dict[Excerpt, float] = {}
         with self._problems.noting():
             closeness = await changes.closest(self._parts.embedder, self._inquiry, words, unread, known)
         readings = await self.read([one for one in closeness if one not in known])
         return changes.weighed(words, None if readings is None else [*own, *readings], closeness)
 
-    def whole_sentence(self, passages: Sequence[Passage]) -> Answer | None:
+    def whole_sentence(self, passages: Sequence[Excerpt]) -> Answer | None:
         """For when no model can take the answer out of it."""
         sure = (one for one in passages if one.relevance >= _RELEVANCE_WITHOUT_READING)
         found = list(filter(None, (checks.whole(self._inquiry, one) for one in sure)))
@@ -71,14 +73,14 @@ class PassageReader:
 
 
 async def sendable(
-    parts: MemoryParts, inquiry: Inquiry, at: float | None, passages: Sequence[Passage]
-) -> list[Passage]:
+    parts: MemoryParts, inquiry: Inquiry, at: float | None, passages: Sequence[Excerpt]
+) -> list[Excerpt]:
     """Those of which all that a prompt shows may leave the machine."""
     documents = [part.text.document for one in passages for part in (one, one.lead) if part]
     async with parts.door.store.read_as_of(at) as db:
         texts = await texts_of(db, documents, with_superseded=inquiry.wants_earlier)
 
-    def passes(passage: Passage, span: Span) -> bool:
+    def passes(passage: Excerpt, span: Span) -> bool:
         return (text := texts.get(passage.text.document)) is not None and text.holds(span)
 
     return [

@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Answer, Quote
 from memtui.language import voices
 from memtui.language.inquiry import Inquiry
 from memtui.language.persons import from_reply
 from memtui.memory.answering.quoted import citing, selection
-from memtui.memory.answering.quoted.changes import News
+from memtui.memory.answering.quoted.changes import LaterPassages
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.memory.answering.reasoned.wording import listed
 from memtui.models.embedded import Reader
 
@@ -20,13 +20,13 @@ _BEHIND_IN_KIND, _SURELY_OF_THE_KIND = 0.8, 3.0
 _MEASURE = re.compile(r"([0-9][0-9.,]*) ?([a-zA-Z%]+)")
 
 
-def last_word(inquiry: Inquiry, reasoned: Answer) -> Memory:
+def last_word(inquiry: Inquiry, reasoned: Answer) -> StoredMemory:
     """The memory that a change would follow: the newest, or the oldest of several where one is wanted."""
     is_undecided = len(reasoned.items) > 1 and not inquiry.may_have_several and is_stated(reasoned)
     return (min if is_undecided else max)(reasoned.support, key=lambda memory: (memory.said_at, memory.id))
 
 
-def may_overrule(reasoned: Answer, later: Passage) -> bool:
+def may_overrule(reasoned: Answer, later: Excerpt) -> bool:
     """A sentence that the reasoner has weighed can only be news that it took for another relation.
 
     So it overrules no inference, which a small model cannot follow, and no belief of its own relation.
@@ -36,7 +36,7 @@ def may_overrule(reasoned: Answer, later: Passage) -> bool:
     return not later.claims or (is_stated(reasoned) and is_other)
 
 
-def in_the_light_of(inquiry: Inquiry, reasoned: Answer, news: News) -> Answer:
+def in_the_light_of(inquiry: Inquiry, reasoned: Answer, news: LaterPassages) -> Answer:
     """The newest later answer in its place, if that is sure and differs. Doubtful ones go beside it."""
     newest = _newest_change(inquiry, reasoned, news)
     if newest is None:
@@ -68,7 +68,7 @@ def is_stated(reasoned: Answer) -> bool:
     return all(belief.is_stated for belief in reasoned.beliefs)
 
 
-def _newest_change(inquiry: Inquiry, reasoned: Answer, news: News) -> Candidate | None:
+def _newest_change(inquiry: Inquiry, reasoned: Answer, news: LaterPassages) -> Candidate | None:
     # Another amount in the same unit settles what the reader is unsure of: 16mg is not 8mg.
     denials = [one for one in news.doubtful if one.answer == "no" and _has_other_amount(one, inquiry.core)]
     newest = max([*news.sure, *denials], key=lambda one: one.passage.order, default=None)

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from memtui.datatypes.memories import Memory
-from memtui.datatypes.sessions import Post
+from memtui.datatypes.memories import StoredMemory
+from memtui.datatypes.sessions import PlacedMessage
 from memtui.language import cues, lexicon
 from memtui.language.inquiry import Inquiry
 from memtui.memory.answering.problems import Problems
-from memtui.memory.answering.quoted.passages import Passage, Text, texts_of
+from memtui.memory.answering.quoted.passages import Excerpt, SourceText, texts_of
 from memtui.memory.parts import MemoryParts
 from memtui.store.memories import usage
 from memtui.store.memories.memories import SECONDS_IN_MIND
@@ -19,7 +19,7 @@ from memtui.store.search import documents
 from memtui.store.search.documents import Scope, Voice
 
 if TYPE_CHECKING:
-    from memtui.memory.search.vectors import Likeness
+    from memtui.memory.search.vectors import Similarities
 
 # From each voice: so many pieces by meaning, and so many texts by keyword.
 _BY_MEANING, _BY_KEYWORD = 10, 5
@@ -44,10 +44,10 @@ class Retrieval:
         self._parts = parts
         self._inquiry = inquiry
         self._at = at
-        self._likeness: Likeness | None = None
+        self._likeness: Similarities | None = None
         # How rare each word of the question is.
         self._weights: dict[str, float] = {}
-        self._texts: dict[int, Text] = {}
+        self._texts: dict[int, SourceText] = {}
         self._problems = problems
         # How many texts could be found by keyword only.
         self.unindexed = 0
@@ -55,7 +55,7 @@ class Retrieval:
     async def has_texts(self) -> bool:
         return bool(await self._with_texts(self._scopes()))
 
-    async def passages(self) -> list[Passage]:
+    async def passages(self) -> list[Excerpt]:
         """The best first."""
         scopes = await self._with_texts(self._scopes())
         found = await self._searched(self._inquiry.whole, scopes, _BY_MEANING)
@@ -66,13 +66,15 @@ class Retrieval:
         unranked = (replace(one, relevance=_UNRANKED) for one in found)
         return sorted(unranked, key=lambda one: -self._weight_in(one.sentence))
 
-    async def after(self, source: Memory | Post, words: str, *, unread_only: bool = False) -> list[Passage]:
+    async def after(
+        self, source: StoredMemory | PlacedMessage, words: str, *, unread_only: bool = False
+    ) -> list[Excerpt]:
         """What the user said later than a text, and is like these words of it and like the question.
 
         `unread_only` is for an inference. Only a sentence that gave no claim and names it could overrule
         that, so keywords are enough.
         """
-        earlier = Text(source)
+        earlier = SourceText(source)
         later = [Scope(voice, earlier.time, self._at, unread_only) for voice in (Voice.KEPT, Voice.USER)]
         scopes = await self._with_texts(later, besides=earlier.document)
         found = await self._searched(
@@ -110,7 +112,7 @@ class Retrieval:
         with self._problems.noting():
             self._likeness = await search.likeness(query, is_asked=True)
 
-    async def _searched(self, query: str, scopes: Sequence[Scope], by_meaning: int) -> list[Passage]:
+    async def _searched(self, query: str, scopes: Sequence[Scope], by_meaning: int) -> list[Excerpt]:
         if not scopes:
             return []
         await self._weigh_words(query)
@@ -129,21 +131,23 @@ class Retrieval:
         )
         return await self._passages(near, matching)
 
-    async def _nearby(self, ranked: Sequence[Passage]) -> list[Passage]:
+    async def _nearby(self, ranked: Sequence[Excerpt]) -> list[Excerpt]:
         """More of the best texts, and of the replies to them."""
         best = sorted(ranked, key=lambda one: -one.relevance)
         texts = list(dict.fromkeys(one.text for one in best))[:_TEXTS_LOOKED_INTO]
-        posts = [text.source for text in texts if isinstance(text.source, Post) and not text.is_assistants]
+        posts = [
+            text.source for text in texts if isinstance(text.source, PlacedMessage) and not text.is_assistants
+        ]
         replies = [] if self._inquiry.is_for_user_alone else [-post.next for post in posts if post.next]
         wanted = [*(text.document for text in texts), *replies]
         likeness = self._likeness
         near = [one for d in wanted for one in likeness.pieces_of(d, _PIECES_OF_EACH)] if likeness else []
         return await self._passages([*near, *((reply, 0, _LEAD_LENGTH) for reply in replies)], wanted)
 
-    async def _passages(self, pieces: Sequence[tuple[int, int, int]], whole: Sequence[int]) -> list[Passage]:
+    async def _passages(self, pieces: Sequence[tuple[int, int, int]], whole: Sequence[int]) -> list[Excerpt]:
         """The sentences of these pieces, and those of these texts that have most of the question's words."""
         await self._load([*whole, *(document for document, _, _ in pieces)])
-        found: list[Passage] = []
+        found: list[Excerpt] = []
         for document, start, stop in pieces:
             if text := self._texts.get(document):
                 found += self._by_words(text, start, stop)[:_SENTENCES_OF_A_PIECE]
@@ -152,8 +156,8 @@ class Retrieval:
             found += [one for one in best if self._weight_in(one.sentence)]
         return _without_repeats(one for one in found if self._at is None or one.text.time <= self._at)
 
-    def _by_words(self, text: Text, start: int, stop: int) -> list[Passage]:
-        passages = (Passage(text, place) for place in text.places_in(start, stop))
+    def _by_words(self, text: SourceText, start: int, stop: int) -> list[Excerpt]:
+        passages = (Excerpt(text, place) for place in text.places_in(start, stop))
         return sorted(passages, key=lambda one: -self._weight_in(one.sentence))
 
     def _weight_in(self, sentence: str) -> float:
@@ -165,16 +169,16 @@ class Retrieval:
             async with self._parts.store.read_as_of(self._at) as db:
                 self._texts |= await texts_of(db, new, with_superseded=self._inquiry.wants_earlier)
 
-    async def _reranked(self, passages: Iterable[Passage]) -> list[Passage]:
+    async def _reranked(self, passages: Iterable[Excerpt]) -> list[Excerpt]:
         passages = list(passages)
         scores = await self._parts.reranker.score(self._inquiry.core, [one.sentence for one in passages])
         return [replace(one, relevance=score) for one, score in zip(passages, scores, strict=True)]
 
-    async def _reranked_in_context(self, ranked: Sequence[Passage]) -> list[Passage]:
+    async def _reranked_in_context(self, ranked: Sequence[Excerpt]) -> list[Excerpt]:
         """A sentence counts for what it says itself, and as much for what it says among its neighbours."""
         best = sorted(ranked, key=lambda one: -one.relevance)
         # A reply need not repeat the words that it replies to.
-        topics = {one.text.source.next for one in best[:2] if isinstance(one.text.source, Post)}
+        topics = {one.text.source.next for one in best[:2] if isinstance(one.text.source, PlacedMessage)}
         replies = [one for one in best[_RERANKED_IN_CONTEXT:] if -one.text.document in topics]
         chosen = await self._with_leads([*best[:_RERANKED_IN_CONTEXT], *replies[:_PIECES_OF_EACH]])
         scores = await self._parts.reranker.score(self._inquiry.whole, list(map(_in_context, chosen)))
@@ -184,7 +188,7 @@ class Retrieval:
         found = _with_replies_raised(found) if self._inquiry.is_shared else found
         return sorted(found, key=lambda one: -one.relevance)
 
-    def _with_the_nearest_raised(self, ranked: list[Passage]) -> list[Passage]:
+    def _with_the_nearest_raised(self, ranked: list[Excerpt]) -> list[Excerpt]:
         """The reranker gives little to a sentence with none of the question's words, and the embedder may."""
         if not ranked or self._likeness is None:
             return ranked
@@ -193,48 +197,49 @@ class Retrieval:
         raised = replace(ranked[place], relevance=max(ranked[place].relevance, _NEAREST_IN_MEANING))
         return sorted([*ranked[:place], raised, *ranked[place + 1 :]], key=lambda one: -one.relevance)
 
-    async def _with_leads(self, passages: Sequence[Passage]) -> list[Passage]:
+    async def _with_leads(self, passages: Sequence[Excerpt]) -> list[Excerpt]:
         await self._load(filter(None, (_document_before(one.text) for one in passages)))
         return [replace(one, lead=self._lead_of(one)) for one in passages]
 
-    def _lead_of(self, passage: Passage) -> Passage | None:
+    def _lead_of(self, passage: Excerpt) -> Excerpt | None:
         text, earlier = passage.text, self._texts.get(_document_before(passage.text))
         if earlier is None:
             return None
-        if isinstance(text.source, Post):
+        if isinstance(text.source, PlacedMessage):
             return (
                 next(iter(self._by_words(earlier, 0, len(earlier.body))), None)
                 if text.is_assistants
                 else None
             )
         is_next_line = (
-            isinstance(earlier.source, Memory) and earlier.source.origin == text.source.origin == "typed"
+            isinstance(earlier.source, StoredMemory)
+            and earlier.source.origin == text.source.origin == "typed"
         )
         is_soon = 0 <= text.time - earlier.time < SECONDS_IN_MIND
         opening = " ".join(lexicon.tokens_of(passage.sentence)[:4])
         places = earlier.places_in(len(earlier.body) - 1, len(earlier.body))
         if is_next_line and is_soon and not passage.place and places and _PRONOUN.search(opening):
-            return Passage(earlier, places[0])
+            return Excerpt(earlier, places[0])
         return None
 
 
-def _without_repeats(passages: Iterable[Passage]) -> list[Passage]:
+def _without_repeats(passages: Iterable[Excerpt]) -> list[Excerpt]:
     """Of the same words in the same voice, the first time and the last time that they were said."""
-    said: dict[tuple[str, bool, bool], list[Passage]] = {}
+    said: dict[tuple[str, bool, bool], list[Excerpt]] = {}
     for one in passages:
         said.setdefault((one.sentence, one.text.document > 0, one.text.is_assistants), []).append(one)
     ends = (choose(same, key=lambda one: one.order) for same in said.values() for choose in (max, min))
     return list(dict.fromkeys(ends))
 
 
-def _document_before(text: Text) -> int:
+def _document_before(text: SourceText) -> int:
     """0 if there is none."""
-    return text.source.id - 1 if isinstance(text.source, Memory) else -(text.source.previous or 0)
+    return text.source.id - 1 if isinstance(text.source, StoredMemory) else -(text.source.previous or 0)
 
 
-def _with_replies_raised(passages: Sequence[Passage]) -> list[Passage]:
+def _with_replies_raised(passages: Sequence[Excerpt]) -> list[Excerpt]:
     """Where a problem was solved together, the reply is as much to the point as the message that put it."""
-    best: dict[Text, float] = {}
+    best: dict[SourceText, float] = {}
     for one in passages:
         best[one.text] = max(best.get(one.text, -math.inf), one.relevance)
     raises = {
@@ -245,8 +250,8 @@ def _with_replies_raised(passages: Sequence[Passage]) -> list[Passage]:
     return [replace(one, relevance=one.relevance + raises.get(one.text, 0)) for one in passages]
 
 
-def _in_context(passage: Passage) -> str:
+def _in_context(passage: Excerpt) -> str:
     source = passage.text.source
-    title = f"{source.title}: " if isinstance(source, Post) else ""
+    title = f"{source.title}: " if isinstance(source, PlacedMessage) else ""
     lead = f"{passage.lead.sentence[:_LEAD_LENGTH]}\n" if passage.lead else ""
     return f"{title}{lead}{passage.surroundings}"

@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Sequence
 
-from memtui.datatypes.memories import Memory
+from memtui.datatypes.memories import StoredMemory
 from memtui.language import lexicon
 from memtui.language.compound_nouns import fit_of
 from memtui.language.inquiry import Inquiry, tells_of_earlier
 from memtui.memory.answering.quoted import checks
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 
 # In the reranker's scores: what is on another matter, and how far behind the best a passage is still read.
 _LEAST_RELEVANCE = -10.5
@@ -33,17 +33,17 @@ _REPLACES = re.compile(
 )
 
 
-def shortlist(inquiry: Inquiry, passages: Sequence[Passage]) -> list[Passage]:
+def shortlist(inquiry: Inquiry, passages: Sequence[Excerpt]) -> list[Excerpt]:
     """The best few, none of which repeats another. They are given best first."""
     least = max(_LEAST_RELEVANCE, passages[0].relevance - _FURTHEST_BEHIND) if passages else 0
     near = [one for one in distinct(passages) if one.relevance >= least]
     return near[: _READ_FOR_A_LIST if inquiry.wants_several else _READ]
 
 
-def distinct(passages: Sequence[Passage]) -> list[Passage]:
+def distinct(passages: Sequence[Excerpt]) -> list[Excerpt]:
     """Without those that a better one's window holds, and the messages that memories were kept from."""
-    kept = [one.text.source for one in passages if isinstance(one.text.source, Memory)]
-    found: list[Passage] = []
+    kept = [one.text.source for one in passages if isinstance(one.text.source, StoredMemory)]
+    found: list[Excerpt] = []
     for passage in passages:
         start, stop = passage.span
         taken = [one.window for one in found if one.text is passage.text]
@@ -53,13 +53,13 @@ def distinct(passages: Sequence[Passage]) -> list[Passage]:
     return found
 
 
-def _is_kept_as(passage: Passage, memory: Memory) -> bool:
+def _is_kept_as(passage: Excerpt, memory: StoredMemory) -> bool:
     is_its_source = any(-span.message_id == passage.text.document for span in memory.details.spans)
     return is_its_source and passage.sentence.rstrip(".!") in memory.text
 
 
 def well_supported(
-    inquiry: Inquiry, readings: Sequence[Candidate], ranked: Sequence[Passage]
+    inquiry: Inquiry, readings: Sequence[Candidate], ranked: Sequence[Excerpt]
 ) -> list[Candidate]:
     """The most relevant first. `ranked` is all that was found, which each is judged beside."""
     relevances = [one.relevance for one in distinct(ranked)]

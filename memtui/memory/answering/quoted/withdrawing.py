@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from memtui.datatypes.sessions import Post
+from memtui.datatypes.sessions import PlacedMessage
 from memtui.language import lexicon
 from memtui.language.pieces import sentences_of
 from memtui.spans import Span
@@ -16,7 +16,7 @@ _FEWEST_WORDS = 3
 _ECHO = 0.5
 
 
-async def withdrawn_parts(db: Connection, posts: Sequence[Post]) -> dict[int, list[Span]]:
+async def withdrawn_parts(db: Connection, posts: Sequence[PlacedMessage]) -> dict[int, list[Span]]:
     """For each message: the passages of such memories, their words elsewhere, and a reply's echoes."""
     if not posts:
         return {}
