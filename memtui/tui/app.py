@@ -117,7 +117,7 @@ class MemtuiApp(OrderedKeysApp):
         # After a signal there may be nobody to read it, so the text goes to the drafts instead.
         self.exit(message=Text(clean("\n\n".join(notice))) if notice and not is_stopping() else None)
 
-    def on_desk_sample_wanted(self) -> None:
+    def on_main_screen_sample_wanted(self) -> None:
         if not any(worker.group == "sample" for worker in self.workers):
             self._explore_sample()
 
