@@ -17,7 +17,7 @@ from memtui.datatypes.views import Explanation, ListingRow, ListingView
 from memtui.errors import MemtuiError
 from memtui.memory.service import Listing
 from memtui.text import clean, one_line
-from memtui.tui.beliefs.grounds import ExplanationView
+from memtui.tui.beliefs.explanation import ExplanationView
 from memtui.tui.beliefs.plot import bar, truth_colour
 from memtui.tui.display import MUTED, plain
 from memtui.tui.widgets.fields import SearchLine

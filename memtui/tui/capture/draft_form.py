@@ -20,9 +20,9 @@ from memtui.sessions.queue import SPEAKERS
 from memtui.sessions.suggestion_cues import kind_of
 from memtui.text import date, one_line
 from memtui.tui.display import fitted, lines
-from memtui.tui.widgets.choice import ChoiceField
+from memtui.tui.widgets.choice_field import ChoiceField
 from memtui.tui.widgets.fields import LineField, TagLine
-from memtui.tui.widgets.page import TextField
+from memtui.tui.widgets.text_field import TextField
 from memtui.workspace import Workspace
 
 _TYPING_PAUSE_SECONDS = 0.15

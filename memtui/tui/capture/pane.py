@@ -15,15 +15,15 @@ from memtui.chat import reply_text
 from memtui.clipboard import read_clipboard
 from memtui.datatypes.memories import Draft
 from memtui.text import clean, counted, one_line
+from memtui.tui.capture.draft_editor import DraftEditor
 from memtui.tui.capture.memory_list import MemoryList
-from memtui.tui.capture.workbench import DraftEditor
 from memtui.tui.dialogs.questions import Confirm
 from memtui.tui.dialogs.sources import open_source_of
 from memtui.tui.display import MUTED, lines, plain, toast
 from memtui.tui.messages import CaptureClosed, DraftsChanged, StoreChanged
 from memtui.tui.pane import Pane, in_turn, keys_of
-from memtui.tui.widgets.page import TextField
 from memtui.tui.widgets.rows import Rows
+from memtui.tui.widgets.text_field import TextField
 
 _key = keys_of("capture")
 
@@ -49,8 +49,8 @@ class CapturePane(Pane):
 
     def compose(self) -> ComposeResult:
         self._capturing = self.workspace.capturing
-        self._bench = DraftEditor(self.workspace, self.activity)
-        self._form = self._bench.form
+        self._editor = DraftEditor(self.workspace, self.activity)
+        self._form = self._editor.form
         self._drafts = Rows(_draw, lambda draft: draft.key, id="drafts")
         self._drafts.display = False
         self._memories = MemoryList(self.workspace, self.activity)
@@ -58,13 +58,13 @@ class CapturePane(Pane):
         # The list that the form's draft was opened from.
         self._came_from: Widget | None = None
         self._reading_clipboard: Worker[None] | None = None
-        yield from (self._bench, Vertical(self._drafts, self._memories, id="kept"))
+        yield from (self._editor, Vertical(self._drafts, self._memories, id="kept"))
 
     def enter(self) -> None:
         draft = self._form.draft
         # What is typed into a form that was emptied and left does not come from the same place.
         if not draft.text.strip() and (draft.origin != "typed" or draft.edit_of):
-            self._bench.clear()
+            self._editor.clear()
         self.screen.set_focus(self._form.page)
 
     def reload(self) -> None:
@@ -82,16 +82,16 @@ class CapturePane(Pane):
         }.get(action, True)
 
     async def before_quitting(self) -> None:
-        self._bench.note_form()
-        await self._bench.autosave.flush()
+        self._editor.note_form()
+        await self._editor.autosave.flush()
 
     def unsaved(self) -> list[str]:
-        self._bench.note_form()
-        return self._bench.autosave.unwritten()
+        self._editor.note_form()
+        return self._editor.autosave.unwritten()
 
     def fill(self, draft: Draft) -> None:
         self._came_from = None
-        self._bench.fill(draft)
+        self._editor.fill(draft)
 
     def take(self, pasted: str = "") -> None:
         """The pasted text, or else the clipboard's."""
@@ -123,14 +123,14 @@ class CapturePane(Pane):
             toast(self, "The form is empty. Type something, or press ctrl+t for the clipboard.")
             return
         self._form.check_date()
-        self._bench.save_form()
+        self._editor.save_form()
         if self._came_from and self._came_from.display:
             self.screen.set_focus(self._came_from)
         self._came_from = None
         self.post_message(CaptureClosed())
 
     def action_clear(self) -> None:
-        self._bench.clear()
+        self._editor.clear()
         self.screen.set_focus(self._form.page)
 
     @in_turn
@@ -161,14 +161,14 @@ class CapturePane(Pane):
 
     def action_accept(self) -> None:
         if draft := self._take_draft():
-            self._bench.save(draft)
+            self._editor.save(draft)
 
     @in_turn
     async def action_reject(self) -> None:
         if draft := self._take_draft():
-            await self._bench.autosave.flush()
+            await self._editor.autosave.flush()
             await self._capturing.discard(draft)
-            self._bench.autosave.forget(draft)
+            self._editor.autosave.forget(draft)
             self.post_message(DraftsChanged())
 
     @in_turn
@@ -217,7 +217,7 @@ class CapturePane(Pane):
     async def _take_paste(self, text: str, key: str) -> None:
         if (proposed := await self._capturing.from_reply(text)) is not None:
             if self._form.draft.key == key:
-                self._bench.clear()
+                self._editor.clear()
             await self._show_proposals(proposed)
         elif (linked := await self._capturing.from_copy(text)).message_id and self._form.draft.key == key:
             self._form.relink(linked)
@@ -225,7 +225,7 @@ class CapturePane(Pane):
     def _take_draft(self) -> Draft | None:
         """It leaves the list at once, so that a quick second key acts on the next."""
         if draft := self._drafts.current:
-            self._bench.release(draft)
+            self._editor.release(draft)
             self._show_drafts([one for one in self._drafts.items if one is not draft], None)
         return draft
 
@@ -240,11 +240,11 @@ class CapturePane(Pane):
             self._is_first_listing
             and begun
             and not self._form.page.text
-            and begun.key not in self._bench.keys_in_hand
+            and begun.key not in self._editor.keys_in_hand
         ):
             self.fill(begun)
         self._is_first_listing = False
-        in_hand = self._bench.keys_in_hand
+        in_hand = self._editor.keys_in_hand
         self._show_drafts([draft for draft in waiting if draft.key not in in_hand], cursor_key)
 
     def _show_drafts(self, drafts: Sequence[Draft], cursor_key: str | None) -> None:

@@ -20,7 +20,7 @@ from memtui.text import clean
 from memtui.tui.display import plain
 from memtui.tui.widgets.bars import KeysBar
 from memtui.tui.widgets.fields import CompletingLine
-from memtui.tui.widgets.page import TextField
+from memtui.tui.widgets.text_field import TextField
 
 _LONGEST_PATH = 4096
 

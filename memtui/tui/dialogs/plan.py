@@ -12,9 +12,9 @@ from textual.widgets import Label, Static
 
 from memtui.errors import MemtuiError
 from memtui.tui.display import MUTED, plain
-from memtui.tui.widgets.choice import ChoiceField
+from memtui.tui.widgets.choice_field import ChoiceField
 from memtui.tui.widgets.fields import LineField, on_one_line
-from memtui.tui.widgets.page import TextField
+from memtui.tui.widgets.text_field import TextField
 from memtui.writer.briefing import check_fit
 from memtui.writer.plan import DEFAULTS, SETTINGS, Plan
 

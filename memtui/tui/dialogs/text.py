@@ -12,7 +12,7 @@ from textual.widgets import Static
 from memtui.errors import MemtuiError
 from memtui.tui.display import copy_out, plain
 from memtui.tui.widgets.fields import LineField
-from memtui.tui.widgets.page import TextField
+from memtui.tui.widgets.text_field import TextField
 
 
 class ShowText(ModalScreen[None]):

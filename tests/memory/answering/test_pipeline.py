@@ -12,7 +12,7 @@ from memtui.models.chat import ModelError
 from memtui.store.database import open_store
 from memtui.workspace import Workspace
 from tests.memory.answering.conftest import chat_on, moment
-from tests.memory.test_transfer import exported, restored
+from tests.memory.transfer.test_transfer import exported, restored
 from tests.scripted import ScriptedChat
 from tests.support import Talk, talk_over, workspace_over
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.memory.test_extraction import claim, claims
+from tests.memory.remembering.test_extraction import claim, claims
 from tests.support import MEMTUI, run, run_json, wait_for
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sessions.importing.reading import Reading, counts, lines
+from tests.sessions.reading import ReadFile, counts, lines
 
 
 def talk(*turns, key="conversations", **fields):
@@ -21,7 +21,7 @@ TURNS = (("human", "Hi."), ("gpt", "Hello."))
     ],
 )
 def test_containers(export):
-    reading = Reading(export)
+    reading = ReadFile(export)
     assert (reading.only.source, reading.turns) == ("sharegpt", [("user", "Hi."), ("assistant", "Hello.")])
 
 
@@ -34,7 +34,7 @@ def test_containers(export):
     ],
 )
 def test_the_speaker_is_told_by_name_and_not_by_position(speakers, roles):
-    reading = Reading(talk(*((speaker, "Words.") for speaker in speakers.split())))
+    reading = ReadFile(talk(*((speaker, "Words.") for speaker in speakers.split())))
     assert [role for role, _ in reading.turns] == roles
 
 
@@ -51,16 +51,16 @@ def test_the_speaker_is_told_by_name_and_not_by_position(speakers, roles):
     ],
 )
 def test_only_page_markup_is_converted(value, shown):
-    assert Reading(talk(("gpt", value))).texts == [shown]
+    assert ReadFile(talk(("gpt", value))).texts == [shown]
 
 
 def test_a_turn_without_a_speaker_is_kept():
     turns = [{"value": "Hi."}, {"from": "gpt", "value": "Hello."}]
-    assert Reading({"conversations": turns}).turns == [("unknown", "Hi."), ("assistant", "Hello.")]
+    assert ReadFile({"conversations": turns}).turns == [("unknown", "Hi."), ("assistant", "Hello.")]
 
 
 def test_the_key_alone_does_not_make_the_format():
-    assert "not a conversation" in Reading({"conversations": [{"from": "a", "to": "b"}]}).reasons[0]
+    assert "not a conversation" in ReadFile({"conversations": [{"from": "a", "to": "b"}]}).reasons[0]
 
 
 async def test_ids_keep_twins_apart_but_do_not_join_two_data_sets(load):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from memtui.errors import MemtuiError
-from tests.sessions.importing.reading import Reading, counts, lines
+from tests.sessions.reading import ReadFile, counts, lines
 
 
 def user(content, **fields):
@@ -50,7 +50,7 @@ def log(*records, session="s1"):
     ],
 )
 def test_what_nobody_said_is_left_out(hidden):
-    reading = Reading(log(user("Hi."), hidden, assistant("Hello.")))
+    reading = ReadFile(log(user("Hi."), hidden, assistant("Hello.")))
     assert (reading.only.source, reading.turns) == ("claude_code", [("user", "Hi."), ("assistant", "Hello.")])
 
 
@@ -73,30 +73,30 @@ def test_what_nobody_said_is_left_out(hidden):
     ],
 )
 def test_prompts_read_as_they_were_typed(content, shown):
-    assert Reading(log(user(content))).turns == [("user", shown)]
+    assert ReadFile(log(user(content))).turns == [("user", shown)]
 
 
 @pytest.mark.parametrize("prompt", ["And docs.", [{"type": "text", "text": "And docs."}]])
 def test_a_prompt_typed_during_a_reply(prompt):
-    assert Reading(log(user("Hi."), assistant("On it."), queued(prompt))).turns[-1] == ("user", "And docs.")
+    assert ReadFile(log(user("Hi."), assistant("On it."), queued(prompt))).turns[-1] == ("user", "And docs.")
 
 
 def test_the_lines_of_one_reply_are_joined():
     pieces = [assistant(block, reply="r1") for block in ("One.", {"type": "tool_use"}, "Two.")]
-    assert Reading(log(*pieces, assistant("Three.", reply="r2"))).texts == ["One.\n\nTwo.", "Three."]
+    assert ReadFile(log(*pieces, assistant("Three.", reply="r2"))).texts == ["One.\n\nTwo.", "Three."]
 
 
 @pytest.mark.parametrize(("parent", "kept"), [("1", ["Hi.", "Hello."]), (None, [])])
 def test_a_rewind_drops_its_dead_branch(parent, kept):
     talk = [user("Hi."), assistant("Hello."), user("Dead."), assistant("Dead too."), user("And this.")]
     again = [user("Again.", parentUuid=parent), user("Last.", parentUuid=parent), assistant("Yes.")]
-    assert Reading(log(*talk, *again)).texts == [*kept, "Last.", "Yes."]
+    assert ReadFile(log(*talk, *again)).texts == [*kept, "Last.", "Yes."]
 
 
 @pytest.mark.parametrize("parent", ["2", "never written", None])
 def test_compaction_keeps_the_earlier_messages(parent):
     boundary = {"type": "system", "subtype": "compact_boundary", "parentUuid": None, "logicalParentUuid": "?"}
-    reading = Reading(log(user("Hi."), assistant("Hello."), boundary, user("More.", parentUuid=parent)))
+    reading = ReadFile(log(user("Hi."), assistant("Hello."), boundary, user("More.", parentUuid=parent)))
     assert reading.texts == ["Hi.", "Hello.", "More."]
 
 
@@ -110,13 +110,15 @@ def test_compaction_keeps_the_earlier_messages(parent):
     ],
 )
 def test_titles_and_the_folder_from_cwd(titles, title):
-    reading = Reading(log(*titles, user("Hi.", cwd="/src/my-tea.shop", timestamp="2024-01-01T00:00:00.000Z")))
+    reading = ReadFile(
+        log(*titles, user("Hi.", cwd="/src/my-tea.shop", timestamp="2024-01-01T00:00:00.000Z"))
+    )
     assert (reading.only.title, reading.times) == (title, [1_704_067_200])
 
 
 def test_lines_without_ids_and_sessions_joined_in_one_stream():
-    assert Reading(lines(user("Hi."), assistant("Hello."), user("Hi."))).texts == ["Hi.", "Hello.", "Hi."]
-    assert Reading(log(user("One.")) + log(user("Two."), session="s2")).groups == [["One."], ["Two."]]
+    assert ReadFile(lines(user("Hi."), assistant("Hello."), user("Hi."))).texts == ["Hi.", "Hello.", "Hi."]
+    assert ReadFile(log(user("One.")) + log(user("Two."), session="s2")).groups == [["One."], ["Two."]]
 
 
 async def test_half_a_surrogate_pair_and_a_half_written_last_line(load, stored):

@@ -1,4 +1,4 @@
-"""Reading made-up exports, without a store."""
+"""ReadFile made-up exports, without a store."""
 
 import io
 import json
@@ -10,7 +10,7 @@ from memtui.store.sessions.importing import Conversation
 from memtui.store.sessions.suggestions import SavedMemory
 
 
-class Reading:
+class ReadFile:
     """What the readers find in a text, or in a value written as JSON."""
 
     def __init__(self, content, name="export"):

@@ -9,7 +9,7 @@ from memtui.sessions import importer, json_stream
 from memtui.sessions.files import in_pasted
 from memtui.sessions.importer import import_all
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
-from tests.sessions.importing.reading import Reading, counts, lines
+from tests.sessions.reading import ReadFile, counts, lines
 from tests.support import chatgpt_record
 
 ONE = chatgpt_record("Café?", "Oui.")
@@ -78,8 +78,8 @@ async def test_a_transcript_that_the_first_release_stored_adds_nothing(
 
 
 def test_chatgpt_keeps_the_ids_of_the_first_release():
-    assert [Reading(ONE).only.external_id, Reading(ONE).only.messages[0].external_id] == ["c1", "n1"]
-    made_up = Reading(chatgpt_record("Hi.", identity=None)).only.external_id
+    assert [ReadFile(ONE).only.external_id, ReadFile(ONE).only.messages[0].external_id] == ["c1", "n1"]
+    made_up = ReadFile(chatgpt_record("Hi.", identity=None)).only.external_id
     assert made_up == "d1f9795e7b76ac91ce2d8014d74ce0181c504cf57e12c740c500764a8bbb3701"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sessions.importing.reading import Reading, counts
+from tests.sessions.reading import ReadFile, counts
 from tests.support import chatgpt_message, chatgpt_record
 
 
@@ -38,7 +38,7 @@ def instructions(**content):
     ],
 )
 def test_what_the_person_never_saw_is_left_out_and_does_not_break_the_path(hidden):
-    assert Reading(chatgpt_record("Before.", hidden, "After.")).turns == [
+    assert ReadFile(chatgpt_record("Before.", hidden, "After.")).turns == [
         ("user", "Before."),
         ("user", "After."),
     ]
@@ -53,30 +53,30 @@ def test_only_the_active_branch_is_read(current, reply):
         "long": {"parent": "n1", "message": chatgpt_message("assistant", "Long.", create_time=1e9)},
         "longer": {"parent": "long", "message": chatgpt_message("user", "Longer.", create_time=1e9)},
     }
-    assert Reading(record).texts == ["Hi.", reply]
+    assert ReadFile(record).texts == ["Hi.", reply]
 
 
 @pytest.mark.parametrize(
     "fields", [{}, {"metadata": None, "recipient": None}, {"metadata": {}, "recipient": "all", "weight": 1}]
 )
 def test_slim_and_full_messages_read_alike(fields):
-    assert Reading([chatgpt_record(chatgpt_message("assistant", "Hi.", **fields))]).texts == ["Hi."]
+    assert ReadFile([chatgpt_record(chatgpt_message("assistant", "Hi.", **fields))]).texts == ["Hi."]
 
 
 def test_a_chat_without_a_mapping_is_skipped():
-    reading = Reading([{"title": "Gone", "current_node": "n1"}, {"mapping": None}, chatgpt_record("Hi.")])
+    reading = ReadFile([{"title": "Gone", "current_node": "n1"}, {"mapping": None}, chatgpt_record("Hi.")])
     assert (reading.groups, reading.reasons) == ([["Hi."]], ["it has no tree of messages"] * 2)
 
 
 def test_an_unfamiliar_author_is_kept_but_not_taken_for_the_user():
     record = chatgpt_record(chatgpt_message(" User", "Mine."), chatgpt_message("guest", "Theirs."))
-    assert Reading(record).turns == [("user", "Mine."), ("unknown", "Theirs.")]
+    assert ReadFile(record).turns == [("user", "Mine."), ("unknown", "Theirs.")]
 
 
 def test_a_very_deep_or_circular_chat():
     record = chatgpt_record(*["word"] * 3000)
     record["mapping"]["n0"]["parent"] = "n5"
-    assert len(Reading(record).texts) == 3000
+    assert len(ReadFile(record).texts) == 3000
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_a_very_deep_or_circular_chat():
 )
 def test_replies_read_as_they_were_shown(parts, shown):
     reply = chatgpt_message("assistant", *parts, content_type="multimodal_text")
-    assert Reading(chatgpt_record(reply)).texts == [shown]
+    assert ReadFile(chatgpt_record(reply)).texts == [shown]
 
 
 def test_other_markers_take_their_readable_form_but_citations_do_not():
@@ -108,18 +108,18 @@ def test_other_markers_take_their_readable_form_but_citations_do_not():
     reply = chatgpt_message(
         "assistant", f"Watch {video}. {citation}", metadata={"content_references": references}
     )
-    assert Reading(chatgpt_record(reply)).texts == ["Watch Brewing."]
+    assert ReadFile(chatgpt_record(reply)).texts == ["Watch Brewing."]
 
 
 def test_a_conversation_without_an_id_is_known_by_its_opening():
     talks = [["Hi."], ["Hi.", "Hello."], ["Bye."]]
-    short, longer, other = (Reading(chatgpt_record(*talk, identity=None)).only.external_id for talk in talks)
+    short, longer, other = (ReadFile(chatgpt_record(*talk, identity=None)).only.external_id for talk in talks)
     assert short == longer != other
 
 
 def test_times_and_titles_fall_back_and_the_tree_gives_the_order():
     timed = chatgpt_message("assistant", "Noted.", create_time=1_600_000_000_000)
-    reading = Reading(chatgpt_record("I drink oolong.", timed, title=None))
+    reading = ReadFile(chatgpt_record("I drink oolong.", timed, title=None))
     assert (reading.only.title, reading.times) == ("I drink oolong.", [1_700_000_000, 1_600_000_000])
 
 
@@ -134,21 +134,21 @@ def test_times_and_titles_fall_back_and_the_tree_gives_the_order():
 )
 def test_a_write_to_memory_is_offered_and_not_shown(written, facts):
     call = chatgpt_message("assistant", written, recipient="bio")
-    reading = Reading(chatgpt_record("Hi.", call, chatgpt_message("tool", "Updated.")))
+    reading = ReadFile(chatgpt_record("Hi.", call, chatgpt_message("tool", "Updated.")))
     assert (reading.texts, reading.facts) == (["Hi."], facts)
 
 
 def test_a_snapshot_of_memory_is_offered_with_its_dates():
     snapshot = "1. [2024-01-01]. Keeps bees.\n\n2. Cycles."
     context = with_content("assistant", content_type="model_editable_context", model_set_context=snapshot)
-    saved = Reading(chatgpt_record(context, "Hi.")).saved
+    saved = ReadFile(chatgpt_record(context, "Hi.")).saved
     assert [(s.text, s.time) for s in saved] == [("Keeps bees.", 1_704_067_200), ("Cycles.", 1_700_000_000)]
 
 
 def test_custom_instructions_are_offered_without_their_frame():
     framed = instructions(user_profile="The user provided this about themselves:\n```I keep bees.```")
     typed = instructions() | {"metadata": {"user_context_message_data": {"about_model_message": "Be brief."}}}
-    assert Reading(chatgpt_record(framed, typed, "Hi.")).facts == ["I keep bees.", "Be brief."]
+    assert ReadFile(chatgpt_record(framed, typed, "Hi.")).facts == ["I keep bees.", "Be brief."]
 
 
 async def test_what_was_saved_becomes_a_suggestion_once_and_never_a_memory(load, store):

@@ -2,7 +2,7 @@ import pytest
 
 from memtui.sessions.files import in_path
 from memtui.sessions.importer import import_all
-from tests.sessions.importing.reading import as_bytes
+from tests.sessions.reading import as_bytes
 
 
 @pytest.fixture

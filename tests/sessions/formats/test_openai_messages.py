@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sessions.importing.reading import Reading, counts, lines
+from tests.sessions.reading import ReadFile, counts, lines
 
 HI, HELLO = {"role": "user", "content": "Hi."}, {"role": "assistant", "content": "Hello."}
 TALK = [{"role": "system", "content": "Be brief."}, HI, HELLO]
@@ -22,7 +22,7 @@ TALK = [{"role": "system", "content": "Be brief."}, HI, HELLO]
     ],
 )
 def test_containers(export, count):
-    reading = Reading(export)
+    reading = ReadFile(export)
     assert (reading.groups, reading.reasons) == ([["Hi.", "Hello."]] * count, [])
     assert reading.conversations[0].source == "openai_messages"
 
@@ -38,7 +38,7 @@ def test_containers(export, count):
     ],
 )
 def test_messages_without_visible_text_are_left_out(hidden):
-    assert Reading([HI, hidden, HELLO]).turns == [("user", "Hi."), ("assistant", "Hello.")]
+    assert ReadFile([HI, hidden, HELLO]).turns == [("user", "Hi."), ("assistant", "Hello.")]
 
 
 @pytest.mark.parametrize(
@@ -55,14 +55,14 @@ def test_messages_without_visible_text_are_left_out(hidden):
     ],
 )
 def test_the_forms_of_a_reply(reply):
-    assert Reading({"messages": [reply]}).turns == [("assistant", "Hello.")]
+    assert ReadFile({"messages": [reply]}).turns == [("assistant", "Hello.")]
 
 
 @pytest.mark.parametrize(
     "message", [HI | {"content": "<think>a</think>b"}, HELLO | {"content": "Use `</think>`."}]
 )
 def test_tags_that_are_talked_about_stay(message):
-    assert Reading([message]).texts == [message["content"]]
+    assert ReadFile([message]).texts == [message["content"]]
 
 
 async def test_without_ids_content_and_position_tell_what_is_new(load, stored):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sessions.importing.reading import Reading
+from tests.sessions.reading import ReadFile
 
 
 def chat(reply=None, **fields):
@@ -23,7 +23,7 @@ def output(kind, text):
     [([{"id": "c1", "chat": chat()}], "c1"), ({"id": "c1", "chat": chat()}, "c1"), (chat(), "a")],
 )
 def test_the_current_branch_is_read_once_wrapped_or_bare(export, identity):
-    reading = Reading(export)
+    reading = ReadFile(export)
     assert (reading.only.source, reading.only.external_id, reading.only.title) == (
         "openwebui",
         identity,
@@ -33,12 +33,12 @@ def test_the_current_branch_is_read_once_wrapped_or_bare(export, identity):
 
 
 def test_times_in_seconds_and_milliseconds():
-    assert Reading(chat()).times == [1_700_000_005, 1_700_000_000]
+    assert ReadFile(chat()).times == [1_700_000_005, 1_700_000_000]
 
 
 @pytest.mark.parametrize("history", [None, {"messages": {}}])
 def test_the_flat_list_serves_only_without_a_tree(history):
-    assert Reading({"chat": chat(history=history)}).texts == ["Hi.", "Retried."]
+    assert ReadFile({"chat": chat(history=history)}).texts == ["Hi.", "Retried."]
 
 
 @pytest.mark.parametrize(
@@ -56,10 +56,10 @@ def test_the_flat_list_serves_only_without_a_tree(history):
     ],
 )
 def test_replies_read_as_they_were_shown(reply, shown):
-    assert Reading(chat(reply)).texts[1] == shown
+    assert ReadFile(chat(reply)).texts[1] == shown
 
 
 @pytest.mark.parametrize(("users", "is_warned"), [("aa", False), ("ab", True)])
 def test_an_export_of_several_users_warns(users, is_warned):
-    reading = Reading([{"user_id": user, "chat": chat()} for user in users])
+    reading = ReadFile([{"user_id": user, "chat": chat()} for user in users])
     assert ("2 users" in reading.notes) == is_warned

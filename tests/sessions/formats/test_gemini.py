@@ -5,7 +5,7 @@ import pytest
 from memtui.errors import MemtuiError
 from memtui.sessions import contents
 from memtui.sessions.formats.local_dates import LocalDates
-from tests.sessions.importing.reading import Reading, counts, zipped
+from tests.sessions.reading import ReadFile, counts, zipped
 
 NINE = datetime(2026, 5, 1, 9, tzinfo=UTC).timestamp()
 
@@ -41,7 +41,7 @@ def page(*cards):
     ],
 )
 def test_the_prompt_follows_a_known_verb_and_is_the_title(title, prompt):
-    reading = Reading([record(title, "<p>90 C.</p>")])
+    reading = ReadFile([record(title, "<p>90 C.</p>")])
     assert reading.turns == [("user", prompt), ("assistant", "90 C.")]
     assert (reading.only.source, reading.only.title, reading.times[0]) == ("gemini", prompt, NINE + 0.25)
 
@@ -50,7 +50,7 @@ def test_an_answer_keeps_its_lists_and_code():
     answer = "<p>Tea &amp; <b>milk</b>:</p><ul><li>Warm</li><li>Pour</li></ul>"
     answer += "<pre><code>if a &lt; b:\n  go()</code></pre>"
     shown = "Tea & milk:\n\n- Warm\n- Pour\n\n```\nif a < b:\n  go()\n```"
-    assert Reading([record("Prompted How?", answer)]).texts[1] == shown
+    assert ReadFile([record("Prompted How?", answer)]).texts[1] == shown
 
 
 def test_a_prompt_without_an_answer_is_kept_and_other_activity_is_not():
@@ -60,20 +60,20 @@ def test_a_prompt_without_an_answer_is_kept_and_other_activity_is_not():
         record("Something else"),
         record("Prompted Gemini", "<p>x</p>", header="Search"),
     ]
-    reading = Reading([*others, record("Prompted Hi.", header="Bard")])
+    reading = ReadFile([*others, record("Prompted Hi.", header="Bard")])
     assert reading.turns == [("user", "Hi.")]
     assert "left out 4 records" in reading.notes
 
 
 def test_prompts_are_grouped_by_a_gap_and_that_is_called_a_guess():
-    reading = Reading([record(f"Prompted {at}", at=at) for at in ("10:01", "09:30", "09:00")])
+    reading = ReadFile([record(f"Prompted {at}", at=at) for at in ("10:01", "09:30", "09:00")])
     assert reading.groups == [["09:00", "09:30"], ["10:01"]]
     assert "guess" in reading.notes
 
 
 def test_prompts_are_grouped_by_their_link():
     prompts = [("15:00", "a1"), ("09:01", "b2"), ("09:00", "a1")]
-    reading = Reading([record(f"Prompted {at}", at=at, link=link) for at, link in prompts])
+    reading = ReadFile([record(f"Prompted {at}", at=at, link=link) for at, link in prompts])
     assert (reading.groups, reading.notes) == ([["09:00", "15:00"], ["09:01"]], "")
 
 
@@ -82,13 +82,13 @@ def test_the_page_wherever_its_pieces_end(monkeypatch):
     link = '<a href="https://gemini.google.com/app/a1">chat</a>'
     attached = '<br>Attached 1 file.<br>-&nbsp;<a href="cup.png">cup.png</a>'
     chat = card(f"Prompted&nbsp;Is 1 &lt; 2?<br>Be brief.{attached}", "<p>Yes.</p>", caption=link)
-    reading = Reading(page(*[card("Searched for tea", header="Search")] * 99, chat))
+    reading = ReadFile(page(*[card("Searched for tea", header="Search")] * 99, chat))
     assert (reading.texts, reading.times) == (["Is 1 < 2?\nBe brief.", "Yes."], [NINE] * 2)
     assert (reading.only.external_id, "left out 99 records" in reading.notes) == ("a1", True)
 
 
 def test_a_card_with_an_unreadable_date_is_kept():
-    reading = Reading(page(card("Prompted Hi.", "<p>Hello.</p>", date="the other day")))
+    reading = ReadFile(page(card("Prompted Hi.", "<p>Hello.</p>", date="the other day")))
     assert (reading.texts, reading.times) == (["Hi.", "Hello."], [None, None])
     assert "JSON" in reading.notes
 

@@ -1,7 +1,7 @@
 import pytest
 
 from memtui.errors import MemtuiError
-from tests.sessions.importing.reading import Reading, counts, zipped
+from tests.sessions.reading import ReadFile, counts, zipped
 
 ROOT = "00000000-0000-4000-8000-000000000000"
 MEMORY_FILE = {
@@ -27,7 +27,7 @@ def block(text, **fields):
 
 def test_a_bare_array_is_not_taken_for_chatgpt_and_keeps_its_times():
     reply = said("assistant", "Hello.", created_at="2024-01-01T01:00:05.000000+01:00")
-    reading = Reading([chat(said("human", "Hi."), reply)], "conversations.json")
+    reading = ReadFile([chat(said("human", "Hi."), reply)], "conversations.json")
     assert (reading.only.source, reading.only.title) == ("claude_ai", "Tea")
     assert reading.turns == [("user", "Hi."), ("assistant", "Hello.")]
     assert reading.times == [1_704_067_200, 1_704_067_205]
@@ -60,16 +60,16 @@ def test_a_bare_array_is_not_taken_for_chatgpt_and_keeps_its_times():
     ],
 )
 def test_a_reply_is_its_text_blocks_or_else_its_text(text, blocks, shown):
-    assert Reading(chat(said("assistant", text, "m1", content=blocks))).texts == [shown]
+    assert ReadFile(chat(said("assistant", text, "m1", content=blocks))).texts == [shown]
 
 
 def test_a_prompt_with_blocks_of_a_new_kind_is_not_lost():
-    assert Reading(chat(said("human", "Hi.", content=[{"type": "novel"}]))).texts == ["Hi."]
+    assert ReadFile(chat(said("human", "Hi.", content=[{"type": "novel"}]))).texts == ["Hi."]
 
 
 def test_blank_conversations_are_skipped_and_counted():
     thinking = said("assistant", "Hm.", content=[{"type": "thinking", "thinking": "Hm."}])
-    reading = Reading(
+    reading = ReadFile(
         [chat(), chat(said("human", "", "m1", content=[]), thinking), chat(said("human", "Hi."))]
     )
     assert (reading.groups, reading.reasons) == ([["Hi."]], ["it has no visible message"] * 2)
@@ -81,18 +81,18 @@ def test_the_branch_that_ends_at_the_newest_message_is_read():
         said("human", text, parent_message_uuid=parent, created_at=f"2024-01-0{day}T00:00:00Z")
         for text, parent, day in tree
     ]
-    assert Reading(chat(*messages)).texts == ["Hi.", "Kept."]
+    assert ReadFile(chat(*messages)).texts == ["Hi.", "Kept."]
 
 
 def test_without_parents_the_list_gives_the_order():
     prompt = said("human", "a", content=[block("Hi.", start_timestamp="2024-01-02T00:00:00Z")])
     reply = said("assistant", "b", content=[block("Hello.", start_timestamp="2024-01-01T00:00:00Z")])
-    assert Reading(chat(prompt, reply)).texts == ["Hi.", "Hello."]
+    assert ReadFile(chat(prompt, reply)).texts == ["Hi.", "Hello."]
 
 
 def test_pasted_text_is_an_attachment_and_not_the_users_words():
     message = said("human", "", "m1", attachments=[{"file_name": "paste.txt", "extracted_content": "A log."}])
-    assert Reading(chat(message)).turns == [("unknown", "[attachment: paste.txt]\nA log.")]
+    assert ReadFile(chat(message)).turns == [("unknown", "[attachment: paste.txt]\nA log.")]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_pasted_text_is_an_attachment_and_not_the_users_words():
     ],
 )
 def test_memories_in_the_older_array_and_the_newer_object(memory, facts):
-    assert Reading(memory).facts == facts
+    assert ReadFile(memory).facts == facts
 
 
 async def test_memories_alone_are_worth_importing(load):

@@ -194,7 +194,7 @@ def test_a_chat_history_on_one_line_is_refused_at_its_start():
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_the_commands_and_an_export_of_each_version(tmp_path, version):
     first, again = (
-        Path(__file__).parents[1] / "fixtures" / f"export-{version}.jsonl",
+        Path(__file__).parents[2] / "fixtures" / f"export-{version}.jsonl",
         tmp_path / "again.jsonl",
     )
     resaved = first.read_text().replace("\n", "\r\n").encode("utf-16")

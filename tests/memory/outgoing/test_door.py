@@ -10,9 +10,9 @@ from memtui.memory.views import notes
 from memtui.models.server import ServerChat
 from memtui.writer.plan import Plan
 from tests.mcp.test_mcp import connected
-from tests.memory.privacy.test_secrets import TOKEN
 from tests.pilot import using
 from tests.support import Talk, chatgpt_record, queue_up, run, run_json, workspace_over
+from tests.test_sensitive import TOKEN
 
 
 @pytest.fixture

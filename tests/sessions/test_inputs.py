@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.sessions.importing.reading import counts, lines, zipped
+from tests.sessions.reading import counts, lines, zipped
 from tests.support import chatgpt_record, run, run_json
 
 ONE, TWO = chatgpt_record("Café?", "Oui."), chatgpt_record("More.", identity="c2")

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from memtui.errors import MemtuiError
 from memtui.sessions import contents, json_stream, unpacking
 from memtui.sessions.json_stream import Bracket
-from tests.sessions.importing import test_claude_ai, test_claude_code, test_codex, test_gemini, test_openwebui
-from tests.sessions.importing.reading import Reading, counts, zipped
+from tests.sessions.formats import test_claude_ai, test_claude_code, test_codex, test_gemini, test_openwebui
+from tests.sessions.reading import ReadFile, counts, zipped
 from tests.support import chatgpt_record
 
 RECORDS = [chatgpt_record(text, identity=text) for text in ("One.", "Two.", "Three.")]
@@ -103,7 +103,7 @@ async def test_many_blank_records_do_not_hide_another_problem(load):
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("damage", ["oops", '"unclosed', "[[", "1" * 5000, "[" * 5000], ids=lambda d: d[:4])
 def test_reading_goes_on_after_damaged_json(layout, damage):
-    reading = Reading(LAYOUTS[layout].replace('"Two."', damage, 1))
+    reading = ReadFile(LAYOUTS[layout].replace('"Two."', damage, 1))
     assert (reading.groups, len(reading.reasons)) == ([["One."], ["Three."]], 1)
 
 
@@ -119,14 +119,14 @@ def test_records_read_alike_wherever_the_buffer_ends(monkeypatch, chunk):
 def test_an_oversized_record_costs_only_itself(monkeypatch, layout):
     monkeypatch.setattr(json_stream, "_CHUNK", 500)
     monkeypatch.setattr(json_stream, "MAX_RECORD_CHARACTERS", 2000)
-    reading = Reading(LAYOUTS[layout].replace("Two.", "long" * 1000))
+    reading = ReadFile(LAYOUTS[layout].replace("Two.", "long" * 1000))
     assert reading.groups == [["One."], ["Three."]]
     assert "over the limit" in reading.reasons[0]
 
 
 def test_an_oversized_transcript_is_refused(monkeypatch):
     monkeypatch.setattr(contents, "MAX_TRANSCRIPT_CHARACTERS", 10)
-    assert "transcript is limited" in Reading("You: Hi.\nAI: Hello.").reasons[0]
+    assert "transcript is limited" in ReadFile("You: Hi.\nAI: Hello.").reasons[0]
 
 
 @pytest.mark.parametrize(

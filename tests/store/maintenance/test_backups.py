@@ -23,7 +23,7 @@ from tests.mcp.test_mcp import connected
 from tests.store.test_store import sql, start_chat
 from tests.support import MEMTUI, run, run_json, wait_for
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 DAY = 86_400
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sessions.importing.reading import Reading
+from tests.sessions.reading import ReadFile
 
 EXCHANGE = [("user", "Hi."), ("assistant", "Hello.")]
 
@@ -30,7 +30,7 @@ EXCHANGE = [("user", "Hi."), ("assistant", "Hello.")]
     ],
 )
 def test_speaker_labels(text):
-    assert Reading(text).turns == EXCHANGE
+    assert ReadFile(text).turns == EXCHANGE
 
 
 @pytest.mark.parametrize(
@@ -45,11 +45,11 @@ def test_speaker_labels(text):
     ],
 )
 def test_labels_in_code_and_prose_do_not_split(labels, reply):
-    assert Reading("{}\nHi.\n{}\n".format(*labels) + reply).turns == [("user", "Hi."), ("assistant", reply)]
+    assert ReadFile("{}\nHi.\n{}\n".format(*labels) + reply).turns == [("user", "Hi."), ("assistant", reply)]
 
 
 def test_a_fence_that_is_never_closed_hides_no_speaker():
-    assert Reading("User: ```\nx\nAssistant: Hello.").texts == ["```\nx", "Hello."]
+    assert ReadFile("User: ```\nx\nAssistant: Hello.").texts == ["```\nx", "Hello."]
 
 
 @pytest.mark.parametrize(
@@ -64,11 +64,11 @@ def test_a_fence_that_is_never_closed_hides_no_speaker():
     ],
 )
 def test_text_without_both_speakers_is_kept_whole(text):
-    assert Reading(text).turns == [("unknown", text)]
+    assert ReadFile(text).turns == [("unknown", text)]
 
 
 def test_a_heading_is_the_title_and_other_front_text_is_kept():
-    reading = Reading("# Tea\nModel: small\nUser: Hi.\nAssistant: Hello.")
+    reading = ReadFile("# Tea\nModel: small\nUser: Hi.\nAssistant: Hello.")
     assert (reading.only.title, reading.turns) == ("Tea", [("unknown", "Model: small"), *EXCHANGE])
 
 
@@ -87,11 +87,11 @@ def test_a_heading_is_the_title_and_other_front_text_is_kept():
 )
 def test_dates_in_labels(clock, hours):
     text = f"## User (2024-01-01{clock})\nHi.\n## Assistant\nHello."
-    assert Reading(text).times == [1_704_067_200 + hours * 3600, None]
+    assert ReadFile(text).times == [1_704_067_200 + hours * 3600, None]
 
 
 def test_an_exporters_markdown_with_quoted_prompts():
-    reading = Reading(
+    reading = ReadFile(
         '--- \ntitle: "Tea" \ndate: 2024-01-01\n--- \n'
         "# Tea\n## Contents\n- [Hi](#chat-1)\n- [More](#chat-2)\n"
         "## chat-1\n> Hi.\n\nHello.\n___\n###### [top](#contents)\n"
@@ -110,4 +110,4 @@ def test_the_screen_of_claude_code(prompt, reply):
         f"───\n{prompt} \n───\n  ? for shortcuts"
     )
     changed = "I changed every file of the project so that it is indented with tabs.\n- a.py"
-    assert Reading(screen).turns == [("user", "Use tabs."), ("assistant", changed)]
+    assert ReadFile(screen).turns == [("user", "Use tabs."), ("assistant", changed)]

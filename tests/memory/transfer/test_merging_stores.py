@@ -19,7 +19,7 @@ from tests.machines import machines, swap_exports
 from tests.support import queue_up
 from tests.writer.test_writer import written
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 SECRET = "My counsellor is Thistlewood."
 
 

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from tests.sessions.importing.reading import Reading, counts, lines
+from tests.sessions.reading import ReadFile, counts, lines
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -40,7 +40,7 @@ def completed(role, text):
 
 
 def read(*records):
-    return Reading(lines(meta(), *records), NAME)
+    return ReadFile(lines(meta(), *records), NAME)
 
 
 @pytest.mark.parametrize(
@@ -102,25 +102,25 @@ def test_both_phases_are_kept_and_repeats_and_reasoning_are_not():
 
 def test_a_fork_is_known_by_the_header_that_its_file_names():
     records = [meta("parent"), event("user", "Hi."), meta("t1"), meta("parent"), event("user", "More.")]
-    reading = Reading(lines(*records), NAME)
+    reading = ReadFile(lines(*records), NAME)
     assert (reading.only.external_id, reading.texts) == ("t1", ["Hi.", "More."])
 
 
 def test_a_sub_agents_thread_is_skipped():
-    reading = Reading(lines(meta(source={"subagent": "review"}), meta("parent"), event("user", "Hi.")), NAME)
+    reading = ReadFile(lines(meta(source={"subagent": "review"}), meta("parent"), event("user", "Hi.")), NAME)
     assert (reading.groups, reading.reasons) == ([], ["it is a sub-agent's thread"])
 
 
 def test_old_files_without_the_envelope():
     header = {"id": "t1", "timestamp": "2024-01-01T00:00:00Z", "instructions": None}
     bare = [item(*turn)["payload"] for turn in [("user", "<environment_context>x"), *EXCHANGE]]
-    reading = Reading(lines(header, {"record_type": "state"}, *bare, {"type": "reasoning"}))
+    reading = ReadFile(lines(header, {"record_type": "state"}, *bare, {"type": "reasoning"}))
     assert (reading.turns, reading.times) == (EXCHANGE, [1_704_067_200] * 2)
 
 
 def test_rollouts_joined_in_one_stream_stay_apart():
     joined = lines(meta("t1"), event("user", "One."), meta("t2"), event("user", "Two."))
-    assert Reading(joined).groups == [["One."], ["Two."]]
+    assert ReadFile(joined).groups == [["One."], ["Two."]]
 
 
 async def test_its_whole_folder_with_a_compressed_thread_that_goes_on(load_folder, stored):
