@@ -85,7 +85,9 @@ class Commands:
     async def _memory(self, containing: str) -> Reply:
         """List the beliefs"""
         rows = await self._service.listing.beliefs(containing, limit=_MAX_LISTED + 1)
-        more = [Line("muted", "There are more. `memtui beliefs` lists all.")] * (len(rows) > _MAX_LISTED)
+        more = (
+            [Line("muted", "There are more. `memtui beliefs` lists all.")] if len(rows) > _MAX_LISTED else []
+        )
         return Remark(
             [*map(reply_text.belief, rows[:_MAX_LISTED][::-1]), *more] or [Line("muted", "No beliefs.")]
         )
@@ -274,7 +276,7 @@ class Commands:
     async def _purge(self, text: str) -> Reply:
         """Remove a memory's text from the file for good"""
         self.purged = await purging.purge(self._service.parts.store, _number(text))
-        offer = [Line("warning", "*clear removes it there too.")] * bool(self.purged.clearable)
+        offer = [Line("warning", "*clear removes it there too.")] if self.purged.clearable else []
         return Remark([*reply_text.purging(self.purged), *offer])
 
     @_command(is_recorded=False)

@@ -84,14 +84,17 @@ def keeping(memory: Remembered) -> list[Line]:
         Line("warning", f"Replaces [{old.memory_id}]: {old.text}") for old in memory.replaced[:_MAX_SHOWN]
     ]
     told += [Line("warning", f"Takes the place of [{memory_id}].") for memory_id in memory.forgotten]
-    told += [Line("warning", "Something more recent has already replaced this.")] * memory.is_outdated
+    if memory.is_outdated:
+        told.append(Line("warning", "Something more recent has already replaced this."))
     own = {claim.statement.text for claim in memory.reading.claims}
     if any(change.is_conflict and change.narsese in own for change in memory.changes):
         told.append(Line("warning", "This conflicts with what was believed. *conflicts lists it."))
     if memory.archived:
         labels = " ".join(f"[{memory_id}]" for memory_id in memory.archived[:_MAX_CITED])
         told.append(
-            Line("muted", f"Archived to make room: {labels}{' …' * (len(memory.archived) > _MAX_CITED)}")
+            Line(
+                "muted", f"Archived to make room: {labels}{' …' if len(memory.archived) > _MAX_CITED else ''}"
+            )
         )
     return told
 
@@ -146,7 +149,7 @@ def understanding(reading: Reading) -> list[Line]:
 def _claim(claim: Claim) -> Line:
     is_plain = claim.truth.confidence == Truth().confidence and claim.truth.frequency == 1
     truth = "" if is_plain else f" {{{claim.truth.frequency:.2f} {claim.truth.confidence:.2f}}}"
-    narsese = f"{claim.statement}{' :|:' * claim.is_event}{truth}"
+    narsese = f"{claim.statement}{' :|:' if claim.is_event else ''}{truth}"
     if not claim.wording:
         return Line("plain", narsese)
     remarks = (
@@ -190,13 +193,15 @@ def buffer(items: Sequence[AttentionItem]) -> list[Line]:
     told = []
     for is_recent, heading in ((False, "Relevant:"), (True, "Recent:")):
         part = [item for item in items if item.is_recent == is_recent]
-        told += [Line("muted", heading)] * bool(part)
+        if part:
+            told.append(Line("muted", heading))
         for item in part:
             told += [
                 Line("plain", row.text, item.memory.id, f"{row.frequency:.2f} {row.confidence:.2f}")
                 for row in item.beliefs
             ]
-            told += [Line("plain", f"“{item.text}”", item.memory.id)] * bool(item.text)
+            if item.text:
+                told.append(Line("plain", f"“{item.text}”", item.memory.id))
     return told or [Line("muted", "The buffer is empty.")]
 
 
@@ -293,7 +298,8 @@ def _acting(acted: Acted) -> Iterator[Line]:
     yield Line("plain", f"Goal: {acted.text}", narsese="" if acted.narsese == acted.text else acted.narsese)
     if acted.operation:
         yield Line("good", str(acted.operation))
-        yield from [Line("muted", acted.reason)] * bool(acted.reason)
+        if acted.reason:
+            yield Line("muted", acted.reason)
     elif not acted.is_aversion:
         yield Line("warning", "No operation is known to bring that about now.")
 
@@ -305,7 +311,8 @@ def purging(purged: Purged) -> list[Line]:
             "plain", f"Purged {labels}. {_count(purged.changes)}" if labels else "No memory holds that text."
         )
     ]
-    told += [Line("warning", _NOT_SCRUBBED)] * (not purged.is_scrubbed)
+    if not purged.is_scrubbed:
+        told.append(Line("warning", _NOT_SCRUBBED))
     heading = "The text is still in:" if purged.copies else "No copy of the text was found."
     places = (Line("plain", f"  {_copy(copy)}") for copy in purged.copies)
     return [*told, Line("plain", heading), *places, Line("muted", _WHAT_WAS_CHECKED)]

@@ -109,7 +109,7 @@ async def _about(parts: MemoryParts, topic: str) -> list[AttentionItem]:
         AttentionItem(
             item.memory,
             [row for row in item.beliefs if mentions(row.text)],
-            item.text * mentions(item.memory.text),
+            item.text if mentions(item.memory.text) else "",
         )
         for item in items
     ]
@@ -128,7 +128,9 @@ def _summary(items: Sequence[AttentionItem], topic: str) -> list[str]:
 
 
 def _doubt(row: BeliefRow) -> str:
-    return ", though that is disputed" if row.is_conflict else ", possibly" * (row.confidence < 0.5)
+    if row.is_conflict:
+        return ", though that is disputed"
+    return ", possibly" if row.confidence < 0.5 else ""
 
 
 async def _prompt(parts: MemoryParts, text: str, items: Sequence[AttentionItem]) -> tuple[str, list[int]]:

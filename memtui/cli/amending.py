@@ -88,7 +88,8 @@ async def purge(
         warn("To clear them later: memtui purge --clear --text TEXT")
     copies = [{"kind": copy.kind, "id": copy.id, "name": copy.name} for copy in purged.copies]
     data = {"ids": purged.ids, "changed": len(purged.changes), "copies": copies, "cleared": clear}
-    show(as_json, data | {"scrubbed": is_scrubbed}, [reply_text.clearing(purged, is_scrubbed)] * clear)
+    told = [reply_text.clearing(purged, is_scrubbed)] if clear else []
+    show(as_json, data | {"scrubbed": is_scrubbed}, told)
 
 
 @click.command(short_help="Keep memories or sessions from every server and assistant.")

@@ -30,7 +30,7 @@ def plain(*parts: str | tuple[str, str]) -> Content:
 
 def styled(line: Line) -> Content:
     """A memory's number carries its id, and a quoted passage its place, for a click to find."""
-    text = plain((line.text, _STYLES[line.style]), (f"  {line.aside}" * bool(line.aside), MUTED))
+    text = plain((line.text, _STYLES[line.style]), (f"  {line.aside}" if line.aside else "", MUTED))
     if line.passage:
         return text.stylize(Style.from_meta({"passage": tuple(line.passage)}))
     if line.memory is None:

@@ -144,7 +144,9 @@ async def test_a_copy_is_linked_to_its_place(workspace, copied, message_id, pass
     await queue_up(workspace, said)
     draft = await workspace.capturing.from_copy(copied)
     assert draft.message_id == message_id
-    assert [said[at - 1][start:stop] for at, start, stop in draft.details.spans] == [passage] * bool(passage)
+    assert [said[at - 1][start:stop] for at, start, stop in draft.details.spans] == (
+        [passage] if passage else []
+    )
 
 
 async def test_one_passage_counts_once_however_it_is_captured(workspace, service):

@@ -104,7 +104,7 @@ class Search:
                 db, cues.terms_in(query), memories_only=memories_only, is_unfinished=query[-1].isalnum()
             )
             matches = WordMatches(postings, await documents.total(db))
-            reach = depth + _CANDIDATES_FOR_A_DATE * bool(period)
+            reach = depth + (_CANDIDATES_FOR_A_DATE if period else 0)
             lists = matches.best(likeness, reach), likeness.nearest(reach, memories_only=memories_only)
             seeds = [document for found in lists for document in found[:depth]]
             if period:

@@ -39,9 +39,10 @@ class Note:
     @property
     def remarks(self) -> str:
         memory = self.memory
-        said_by = "said by an assistant" * (memory.speaker == "assistant")
+        said_by = "said by an assistant" if memory.speaker == "assistant" else ""
         doubt = memory.details.sureness.removeprefix("sure")
-        return ", ".join(filter(None, [date(memory.said_at), said_by, doubt, "disputed" * self.is_disputed]))
+        disputed = "disputed" if self.is_disputed else ""
+        return ", ".join(filter(None, [date(memory.said_at), said_by, doubt, disputed]))
 
 
 async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:

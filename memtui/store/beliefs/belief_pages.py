@@ -49,7 +49,7 @@ async def position(db: Connection, selection: BeliefSelection, belief_id: int) -
 
 def _from(selection: BeliefSelection) -> tuple[str, list[object]]:
     hidden = "SELECT id FROM beliefs WHERE basis = 'retracted' AND change <= coalesce(?, change)"
-    where = f"WHERE id NOT IN ({hidden}){' AND is_conflict' * selection.conflicts_only}"
+    where = f"WHERE id NOT IN ({hidden}){' AND is_conflict' if selection.conflicts_only else ''}"
     if not (wanted := selection.containing):
         return f"FROM beliefs {where}", [selection.retracted_after]
     if wanted.isascii():

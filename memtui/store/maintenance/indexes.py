@@ -32,12 +32,15 @@ async def faults(db: Connection) -> list[str]:
     except sqlite3.DatabaseError:
         indexed = -1
     texts = "SELECT (SELECT count(*) FROM messages) + count(*) FROM memories WHERE forgotten_at IS NULL"
-    found += ["the keyword index does not match the texts"] * (indexed != await db.number(texts))
+    if indexed != await db.number(texts):
+        found.append("the keyword index does not match the texts")
     for table, standing in _FILED.items():
         unfiled = f"""SELECT count(*) FROM statements WHERE id IN ({_with_claims(standing)})
             AND NOT EXISTS (SELECT 1 FROM {table} WHERE key = narsese AND statement_id = statements.id)"""
-        found += ["the reasoner's index lacks statements"] * bool(await db.number(unfiled))
-    found += ["some beliefs lack their evidence"] * bool(await db.number(_UNFOUNDED))
+        if await db.number(unfiled):
+            found.append("the reasoner's index lacks statements")
+    if await db.number(_UNFOUNDED):
+        found.append("some beliefs lack their evidence")
     return list(dict.fromkeys(found))
 
 

@@ -20,9 +20,11 @@ async def ids(db: Connection, selection: SessionSelection) -> list[int]:
     """Unfinished sessions first."""
     tests: list[tuple[str, list[object]]] = []
     for column, wanted in (("status", selection.statuses), ("source", selection.sources)):
-        tests += [(f"{column} IN ({', '.join('?' * len(wanted))})", [*wanted])] * bool(wanted)
+        if wanted:
+            tests.append((f"{column} IN ({', '.join('?' * len(wanted))})", [*wanted]))
     for test, moment in (("time >= ?", selection.since), ("time < ?", selection.until)):
-        tests += [(test, [moment])] * (moment is not None)
+        if moment is not None:
+            tests.append((test, [moment]))
     for term in selection.terms:
         holding, parameter = _holding(term)
         in_messages = f"id IN (SELECT session_id FROM messages WHERE {holding})"
@@ -61,5 +63,5 @@ def _holding(term: str) -> tuple[str, str]:
     if not words or re.search(f"[{UNSPACED}]", term):
         return "instr(text, ?)", term
     # Quoted, the words are never read as FTS syntax.
-    phrase = f'"{" ".join(words)}"' + "*" * (len(words[-1]) >= _SHORTEST_PREFIX)
+    phrase = f'"{" ".join(words)}"' + ("*" if len(words[-1]) >= _SHORTEST_PREFIX else "")
     return "id IN (SELECT -rowid FROM keywords WHERE keywords MATCH ? AND rowid < 0)", phrase

@@ -204,7 +204,10 @@ class BeliefViewer(Vertical):
         self._heading.display = self.view in (*_PAGED, "attention")
 
     def _draw(self, row: ListingRow, width: int) -> Content:
-        note = (f"  {row.note}" * bool(row.note), "$text-warning" if row.note == "conflict" else "dim italic")
+        note = (
+            f"  {row.note}" if row.note else "",
+            "$text-warning" if row.note == "conflict" else "dim italic",
+        )
         if (belief := row.belief) is None:
             return plain(" ", one_line(row.text), note)
         colour, filled = truth_colour(belief.frequency), round(belief.confidence * _BAR_CELLS)

@@ -56,7 +56,8 @@ class DraftEditor(Vertical):
             # An undo brought the text back, so all else comes back too.
             (cleared, successor), self._cleared = self._cleared, None
             self._note(successor)
-            self._set_aside += [successor] * successor.is_worth_keeping
+            if successor.is_worth_keeping:
+                self._set_aside.append(successor)
             self._show(cleared)
         self.note_form()
 
@@ -81,7 +82,8 @@ class DraftEditor(Vertical):
             )
         else:
             self._note(held)
-            self._set_aside += [held] * held.is_worth_keeping
+            if held.is_worth_keeping:
+                self._set_aside.append(held)
             self._cleared = None
             self._show(draft)
 

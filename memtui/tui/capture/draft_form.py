@@ -172,7 +172,7 @@ class DraftForm(Vertical):
         self._preview_box.border_title = (
             "By rule; the model reads it on saving" if is_server else "Understood as"
         )
-        self._preview_box.border_subtitle = "ctrl+o edits" * bool(told and not self._claims.display)
+        self._preview_box.border_subtitle = "ctrl+o edits" if told and not self._claims.display else ""
 
     def _described(self, preview: Preview, draft: Draft) -> list[Line]:
         setting = preview.setting
@@ -180,6 +180,6 @@ class DraftForm(Vertical):
         self._source.placeholder = (
             f"{SPEAKERS[setting.role]} in “{one_line(setting.title, 60)}”" if setting else draft.origin
         )
-        known = [Line("warning", f"Already kept as [{preview.kept_as}].")] * bool(preview.kept_as)
+        known = [Line("warning", f"Already kept as [{preview.kept_as}].")] if preview.kept_as else []
         claims = map(reply_text.with_narsese, reply_text.understanding(preview.reading))
         return [*known, *reply_text.clashing(preview.clashes), *claims]

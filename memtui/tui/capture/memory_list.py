@@ -78,7 +78,7 @@ class MemoryList(Vertical):
         found = [
             one for one in found if set(tags) <= set(one.details.tags) and kind in ("", one.details.kind)
         ]
-        self._show(found, f"Found {len(found)} by keyword{' and meaning' * by_meaning}")
+        self._show(found, f"Found {len(found)} by keyword{' and meaning' if by_meaning else ''}")
 
     def _show(self, memories: list[StoredMemory], title: str) -> None:
         self.rows.border_title = plain(title)

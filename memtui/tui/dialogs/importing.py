@@ -36,7 +36,7 @@ class _PathCompletion(Suggester):
             os.scandir(Path(folder + slash).expanduser()) as entries,
         ):
             names = (
-                entry.name + "/" * entry.is_dir()
+                entry.name + ("/" if entry.is_dir() else "")
                 for entry in entries
                 if start and entry.name.startswith(start)
             )

@@ -66,7 +66,7 @@ class PlanDialog(ModalScreen[Plan]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         name = next(name for name, field in self._fields.items() if field is event.widget)
-        lines = " One to a line." * isinstance(event.widget, TextField)
+        lines = " One to a line." if isinstance(event.widget, TextField) else ""
         self._note.update(plain((SETTINGS[name]["meaning"] + lines, MUTED)))
 
     def on_input_submitted(self) -> None:

@@ -21,7 +21,7 @@ class MessageLayout:
         self._width, self._console = width, console
         # One character stands for a tab, so that offsets are the same here as in the store.
         self._own = clean(message.text[:MAX_CHARACTERS]).replace("\t", " ")
-        self.text = self._own + _TOO_LONG * (len(message.text) > MAX_CHARACTERS)
+        self.text = self._own + (_TOO_LONG if len(message.text) > MAX_CHARACTERS else "")
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:

@@ -211,7 +211,7 @@ class SessionsPane(SuggestionKeys):
     @in_turn
     async def action_mark(self, status: Status) -> None:
         await self._reading.save_positions()
-        left_open = self._reading.box.count * (self._reading.box.session_id == self._list.current_id)
+        left_open = self._reading.box.count if self._reading.box.session_id == self._list.current_id else 0
         if len(marked := await self._list.mark(status)) > 1:
             toast(self, f"{counted(len(marked), 'session')} are now {status}. u undoes it.")
         elif left_open and status == "done":

@@ -162,7 +162,7 @@ class QueueList(Vertical):
         self.border_title = (
             f"Found {len(self.ids):,} of {total:,}"
             if is_filtered
-            else f"{'Queue · ' * (total < 1000)}{total - finished:,} of {total:,} left"
+            else f"{'Queue · ' if total < 1000 else ''}{total - finished:,} of {total:,} left"
         )
         order = {"newest": "newest first", "oldest": "oldest first", "yield": "by likely yield"}[self._order]
         self.border_subtitle = f"{len(self.marked):,} marked · d s o" if self.marked else order
@@ -175,7 +175,7 @@ class QueueList(Vertical):
 
     def _draw(self, session: Session, width: int) -> Content:
         mark = ("■", "bold $text-accent") if session.id in self.marked else (_MARKS[session.status], "")
-        likely = f" ✦{session.suggestion_count}" * bool(session.suggestion_count and session.is_open)
+        likely = f" ✦{session.suggestion_count}" if session.suggestion_count and session.is_open else ""
         title = plain(" ", mark, " ", (one_line(session.title, width), "" if session.is_open else MUTED))
         size = f"{session.message_count:,} msg"
         if session.status == "in_progress":

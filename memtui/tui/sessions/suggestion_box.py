@@ -74,7 +74,7 @@ class SuggestionBox(Static):
         if (one := self.current) is None:
             return
         self.border_title = f"✦ {self._place + 1} of {len(self._items):,} · {one.kind}"
-        self.border_subtitle = "a accept · e edit · r reject" + " · ] next" * (len(self._items) > 1)
+        self.border_subtitle = "a accept · e edit · r reject" + (" · ] next" if len(self._items) > 1 else "")
         self._fill(one, "")
         self._compare(one)
 
@@ -82,7 +82,7 @@ class SuggestionBox(Static):
         """The line for the claims is there from the start, so that the box does not jump."""
         origin = f"Saved by {one.source}" if one.finder == "saved" else "You said"
         is_reworded = one.finder == "saved" or one.quote.casefold() != one.text.casefold()
-        quoted = [plain((f"{origin}: “{one_line(one.quote, 160)}”", MUTED))] * is_reworded
+        quoted = [plain((f"{origin}: “{one_line(one.quote, 160)}”", MUTED))] if is_reworded else []
         claims = plain((f"→ {understood}", MUTED)).truncate(max(self.size.width, 30), ellipsis=True)
         self.update(lines(plain(one_line(one.text, 400)), *quoted, claims))
 

@@ -199,7 +199,7 @@ class Transcript(Widget, can_focus=True):
         if step > 0 and (is_selecting or (self._anchor and self._is_anchor_held)):
             is_at_end = number == len(self._view[index].sentences) - 1
             await self._move((min(index + is_at_end, len(self._view.ids) - 1), -1), is_selecting)
-        elif 0 <= (target := index + step * (step > 0 or number == 0)) < len(self._view.ids):
+        elif 0 <= (target := index + (step if step > 0 or number == 0 else 0)) < len(self._view.ids):
             await self._move((target, 0), is_selecting, as_message=True)
 
     async def action_edge(self, end: int) -> None:
@@ -266,7 +266,7 @@ class Transcript(Widget, can_focus=True):
             self._view.reveal((index, first), (index, last), margin)
 
     def _label(self) -> None:
-        place = f"{self._cursor[0] + 1:,}/{len(self._view.ids):,}" * bool(self.session_id)
+        place = f"{self._cursor[0] + 1:,}/{len(self._view.ids):,}" if self.session_id else ""
         self.border_subtitle = f"selecting · c captures · {place}" if self._anchor else place
         self.refresh()
 
@@ -286,7 +286,7 @@ class Transcript(Widget, can_focus=True):
         )
         return Text.assemble(
             (SPEAKERS[message.role], self._style("speaker")),
-            ("  ✓ captured" * bool(message.captured), self._style("captured")),
+            ("  ✓ captured" if message.captured else "", self._style("captured")),
             (when, self._style("aside")),
         )
 

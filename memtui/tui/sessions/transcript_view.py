@@ -65,7 +65,7 @@ class TranscriptView:
         shown = self.places()
         # The blank line after the last message need not be shown.
         self.top = self._stepped(
-            self.top, min(len(shown) - 1 - self._height, 0) * (len(shown) < self._height)
+            self.top, min(len(shown) - 1 - self._height, 0) if len(shown) < self._height else 0
         )
 
     def reveal(self, first: Place, last: Place, margin: int) -> None:

@@ -49,7 +49,7 @@ class TopBar(Widget):
             style = (
                 "bold $block-cursor-foreground on $block-cursor-background" if name == self.current else MUTED
             )
-            waiting = f" ({self.draft_count:,})" * (name == "capture" and self.draft_count > 0)
+            waiting = f" ({self.draft_count:,})" if name == "capture" and self.draft_count > 0 else ""
             tab = plain((f" {shown_key(self._keymap, name, f'f{number}')} {name.title()}{waiting} ", style))
             tabs += tab.stylize(Style.from_meta({"pane": name}))
         count = "" if self.belief_count is None else counted(self.belief_count, "belief")
@@ -88,7 +88,7 @@ class StatusBar(Widget):
             if lacks_embedder
             else ("No jobs running", MUTED)
         )
-        news = plain((f"{self._news}  " * bool(self._news), "bold $text-success"))
+        news = plain((f"{self._news}  " if self._news else "", "bold $text-success"))
         state = news + plain((f"● {jobs}", "$text-accent") if jobs else "" if self._news else idle)
         if news.cell_length + len(model) > self.size.width and self._news:
             return state.truncate(self.size.width, ellipsis=True)

@@ -36,7 +36,7 @@ class ChoiceField(Widget, Generic[Value], can_focus=True):
 
     def render(self) -> Content:
         if len("  ".join(self._values)) > self.size.width:
-            return plain(self.value, ("  ←→" * self.has_focus, MUTED))
+            return plain(self.value, ("  ←→" if self.has_focus else "", MUTED))
         return Content("  ").join(
             plain((one, "bold underline" if one == self.value else MUTED)) for one in self._values
         )

@@ -33,7 +33,7 @@ def _described(draft: Manuscript, handoff: int, call: Call | None, width: int) -
     if not handoff:
         yield from _section("Outline", [f"{part.text} ({part.words:,} words)" for part in draft.parts], "·")
     elif handoff <= len(draft.summaries):
-        doubt = ", which may run ahead of the text" * (handoff in draft.doubtful_summaries)
+        doubt = ", which may run ahead of the text" if handoff in draft.doubtful_summaries else ""
         yield from _section(f"Summary{doubt}", [draft.summaries[handoff - 1]])
         change = change_at(draft, handoff)
         if handoff > 1:
@@ -54,7 +54,7 @@ def _described(draft: Manuscript, handoff: int, call: Call | None, width: int) -
 def _section(title: str, items: Sequence[str], mark: str = "", style: str = "") -> Iterator[Content]:
     if any(items):
         yield plain((title, f"bold {style or '$text-accent'}"))
-        yield from (plain((f"{mark} " * bool(mark), style or MUTED), item) for item in items)
+        yield from (plain((f"{mark} " if mark else "", style or MUTED), item) for item in items)
 
 
 def _budget(call: Call, context: int, width: int) -> Iterator[Content]:

@@ -129,7 +129,7 @@ class WritePane(Pane):
 
     def action_pin(self) -> None:
         dropped = change_at(self._run.drafts[0], self._view.timeline.handoff).dropped
-        hint = f"; l lists {len(dropped)} that the summary dropped" * bool(dropped)
+        hint = f"; l lists {len(dropped)} that the summary dropped" if dropped else ""
         self._ask(self._titled(f"A fact for every prompt{hint}"), "", "pin")
 
     @in_turn
@@ -247,7 +247,8 @@ class WritePane(Pane):
         if branch_at is None:
             await self._writer.steer(self._run, kind, text)
             self._view.draw()
-            toast(self, "Noted for the next segment." + " ctrl+r goes on." * (not self._view.is_writing))
+            hint = "" if self._view.is_writing else " ctrl+r goes on."
+            toast(self, f"Noted for the next segment.{hint}")
         else:
             await self._branch(branch_at, (kind, text))
 

@@ -92,8 +92,9 @@ class RunView(Vertical):
         doing = "Starting" if self._is_under_way else "Paused"
         if live:
             doing = {"outline": "Outlining", "summary": "Summarizing"}.get(live.call.task, "Writing")
-        doing += " the baseline" * bool(live and live.draft is not run.drafts[0])
-        cap = f" of {run.plan.token_cap:,}" * bool(run.plan.token_cap)
+        if live and live.draft is not run.drafts[0]:
+            doing += " the baseline"
+        cap = f" of {run.plan.token_cap:,}" if run.plan.token_cap else ""
         figures = [f"{share:.0%}", f"{run.tokens:,}{cap} tokens", time_left(run), f"run {run.id}"]
         filled = round(share * _BAR_CELLS)
         self._state.update(

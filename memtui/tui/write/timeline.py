@@ -58,7 +58,7 @@ class StepTimeline(Vertical):
         was_live, self._draft, self._live = self._live, draft, live
         upcoming = live.call if live and live.is_prose else None
         total = 1 + max(
-            len(draft.summaries), len(draft.segments) * bool(live and live.call.task == "summary")
+            len(draft.summaries), len(draft.segments) if live and live.call.task == "summary" else 0
         )
         is_same = not is_other and total == rows.total and live and was_live and live.call is was_live.call
         self._upcoming = upcoming

@@ -208,7 +208,8 @@ async def test_beliefs_depend_only_on_what_was_said_when_and_not_forgotten(said,
         unwanted = []
         for year, (text, is_forgotten) in random.sample(dated, len(dated)):
             kept = await shuffled.service.remember(text, said_at=in_year(year))
-            unwanted += [kept.id] * is_forgotten
+            if is_forgotten:
+                unwanted.append(kept.id)
         whole = await shuffled.table()
         for memory_id in unwanted:
             await shuffled.service.amend.forget(memory_id)
