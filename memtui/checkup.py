@@ -28,7 +28,7 @@ _LITTLE_ROOM_BYTES = 50_000_000
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """With a warning, memtui works without that part."""
+    """The result of one check. With a warning, memtui works without that part."""
 
     name: str
     status: Literal["ok", "warning", "failed"]
@@ -37,7 +37,7 @@ class Finding:
 
 
 async def findings(settings: Settings) -> AsyncGenerator[Finding, None]:
-    """Nothing is downloaded. A server is sent one request of a few tokens."""
+    """Run each check in turn. Nothing is downloaded. A server is sent one request of a few tokens."""
     yield await _store(settings.db)
     yield await _model("embedder", settings.embedding_model, "search by meaning")
     yield await _model("reranker", settings.reranking_model, "answers from stored text")

@@ -40,7 +40,10 @@ def span_of(written: WrittenDate, year: int) -> tuple[float, float]:
 
 
 def written_date(text: str) -> WrittenDate | None:
-    """None unless the whole text is a date with one reading: 01/02/2026 and 3 May 26 have several."""
+    """Parse a text that is wholly a date.
+
+    None unless the whole text is a date with one reading: 01/02/2026 and 3 May 26 have several.
+    """
     text = " ".join(text.lower().split()).removeprefix("the ")
     if not _DATE_WORDS.fullmatch(text):
         return None
@@ -119,7 +122,10 @@ def in_iso(moment: float) -> str:
 
 
 def not_ahead(moment: float) -> float:
-    """What is dated ahead would outrank all that is said until then. A day allows for time zones."""
+    """Check that a moment is not in the future.
+
+    What is dated ahead would outrank all that is said until then. A day allows for time zones.
+    """
     if moment > datetime.now().timestamp() + 86_400:
         raise MemtuiError(
             "The date is when it was said, so it cannot be ahead. Put a coming date in the text."

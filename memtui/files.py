@@ -15,7 +15,10 @@ def privately(path: str, flags: int) -> int:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """Bytes that were read with "surrogateescape" are written back as they were."""
+    """Write a file that replaces the path once it is complete.
+
+    Bytes that were read with "surrogateescape" are written back as they were.
+    """
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".memtui-") as folder:
         draft = Path(folder, path.name)
         with open(

@@ -17,7 +17,10 @@ def note_key() -> None:
 
 
 def give_way() -> None:
-    """Call it often from a thread that computes, and never from the event loop."""
+    """Pause briefly if a key has just been pressed.
+
+    Call it often from a thread that computes, and never from the event loop.
+    """
     now = time.monotonic()
     if getattr(_thread, "works_until", 0) < now < _quiet_until:
         time.sleep(_quiet_until - now)

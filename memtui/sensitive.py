@@ -187,7 +187,10 @@ def _mix(token: str) -> int:
 
 
 def _is_random(token: str) -> bool:
-    """A name in code, or a link's last part, is made of words. A hash or a UUID is seldom secret."""
+    """Whether a token looks randomly generated.
+
+    A name in code, or a link's last part, is made of words. A hash or a UUID is seldom secret.
+    """
     is_jumbled = len(re.findall(r"[a-z]+|[A-Z]+[a-z]*|\d+", token)) > len(token) / 3
     return is_jumbled and _mix(token) >= 3 and not _UUID.search(token)
 

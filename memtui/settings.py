@@ -77,7 +77,10 @@ def variable_of(key: str) -> str:
 
 
 def load_settings(flags: Mapping[str, object], *, embedded: bool = False) -> Settings:
-    """With `embedded`, a server and its model that were set elsewhere are ignored."""
+    """Gather the settings from the flags, the environment and the file.
+
+    With `embedded`, a server and its model that were set elsewhere are ignored.
+    """
     if embedded and (flags.get("base_url") or flags.get("preset")):
         raise MemtuiError(
             f"--embedded and --{'preset' if flags.get('preset') else 'base-url'} exclude each other"
@@ -110,7 +113,7 @@ def read_settings_file() -> dict[str, object]:
 
 
 def _keymap(table: Mapping[str, object], prefix: str, path: Path) -> dict[str, str]:
-    """TOML reads sessions.done as a table within a table."""
+    """Flatten the table of keys. TOML reads sessions.done as a table within a table."""
     keys: dict[str, str] = {}
     for name, value in table.items():
         if isinstance(value, dict):

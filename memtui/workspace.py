@@ -132,7 +132,7 @@ class Workspace:
         return Writer(self.store, self._model_named, self._recollect, self.door)
 
     async def change_model(self, settings: Settings) -> None:
-        """To the one that these settings name, until the program ends."""
+        """Change to the chat model that these settings name, until the program ends."""
         assert isinstance(self.chat_model, CurrentModel)
         await self.chat_model.change_to(choose_chat_model(settings, self._progress))
         self.settings = settings
@@ -140,7 +140,10 @@ class Workspace:
             await self.other_models.popitem()[1].close()
 
     def _model_named(self, name: str) -> ChatModel:
-        """From the same place as the configured one, which has the empty name. Its prompts pass the door."""
+        """The chat model with this name.
+
+        From the same place as the configured one, which has the empty name. Its prompts pass the door.
+        """
         if name and name not in self.other_models:
             self.other_models[name] = choose_chat_model(replace(self.settings, model=name), self._progress)
         return GuardedModel(self.other_models[name] if name else self.chat_model, self.door.masked_prompt)
@@ -166,7 +169,7 @@ class Workspace:
 
 @asynccontextmanager
 async def open_workspace(settings: Settings, progress: Progress = unreported) -> AsyncIterator[Workspace]:
-    """Models start when first used, and end with the block."""
+    """Open the store and wire the services. Models start when first used, and end with the block."""
     chat_model = CurrentModel(choose_chat_model(settings, progress))
     embedder = Embedder(settings.embedding_model, progress)
     reranker = Reranker(settings.reranking_model, progress)

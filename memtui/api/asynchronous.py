@@ -54,7 +54,7 @@ class AsyncMemory:
         )
 
     async def ask(self, question: str, *, at: datetime | None = None) -> results.Answer:
-        """With `at`, it is asked as of that moment, and what was said later is ignored."""
+        """Answer a question. With `at`, as of that moment: what was said later is ignored."""
         return results.answer(await self._service.ask(question, at=at.timestamp() if at else None))
 
     async def want(self, goal: str) -> results.Operation | None:
@@ -72,11 +72,11 @@ class AsyncMemory:
         return results.reply(parts)
 
     async def beliefs(self, containing: str = "") -> list[results.Belief]:
-        """Most recently changed first."""
+        """List the beliefs, most recently changed first."""
         return [results.belief(row) for row in await self._service.listing.beliefs(containing)]
 
     async def forget(self, memory_id: int) -> int:
-        """Returns how many beliefs changed."""
+        """Retract a memory. Returns how many beliefs changed."""
         return len((await self._service.amend.forget(memory_id)).changes)
 
     async def undo(self) -> int:

@@ -55,7 +55,10 @@ class Passage:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
-    """`answer` is the short form, or None. `basis` is "reasoned", "quoted", "model" or "unknown"."""
+    """The answer to a question.
+
+    `answer` is the short form, or None. `basis` is "reasoned", "quoted", "model" or "unknown".
+    """
 
     answer: str | None
     text: str
@@ -74,7 +77,10 @@ class Answer:
 
 @dataclass(frozen=True, kw_only=True)
 class Operation:
-    """`name` is such as "^go". The arguments are Narsese, without the leading {SELF}."""
+    """An operation that the reasoner chose.
+
+    `name` is such as "^go". The arguments are Narsese, without the leading {SELF}.
+    """
 
     name: str
     arguments: tuple[str, ...]

@@ -73,7 +73,7 @@ class Chat:
         return self._commands.passages
 
     async def history(self, limit: int) -> list[Turn]:
-        """The chat then carries on from its last turn, whose passages can be kept."""
+        """Load the latest turns. The chat then carries on from its last turn, whose passages can be kept."""
         async with self._service.parts.store.read() as db:
             found = await turns.latest(db, limit)
         self._commands.passages = [line.passage for turn in found[-1:] for line in turn.reply if line.passage]
@@ -229,7 +229,7 @@ async def _each(*replies: Reply) -> AsyncIterator[Reply]:
 
 
 def _is_news(sentence: str) -> bool:
-    """ "Bob is back!" starts with a word that could be a verb."""
+    """Whether an exclamation is a statement, such as "Bob is back!", and not an order."""
     return not intents.is_wish(sentence) and bool(read(sentence).claims)
 
 
@@ -241,7 +241,10 @@ def _punctuation(narsese: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    """Each keeps the space or the break before it. Bad Narsese is refused before any part is kept."""
+    """Split a text into sentences.
+
+    Each keeps the space or the break before it. Bad Narsese is refused before any part is kept.
+    """
     sentences = [sentence for line in re.split(r"(?=\n)", text) for sentence in split_mixed(line)]
     for sentence in filter(looks_like_narsese, sentences):
         if _punctuation(sentence) == "." and (problems := read(sentence).problems):

@@ -27,7 +27,10 @@ class Matches:
 
 
 async def matches_for(service: MemoryService, line: str, last_shown: Sequence[int]) -> Matches | None:
-    """None unless the line asks to forget. "That" means `last_shown`, or else the newest memory."""
+    """The memories that a request to forget may mean.
+
+    None unless the line asks to forget. "That" means `last_shown`, or else the newest memory.
+    """
     for request in requests_in(line):
         if request.may_correct and await _is_correction(service, line):
             return None

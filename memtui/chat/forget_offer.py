@@ -44,7 +44,10 @@ class ForgetOffer:
         return Remark([Line("warning", f"Nothing is forgotten yet. {self._how_to_answer()}")])
 
     def chosen_by(self, choice: Choice) -> list[StoredMemory]:
-        """Empty if the choice does not tell which are meant, or names one that is not offered."""
+        """The offered memories that the user's reply picks.
+
+        Empty if the choice does not tell which are meant, or names one that is not offered.
+        """
         if choice.kind == "all":
             return self._shown
         if choice.kind == "yes":

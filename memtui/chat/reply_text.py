@@ -100,7 +100,10 @@ def keeping(memory: Remembered) -> list[Line]:
 
 
 def saving(memory: Remembered, edit_of: int | None = None) -> str:
-    """In brief, unless a model read it, whose claims the form could not show."""
+    """The notice that a draft was saved.
+
+    In brief, unless a model read it, whose claims the form could not show.
+    """
     if not memory.is_new:
         return f"Already kept as [{memory.id}]."
     is_unseen = memory.reading.reader not in (READER, BY_HAND)

@@ -41,11 +41,14 @@ _OWN_KNOWLEDGE = {
 
 
 async def reply_to(service: MemoryService, text: str) -> AsyncIterator[ReplyPiece | Remark]:
-    """With no server, a courtesy or a summary is composed here: the embedded model would invent things."""
-    topic, is_courtesy = intents.summary_topic(text), intents.is_pleasantry(text)
+    """Reply to a line that is neither a statement, a question nor a goal.
+
+    With no server, a pleasantry or a summary is composed here: the embedded model would invent things.
+    """
+    topic, is_pleasantry = intents.summary_topic(text), intents.is_pleasantry(text)
     parts = service.parts.for_model
     items, own = await _material(parts, text, topic)
-    is_for_model = not own or (parts.model.is_server and (is_courtesy or bool(items)))
+    is_for_model = not own or (parts.model.is_server and (is_pleasantry or bool(items)))
     if topic is not None and parts.model.is_server:
         whole = await _material(service.parts, text, topic)
         # A summary that would lack what is private is composed here.
@@ -64,7 +67,7 @@ async def reply_to(service: MemoryService, text: str) -> AsyncIterator[ReplyPiec
                 yield ReplyPiece(piece)
         except ModelError as error:
             problems.append(Line("warning", str(error)))
-        if said and not is_courtesy:
+        if said and not is_pleasantry:
             notes.append(Line("muted", f"Written by {parts.model.label}, and not kept."))
     said = without_reasoning(said)
     for sentence in own if not said else ():
@@ -134,7 +137,7 @@ def _doubt(row: BeliefRow) -> str:
 
 
 async def _prompt(parts: MemoryParts, text: str, items: Sequence[AttentionItem]) -> tuple[str, list[int]]:
-    """Also returns the memories that the earlier turns in it drew on."""
+    """Build the prompt for a reply. Also returns the memories that its earlier turns drew on."""
     async with parts.store.read() as db:
         recent = await turns.for_outsiders(db, _TURNS_IN_PROMPT) if parts.model.is_server else []
         drawn_on = await turns.memories_in(db, [turn.id for turn in recent])
@@ -146,7 +149,7 @@ async def _prompt(parts: MemoryParts, text: str, items: Sequence[AttentionItem])
 
 
 async def _streamed(model: ChatModel, prompt: str) -> AsyncIterator[str]:
-    """Without the reasoning that some models put first."""
+    """Stream the model's reply, without the reasoning that some models put first."""
     held: str | None = ""
     async with aclosing(model.stream(Request(prompt, 600 if model.is_server else 160, 0.3))) as pieces:
         async for piece in pieces:

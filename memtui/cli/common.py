@@ -62,7 +62,7 @@ def _presets(context: click.Context, option: click.Parameter, start: str) -> lis
 
 
 def settings_options(command: Callable[..., None]) -> Callable[..., None]:
-    """These work before or after the command's name."""
+    """Add the options for settings, which work before or after the command's name."""
     option = functools.partial(click.option, expose_value=False, callback=_note_flag)
     for decorate in (
         option(
@@ -119,7 +119,10 @@ def piped_text() -> TextIO:
 
 
 def text_argument(text: str) -> str:
-    """A - reads standard input, as far as is needed to tell that it is too long."""
+    """The text that an argument gives.
+
+    A - reads standard input, as far as is needed to tell that it is too long.
+    """
     return piped_text().read(MAX_CHARACTERS + 1) if text == "-" else text
 
 
@@ -136,7 +139,10 @@ def warn(message: str) -> None:
 
 
 def show_progress(status: str, *, fleeting: bool = False) -> None:
-    """A terminal gets one line that is rewritten. A log gets a line for each status, unless `fleeting`."""
+    """Report progress on standard error.
+
+    A terminal gets one line that is rewritten. A log gets a line for each status, unless `fleeting`.
+    """
     if sys.stderr.isatty():
         width = shutil.get_terminal_size().columns - 1
         click.echo(f"\r\x1b[K{clean(status)[:width]}", err=True, nl=False)

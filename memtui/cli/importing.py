@@ -65,7 +65,7 @@ async def import_(workspace: Workspace, paths: tuple[str, ...], clipboard: bool,
 
 
 def _piped_file(stack: ExitStack) -> "InputFile":
-    """A zip cannot be read from a pipe, so the input is copied first."""
+    """Copy standard input to a file, because a zip cannot be read from a pipe."""
     from memtui.sessions.exports import InputFile
 
     # Waiting for the pipe changes what Ctrl+C does.

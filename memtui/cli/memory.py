@@ -32,7 +32,7 @@ _CHARACTERS_PER_SEARCH = 500_000
 
 
 def _keeping_text(command: Callable[..., None]) -> Callable[..., None]:
-    """The text is read before the store is opened, and given back if the store fails."""
+    """Wrap a command so that its text is read before the store opens, and shown if the store fails."""
 
     @functools.wraps(command)
     def callback(text: str | None, **arguments: object) -> None:

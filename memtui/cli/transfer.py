@@ -136,7 +136,7 @@ async def context(workspace: Workspace, topic: str, tokens: int, copy: bool, as_
 
 
 def _standard_output() -> AbstractContextManager[TextIO]:
-    """An export is UTF-8, whatever the locale."""
+    """Open standard output as UTF-8, whatever the locale."""
     return open(sys.stdout.fileno(), "w", encoding="utf-8", newline="\n", closefd=False)
 
 
@@ -155,7 +155,7 @@ def _replacing(path: Path, force: bool, workspace: Workspace) -> Iterator[TextIO
 
 
 async def _note_written(workspace: Workspace, file: str, *, is_export: bool) -> None:
-    """A store that is full or read-only must still give its export."""
+    """Record the file for later purges. A full or read-only store gives a warning, and no error."""
     try:
         await workspace.service.transfers.note_written(Path(file), is_export=is_export)
     except StoreError as error:

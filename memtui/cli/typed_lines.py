@@ -12,7 +12,10 @@ _NOTING_SECONDS = 0.2
 
 
 def typed_lines(prompt: str, unfinished: list[str]) -> Iterator[str]:
-    """Until the input ends. Meanwhile `unfinished` holds the line as far as it is typed."""
+    """Yield the lines that the user types.
+
+    Until the input ends. Meanwhile `unfinished` holds the line as far as it is typed.
+    """
     # Importing it gives `input` line editing, and earlier lines on the up arrow.
     import readline
 

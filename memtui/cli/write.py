@@ -26,7 +26,10 @@ _SPECIAL = {
 
 
 def _plan_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The model is one of the settings that all commands take, and the baseline is on unless turned off."""
+    """Add an option for each field of a plan.
+
+    The model is one of the settings that all commands take, and the baseline is on unless turned off.
+    """
     for name, about in reversed(SETTINGS.items()):
         default, meaning = getattr(DEFAULTS, name), about["meaning"]
         flag, metavar = _SPECIAL.get(

@@ -95,7 +95,7 @@ async def read_with(tool: Tool) -> str:
 
 
 def available() -> list[Tool]:
-    """The best first. There is at least one."""
+    """The clipboard programs that can be used here, best first. There is at least one."""
     candidates = [_MACOS] if sys.platform == "darwin" else [_WINDOWS]
     if os.environ.get("WAYLAND_DISPLAY"):
         candidates.append(_WAYLAND)

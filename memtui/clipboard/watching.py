@@ -25,7 +25,7 @@ _TEXT_TYPES = ("text", "string")
 
 
 class Watch:
-    """Made only where the clipboard says what it holds before it is read."""
+    """A watch on the clipboard. Made only where the clipboard says what it holds before it is read."""
 
     def __init__(self) -> None:
         self._tools = [tool for tool in tools.available() if tool.types]
@@ -34,11 +34,11 @@ class Watch:
         self._last = ""
 
     async def start(self) -> None:
-        """What is on the clipboard now was not copied for us."""
+        """Note what is on the clipboard now, so that it is not taken for a new copy."""
         self._last = await _open_text(self._tools[0])
 
     async def copies(self) -> AsyncGenerator[str, None]:
-        """A copy that looks like a secret comes as an empty text."""
+        """Yield each new copy. One that looks like a secret comes as an empty text."""
         for tool in self._tools:
             async with aclosing(_moments_to_look(tool)) as moments:
                 async for _ in moments:
@@ -54,7 +54,7 @@ class Watch:
 
 
 async def _open_text(tool: Tool) -> str:
-    """Empty if it is concealed, is no text, or cannot be read just now."""
+    """Read the clipboard. Empty if it is concealed, is no text, or cannot be read just now."""
     with suppress(MemtuiError):
         if await _offers_open_text(tool):
             text = await tools.read_with(tool)
@@ -69,7 +69,7 @@ async def _offers_open_text(tool: Tool) -> bool:
 
 
 async def _moments_to_look(tool: Tool) -> AsyncGenerator[None, None]:
-    """Ends only if the program that announces changes does."""
+    """Yield whenever the clipboard may have changed. Ends only if the program that announces changes does."""
     while not tool.changes:
         await asyncio.sleep(tool.poll_seconds)
         yield

@@ -58,7 +58,10 @@ class StoredMemory:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """Its fields are stored by name, so a new one needs a default and none may be renamed."""
+    """Text on its way to becoming a memory.
+
+    Its fields are stored by name, so a new one needs a default and none may be renamed.
+    """
 
     text: str = ""
     origin: Origin = "typed"
@@ -77,6 +80,9 @@ class Draft:
 
     @property
     def is_worth_keeping(self) -> bool:
-        """An untouched passage, suggestion or memory can be had again from where it is."""
+        """Whether discarding it would lose anything.
+
+        An untouched passage, suggestion or memory can be had again from where it is.
+        """
         is_elsewhere = self.origin in ("message", "assistant") or self.edit_of is not None
         return bool(self.text.strip()) and (self.is_edited or not is_elsewhere)

@@ -61,7 +61,7 @@ class Quote:
 
     @property
     def span(self) -> MessageSpan | None:
-        """None for a memory."""
+        """The quoted part of a message, or None for a memory."""
         return (
             None
             if isinstance(self.source, StoredMemory)
@@ -173,7 +173,7 @@ def remark(text: str) -> Remark:
 
 
 def net_changes(changes: Sequence[Change]) -> list[Change]:
-    """A belief that went and came back the same has not changed."""
+    """Combine the changes to each belief, and drop those that cancel out."""
     net: dict[str, Change] = {}
     for change in changes:
         net[change.narsese] = (

@@ -53,7 +53,10 @@ async def in_chat(
 
 
 async def _reply(chat: Chat, line: str) -> tuple[Answer, list[str]]:
-    """What is not taken for a question has no answer. A refused line does not end a chat."""
+    """Send a line to the chat, and return its answer and its warnings.
+
+    What is not taken for a question has no answer. A refused line does not end a chat.
+    """
     try:
         replies = [reply async for reply in chat.respond(line)]
     except MemtuiError as error:

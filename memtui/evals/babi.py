@@ -36,7 +36,10 @@ def read(path: Path) -> Exam:
 
 
 def is_right(expected: str, answer: str | None) -> bool:
-    """Case and number are ignored, and so is an article: the set writes "the hall" as "hall"."""
+    """Judge an answer.
+
+    Case and number are ignored, and so is an article: the set writes "the hall" as "hall".
+    """
     return answer is not None and _plain(answer) == _plain(expected)
 
 

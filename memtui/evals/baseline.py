@@ -70,7 +70,7 @@ def _questions(episode: Episode, done: Container[str]) -> Iterator[tuple[list[St
 
 
 def _short_form(reply: str) -> str | None:
-    """As memtui's own `answer` is, so that one judge serves both."""
+    """Cut a reply to a short form like memtui's own `answer`, so that one judge serves both."""
     line = reply.partition("\n")[0].strip(" .*")
     if not line or re.match(r"(?i)i do(?:n.?t| not) know", line):
         return None

@@ -54,7 +54,10 @@ Episode = Sequence[StoryLine | EvalQuestion]
 
 @dataclass(frozen=True, slots=True)
 class Exam:
-    """The expected answers are kept apart, so that what answers an episode never holds them."""
+    """An evaluation's episodes and their expected answers.
+
+    The expected answers are kept apart, so that what answers an episode never holds them.
+    """
 
     episodes: Sequence[Episode]
     key: dict[str, Expected]

@@ -55,7 +55,10 @@ async def measure(
     out: Path | None,
     tell: Callable[[str], None],
 ) -> Outcome:
-    """All modes get the same facts and the same outline, which names people and things but tells no fact."""
+    """Write one story with planted facts, and count those that each part is given.
+
+    All modes get the same facts and the same outline, which names people and things but tells no fact.
+    """
     model = PlantingModel(real.chat_model)
     story = await scenario(model, context, seed)
     planted = [" ".join(fact.text for fact in story.facts if fact.part == part) for part in range(PARTS)]
@@ -121,7 +124,7 @@ def _outcome(
 
 
 def is_carried(fact: PlantedFact, context: str) -> bool:
-    """In any wording, so that a summary's paraphrase counts."""
+    """Whether one sentence of the context has all the fact's key words, so that a paraphrase counts."""
     sentences = (
         set(re.findall(r"\w+", context[start:stop].casefold())) for start, stop in sentence_spans(context)
     )

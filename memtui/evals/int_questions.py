@@ -16,7 +16,7 @@ _FEWEST_COLUMNS = 3
 
 
 def read(path: Path) -> Exam:
-    """All of it is one conversation. A row is a question when it has an answer."""
+    """Read the table as one conversation. A row is a question when it has an answer."""
     lines: list[StoryLine | EvalQuestion] = []
     key: dict[str, Expected] = {}
     for place, row in _rows(path):
@@ -64,7 +64,7 @@ def _verdict_in(expected: str) -> str:
 
 
 def is_right(expected: str, answer: str | None) -> bool:
-    """A phrase must have most of the expected words, and not be padded with many others."""
+    """Judge an answer. A phrase must have most of the expected words, and not be padded with many others."""
     wanted, given = expected.strip().lower(), (answer or "").strip().lower()
     if _UNKNOWN.match(wanted):
         return given == ""

@@ -38,7 +38,10 @@ def _is_right(name: EvalName, question: str, expected: str, answer: str | None) 
 
 
 async def judge(folder: RunFolder, model: ChatModel | None, progress: Callable[[int, int], None]) -> str:
-    """Returns the judge's name. A model is not asked again about what it has judged."""
+    """Give each answer of a run a verdict.
+
+    Returns the judge's name. A model is not asked again about what it has judged.
+    """
     run, results = folder.run(), folder.results()
     if model is None:
         folder.save_verdicts(run, BY_STRING, [by_string(run.evaluation, result) for result in results])

@@ -40,7 +40,10 @@ _SESSIONS = TypeAdapter(dict[str, list[_Turn]])
 
 
 def read(path: Path) -> Exam:
-    """A question whose evidence names no turn of its conversation cannot be scored, and is left out."""
+    """Read the conversations and their questions.
+
+    A question whose evidence names no turn of its conversation cannot be scored, and is left out.
+    """
     episodes, key = [], {}
     try:
         for number, sample in enumerate(TypeAdapter(list[_Sample]).validate_json(text_of(path)), start=1):

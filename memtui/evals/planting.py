@@ -77,7 +77,7 @@ class _Person:
 
 
 async def scenario(model: ChatModel, context_tokens: int, seed: int) -> Scenario:
-    """People are added until their facts alone are more than the context holds."""
+    """Invent a story's facts and outline, adding people until their facts overflow the context."""
     chance = random.Random(seed)
     names = chance.sample([(a + b).title() for a in _SYLLABLES for b in _ENDINGS], 200)
     things = [f"{colour} {thing}" for colour in _COLOURS for thing in _THINGS]
@@ -144,4 +144,4 @@ class PlantingModel:
         return await self._model.count_tokens(prompt)
 
     async def close(self) -> None:
-        """The model is borrowed."""
+        """Do nothing: the model is borrowed, and its owner closes it."""

@@ -33,7 +33,7 @@ _WORD = re.compile(r"[A-Za-z]+")
 
 
 def renamed(exam: Exam, seed: int) -> Exam:
-    """Half of the new words are made up."""
+    """The same exam in other words, half of which are made up."""
     chance = random.Random(seed)
     episodes, key = [], {}
     for episode in exam.episodes:

@@ -65,7 +65,7 @@ class Generation:
         self._verdicts: list[Judgement] = []
 
     def open(self, *, restart: bool) -> int:
-        """Returns how many questions are answered already."""
+        """Start the run, or resume it. Returns how many questions are answered already."""
         if restart or not self._folder.has_run:
             self._folder.start(self._run, judging.BY_STRING)
         earlier = self._folder.run()

@@ -1,4 +1,4 @@
-"""What the mind is made of."""
+"""The store, settings and models that the services of memory share."""
 
 from dataclasses import dataclass, replace
 

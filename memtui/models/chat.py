@@ -17,7 +17,7 @@ class ModelError(MemtuiError):
 
 
 class TransientError(ModelError):
-    """The same request may work in a moment."""
+    """A failure after which the same request may work in a moment."""
 
     def __init__(self, message: str, wait_seconds: float = 0) -> None:
         super().__init__(message)
@@ -37,7 +37,10 @@ class Request:
 class ChatModel(Protocol):
     @property
     def is_server(self) -> bool:
-        """A server's model is trusted to translate. The embedded ones write poor claims."""
+        """Whether the model runs on a server.
+
+        A server's model is trusted to translate. The embedded ones write poor claims.
+        """
         ...
 
     @property
@@ -57,12 +60,15 @@ class ChatModel(Protocol):
 
 
 def quoted(text: str) -> str:
-    """For a prompt, in which nothing in it can then pass for an instruction's line."""
+    """Quote a text for a prompt, so that nothing in it can pass for an instruction's line."""
     return json.dumps(text, ensure_ascii=False)
 
 
 def without_reasoning(reply: str) -> str:
-    """Some servers leave out the opening tag, so only the closing one is looked for."""
+    """Remove the reasoning that a model puts before its reply.
+
+    Some servers leave out the opening tag, so only the closing one is looked for.
+    """
     return reply.rpartition("</think>")[2].lstrip()
 
 

@@ -13,7 +13,7 @@ DEFAULT_OPENAI_MODEL = "gpt-6-luna"
 
 
 def choose_chat_model(settings: Settings, progress: Progress = unreported) -> ChatModel:
-    """Nothing is loaded or contacted until the model is first used."""
+    """Make the chat model that the settings name. Nothing is loaded or contacted until it is used."""
     if is_same_server(settings.base_url, OPENAI_URL):
         return ServerChat(OPENAI_URL, settings.api_key, settings.model or DEFAULT_OPENAI_MODEL)
     if settings.base_url:

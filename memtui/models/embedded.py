@@ -52,7 +52,7 @@ class OptionalModel:
         await self._process.close()
 
     async def load(self) -> None:
-        """Ahead of need. A failure is reported when the model is used."""
+        """Load the model ahead of need. A failure is reported when the model is used."""
         with suppress(ModelError):
             await self._values("load")
 
@@ -94,7 +94,7 @@ class Reranker(OptionalModel):
         super().__init__("reranker", model, progress)
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        """From about -11, for a text on another matter, to 10."""
+        """Score each text, from about -11, for one on another matter, to 10."""
         return await self._values("score", query=query, texts=texts) if texts else []
 
 

@@ -8,7 +8,7 @@ from memtui.parses import Token
 
 
 class SpacyParser(OptionalModel):
-    """`name` is an installed package or a folder."""
+    """Parses sentences in a child process. `name` is an installed package or a folder."""
 
     def __init__(self, name: str, progress: Progress) -> None:
         super().__init__("parser", name, progress)

@@ -27,11 +27,13 @@ _RUNTIME_SETTINGS = {
 
 
 def unreported(role: str, status: str) -> None:
-    """The Progress of those who show none."""
+    """Ignore progress."""
 
 
 class ModelProcess:
-    """Starts on first use, and again after it has died. It serves one request at a time.
+    """A child process that holds one model.
+
+    Starts on first use, and again after it has died. It serves one request at a time.
 
     Only the role "indexer" runs at low priority, because nobody waits for it.
     """

@@ -16,7 +16,10 @@ _NOT_SENT = ("title", "minLength", "maxLength", "maxItems")
 
 
 async def structured(model: ChatModel, prompt: str, shape: type[Shape], *, max_tokens: int) -> Shape:
-    """Asks once more if the first reply is malformed, and then raises ModelError."""
+    """Ask for a reply in JSON that fits the schema.
+
+    Asks once more if the first reply is malformed, and then raises ModelError.
+    """
     schema = _plain(shape.model_json_schema())
     asked = f"{prompt}\n\nReply with JSON only, in this schema:\n{json.dumps(schema)}"
     fault = ""
@@ -33,7 +36,7 @@ async def structured(model: ChatModel, prompt: str, shape: type[Shape], *, max_t
 
 
 def _json_in(reply: str) -> str:
-    """Without the reasoning, code fence or chatter that a model may put round it."""
+    """The JSON in a reply, without the reasoning, code fence or chatter round it."""
     answer = without_reasoning(reply)
     return answer[answer.find("{") : answer.rfind("}") + 1]
 

@@ -22,7 +22,7 @@ _FACTS = (
 
 @asynccontextmanager
 async def open_sample(real: Workspace) -> AsyncIterator[Workspace]:
-    """The sample borrows the real workspace's models, and nothing else."""
+    """Open a workspace on the sample. It borrows the real workspace's models, and nothing else."""
     async with open_store(THROWAWAY_STORE) as store:
         sample = real.over(store)
         await import_all(store, in_path(Path(__file__).parent))

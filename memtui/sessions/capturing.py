@@ -49,7 +49,7 @@ class Capturing:
             return len(self._copies) + await drafts.count(db)
 
     async def from_copy(self, text: str) -> Draft:
-        """Linked to its place in a session, if it has one."""
+        """Make a draft of copied text, linked to its place in a session if it has one."""
         if caught := next((draft for draft in self._copies if draft.text == text), None):
             return caught
         return await self._linked(Draft(text, "clipboard"))
@@ -79,7 +79,7 @@ class Capturing:
         return fresh
 
     async def _proposed_in(self, text: str) -> list[Draft] | None:
-        """Without what is waiting or kept already."""
+        """The drafts that a web chat's reply proposes, without what is waiting or kept already."""
         proposals = extracting.proposals_in(text, is_expected=self.prompted_session is not None)
         if proposals is None:
             return None
@@ -99,7 +99,10 @@ class Capturing:
     async def propose(
         self, text: str, proposer: str, *, is_direct: bool
     ) -> Remembered | Literal["waiting", "known"]:
-        """From another assistant. Words that were proposed before are known, even if they were rejected."""
+        """Take a proposed memory from another assistant.
+
+        From another assistant. Words that were proposed before are known, even if they were rejected.
+        """
         saved = SavedMemory(proposer, checked(text), time.time())
         async with self._store.write() as db:
             suggestion_id = await suggestions.add_saved(db, saved, None)
@@ -119,7 +122,7 @@ class Capturing:
             await drafts.remove(db, draft.key)
 
     async def discard(self, draft: Draft) -> None:
-        """A suggestion is rejected with it."""
+        """Discard a draft, and reject the suggestion that it came from."""
         outcome = f"“{one_line(draft.text, 40)}” is back among the drafts."
         if self._drop_copy(draft):
             self._history.push(UndoStep(outcome, partial(self._hold, [draft])))
@@ -130,7 +133,7 @@ class Capturing:
         self._history.push(UndoStep(outcome, partial(self._bring_back, draft, rejected)))
 
     async def save(self, draft: Draft, resolution: Resolution = "evidence") -> Remembered:
-        """With no kind chosen, it gets the one that its words suggest."""
+        """Keep a draft as a memory. With no kind chosen, it gets the one that its words suggest."""
         draft = replace(draft, details=replace(draft.details, kind=draft.details.kind or kind_of(draft.text)))
         async with self._history.turn:
             return await (self._rewrite if draft.edit_of else self._keep)(draft, resolution)
@@ -183,7 +186,7 @@ def _at(span: MessageSpan | None, draft: Draft) -> Draft:
 
 
 async def _proposed(db: Connection, one: extracting.Proposal, messages: Sequence[Message]) -> Draft | None:
-    """None if its passage was rejected before."""
+    """Make a draft of one proposal. None if its passage was rejected before."""
     said = extracting.span_of(one.quote or one.text, messages)
     span = said[0] if said else await _said_by_user(db, one.quote)
     if span and await suggestions.is_rejected(db, span):

@@ -30,7 +30,10 @@ _ACTIVITY_START = re.compile(r'\s*\[\s*\{[^{}]*?"(?:header|activityControls)"\s*
 def in_text(
     stream: IO[bytes], name: str, router: RecordRouter, share: Callable[[], float], *, is_incidental: bool
 ) -> Iterator[ImportItem]:
-    """A file that `is_incidental` counts only if it is plainly a conversation."""
+    """Read a text file in whichever format its start shows.
+
+    A file that `is_incidental` counts only if it is plainly a conversation.
+    """
     try:
         text = decoded(stream)
     except MemtuiError as error:

@@ -64,7 +64,10 @@ def is_hidden(name: str) -> bool:
 
 
 def worth_reading(files: Sequence[InputFile]) -> Iterator[InputFile | Skipped | ImportNote]:
-    """Each path begins with the name of the folder or zip that holds them all."""
+    """Choose the files that may hold conversations.
+
+    Each path begins with the name of the folder or zip that holds them all.
+    """
     files = [f for f in files if not any(map(is_hidden, f.path.parts[1:])) and not f.matches(_SUB_AGENT)]
     paths = {file.path for file in files}
     shards = {shard: file for file in files for shard in _listed_shards(file)}
@@ -95,7 +98,7 @@ def worth_reading(files: Sequence[InputFile]) -> Iterator[InputFile | Skipped | 
 
 
 def why_unreadable(files: Sequence[InputFile]) -> str:
-    """For files of which none is worth reading."""
+    """The reason to give when none of the files is worth reading."""
     if any("Takeout" in file.path.parts for file in files):
         return f"it holds no prompt to Gemini; {gemini.ADVICE}"
     return "it holds no .json, .jsonl, .zip, .txt or .md file with conversations"
@@ -111,12 +114,18 @@ def _root_of(path: PurePath) -> PurePath:
 
 
 def _portals(own: set[PurePath]) -> set[PurePath]:
-    """A download from OpenAI's Privacy Portal has payments, a profile and uploads around its chats."""
+    """Find the folders that are downloads from OpenAI's Privacy Portal.
+
+    A download from OpenAI's Privacy Portal has payments, a profile and uploads around its chats.
+    """
     return {path.parent.parent for path in own if path.parent.name == "User Online Activity"}
 
 
 def _takeouts(paths: set[PurePath], activity: set[PurePath], accounts: set[PurePath]) -> set[PurePath]:
-    """The folders below Takeout have translated names, in which only the product's stays."""
+    """Find the folders that are parts of a Google Takeout.
+
+    The folders below Takeout have translated names, in which only the product's stays.
+    """
     named = {above for path in paths for above in path.parents if above.name == "Takeout"}
     folders = {path.parent for path in activity}
     return named | {f for f in folders if f in accounts or gemini.PRODUCT.search(f.name)}
@@ -142,7 +151,7 @@ def _is_activity(file: InputFile) -> bool:
 
 
 def _manifest(file: InputFile) -> Any:
-    """None if it cannot be read: the files' own names then serve."""
+    """Read an export's manifest. None if it cannot be read: the files' own names then serve."""
     try:
         with file.open() as stream:
             return json.loads(decoded(stream).read(_MAX_MANIFEST_CHARACTERS))

@@ -48,7 +48,7 @@ class Proposal(NamedTuple):
 
 
 def prompts(messages: Sequence[Message], size: int) -> list[str]:
-    """One for each part of the transcript in which the user speaks."""
+    """Make a prompt for each part of the transcript in which the user speaks."""
     parts: list[list[tuple[str, str]]] = [[]]
     length = 0
     for message in messages:
@@ -68,7 +68,10 @@ def prompts(messages: Sequence[Message], size: int) -> list[str]:
 
 
 def proposals_in(reply: str, *, is_expected: bool) -> list[Proposal] | None:
-    """None if it is no such reply. One that `is_expected` may be a plain list, or lack its quotes."""
+    """Read the memories that a model's reply proposes.
+
+    None if it is no such reply. One that `is_expected` may be a plain list, or lack its quotes.
+    """
     is_our_prompt = reply.lstrip().startswith(_TASK[:80])
     if len(reply) > _MAX_REPLY or is_our_prompt:
         return None
@@ -102,7 +105,10 @@ def span_of(quote: str, messages: Sequence[Message]) -> tuple[MessageSpan, str] 
 
 
 def _objects(answer: str) -> Iterator[dict[str, object]]:
-    """Each is read by itself, so a reply that was cut off still gives those before the cut."""
+    """Yield the JSON objects in a reply.
+
+    Each is read by itself, so a reply that was cut off still gives those before the cut.
+    """
     decoder = json.JSONDecoder(strict=False)
     for start in islice(_OBJECT.finditer(answer), _MAX_PROPOSALS):
         with suppress(ValueError, RecursionError):

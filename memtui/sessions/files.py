@@ -82,7 +82,7 @@ def _on_disk(path: Path, within: PurePath) -> InputFile:
 def _in_files(
     listed: Sequence[_Listed], allowance: UnpackingAllowance | None, depth: int
 ) -> Iterator[ImportItem]:
-    """`allowance` is that of the outermost zip, if they are in one."""
+    """Read the files. `allowance` is that of the outermost zip, if they are in one."""
     files = [item for item in listed if isinstance(item, InputFile)]
     yield from (item for item in listed if not isinstance(item, InputFile))
     done, total = 0, sum(file.size for file in files) or 1
@@ -97,7 +97,7 @@ def _in_files(
 
 
 def _threads(files: Sequence[InputFile]) -> list[list[InputFile]]:
-    """Each file alone, except that a thread of Codex may go on in further files."""
+    """Group the files: each is alone, except that a thread of Codex may go on in further files."""
     threads: dict[str | int, list[InputFile]] = {}
     for number, file in enumerate(files):
         threads.setdefault(codex.thread_of(file.path.name) or number, []).append(file)

@@ -31,7 +31,7 @@ _Rows = list[tuple[int, NewMessage]]
 
 @dataclass
 class ImportReport:
-    """`conversations`, `messages` and `suggestions` count what is new."""
+    """What an import did. `conversations`, `messages` and `suggestions` count what is new."""
 
     conversations: int = 0
     messages: int = 0
@@ -59,7 +59,10 @@ class ImportReport:
 async def import_all(
     store: Store, found: Iterator[ImportItem], progress: Callable[[ImportReport], None] = lambda report: None
 ) -> ImportReport:
-    """What was stored before a cancellation stays, and importing again adds the rest."""
+    """Store all that the readers find.
+
+    What was stored before a cancellation stays, and importing again adds the rest.
+    """
     running = _Import(store, found)
     try:
         while await running.store_next_batch():
@@ -164,7 +167,10 @@ def _weight_of(message: NewMessage) -> int:
 
 
 def _portions(rows: _Rows) -> list[_Rows]:
-    """A very long conversation takes several transactions. It ends its batch, so it begins in the first."""
+    """Split a batch's messages into transactions.
+
+    A very long conversation takes several transactions. It ends its batch, so it begins in the first.
+    """
     portions: list[_Rows] = [[]]
     weight = 0
     for row in rows:
@@ -177,7 +183,7 @@ def _portions(rows: _Rows) -> list[_Rows]:
 
 
 def _read_batch(found: Iterator[ImportItem]) -> asyncio.Future[list[ImportItem]]:
-    """In a daemon thread, so that quitting never waits for a slow record."""
+    """Read the next batch in a daemon thread, so that quitting never waits for a slow record."""
     result: Future[list[ImportItem]] = Future()
     result.set_running_or_notify_cancel()
 

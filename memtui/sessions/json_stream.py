@@ -30,7 +30,7 @@ _TOO_DEEP = "its JSON is nested too deeply"
 
 
 class Bracket(Enum):
-    """Arrays are not held whole. Their elements come between these."""
+    """The start or end of an array. Arrays are not held whole: their elements come between these."""
 
     OPEN = "["
     CLOSE = "]"
@@ -46,7 +46,7 @@ class _Unreadable(Exception):
 
 
 def json_records(stream: TextIO, is_record: Callable[[Any], bool] = lambda value: True) -> Iterator[Any]:
-    """Values, Brackets and Damage.
+    """Yield the stream's values, with a Bracket at each end of an array and Damage for what is broken.
 
     After damage within a line, `is_record` tells the next record from a piece of the damaged one.
     """

@@ -21,7 +21,7 @@ _LONGEST_ADDRESS = 500
 
 
 async def locate(db: Connection, text: str) -> MessageSpan | None:
-    """In the user's own message if there is one, and otherwise in the earliest."""
+    """Find the text in a message: the user's own if there is one, and otherwise the earliest."""
     words = list(_WORD.finditer(text)) if len(text) <= MAX_CHARACTERS else []
     if len(words) < 2:
         return None
@@ -61,7 +61,10 @@ def _last_of(wanted: Sequence[str], found: Sequence[re.Match[str]], place: int) 
 
 
 def _is_unseen(word: re.Match[str]) -> bool:
-    """A page does not show a link's address or a code block's language, and a copy drops list numbers."""
+    """Whether these characters of a message would be missing from a copy of it.
+
+    A page does not show a link's address or a code block's language, and a copy drops list numbers.
+    """
     before = word.string[max(0, word.start() - _LONGEST_ADDRESS) : word.start()]
     is_in_address = "](" in before and ")" not in before.rpartition("](")[2]
     line = before.rpartition("\n")[2].strip()

@@ -43,7 +43,10 @@ class ModelSuggestions(NamedTuple):
 
 
 async def ask_model(parts: MemoryParts, session_id: int, progress: Callable[[str], None]) -> ModelSuggestions:
-    """What each part of the transcript gives is stored before the next is sent."""
+    """Have the model suggest memories from a session.
+
+    What each part of the transcript gives is stored before the next is sent.
+    """
     store, model = parts.store, parts.model
     if not model.is_server and not parts.settings.model:
         raise MemtuiError(

@@ -20,7 +20,10 @@ _MAX_TERMS = 20
 
 
 def selection_of(query: str, order: SessionOrder = "newest") -> SessionSelection:
-    """A filter with no value yet is left out. after: takes in the day or month that it names."""
+    """Parse a search of the queue.
+
+    A filter with no value yet is left out. after: takes in the day or month that it names.
+    """
     parts = _PART.findall(clean(query))
     terms = tuple(dict.fromkeys(filter(None, ((phrase or word).strip() for *_, phrase, word in parts))))
     if len(terms) > _MAX_TERMS:
@@ -52,7 +55,7 @@ def with_filter(query: str, wanted: str) -> str:
 
 
 def _statuses(value: str) -> tuple[Status, ...]:
-    """The start of a name is enough."""
+    """The statuses that a filter names. The start of a name is enough."""
     for name, statuses in STATUSES.items():
         if name.startswith(value.replace("-", "_")):
             return statuses

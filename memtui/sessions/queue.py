@@ -74,14 +74,17 @@ class Queue:
         self._history.push(UndoStep(f"{what} back as before.", partial(self._restore, earlier), first.id))
 
     async def set_private(self, ids: Sequence[int], *, is_private: bool) -> None:
-        """A private session, and what was kept from it, is given to no server or assistant."""
+        """Mark sessions as private, or take the mark away.
+
+        A private session, and what was kept from it, is given to no server or assistant.
+        """
         async with self._store.write() as db:
             for session_id in ids:
                 await existing(db, session_id)
             await privacy.mark_sessions(db, ids, is_private)
 
     async def note_position(self, session_id: int, position: int, offset: int = 0) -> None:
-        """Reading a pending session puts it in progress."""
+        """Save the reading position. Reading a pending session puts it in progress."""
         async with self._store.write() as db:
             await sessions.set_reading_position(db, session_id, position, offset)
 

@@ -42,7 +42,7 @@ _UNKNOWN = "it is not a conversation in a format that memtui reads"
 
 
 class RecordRouter:
-    """Serves one file, or the several files of one thread."""
+    """Hands records to their readers, for one file or the several files of one thread."""
 
     def __init__(self) -> None:
         self._readers = [reader() for reader in _FORMATS]
@@ -103,7 +103,7 @@ class RecordRouter:
         return next((reader for reader in self._readers if reader.recognises(record)), None)
 
     def _unwrapped(self, records: Iterable[Any]) -> Iterator[Any]:
-        """Some tools put an export's array under a key."""
+        """Take out an export's array, which some tools put under a key."""
         for record in records:
             if isinstance(record, dict) and not self._reader_of(record):
                 lists = (record[key] for key in _WRAPPER_KEYS if isinstance(record.get(key), list))

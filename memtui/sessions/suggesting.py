@@ -29,7 +29,10 @@ class Suggesting:
         self._history = history
 
     async def of(self, session_id: int | None) -> list[Suggestion]:
-        """Those that are open. With no session, what assistants had saved outside any conversation."""
+        """A session's open suggestions.
+
+        Those that are open. With no session, what assistants had saved outside any conversation.
+        """
         if session_id:
             async with self._store.read() as db:
                 await existing(db, session_id)
@@ -76,7 +79,7 @@ class Suggesting:
             await suggestions.reopen(db, ids)
 
     async def _scan(self, session_ids: Sequence[int]) -> bool:
-        """False if nothing was left to search."""
+        """Search one batch of messages for suggestions. False if nothing was left to search."""
         room, batch = _BATCH_MESSAGES, {}
         async with self._store.read() as db:
             for session_id in session_ids:

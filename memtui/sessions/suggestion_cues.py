@@ -16,7 +16,10 @@ _OWN_START, _OWN_END = 1500, 600
 
 
 def _any(pattern: str) -> re.Pattern[str]:
-    """Written with line breaks for the eye. A straight apostrophe may be left out, and a curled one not."""
+    """Compile a pattern of cues, ignoring case.
+
+    Written with line breaks for the eye. A straight apostrophe may be left out, and a curled one not.
+    """
     return re.compile(re.sub(r"\n\s*", "", pattern).replace("'", "'?").replace("’", "'"), re.IGNORECASE)
 
 
@@ -132,7 +135,7 @@ _FIRST_PERSON = _any(r"""\b(?:I|I'm|I've|we|my|our|let's|always|never|ever|call 
 
 
 def likely_passages(text: str) -> Iterator[tuple[int, int, MemoryKind]]:
-    """The start, the stop and the kind of each."""
+    """Yield the start, the stop and the kind of each passage that is worth suggesting."""
     text = text.replace("’", "'")
     is_long = len(text) > _OWN_START + _OWN_END
     if not _FIRST_PERSON.search(text[:_OWN_START] + text[-_OWN_END:] if is_long else text):

@@ -54,7 +54,7 @@ def is_zip(stream: IO[bytes]) -> bool:
 
 
 def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    """zipfile stops at the size that a member declares, so that size can be trusted."""
+    """Open a member of a zip. zipfile stops at its declared size, so that size can be trusted."""
     if member.flag_bits & 1:
         raise MemtuiError("it is encrypted; unpack the zip first")
     if member.file_size > max(member.compress_size * MAX_EXPANSION, _SMALL_MEMBER):
@@ -85,7 +85,10 @@ def _mark_of(stream: IO[bytes], length: int = 4) -> bytes:
 
 
 class _Expanding(io.BufferedIOBase):
-    """These formats need not declare their size, so it is counted as it comes."""
+    """A decompressing stream that stops at a limit.
+
+    These formats need not declare their size, so it is counted as it comes.
+    """
 
     def __init__(
         self, inner: io.BufferedIOBase, error: type[Exception], allowance: UnpackingAllowance

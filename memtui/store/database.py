@@ -20,7 +20,10 @@ ReadFilter = Callable[[Connection], Awaitable[Collection[int] | None]]
 
 
 class Store:
-    """Reads have their own connection, so they see only what is committed and never wait for a write."""
+    """An open store.
+
+    Reads have their own connection, so they see only what is committed and never wait for a write.
+    """
 
     def __init__(
         self, name: str, writer: Connection, reader: Connection, screen: ReadFilter | None = None
@@ -39,7 +42,10 @@ class Store:
 
     @asynccontextmanager
     async def read_as_of(self, moment: float | None) -> AsyncIterator[Connection]:
-        """The memories and claims as they stood at that moment. With None, as they stand."""
+        """Read the store as of a moment.
+
+        The memories and claims as they stood at that moment. With None, as they stand.
+        """
         async with _transaction(self._reader, "BEGIN", self.name, end="ROLLBACK") as db:
             if moment is not None or self._screen:
                 await views.narrow(db, moment, await self._screen(db) if self._screen else None)
@@ -47,7 +53,7 @@ class Store:
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
-        """All or nothing, and on disk when the block ends."""
+        """A write transaction: all or nothing, and on disk when the block ends."""
         if self._writer.is_read_only:
             with explained(self.name):
                 await regain_writing(self.name, self._writer, self._reader)
@@ -95,7 +101,10 @@ class Store:
 
 @asynccontextmanager
 async def open_store(location: str, *, is_backup: bool = False) -> AsyncIterator[Store]:
-    """A store is backed up daily, and before it is migrated. With `is_backup`, it is only migrated."""
+    """Open a store, migrating it if need be.
+
+    A store is backed up daily, and before it is migrated. With `is_backup`, it is only migrated.
+    """
     require_sqlite()
     is_file = location != THROWAWAY_STORE
     name = str(files.path_of(location)) if is_file else location

@@ -36,7 +36,10 @@ def is_writable(path: Path) -> bool:
 
 
 def unblock_side_files(path: Path) -> None:
-    """Side files that were made while the store was read-only are read-only too, and would keep it so."""
+    """Make the store's side files writable again.
+
+    Side files that were made while the store was read-only are read-only too, and would keep it so.
+    """
     for side in (side_file(path, "wal"), side_file(path, "shm")):
         with suppress(OSError):
             if is_writable(path) and not side.stat().st_mode & stat.S_IWUSR:

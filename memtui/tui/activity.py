@@ -5,7 +5,10 @@ from contextlib import contextmanager
 
 
 class Activity:
-    """The status bar reads this a few times a second, so a busy job never floods the screen."""
+    """The jobs that are running.
+
+    The status bar reads this a few times a second, so a busy job never floods the screen.
+    """
 
     def __init__(self) -> None:
         self._jobs: dict[object, str] = {}
@@ -30,5 +33,8 @@ class Activity:
 
     @property
     def labels(self) -> list[str]:
-        """A model's download or loading comes first, because the jobs are waiting for it."""
+        """What to show in the status bar.
+
+        A model's download or loading comes first, because the jobs are waiting for it.
+        """
         return list(dict.fromkeys([*filter(None, self._models.values()), *self._jobs.values()]))

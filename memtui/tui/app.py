@@ -130,7 +130,7 @@ class MemtuiApp(OrderedKeysApp):
 
 
 def check_settings(settings: Settings) -> None:
-    """Those that only the app can judge."""
+    """Check the settings that only the app can judge: the keys and the theme."""
     check_keymap(settings.keys, MainScreen, MemtuiApp)
     if _THEMES.get(settings.theme, settings.theme) not in BUILTIN_THEMES:
         raise MemtuiError(f"theme must be dark, light or one of {', '.join(BUILTIN_THEMES)}")

@@ -23,13 +23,16 @@ _STYLES = {
 
 
 def plain(*parts: str | tuple[str, str]) -> Content:
-    """Each part is text, or text and its style."""
+    """Join parts into content that is never read as markup. Each is text, or text and its style."""
     pairs = ((part, "") if isinstance(part, str) else part for part in parts)
     return Content("").join(Content.styled(clean(text).expandtabs(4), style) for text, style in pairs)
 
 
 def styled(line: Line) -> Content:
-    """A memory's number carries its id, and a quoted passage its place, for a click to find."""
+    """A line of a reply in its style.
+
+    A memory's number carries its id, and a quoted passage its place, for a click to find.
+    """
     text = plain((line.text, _STYLES[line.style]), (f"  {line.aside}" if line.aside else "", MUTED))
     if line.passage:
         return text.stylize(Style.from_meta({"passage": tuple(line.passage)}))
@@ -43,7 +46,10 @@ def styled(line: Line) -> Content:
 
 
 def fitted(line: Line, width: int) -> Content:
-    """An aside that would be broken across lines starts on one of its own."""
+    """Fit a line of a reply to a width.
+
+    An aside that would be broken across lines starts on one of its own.
+    """
     whole = styled(line)
     if not line.aside or whole.cell_length <= width:
         return whole
@@ -56,7 +62,7 @@ def lines(*contents: Content) -> Content:
 
 
 def toast(node: DOMNode, message: str, severity: SeverityLevel = "information") -> None:
-    """A line of good news goes to the status bar, where it covers nothing."""
+    """Show a notice. A line of good news goes to the status bar, where it covers nothing."""
     message = clean(message)
     if severity == "information" and "\n" not in message and len(message) <= node.app.size.width - 4:
         node.post_message(News(message))
@@ -67,7 +73,10 @@ def toast(node: DOMNode, message: str, severity: SeverityLevel = "information") 
 
 
 async def copy_out(node: DOMNode, text: str) -> str:
-    """Says what was done. The terminal's route is the only one over SSH, but it cannot confirm."""
+    """Copy a text to the clipboard.
+
+    Says what was done. The terminal's route is the only one over SSH, but it cannot confirm.
+    """
     node.app.copy_to_clipboard(text)
     try:
         await write_clipboard(text)
@@ -81,7 +90,7 @@ def explain(error: BaseException | None) -> str:
 
 
 def report_missing_embedder(node: DOMNode, activity: Activity, error: MemtuiError) -> None:
-    """Said once. The status bar keeps it in view from then on."""
+    """Say once that there is no embedder. The status bar keeps it in view from then on."""
     if not activity.lacks_embedder:
         toast(node, f"{error} Search is by keyword only.", "warning")
     activity.lacks_embedder = True

@@ -39,7 +39,7 @@ def check_keymap(keymap: Mapping[str, str], *owners: type[DOMNode]) -> None:
 
 
 def shown_key(keymap: Mapping[str, str], action: str, default: str) -> str:
-    """For a hint on screen."""
+    """The key that an action has now, as a hint on screen shows it."""
     key = keymap.get(action, default).split(",")[0]
     return key.upper() if re.fullmatch(r"f\d+", key) else format_key(key)
 

@@ -70,7 +70,7 @@ class MainScreen(TypingGuardScreen):
             toast(self, hint, "warning")
 
     def on_screen_suspend(self) -> None:
-        """Its keys do nothing while a dialog is open."""
+        """Hide the bar of keys, which do nothing while a dialog is open."""
         self.query(KeysBar).set(visible=False)
 
     def on_screen_resume(self) -> None:

@@ -1,4 +1,4 @@
-"""What the panes tell the desk."""
+"""The messages that the panes send to the main screen."""
 
 from dataclasses import dataclass
 
@@ -9,14 +9,14 @@ from memtui.datatypes.memories import Draft
 
 @dataclass
 class DraftPicked(Message):
-    """It is to be opened in the form, beside its session."""
+    """A draft is to be opened in the form, beside its session."""
 
     draft: Draft
 
 
 @dataclass
 class TextPasted(Message):
-    """It is to be taken as the clipboard would be."""
+    """Pasted text is to be taken as the clipboard's would be."""
 
     text: str
 

@@ -23,7 +23,10 @@ Arguments = ParamSpec("Arguments")
 
 
 class Pane(Widget):
-    """A pane is hidden and never removed, so its workers carry on while another is shown."""
+    """The base of the four panes.
+
+    A pane is hidden and never removed, so its workers carry on while another is shown.
+    """
 
     def __init__(self, name: str, workspace: Workspace, activity: Activity) -> None:
         super().__init__(id=name)

@@ -47,7 +47,10 @@ def _tokens_for(words: int) -> int:
 
 
 def check_fit(plan: Plan, pins: Sequence[str], direction: str = "", summary_words: int = 0) -> None:
-    """The ledger and the recalled passages take only what room is left, so they need none here."""
+    """Raise if the plan's prompts cannot fit in the context.
+
+    The ledger and the recalled passages take only what room is left, so they need none here.
+    """
     longest = longest_segment(plan)
     part = max((one.text for one in outline.budgeted(plan, plan.parts)), key=len, default="")
     frame = Briefing(longest, summary="…", tail="…", part=part, direction=direction, pins=list(pins))

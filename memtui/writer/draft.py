@@ -105,7 +105,7 @@ class Manuscript:
 
     @property
     def part(self) -> Part | None:
-        """The one that the next segment belongs to."""
+        """The part of the outline that the next segment belongs to."""
         stub = self.plan.segment_words * _STUB_SHARE
         unfinished = (
             part for part in self.parts if part.end - self.words > min(stub, part.words * _STUB_SHARE)
@@ -114,7 +114,10 @@ class Manuscript:
 
     @property
     def part_text(self) -> str:
-        """A long part says how far it has come, so that each segment does not tell all of it."""
+        """The current part of the outline, as the prompt gives it.
+
+        A long part says how far it has come, so that each segment does not tell all of it.
+        """
         if (part := self.part) is None:
             return ""
         left = part.end - self.words
@@ -145,7 +148,7 @@ class Manuscript:
         return bool(self.written and self.written[-1][0].details.get(detail))
 
     def lengths(self) -> Lengths:
-        """Of the next step."""
+        """The lengths for the next step."""
         plan, left = self.plan, self.plan.words - self.words
         match self.next_task:
             case "outline":

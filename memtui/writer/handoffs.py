@@ -20,7 +20,7 @@ class HandoffChange:
 
 
 def change_at(draft: Manuscript, handoff: int) -> HandoffChange:
-    """Handoff N comes after segment N. Handoff 0 is the start."""
+    """What a handoff gained and lost. Handoff N comes after segment N, and 0 is the start."""
     if not 0 < handoff <= len(draft.summaries):
         return HandoffChange()
     old, new = draft.summaries[handoff - 2] if handoff > 1 else "", draft.summaries[handoff - 1]
@@ -47,7 +47,7 @@ def call_after(draft: Manuscript, handoff: int) -> Call | None:
 
 
 def contradictions_in(draft: Manuscript, segment: int) -> list[list[str]]:
-    """Each is a sentence, and what it goes against."""
+    """The contradictions that were found, each as a sentence and what it goes against."""
     return list(draft.written[segment - 1][0].details.get("contradictions", [])) if segment else []
 
 

@@ -32,7 +32,7 @@ _CHANGE = re.compile(
 
 
 def contradictions(ledger: Ledger, pins: Sequence[str], segment: str) -> Iterator[tuple[str, str]]:
-    """Each is a sentence of the segment, and the earlier ones that it goes against."""
+    """Find each sentence of the segment that goes against earlier ones, and give it with those."""
     for sentence in ledger.read(segment):
         if _CHANGE.search(sentence.text):
             continue

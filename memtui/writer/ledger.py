@@ -49,7 +49,10 @@ _ENDS_OF_POSTINGS = 25
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """One with a `kind` is a fact of the ledger. The others can be recalled as passages."""
+    """A sentence of the text.
+
+    One with a `kind` is a fact of the ledger. The others can be recalled as passages.
+    """
 
     id: int
     segment: int
@@ -95,7 +98,7 @@ class Ledger:
         return self.sentences[starts[0] : starts[1]]
 
     def read(self, segment: str) -> Iterator[Sentence]:
-        """Its sentences as they would be entered."""
+        """Yield a segment's sentences as they would be entered in the ledger."""
         texts = [one_line(segment[start:stop], _MAX_LENGTH) for start, stop in sentence_spans(segment)]
         known = self._names | {name for text in texts for name in _names_in(text, ())}
         last_named, first_id = "", len(self.sentences)
@@ -114,7 +117,10 @@ class Ledger:
             )
 
     def bearing_on(self, text: str) -> list[Sentence]:
-        """The best first. The rarest word in common counts most, so an echo of the text does not win."""
+        """Find the sentences that bear on something.
+
+        The best first. The rarest word in common counts most, so an echo of the text does not win.
+        """
         named = terms_of(" ".join(_names_in(text, self._names)))
         rarities: dict[int, list[float]] = defaultdict(list)
         for term in terms_of(text):

@@ -31,7 +31,7 @@ class Part:
 
 
 def part_count(plan: Plan) -> int:
-    """How many to ask for. The reply must fit in half the context."""
+    """How many parts to ask for. The reply must fit in half the context."""
     segments = max(round(plan.words / plan.segment_words), 1)
     return min(segments, _MAX_PARTS, max(plan.context_tokens // (4 * PART_WORDS), 2))
 
@@ -52,12 +52,15 @@ def parts_in(reply: str, wanted: int) -> list[str]:
 
 
 def shortened(parts: Sequence[str], wanted: int) -> list[str]:
-    """Of too many, the last is kept as the ending."""
+    """Cut the outline to the wanted number of parts, and keep the last as the ending."""
     return list(parts) if len(parts) <= wanted else [*parts[: wanted - 1], parts[-1]]
 
 
 def budgeted(plan: Plan, texts: Sequence[str]) -> list[Part]:
-    """The words that the user has not assigned are shared out, in whole segments where they can be."""
+    """Give each part its length.
+
+    The words that the user has not assigned are shared out, in whole segments where they can be.
+    """
     given = [_BUDGET.fullmatch(text) if plan.parts else None for text in texts]
     free, left = given.count(None), plan.words - sum(int(found[1]) for found in given if found)
     units = max(round(left / plan.segment_words), free, 1)

@@ -21,7 +21,7 @@ def _setting(default: Any, label: str, meaning: str, limits: tuple[float, float]
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Stored as JSON with each run, so a new field needs a default."""
+    """The settings of a run. Stored as JSON with each run, so a new field needs a default."""
 
     prompt: str
     words: int = _setting(600, "Words", "Length of the whole text.", (MIN_WORDS, MAX_WORDS))
@@ -99,7 +99,7 @@ class Plan:
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Plan":
-        """A run from before there was a choice of methods is plain."""
+        """Read a stored plan. A run from before there was a choice of methods is plain."""
         return cls(**{"is_plain": True, **stored})
 
     @property

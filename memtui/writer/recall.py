@@ -32,7 +32,10 @@ class _Room:
 
 
 def noted(draft: Manuscript, bare: Briefing, memories: Sequence[str], size: float) -> Briefing:
-    """First what the coming part is about, then loose ends and what the tail is about, then the latest."""
+    """Add memories, facts and passages to a briefing, within `size` bytes.
+
+    First what the coming part is about, then loose ends and what the tail is about, then the latest.
+    """
     own: list[str] = []
     for memory in map(one_line, memories):
         if len("".join([*own, memory]).encode()) <= size / 3:

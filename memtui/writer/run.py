@@ -36,7 +36,7 @@ class Run:
 
     @property
     def seconds_left(self) -> float | None:
-        """At the pace so far. None until there is one."""
+        """The time to the end at the pace so far, or None until there is a pace."""
         words = sum(draft.words for draft in self.drafts)
         seconds = sum(draft.seconds for draft in self.drafts)
         left = sum(max(self.plan.words - draft.words, 0) for draft in self.drafts if not draft.is_finished)

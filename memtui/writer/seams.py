@@ -86,7 +86,10 @@ def prose_of(
 
 
 def _is_said_again(sentence: str, seen: list[bool]) -> bool:
-    """`seen` tells of each run of four words. The same words about another name or number say a new thing."""
+    """Whether a sentence repeats what was written before.
+
+    `seen` tells of each run of four words. The same words about another name or number say a new thing.
+    """
     if sum(seen) <= max(_REPEATED_SHARE * len(seen), 1):
         return False
     for place, word in enumerate(_LETTERS.findall(sentence)):

@@ -37,7 +37,7 @@ def _rejected(reason: str) -> Verdict:
 
 
 class Vetting:
-    """Of the reply to one call."""
+    """Judges the reply to one call."""
 
     def __init__(self, draft: Manuscript, call: Call) -> None:
         self._draft, self._call = draft, call

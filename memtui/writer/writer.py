@@ -94,7 +94,10 @@ class Writer:
         return await next_call(draft, attempt, memories, self._model_named(plan.model).count_tokens)
 
     async def steer(self, run: Run, kind: Steering, text: str) -> None:
-        """An edit replaces the latest summary. A direction holds for one segment."""
+        """Store a word from the user.
+
+        An edit replaces the latest summary. A direction holds for one segment.
+        """
         await self._record(run, _steering((await self._caught_up(run)).drafts[0], kind, text))
 
     async def branch(self, run: Run, handoff: int, steering: tuple[Steering, str] | None = None) -> Run:
@@ -113,7 +116,10 @@ class Writer:
         return await self._stored(branch, None)
 
     async def amend(self, run: Run, *, token_cap: int | None = None, add_baseline: bool = False) -> None:
-        """These two can change while a run lasts. Any other setting would make its texts differ."""
+        """Change a run's token cap, or add its baseline.
+
+        These two can change while a run lasts. Any other setting would make its texts differ.
+        """
         cap = run.plan.token_cap if token_cap is None else token_cap
         plan = replace(run.plan, token_cap=cap, has_baseline=run.plan.has_baseline or add_baseline)
         async with self._store.write() as db:
@@ -132,7 +138,10 @@ class Writer:
         run.add(step)
 
     async def _check_privacy(self, run: Run) -> None:
-        """Its summaries and its text would carry a memory that an earlier prompt was given."""
+        """Refuse to send a run to a server if it drew on a memory that is now private.
+
+        Its summaries and its text would carry a memory that an earlier prompt was given.
+        """
         prompts = [step.prompt for draft in run.drafts for step in draft.steps]
         is_sent = run.plan.uses_memory and self._model_named(run.plan.model).is_server
         if is_sent and await self._door.has_withheld_text(prompts):
@@ -150,7 +159,7 @@ class Writer:
         return run
 
     async def _caught_up(self, run: Run) -> Run:
-        """A pause can come between storing a step and noting it."""
+        """Add the stored steps that the run lacks. A pause can come between storing a step and noting it."""
         known = run.last_step_id
         steps, last_id = await self._new_steps(run)
         if known == run.last_step_id:
@@ -167,7 +176,7 @@ class Writer:
 
 
 async def _replay(run: Run, steps: Sequence[Step]) -> None:
-    """A long run takes seconds, in which the screen must go on."""
+    """Rebuild a run from its stored steps. A long run takes seconds, in which the screen must go on."""
     for number, step in enumerate(steps):
         run.add(step)
         if not number % _STEPS_PER_SLICE:

@@ -73,7 +73,7 @@ class Agent:
             return (await events.clock(db)).step
 
     async def wait(self, steps: int) -> int:
-        """Returns the time afterwards."""
+        """Let the reasoner's clock run on. Returns the time afterwards."""
         async with self._parts.store.write() as db:
             step = (await events.clock(db)).step + steps
             if step > engine.MAX_STEPS:

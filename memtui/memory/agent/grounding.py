@@ -44,7 +44,10 @@ def narsese_goal(text: str) -> tuple[Term, Truth]:
 
 
 async def goal_for(parts: MemoryParts, sentence: str, *, is_order: bool) -> tuple[Term, Truth] | None:
-    """Unless it `is_order`, the sentence is a goal only if something is known to bring it about."""
+    """Find the known statement that an English wish stands for.
+
+    Unless it `is_order`, the sentence is a goal only if something is known to bring it about.
+    """
     await load_dictionary()
     wish = goals.wish_in(sentence)
     async with parts.store.read() as db:

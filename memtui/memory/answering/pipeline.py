@@ -30,7 +30,10 @@ _UNKNOWN = Answer(None, "I don't know.", "unknown")
 
 
 class Pipeline:
-    """One question. With `at`, it is asked as of that moment. One that `is_private` goes to no server."""
+    """Answers one question, by each route in turn.
+
+    One question. With `at`, it is asked as of that moment. One that `is_private` goes to no server.
+    """
 
     def __init__(
         self,
@@ -86,7 +89,10 @@ class Pipeline:
         return rechecking.in_the_light_of(inquiry, reasoned, news)
 
     async def _from_text(self, undecided: Answer | None) -> Answer:
-        """`undecided` is the reasoner's reply to a "why" for which it has no reason."""
+        """Answer by quoting, or else by a guess, the model's own knowledge or the nearest sources.
+
+        `undecided` is the reasoner's reply to a "why" for which it has no reason.
+        """
         passages = await self._search_while_the_reader_loads()
         quoted = await self._quoted(passages)
         guess = None if undecided else await self._reasoning.guess()
@@ -118,7 +124,10 @@ class Pipeline:
     async def _newest_of(
         self, supported: Sequence[Candidate], readings: Sequence[Candidate]
     ) -> Answer | None:
-        """`supported` are those of the readings that could stand alone, the most relevant first."""
+        """Choose among the well-supported readings, allowing for what was said later.
+
+        `supported` are those of the readings that could stand alone, the most relevant first.
+        """
         inquiry, best = self._inquiry, supported[0]
         if inquiry.wants_earlier:
             earliest = selection.earliest(supported)
@@ -145,7 +154,7 @@ class Pipeline:
         return None
 
     async def _note_use(self, answer: Answer) -> None:
-        """What is cited has been useful, and is read first from now on."""
+        """Record that the cited memories were useful, so that they are read first from now on."""
         if answer.support:
             with self._problems.noting():
                 async with self._parts.store.write() as db:

@@ -13,7 +13,10 @@ class Problems:
 
     @contextmanager
     def noting(self) -> Iterator[None]:
-        """A missing model or a full disk ends the block, and the question is still answered without it."""
+        """Note a failure within the block as a problem, and do not raise it.
+
+        A missing model or a full disk ends the block, and the question is still answered without it.
+        """
         try:
             yield
         except (ModelError, StoreError) as error:

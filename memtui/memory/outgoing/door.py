@@ -69,7 +69,10 @@ class Door:
 
 
 async def _distinctive(secrets: set[str]) -> set[str]:
-    """Without the likes of "wrong", which was said of a password and may be said of anything."""
+    """The secrets that are unusual enough to be masked wherever they stand.
+
+    Without the likes of "wrong", which was said of a password and may be said of anything.
+    """
     secrets = {secret for secret in secrets if len(secret) >= _SHORTEST_KNOWN}
     if any(secret.isalpha() for secret in secrets):
         await lexicon.load_dictionary()

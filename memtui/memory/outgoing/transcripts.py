@@ -16,7 +16,7 @@ GAP = "[withheld]"
 
 
 async def texts_of(db: Connection, message_ids: Sequence[int]) -> dict[int, str]:
-    """`db` is of the door's store."""
+    """The messages' texts, with withheld passages blanked. `db` is of the door's store."""
     posts = await sessions.posts(db, message_ids)
     gaps = await withdrawn_parts(db, posts)
     return {post.id: blanked(post.text, gaps[post.id], GAP) for post in posts}

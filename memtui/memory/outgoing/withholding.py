@@ -13,7 +13,7 @@ _HOLDERS_LOOKED_AT = 20
 
 
 class Withholding:
-    """A store's screen. Its work is done again only when a mark or a memory has changed."""
+    """Tells the door's store what to hide. It recomputes only when a mark or a memory has changed."""
 
     def __init__(self) -> None:
         self._state: object = None
@@ -30,7 +30,7 @@ class Withholding:
         return self._withheld if self._withheld or await privacy.any_closed_session(db) else None
 
     async def _borrowers(self, db: Connection, withheld: set[int]) -> set[int]:
-        """Those like "She is kind", whose claims name what only a withheld or forgotten memory does."""
+        """The memories whose claims name what only a hidden memory does, as those of "She is kind" may."""
         hidden = {*withheld, *await privacy.forgotten_memories(db)}
         found: set[int] = set()
         lenders = hidden

@@ -28,7 +28,10 @@ class Copy:
 
     @property
     def is_clearable(self) -> bool:
-        """Another memory says more than the purged one did, and a mention says something else."""
+        """Whether clearing a purge's copies removes this one.
+
+        Another memory says more than the purged one did, and a mention says something else.
+        """
         return self.kind not in ("memory", "mention")
 
 
@@ -41,7 +44,7 @@ class FoundCopies:
 
 
 async def suspects(db: Connection, holder: HolderKind, traces: Traces) -> list[HeldText]:
-    """Those that may have a copy or a name."""
+    """The holder's texts that may contain a copy or a name."""
 
     def sifted(batch: list[HeldText]) -> list[HeldText]:
         return [one for one in batch if traces.may_be_in(one.text)]
@@ -56,7 +59,10 @@ async def holding(db: Connection, holder: HolderKind, traces: Traces) -> list[He
 
 
 async def find(db: Connection, traces: Traces, source: int | None) -> FoundCopies:
-    """`source` is the message that the purged memory was kept from."""
+    """Find the copies of a purged text in a store.
+
+    `source` is the message that the purged memory was kept from.
+    """
     findings = await in_transcripts(db, traces, source)
     kept = [one for one in await suspects(db, "memory", traces) if traces.verbatim_in(one.text)]
     findings.copies += [Copy("memory", one.id, one_line(one.title, 40)) for one in kept]
@@ -99,7 +105,10 @@ async def in_transcripts(db: Connection, traces: Traces, source: int | None) -> 
 
 
 async def clear(db: Connection, findings: FoundCopies) -> None:
-    """All but the memories, the chat's turns and the suggestions, which go when a memory is erased."""
+    """Clear the copies that were found.
+
+    All but the memories, the chat's turns and the suggestions, which go when a memory is erased.
+    """
     for post in await sessions.posts(db, findings.passages):
         await erasing.rewrite_message(db, post.id, blanked(post.text, findings.passages[post.id], MARK))
     for session_id, title in findings.titles.items():

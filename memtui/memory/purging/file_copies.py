@@ -13,7 +13,10 @@ _JSON_BREAK = re.compile(r"\\[nrt]")
 
 
 def holds(path: Path, traces: Traces, *, names_too: bool) -> bool:
-    """`names_too` is for a text that a model wrote with the purged one in its prompt."""
+    """Whether the file holds the purged text.
+
+    `names_too` is for a text that a model wrote with the purged one in its prompt.
+    """
     try:
         lines = (_JSON_BREAK.sub(" ", line) for line in _lines(path))
         suspects = filter(traces.may_be_in, lines)

@@ -75,7 +75,10 @@ async def erase_memories(db: Connection, memory_ids: Sequence[int]) -> None:
 
 
 async def clear_copies(store: Store, purged: Purged) -> bool:
-    """Returns False if another program kept the write-ahead log from being emptied."""
+    """Clear the copies that a purge found.
+
+    Returns False if another program kept the write-ahead log from being emptied.
+    """
     is_scrubbed = await _clear(store, purged.traces, purged.source, with_memories=False)
     failures = []
     for copy in purged.copies:
@@ -116,7 +119,7 @@ async def _purge(store: Store, ids: list[int], texts: list[str], source: int | N
 
 
 async def _traces_of(db: Connection, ids: Sequence[int], texts: Sequence[str]) -> Traces:
-    """With the names in the texts that the user has put in no memory but these."""
+    """The traces to look for: the texts, and the names that the user has put in no other memory."""
     await lexicon.load_dictionary()
     names = []
     for name in names_among(texts):
@@ -130,7 +133,10 @@ async def _traces_of(db: Connection, ids: Sequence[int], texts: Sequence[str]) -
 async def _erase(
     db: Connection, ids: Sequence[int], traces: Traces
 ) -> tuple[list[int], list[Change], list[Copy]]:
-    """Also returns the memories whose claims still name what only these did, as one with a pronoun may."""
+    """Delete the memories, and recompute the beliefs that rested on them.
+
+    Also returns the memories whose claims still name what only these did, as one with a pronoun may.
+    """
     naming = [one for one in await erasing.claiming(db, traces.names) if traces.names_in(one.text)]
     others = {one.id: await memories.find(db, one.id) for one in naming if one.id not in ids}
     ids = sorted([*ids, *(n for n, memory in others.items() if memory and memory.origin in _OUR_OWN)])
@@ -193,7 +199,10 @@ async def _clear_file(copy: Copy, traces: Traces) -> None:
 
 
 async def _clear_export(path: Path, traces: Traces) -> None:
-    """By way of a store, since the text is in its claims, beliefs and words too."""
+    """Rewrite an export without the purged text.
+
+    By way of a store, since the text is in its claims, beliefs and words too.
+    """
     # Imported here, because pydantic would slow every command.
     from memtui.memory.transfer import exports
 

@@ -62,7 +62,7 @@ class Traces:
         self._stems = [_stems_of(sentence) for sentence in sentences]
 
     def may_be_in(self, text: str) -> bool:
-        """A quick first look."""
+        """A quick test of whether a text may hold a trace."""
         plain = folded(text)
         return any(one in plain for one in (*self._phrases, *self.names))
 

@@ -54,7 +54,7 @@ async def _relevant(parts: MemoryParts, topic: str, limit: int) -> list[int]:
 
 
 async def items_of(db: Connection, relevant: Sequence[int], recent: Sequence[int]) -> list[AttentionItem]:
-    """Each is cut to a size that suits a prompt."""
+    """The memories as attention items, each cut to a size that suits a prompt."""
     return [
         AttentionItem(
             item.memory,
@@ -68,7 +68,7 @@ async def items_of(db: Connection, relevant: Sequence[int], recent: Sequence[int
 
 
 async def whole_items(db: Connection, ids: Sequence[int]) -> list[AttentionItem]:
-    """In the order given, without those that are forgotten or archived."""
+    """The memories as uncut items, in the order given, without the forgotten or archived ones."""
     found = {memory.id: memory for memory in await memories.with_ids(db, ids) if not memory.is_archived}
     rows: dict[int, list[BeliefRow]] = {memory_id: [] for memory_id in found}
     for row, sources in await beliefs.from_memories(db, found):
@@ -90,7 +90,10 @@ def _unread(memory: StoredMemory, held: Sequence[StoredClaim]) -> str:
 
 
 def as_prompt(items: Sequence[AttentionItem]) -> str:
-    """Beliefs and not the words that were said, since those may have been corrected since."""
+    """Write the items as lines of a prompt.
+
+    Beliefs and not the words that were said, since those may have been corrected since.
+    """
     lines = []
     for item in items:
         label = f"[{item.memory.id}] {date(item.memory.said_at)}:"

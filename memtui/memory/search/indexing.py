@@ -17,11 +17,11 @@ _CHARACTERS_IN_PASSING = 50_000
 
 
 def _unreported(done: int) -> None:
-    """The Progress of those who show none."""
+    """Ignore progress."""
 
 
 class Index:
-    """Each method that embeds raises ModelError without an embedder."""
+    """Embeds the texts that wait. Each method that embeds raises ModelError without an embedder."""
 
     def __init__(self, store: Store, embedder: Embedder) -> None:
         self._store = store
@@ -73,7 +73,10 @@ class Index:
             await pieces.enrol(db, self._embedder.name)
 
     async def _next_batch(self, last_voice: Voice) -> dict[int, str]:
-        """Each text by its ticket. A forgotten memory is embedded too, since it may be recovered."""
+        """Fetch the next texts to embed.
+
+        Each text by its ticket. A forgotten memory is embedded too, since it may be recovered.
+        """
         async with self._store.read() as db:
             waiting = await pieces.waiting(db, self._embedder.name, _TEXTS_IN_A_BATCH, last_voice)
             texts = await documents.texts(db, [one.document for one in waiting], forgotten_too=True)

@@ -101,7 +101,7 @@ class Ranking:
         self._is_question = is_question(query)
 
     def best(self, limit: int) -> list[tuple[int, float]]:
-        """Documents and their scores."""
+        """The best documents, with their scores."""
         clues, is_found = self.clues()
         scores = np.where(is_found, sum(_WEIGHTS[name] * values for name, values in clues.items()), -np.inf)
         if self._is_question:
@@ -113,7 +113,10 @@ class Ranking:
         return [(int(self._documents[p]), float(scores[p])) for p in best_of(scores, limit) if is_found[p]]
 
     def clues(self) -> tuple[dict[str, Scores], NDArray[np.bool_]]:
-        """Each from about 0 to 1; and which documents match at all, or follow a question that does."""
+        """Compute the features that documents are ranked by.
+
+        Each from about 0 to 1; and which documents match at all, or follow a question that does.
+        """
         speakers, by_speaker = self._speakers()
         lengths = np.array([one.length for one in self._pool])
         held = self._matches.weighed(self._documents, speakers)

@@ -57,7 +57,10 @@ class Search:
     async def find(
         self, query: str, limit: int, *, by_meaning: bool, memories_only: bool = False
     ) -> list[Hit]:
-        """Keywords need no model. `by_meaning` also ranks what is embedded, and may raise ModelError."""
+        """Find memories and messages, best first.
+
+        Keywords need no model. `by_meaning` also ranks what is embedded, and may raise ModelError.
+        """
         if not (query := clean(query).strip()):
             return []
         if by_meaning:
@@ -73,7 +76,7 @@ class Search:
         ]
 
     async def find_as_able(self, query: str, limit: int, *, memories_only: bool = False) -> list[Hit]:
-        """By meaning, after a moment's work on the backlog. With no embedder, by keyword."""
+        """Find by meaning, after a moment's work on the backlog, or by keyword if there is no embedder."""
         try:
             await self.index.freshen(memories_only=memories_only)
             return await self.find(query, limit, by_meaning=True, memories_only=memories_only)
@@ -81,7 +84,7 @@ class Search:
             return await self.find(query, limit, by_meaning=False, memories_only=memories_only)
 
     async def memories_near(self, query: str, limit: int) -> list[int]:
-        """The memories in mind that are nearest in meaning, however far that is."""
+        """The memories in force that are nearest in meaning, however far that is."""
         async with self._store.read() as db:
             excluded = await usage.out_of_mind(db)
         return (await self.likeness(query)).nearest(limit, memories_only=True, excluded=excluded)

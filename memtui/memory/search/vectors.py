@@ -47,7 +47,7 @@ class VectorTable:
         return (self._sum / (self._summed + _TEXTS_FOR_A_MEAN)).astype(np.float32)
 
     def extend(self, page: PiecePage) -> None:
-        """A document that comes again takes the place of its earlier rows."""
+        """Add a page of pieces. A document that comes again takes the place of its earlier rows."""
         places = np.fromstring(page.places, sep=",").reshape(-1, len(_STORED))
         added = np.frombuffer(page.vectors, dtype=np.int8).reshape(len(places), -1)
         start, end = self._count, self._count + len(places)
@@ -81,7 +81,7 @@ class VectorTable:
         return np.asarray(self._matrix[rows] * self._pieces["scale"][rows, None])
 
     def similarity(self, query: NDArray[np.float32]) -> NDArray[np.float32]:
-        """Of every row."""
+        """The similarity of every row to the query."""
         matrix, scales = self._matrix[: self._count], self.pieces["scale"]
         found = np.empty(len(matrix), dtype=np.float32)
         # A block at a time, so that the widened copy stays in the processor's cache.
@@ -90,7 +90,7 @@ class VectorTable:
         return np.asarray(found * scales[: len(found)])
 
     def _grow(self, rows: int, width: int) -> None:
-        """With spare rows, so that one more vector does not copy the whole matrix."""
+        """Enlarge the matrix, with spare rows so that one more vector does not copy all of it."""
         matrix, pieces = np.empty((rows, width), dtype=np.int8), np.empty(rows, dtype=_PIECE)
         if self._count:
             matrix[: self._count], pieces[: self._count] = self._matrix[: self._count], self.pieces
@@ -138,7 +138,10 @@ class Similarities:
         return list(dict.fromkeys(self._pieces["document"][rows].tolist()))[:limit]
 
     def nearest_pieces(self, scope: Scope, limit: int, excluded: Sequence[int]) -> list[tuple[int, int, int]]:
-        """The document, start and stop of each. Of a sentence that is often repeated, a few will do."""
+        """Find the scope's pieces that are nearest to the query.
+
+        The document, start and stop of each. Of a sentence that is often repeated, a few will do.
+        """
         times, (since, until) = self._pieces["time"], scope.period
         is_wanted = (self._pieces["voice"] == scope.voice) & (since <= times) & (times <= until)
         rows = self._open_rows(is_wanted, excluded)
@@ -152,17 +155,17 @@ class Similarities:
         return self._spans(np.array(found, dtype=np.intp))
 
     def pieces_of(self, document: int, limit: int) -> list[tuple[int, int, int]]:
-        """Those of one document that are nearest."""
+        """The pieces of one document that are nearest to the query."""
         rows, _ = self._located(np.array([document]))
         return self._spans(rows[best_of(self._similarity[rows], limit)])
 
     def nearest_of(self, documents: Sequence[int]) -> int:
-        """The one with the nearest piece, or the first if none has a vector."""
+        """The document with the nearest piece, or the first if none has a vector."""
         rows, places = self._located(np.array(documents, dtype=np.int64))
         return documents[places[self._similarity[rows].argmax()] if len(rows) else 0]
 
     def of(self, documents: NDArray[np.int64]) -> NDArray[np.floating]:
-        """NaN for a document that has no vector."""
+        """The similarity of each document, or NaN for one that has no vector."""
         rows, places = self._outer(documents)
         return _highest(self._similarity[rows], places, len(documents))
 

@@ -26,7 +26,7 @@ class LaterVersionError(MemtuiError):
 
 
 def read_records(file: TextIO, *, must_be_unaltered: bool = False) -> Iterator[Exported]:
-    """As the present version has them. A fault may show only after the last."""
+    """Yield an export's records. As the present version has them. A fault may show only after the last."""
     objects = _objects(file)
     _, _, header = next(objects, (0, "", {}))
     if header.get("format") != FORMAT or not isinstance(version := header.get("version"), int):
@@ -65,7 +65,10 @@ def _records(objects: Iterator[_Line], must_be_unaltered: bool) -> Iterator[Expo
 
 
 def _objects(file: TextIO) -> Iterator[_Line]:
-    """A first line that is no object counts as an empty one. No line is read past its limit."""
+    """Yield each line as a JSON object.
+
+    A first line that is no object counts as an empty one. No line is read past its limit.
+    """
     is_first = True
     for number in itertools.count(1):
         limit = _MAX_HEADER_CHARACTERS if is_first else MAX_LINE_CHARACTERS

@@ -29,7 +29,7 @@ _BATCH = 1000
 async def export(
     store: Store, file: TextIO, progress: TransferProgress, without: Collection[str] = ()
 ) -> Counts:
-    """`without` names types of record to leave out."""
+    """Write the store's records as JSON lines. `without` names types of record to leave out."""
     counts: Counter[str] = Counter()
     checksum = 0
     print(json.dumps({"format": FORMAT, "version": VERSION}), file=file)
@@ -45,7 +45,7 @@ async def export(
 
 
 async def restore(store: Store, file: TextIO, progress: TransferProgress) -> Counts:
-    """Returns how many records are new."""
+    """Merge an export into the store. Returns how many records are new."""
     return (await merge(store, file, progress)).added
 
 
@@ -59,7 +59,7 @@ async def merge(store: Store, file: TextIO, progress: TransferProgress) -> Merge
 
 
 async def take_in(db: Connection, records: Iterable[Exported], progress: TransferProgress) -> MergeOutcome:
-    """Within the caller's transaction. `scrub_after` should follow."""
+    """Merge an export within the caller's transaction. `scrub_after` should follow."""
     restoration = await Restoration.begin(db)
     try:
         for _, alike in groupby(records, type):
@@ -83,7 +83,7 @@ async def rival_edits(store: Store) -> list[list[RivalEdit]]:
 
 
 async def reindex(store: Store) -> int:
-    """Returns how many beliefs were mended."""
+    """Rebuild the indexes, and review the beliefs. Returns how many beliefs were mended."""
     await load_dictionary()
     async with store.write() as db:
         await indexes.rebuild(db)

@@ -19,7 +19,7 @@ _BATCH = 100
 
 
 async def join(db: Connection, restoration: Restoration, progress: TransferProgress) -> MergeOutcome:
-    """Call it once all the records are added."""
+    """Bring states and beliefs into line with the records that arrived. Call it once all are added."""
     await restoration.finish()
     reconciliation, new = restoration.reconciliation, restoration.added["memories"]
     for memory_id in reconciliation.reread_there:
@@ -58,7 +58,10 @@ async def join(db: Connection, restoration: Restoration, progress: TransferProgr
 
 
 async def _take_new_reading(db: Connection, restoration: Restoration, memory_id: int) -> None:
-    """The memory is out of force meanwhile, so that the beliefs let go of its claims."""
+    """Replace a memory's claims with the other store's newer reading.
+
+    The memory is out of force meanwhile, so that the beliefs let go of its claims.
+    """
     is_in_force = bool(await memories.with_ids(db, [memory_id]))
     if is_in_force:
         await writing.withdraw(db, memory_id)

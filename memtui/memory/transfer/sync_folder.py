@@ -28,7 +28,7 @@ class SyncFolder:
 
 @contextmanager
 def opened(folder: Path, store_name: str) -> Iterator[SyncFolder]:
-    """One sync of a store runs at a time."""
+    """Open the folder, under a lock so that one sync of a store runs at a time."""
     state = platformdirs.user_state_path("memtui", appauthor=False)
     try:
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -62,7 +62,10 @@ def _listed(folder: Path, name: str) -> SyncFolder:
 
 
 def _own_name(machine: Path, store_name: str) -> str:
-    """It is kept outside the store, which may be copied. A copy of the whole home has another inode."""
+    """The name of this store's file in a sync folder, made from an id of the machine.
+
+    It is kept outside the store, which may be copied. A copy of the whole home has another inode.
+    """
     if not machine.exists():
         draft = machine.with_name(f"machine-{os.getpid()}")
         draft.write_text(os.urandom(16).hex())

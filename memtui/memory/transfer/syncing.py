@@ -65,7 +65,10 @@ async def sync(store: Store, folder: Path, progress: TransferProgress) -> Exchan
 async def _take_in_own(
     store: Store, path: Path, exchange: Exchange, progress: TransferProgress
 ) -> str | None:
-    """None if it is missing or damaged, and so must be written again."""
+    """Merge this store's own file, and return its digest.
+
+    None if it is missing or damaged, and so must be written again.
+    """
     try:
         return await _take_in(store, path, exchange, progress)
     except LaterVersionError as error:
@@ -79,7 +82,10 @@ async def _take_in_own(
 
 
 async def _take_in(store: Store, path: Path, exchange: Exchange, progress: TransferProgress) -> str:
-    """All of it or nothing, unless the store has had the same before. Returns its digest."""
+    """Merge one file of the folder.
+
+    All of it or nothing, unless the store has had the same before. Returns its digest.
+    """
     with path.open("rb") as raw:
         digest = hashlib.file_digest(raw, "sha256").hexdigest()
         async with store.read() as db:
@@ -103,14 +109,14 @@ async def _take_in(store: Store, path: Path, exchange: Exchange, progress: Trans
 
 
 def _is_purge(record: Exported) -> bool:
-    """As `purge_markers.count_purges` counts them."""
+    """Whether the record tells of a purge, as `purge_markers.count_purges` counts them."""
     if isinstance(record, records.ExportedPurgeMarker):
         return record.kind == "memory"
     return isinstance(record, records.ExportedMessage | records.ExportedSession) and record.is_cleared
 
 
 async def _write(store: Store, files: SyncFolder, old_digest: str | None, progress: TransferProgress) -> bool:
-    """Returns False if the file says it all already."""
+    """Write this store's own file. Returns False if the file says it all already."""
     async with store.write() as db:
         await written_files.note(db, files.own, "export")
         await synced_files.disown(db, files.others)

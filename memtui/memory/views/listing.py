@@ -34,7 +34,7 @@ class Listing:
     async def beliefs(
         self, containing: str = "", *, conflicts_only: bool = False, limit: int = -1
     ) -> list[BeliefRow]:
-        """Most recently changed first."""
+        """List the beliefs, most recently changed first."""
         selection = BeliefSelection(clean(containing).strip(), conflicts_only=conflicts_only)
         async with self._store.read() as db:
             return await belief_pages.page(db, selection, 0, limit)
@@ -111,7 +111,7 @@ class Listing:
             return await tags_in_use(db)
 
     async def memories(self, ids: Sequence[int]) -> list[StoredMemory]:
-        """In the order given."""
+        """The memories in force with these ids, in the order given."""
         async with self._store.read() as db:
             return sorted(await memories.with_ids(db, ids), key=lambda memory: ids.index(memory.id))
 

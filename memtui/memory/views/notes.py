@@ -46,7 +46,10 @@ class Note:
 
 
 async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
-    """In the order given. One that was corrected in part has only the rest, in memtui's words."""
+    """What still holds of each memory.
+
+    In the order given. One that was corrected in part has only the rest, in memtui's words.
+    """
     items, notes = await attention.whole_items(db, ids), []
     said = {_stance(claim) for item in items if item.memory.origin != "verdict" for claim in item.claims}
     for item in items:
@@ -64,7 +67,7 @@ async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
 
 
 async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
-    """Those that name the topic only in their beliefs, as "It is on Friday" does. Search misses them."""
+    """Notes that name the topic only in their beliefs, as "It is on Friday" may. Search misses them."""
     words = set(content_lemmas(topic)[:_TOPIC_WORDS])
     rows = [
         row
@@ -104,7 +107,10 @@ async def context_block(parts: MemoryParts, topic: str, tokens: int = DEFAULT_TO
 
 
 async def recollected(parts: MemoryParts, topic: str) -> list[str]:
-    """A few that share words with the topic. It loads no model, because the writer's is at work."""
+    """A few memories that bear on the topic, for the writer.
+
+    A few that share words with the topic. It loads no model, because the writer's is at work.
+    """
     parts = parts.outward
     hits = await parts.search.find(topic, _RECOLLECTED, by_meaning=False, memories_only=True)
     async with parts.store.read() as db:
@@ -132,7 +138,10 @@ async def as_markdown(parts: MemoryParts, tags: Sequence[str]) -> AsyncIterator[
 
 
 async def as_narsese(parts: MemoryParts) -> AsyncIterator[str]:
-    """What is derived is a comment, because a reasoner that read it would count its evidence twice."""
+    """Yield the beliefs as lines of Narsese.
+
+    What is derived is a comment, because a reasoner that read it would count its evidence twice.
+    """
     async with parts.door.store.read() as db:
         rows = await belief_pages.page(db, BeliefSelection(), 0, -1)
     # A mask is no term, so a belief with a secret is left out.
@@ -151,7 +160,10 @@ async def _masked(parts: MemoryParts, notes: Sequence[Note]) -> list[Note]:
 
 
 def _leans_on_earlier_text(memory: StoredMemory, rows: Sequence[BeliefRow]) -> bool:
-    """As "She is a nurse" and "No, Milan" do, whose beliefs have words that they lack."""
+    """Whether the memory makes sense only after an earlier one.
+
+    As "She is a nurse" and "No, Milan" do, whose beliefs have words that they lack.
+    """
     words = tokens_of(memory.text[:_OPENING].lower())
     if PRONOUNS.isdisjoint(words) and len(words) > _FRAGMENT:
         return False

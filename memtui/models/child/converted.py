@@ -44,7 +44,7 @@ def converted_folder(name: str, report: Callable[[str], None]) -> Path:
 
 
 def _convert(source: str, target: Path, note_step: Callable[[int], None]) -> None:
-    """In a process of its own, so that torch and the full weights do not stay in this one."""
+    """Convert the weights in another process, so that torch and the full weights do not stay here."""
     command = (sys.executable, "-P", "-m", "memtui.models.child.conversion", source, str(target))
     fault = "the conversion was ended, perhaps for lack of memory"
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:

@@ -25,7 +25,10 @@ _HUB_SECONDS = 15
 
 
 def local_folder(name: str, report: Callable[[str], None]) -> str:
-    """`name` is a folder or a name on the hub. The network is used only when files are missing."""
+    """The folder that holds a model's files.
+
+    `name` is a folder or a name on the hub. The network is used only when files are missing.
+    """
     if (folder := Path(name).expanduser()).is_dir():
         return str(folder)
     try:

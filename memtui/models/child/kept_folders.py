@@ -13,7 +13,10 @@ CHECKSUMS = "checksums.json"
 
 
 def is_whole(folder: Path) -> bool:
-    """A runtime would load damaged weights, and give wrong answers with them."""
+    """Whether the folder's files are complete and match their checksums.
+
+    A runtime would load damaged weights, and give wrong answers with them.
+    """
     try:
         return bool(json.loads((folder / CHECKSUMS).read_bytes()) == _checksums(folder))
     except (OSError, ValueError):

@@ -12,7 +12,7 @@ Report = Callable[[str], None]
 
 
 def load(role: str, name: str, report: Report) -> object:
-    """`report` is told of a download, a conversion and a slow start."""
+    """Load the model for a role. `report` is told of a download, a conversion and a slow start."""
     return _LOADERS[role](name, report)
 
 

@@ -10,7 +10,10 @@ _VECTOR = 32
 
 
 def narrow(model: Any) -> None:
-    """A prompt is still read with the full weights, for which this kernel is slow."""
+    """Make the model's linear layers use 8-bit weights when it writes a token.
+
+    A prompt is still read with the full weights, for which this kernel is slow.
+    """
     kernel = getattr(torch.ops.aten, "_weight_int8pack_mm", None)
     for layer in model.modules() if kernel else ():
         if isinstance(layer, torch.nn.Linear) and layer.bias is None and not layer.in_features % _VECTOR:

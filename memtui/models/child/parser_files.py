@@ -33,7 +33,7 @@ def parser_folder(name: str, report: Callable[[str], None]) -> tuple[Path, str]:
 
 
 def installed_folder(package: str) -> Path | None:
-    """The package is not imported, so none of its code runs."""
+    """Where an installed package lies. It is not imported, so none of its code runs."""
     spec = importlib.util.find_spec(package) if package.isidentifier() else None
     places = (spec and spec.submodule_search_locations) or ()
     return next(filter(None, (_model_in(Path(place)) for place in places)), None)
@@ -47,7 +47,10 @@ def is_present(name: str) -> bool:
 
 
 def _model_in(folder: Path) -> Path | None:
-    """A package has its model one level down. A copy that fails its checksums is passed over."""
+    """Find the model's own folder within this one.
+
+    A package has its model one level down. A copy that fails its checksums is passed over.
+    """
     for place in (folder, *sorted(folder.glob("*-*[0-9]"), reverse=True)):
         if (place / _CONFIG).is_file() and (not (place / CHECKSUMS).exists() or is_whole(place)):
             return place

@@ -96,7 +96,7 @@ def _loaded(folder: Path) -> Any:
 
 
 def _imported_spacy() -> Any:
-    """Without torch and spaCy's command line, which it would import and never use."""
+    """Import spaCy without torch and its own command line, which it would import and never use."""
     stand_ins: dict[str, Any] = {"torch": None, "spacy.cli.info": SimpleNamespace(info=None)}
     absent = {name: module for name, module in stand_ins.items() if name not in sys.modules}
     sys.modules.update(absent)

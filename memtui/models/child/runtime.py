@@ -18,7 +18,7 @@ _BATCH = 8
 
 
 def tokenizer_in(folder: Path, max_tokens: int, *, cut: str = "right") -> Any:
-    """A control token that is spelled out in a text stays text."""
+    """Load a model's tokenizer. A control token that is spelled out in a text stays text."""
     tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
     tokenizer.encode_special_tokens = True
     tokenizer.no_padding()

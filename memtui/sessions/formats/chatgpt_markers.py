@@ -26,7 +26,7 @@ def without_markers(text: str, references: object) -> str:
 
 
 def _replaced(pattern: re.Pattern[str], text: str, references: object) -> str:
-    """A marker that leaves no words takes the space before it along."""
+    """Replace each marker with its words. One that leaves none takes the space before it along."""
     pieces, start = [], 0
     for marker in pattern.finditer(text):
         before, start = text[start : marker.start()], marker.end()

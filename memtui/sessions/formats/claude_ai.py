@@ -70,7 +70,10 @@ class Manifest(FormatReader):
 
 
 def _active_ids(by_id: dict[str, Record]) -> list[str]:
-    """No field names the branch that was shown, so it is taken to end at the newest message."""
+    """The ids of the messages on the branch that the user saw.
+
+    No field names the branch that was shown, so it is taken to end at the newest message.
+    """
     named = {one: message.get("parent_message_uuid") for one, message in by_id.items()}
     if not any(parent in by_id for parent in named.values()):
         return list(by_id)

@@ -88,7 +88,10 @@ class ClaudeCodeReader(FormatReader):
         yield Conversation(SOURCE, identity, title, latest_time(messages), messages, Identity.FORKED)
 
     def _begins_another(self, line: Record) -> bool:
-        """Files may have been joined. A fork also changes its id midway, but keeps the chain of parents."""
+        """Whether this line starts another session.
+
+        Files may have been joined. A fork also changes its id midway, but keeps the chain of parents.
+        """
         is_root = line["type"] == "user" and not line.get("parentUuid")
         return (
             is_root and bool(self._session.messages) and line.get("sessionId") not in (None, self._session.id)
@@ -117,7 +120,10 @@ class ClaudeCodeReader(FormatReader):
             self._session.reply_id = None
 
     def _rewind_to(self, parent: object) -> None:
-        """Compaction breaks the chain of parents, so only a second prompt at its root shows a dead branch."""
+        """Drop the messages that a second prompt from the same parent has superseded.
+
+        Compaction breaks the chain of parents, so only a second prompt at its root shows a dead branch.
+        """
         session = self._session
         # A missing parent counts as the same one only where the lines are linked at all.
         if parent in session.prompts and session.is_linked:
@@ -143,7 +149,7 @@ class ClaudeCodeReader(FormatReader):
 
 
 def _id_of(line: Record, content: object) -> str:
-    """With the words, because converters number the lines of every session alike."""
+    """Make a message's id from its uuid and its words, since converters number every session alike."""
     return digest(" ".join([str(line.get("uuid") or line), *text_blocks(content)]))
 
 

@@ -101,7 +101,10 @@ class CodexReader(FormatReader):
             yield Conversation(SOURCE, name, title, latest_time(messages), messages, identity)
 
     def _thread(self) -> tuple[str, Record]:
-        """A fork replays its parent's lines, header and all, so the file's name says which is its own."""
+        """The id and the header of the thread that this file belongs to.
+
+        A fork replays its parent's lines, header and all, so the file's name says which is its own.
+        """
         name = PurePath(self.name).name
         named = [meta for meta in self._metas if meta.get("id") and str(meta["id"]) in name]
         thread, (is_continued, _) = thread_of(name), age_of(name)
@@ -109,7 +112,7 @@ class CodexReader(FormatReader):
         return clean(thread if is_continued else str(meta.get("id") or thread)), meta
 
     def _begins_another(self, meta: Record) -> bool:
-        """Rollouts may have been joined, as on standard input."""
+        """Whether this line starts another rollout. They may have been joined, as on standard input."""
         related = {m.get(key) for m in self._metas for key in ("id", "forked_from_id")} - {None}
         is_related = not related.isdisjoint((meta.get("id"), meta.get("forked_from_id")))
         name = PurePath(self.name).name
@@ -178,7 +181,10 @@ def _surviving(entries: list[_Said | _Rollback]) -> list[_Said]:
 
 
 def _identified(kept: list[_Said], started: float | None) -> list[NewMessage]:
-    """A position would be a poor id, as a rollback frees it and a continuation may be imported alone."""
+    """Give each message an id made from its time, role and text.
+
+    A position would be a poor id, as a rollback frees it and a continuation may be imported alone.
+    """
     repeats: Counter[str] = Counter()
     messages = []
     for said in kept:

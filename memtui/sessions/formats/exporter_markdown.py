@@ -13,7 +13,10 @@ _QUOTE = re.compile(r"> ?")
 
 
 def quoted_turns(text: str) -> list[LabelledTurn]:
-    """Replies have headings and quotations too, so only the headings that the contents list count."""
+    """Split an exporter's Markdown into turns.
+
+    Replies have headings and quotations too, so only the headings that the contents list count.
+    """
     if "\n>" not in text:
         return []
     anchors = set(_CONTENTS_LINK.findall(text))

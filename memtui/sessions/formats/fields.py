@@ -43,7 +43,7 @@ def title_or_opening(title: object, messages: Sequence[NewMessage]) -> str:
 
 
 def time_of(record: dict[str, object]) -> float | None:
-    """For formats that have no fixed name for it."""
+    """A record's time, for formats that have no fixed name for it."""
     names = ("timestamp", "created_at", "create_time", "createdAt", "created", "time")
     return next(filter(None, (moment(record[name]) for name in names if name in record)), None)
 
@@ -53,7 +53,10 @@ def latest_time(messages: Iterable[NewMessage]) -> float | None:
 
 
 def role_named(name: object) -> Role | None:
-    """None for those that nobody saw. An unfamiliar one is kept, but is taken for neither speaker."""
+    """The role that a speaker's name stands for.
+
+    None for those that nobody saw. An unfamiliar one is kept, but is taken for neither speaker.
+    """
     name = str(name).strip().lower()
     return _ROLES.get(name) or (None if _HIDDEN_ROLE.match(name) else "unknown")
 
@@ -79,7 +82,10 @@ def text_in(content: object) -> str:
 
 
 def without_thinking(reply: str) -> str:
-    """Some servers put the opening tag in the prompt, so that the reply has only the closing one."""
+    """Remove the reasoning that a model puts before its reply.
+
+    Some servers put the opening tag in the prompt, so that the reply has only the closing one.
+    """
     if thinking := _THINKING.match(reply):
         return reply[thinking.end() :].strip()
     before, closing, after = reply.partition("</think>")
@@ -92,7 +98,10 @@ def digest(text: str) -> str:
 
 
 def numbered(turns: Iterable[MessageFields]) -> list[NewMessage]:
-    """For messages that have no ids. These are stored, so the way they are made must not change."""
+    """Give ids to messages.
+
+    For messages that have no ids. These are stored, so the way they are made must not change.
+    """
     return [
         NewMessage(digest(f"{position} {role} {text}"), role, text, time)
         for position, (role, text, time) in enumerate(turns)
@@ -101,7 +110,10 @@ def numbered(turns: Iterable[MessageFields]) -> list[NewMessage]:
 
 
 def known_by_opening(source: str, record: dict[str, object], turns: Iterable[MessageFields]) -> Conversation:
-    """An id in such a record only helps to tell it apart: every data set has a conversation 1."""
+    """Make a conversation that is known again by its opening words.
+
+    An id in such a record only helps to tell it apart: every data set has a conversation 1.
+    """
     messages = numbered(turns)
     label = record.get("id", record.get("conversation_id"))
     opening = digest(f"{label} {messages[0].external_id if messages else ''}")

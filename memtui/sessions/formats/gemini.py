@@ -50,7 +50,10 @@ class _Exchange:
 
 
 class GeminiReader(FormatReader):
-    """Also reads the records that gemini_page makes, which may have `doubt` and `written_time`."""
+    """Reads Gemini's activity records.
+
+    Also reads the records that gemini_page makes, which may have `doubt` and `written_time`.
+    """
 
     def __init__(self) -> None:
         self._exchanges: list[_Exchange] = []

@@ -90,7 +90,10 @@ def _time_in(label: str) -> float | None:
 
 
 def _in_earnest(labels: list[_Label]) -> list[_Label]:
-    """A transcript keeps to one style: the first to name both speakers. Other labels are quoted in it."""
+    """Keep the labels that really begin a turn.
+
+    A transcript keeps to one style: the first to name both speakers. Other labels are quoted in it.
+    """
     for style in dict.fromkeys(label.style for label in labels):
         alike = [label for label in labels if label.style is style]
         if len({label.role for label in alike}) == 2:

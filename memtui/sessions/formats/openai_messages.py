@@ -17,7 +17,7 @@ SOURCE = "openai_messages"
 
 
 class MessageListReader(FormatReader):
-    """A conversation in each record."""
+    """Reads records that each hold a conversation."""
 
     def recognises(self, record: Record) -> bool:
         messages = record.get("messages")
@@ -29,7 +29,7 @@ class MessageListReader(FormatReader):
 
 
 class LooseMessageReader(FormatReader):
-    """A message in each record. An array, or else the file, is the conversation."""
+    """Reads records that each hold a message. An array, or else the file, is the conversation."""
 
     def __init__(self) -> None:
         self._turns: list[MessageFields] | None = None
@@ -55,7 +55,10 @@ class LooseMessageReader(FormatReader):
 
 
 def _is_message(value: object) -> bool:
-    """Books have authors and staff have roles, so the name must be a speaker's or come with content."""
+    """Whether a JSON value is a chat message.
+
+    Books have authors and staff have roles, so the name must be a speaker's or come with content.
+    """
     if not isinstance(value, dict):
         return False
     return role_named(_author_of(value)) != "unknown" or ("role" in value and "content" in value)

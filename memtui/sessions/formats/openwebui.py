@@ -79,7 +79,10 @@ def _active_messages(chat: Record) -> list[tuple[str, Record]]:
 
 
 def _reply(message: Record) -> str:
-    """Newer versions leave the content empty. Their reasoning items have the same blocks as the reply."""
+    """The text of a reply as it was shown.
+
+    Newer versions leave the content empty. Their reasoning items have the same blocks as the reply.
+    """
     output = [item.get("content") for item in message.get("output") or [] if item.get("type") == "message"]
     for text in (text_in(message.get("content")), "\n\n".join(map(text_in, output))):
         if shown := without_thinking(_TYPED_DETAILS.sub("", text).strip()):

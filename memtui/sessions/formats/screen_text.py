@@ -44,7 +44,10 @@ def screen_turns(text: str) -> list[LabelledTurn]:
 
 
 def _is_tool_title(block: LabelledTurn, output: str) -> bool:
-    """Such as "Update Todos". A reply has output below it only when it was interrupted."""
+    """Whether a line is the title of a tool's output.
+
+    Such as "Update Todos". A reply has output below it only when it was interrupted.
+    """
     is_phrase = len(block.lines) == 1 and not block.lines[0].endswith((".", "!", "?", ":"))
     return is_phrase and "Interrupted" not in output
 

@@ -133,7 +133,7 @@ async def latest_change(db: Connection) -> int:
 
 
 async def derivation_of(db: Connection, belief_id: int) -> Derivation | None:
-    """With a leaf for every claim."""
+    """A belief's stored derivation, with a leaf for every claim."""
     records = await db.column(f"SELECT derivation FROM beliefs WHERE id = ? AND {_HELD}", belief_id)
     if not records:
         return None

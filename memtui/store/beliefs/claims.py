@@ -125,7 +125,7 @@ async def of_memories(db: Connection, memory_ids: Iterable[int]) -> list[StoredC
 
 
 async def superseded(db: Connection, limit: int) -> list[StoredClaim]:
-    """Those that were last replaced first, without their followers."""
+    """The superseded claims, the last replaced first, without their followers."""
     newest = """SELECT claims.id FROM claims JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL
         WHERE superseded_by IS NOT NULL AND leader IS NULL ORDER BY superseded_by DESC LIMIT ?"""
     found = await _held(db, f"WHERE claims.id IN ({newest})", limit)

@@ -71,7 +71,7 @@ async def unembedded(db: Connection, model: str, limit: int) -> list[Word]:
 
 
 async def unmerged(db: Connection, model: str) -> list[Word]:
-    """Those that another word may be merged into."""
+    """The unmerged words, which another word may be merged into."""
     sql = "SELECT id, entry, vector, 1 FROM words WHERE model = ? AND merged_into IS NULL AND NOT is_apart"
     return [Word(*row) for row in await db.rows(sql, model)]
 

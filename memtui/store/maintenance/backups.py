@@ -31,7 +31,7 @@ class BackupBusyError(StoreError):
 
 
 def copies_of(store: Path) -> list[Backup]:
-    """The oldest first, with the damaged ones."""
+    """List the store's copies, the oldest first, with the damaged ones."""
     found = []
     for path in store.parent.glob(f"{glob.escape(store.name)}.backup-*"):
         for kind, prefix in _PREFIXES.items():
@@ -43,7 +43,7 @@ def copies_of(store: Path) -> list[Backup]:
 
 
 def restorable(store: Path) -> list[Backup]:
-    """The oldest first."""
+    """List the backups that can be restored, the oldest first."""
     return [backup for backup in copies_of(store) if backup.kind != "damaged"]
 
 
@@ -57,7 +57,10 @@ def new_path(store: Path, kind: BackupKind) -> Path:
 
 @asynccontextmanager
 async def turn(store: Path, patience: float = _PATIENCE_SECONDS) -> AsyncIterator[None]:
-    """One program at a time makes or restores a backup. What a killed one left half-written is removed."""
+    """Hold the lock on a store's backups.
+
+    One program at a time makes or restores a backup. What a killed one left half-written is removed.
+    """
     # Imported here, because most starts need no lock.
     from filelock import AsyncFileLock, Timeout
 

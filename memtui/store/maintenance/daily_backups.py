@@ -85,7 +85,10 @@ def _start(store: Path) -> None:
 
 
 async def back_up_if_due(store: Path) -> None:
-    """Old daily backups go only after a new one is whole. A failure is noted for `failure`."""
+    """Make the daily backup, if it is due.
+
+    Old daily backups go only after a new one is whole. A failure is noted for `failure`.
+    """
     try:
         with explained(str(store)):
             async with backups.turn(store, patience=0):

@@ -45,7 +45,7 @@ async def faults(db: Connection) -> list[str]:
 
 
 async def rebuild(db: Connection) -> None:
-    """The vectors are dropped, and come back as texts are embedded."""
+    """Rebuild the indexes. The vectors are dropped, and come back as texts are embedded."""
     await db.run("INSERT INTO keywords (keywords) VALUES ('delete-all')")
     await db.run("INSERT INTO keywords (rowid, text) SELECT -id, text FROM messages ORDER BY id DESC")
     await db.run(
@@ -67,7 +67,10 @@ async def refile_statements(db: Connection) -> None:
 
 
 async def drop_forgotten(db: Connection, memory_ids: str) -> None:
-    """Adding a memory indexes it, even if it comes as one that was forgotten."""
+    """Take the forgotten ones among these memories out of the keyword index.
+
+    Adding a memory indexes it, even if it comes as one that was forgotten.
+    """
     await db.run(
         """INSERT INTO keywords (keywords, rowid, text) SELECT 'delete', id, text FROM memories
         WHERE forgotten_at IS NOT NULL AND id IN (SELECT value FROM json_each(?))""",
@@ -76,7 +79,7 @@ async def drop_forgotten(db: Connection, memory_ids: str) -> None:
 
 
 async def clear_unfounded(db: Connection) -> None:
-    """So that putting such a belief again stores its evidence, though it is the same."""
+    """Blank the derivation of each belief that lacks evidence, so that putting it again stores that."""
     await db.run(f"UPDATE beliefs SET derivation = '' WHERE id IN ({_UNFOUNDED})")
 
 

@@ -12,7 +12,7 @@ MIGRATIONS = sorted(Path(__file__).parent.with_name("migrations").glob("[0-9][0-
 
 
 async def format_of(db: Connection, name: str) -> int:
-    """0 for an empty file. Raises if it is another program's database."""
+    """The store's format version, or 0 for an empty file. Raises if it is another program's database."""
     ((application, version, tables),) = await db.rows(
         """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
         FROM pragma_application_id, pragma_user_version"""
@@ -23,7 +23,10 @@ async def format_of(db: Connection, name: str) -> int:
 
 
 async def pending_migrations(db: Connection, name: str) -> list[Path]:
-    """Raises, before anything is written, if this release must not touch the file."""
+    """The migrations that the store has yet to be given.
+
+    Raises, before anything is written, if this release must not touch the file.
+    """
     version = await format_of(db, name)
     if version > len(MIGRATIONS):
         raise StoreError(
@@ -33,7 +36,10 @@ async def pending_migrations(db: Connection, name: str) -> list[Path]:
 
 
 async def migrate(db: Connection, name: str) -> None:
-    """Call within a write transaction: another process may have migrated while this one waited."""
+    """Apply the pending migrations.
+
+    Call within a write transaction: another process may have migrated while this one waited.
+    """
     for migration in await pending_migrations(db, name):
         for statement in _statements(migration):
             await db.run(statement)

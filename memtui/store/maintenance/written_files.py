@@ -26,7 +26,7 @@ async def of_runs(db: Connection, run_ids: Iterable[int]) -> list[Path]:
 
 
 async def note_those_of_runs(db: Connection) -> None:
-    """They outlast a run that is deleted."""
+    """Record the files of all runs, so that they are still known when a run is deleted."""
     for path in await of_runs(db, await db.column("SELECT id FROM runs")):
         await note(db, path, "text")
 

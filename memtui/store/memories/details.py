@@ -18,7 +18,7 @@ async def attach(db: Connection, memory_id: int, details: Details) -> None:
 
 
 async def tags_in_use(db: Connection) -> list[str]:
-    """The commonest first."""
+    """The tags of the memories that are not forgotten, the commonest first."""
     return await db.column(
         """SELECT tag FROM tags JOIN memories ON memories.id = memory_id AND forgotten_at IS NULL
         GROUP BY tag ORDER BY count(*) DESC, tag"""

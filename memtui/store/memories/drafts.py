@@ -20,13 +20,16 @@ async def remove(db: Connection, key: str) -> None:
 
 
 async def waiting(db: Connection) -> list[Draft]:
-    """The last changed first. Those that came together keep their order."""
+    """The stored drafts, the last changed first. Those that came together keep their order."""
     rows = await db.rows("SELECT key, text, fields FROM drafts ORDER BY changed_at DESC, rowid")
     return [_as_draft(*row) for row in rows]
 
 
 async def count(db: Connection) -> int:
-    """With what assistants had saved outside any conversation, which waits beside the drafts."""
+    """Count the drafts.
+
+    With what assistants had saved outside any conversation, which waits beside the drafts.
+    """
     return await db.number(
         """SELECT (SELECT count(*) FROM drafts) + count(*) FROM suggestions
         WHERE session_id IS NULL AND state = 'open' AND 'suggestion ' || id NOT IN (SELECT key FROM drafts)"""

@@ -76,7 +76,10 @@ async def delete_wishes(db: Connection, statements: Sequence[str]) -> None:
 
 
 async def empty_suggestions(db: Connection, ids: Iterable[int]) -> None:
-    """Their fingerprints stay, so that importing or searching again does not offer the words anew."""
+    """Blank the suggestions' text, and reject them.
+
+    Their fingerprints stay, so that importing or searching again does not offer the words anew.
+    """
     sql = f"""UPDATE suggestions SET text = '', quote = '', state = 'rejected', memory_id = NULL
         WHERE id {_AMONG}"""
     await db.run(sql, json_list(ids))
@@ -93,12 +96,12 @@ async def merged_into_words_of(db: Connection, memory_ids: Sequence[int]) -> lis
 
 
 async def delete_claims(db: Connection, memory_ids: Sequence[int]) -> None:
-    """The memories must be forgotten already, so that no belief rests on them."""
+    """Delete the memories' claims. The memories must be forgotten, so that no belief rests on them."""
     await db.run(f"DELETE FROM claims WHERE memory_id {_AMONG}", json_list(memory_ids))
 
 
 async def delete_memories(db: Connection, memory_ids: Sequence[int]) -> None:
-    """They must be forgotten already, so that no belief rests on them."""
+    """Delete the memories and what refers to them. They must be forgotten, so no belief rests on them."""
     ids = json_list(memory_ids)
     await db.run(
         f"DELETE FROM turns WHERE id IN (SELECT turn_id FROM turn_memories WHERE memory_id {_AMONG})", ids
@@ -150,5 +153,5 @@ async def retitle(db: Connection, session_id: int, title: str) -> None:
 
 
 async def compact_keywords(db: Connection) -> None:
-    """The index only marks a word as deleted until its parts are merged."""
+    """Merge the keyword index's parts. Until then a deleted word is only marked as such."""
     await db.run("INSERT INTO keywords (keywords) VALUES ('optimize')")

@@ -62,7 +62,7 @@ async def with_fingerprint(db: Connection, fingerprint: str) -> int:
 
 
 async def find(db: Connection, memory_id: int) -> StoredMemory | None:
-    """Even if it is forgotten."""
+    """The memory with this id, even if it is forgotten."""
     rows = await db.rows(f"{_MEMORIES} WHERE memories.id = ?", memory_id)
     return _as_memory(*rows[0]) if rows else None
 
@@ -76,20 +76,20 @@ async def with_ids(db: Connection, ids: Iterable[int]) -> list[StoredMemory]:
 
 
 async def newest(db: Connection, limit: int, tags: Sequence[str] = (), kind: str = "") -> list[StoredMemory]:
-    """Those that have all the tags, and are of the kind if one is named."""
+    """The newest memories that have all the tags, and are of the kind if one is named."""
     tagged = " AND memories.id IN (SELECT memory_id FROM tags WHERE tag = ?)" * len(tags)
     sql = f"{_IN_FORCE}{tagged} AND ? IN ('', kind) ORDER BY memories.id DESC LIMIT ?"
     return [_as_memory(*row) for row in await db.rows(sql, *tags, kind, limit)]
 
 
 async def ids_tagged(db: Connection, tags: Sequence[str]) -> list[int]:
-    """Of those in force that have all the tags."""
+    """The ids of the memories in force that have all the tags."""
     tagged = " AND id IN (SELECT memory_id FROM tags WHERE tag = ?)" * len(tags)
     return await db.column(f"SELECT id FROM memories WHERE forgotten_at IS NULL{tagged} ORDER BY id", *tags)
 
 
 async def typed_before(db: Connection, moment: float) -> list[StoredMemory]:
-    """Those that a pronoun could reach back to, newest first."""
+    """The typed memories that a pronoun could reach back to, newest first."""
     rows = await db.rows(
         f"""{_IN_FORCE} AND origin = 'typed' AND said_at < ?1 AND said_at > ?1 - ?2
         ORDER BY said_at DESC LIMIT ?3""",
@@ -104,7 +104,7 @@ async def archived(db: Connection, limit: int) -> list[StoredMemory]:
 
 
 async def partly_unread(db: Connection, reader: str) -> list[int]:
-    """Those with a sentence that another reader could make nothing of."""
+    """The memories with a sentence that another reader could make nothing of."""
     return await db.column(
         """SELECT id FROM memories WHERE unread AND reader NOT IN (?, ?) AND forgotten_at IS NULL
         AND archived_at IS NULL ORDER BY id""",

@@ -26,7 +26,7 @@ async def is_closed(db: Connection, session_id: int) -> bool:
 
 
 async def marked_memories(db: Connection) -> list[int]:
-    """Those that are private, or were kept from a closed session."""
+    """The memories that are private, or were kept from a closed session."""
     return await db.column(
         f"""SELECT id FROM memories WHERE is_private
         UNION SELECT memory_id FROM passages CROSS JOIN messages ON messages.id = message_id
@@ -58,7 +58,7 @@ async def newest_documents(db: Connection) -> tuple[int, int]:
 
 
 async def version(db: Connection) -> tuple[int, int]:
-    """It changes whenever a claim comes or goes."""
+    """A value that changes whenever a claim comes or goes."""
     newest_claim = await db.number("SELECT seq FROM sqlite_sequence WHERE name = 'claims'")
     return newest_claim, await db.number("SELECT revision FROM clock")
 

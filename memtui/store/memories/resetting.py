@@ -20,7 +20,10 @@ _OF_THE_MIND = [
 
 
 async def empty_the_mind(db: Connection, now: float) -> None:
-    """It is no purge and no forgetting, so nothing of it travels, and an export brings the memories back."""
+    """Delete the memories and all that follows from them.
+
+    It is no purge and no forgetting, so nothing of it travels, and an export brings the memories back.
+    """
     await db.run("UPDATE memories SET forgotten_at = ? WHERE forgotten_at IS NULL", now)
     await db.run("UPDATE suggestions SET state = 'open' WHERE state = 'accepted'")
     async with purge_markers.left_unmarked(db):

@@ -20,7 +20,10 @@ async def add(
 
 
 async def for_outsiders(db: Connection, limit: int) -> list[Turn]:
-    """Of the latest, those since anything was forgotten that draw only on what this reader can see."""
+    """The recent turns that may be shown to a server.
+
+    Of the latest, those since anything was forgotten that draw only on what this reader can see.
+    """
     last_forgetting = """SELECT coalesce(max(forgotten_at), 0) FROM main.memories
         WHERE forgotten_at IS NOT NULL OR archived_at IS NOT NULL"""
     found = []
@@ -39,7 +42,7 @@ async def for_outsiders(db: Connection, limit: int) -> list[Turn]:
 
 
 async def latest(db: Connection, limit: int) -> list[Turn]:
-    """Oldest first."""
+    """The latest turns, oldest first."""
     rows = await db.rows("SELECT id, said, reply FROM turns ORDER BY id DESC LIMIT ?", limit)
     return [Turn(turn, said, list(map(_as_line, json.loads(reply)))) for turn, said, reply in rows[::-1]]
 

@@ -47,7 +47,7 @@ async def set_archived(db: Connection, memory_ids: Iterable[int], when: float | 
 
 
 async def archived_for(db: Connection, memory_id: int) -> list[int]:
-    """Those that were archived to make room for this one."""
+    """The memories that were archived to make room for this one."""
     return await db.column(
         """SELECT id FROM memories WHERE (forgotten_at IS NOT NULL OR archived_at IS NOT NULL)
         AND archived_at = (SELECT kept_at FROM memories WHERE id = ?)""",

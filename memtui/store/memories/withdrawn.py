@@ -24,7 +24,7 @@ async def spans_in(db: Connection, message_ids: Iterable[int]) -> list[MessageSp
 
 
 async def texts(db: Connection) -> list[str]:
-    """Of the memories that are forgotten, or withheld from this reader."""
+    """The texts of the memories that are forgotten, or withheld from this reader."""
     return await db.column(
         """SELECT text FROM main.memories
         WHERE (forgotten_at IS NOT NULL OR archived_at IS NOT NULL) AND forgotten_at IS NOT NULL

@@ -168,7 +168,7 @@ async def total(db: Connection) -> int:
 
 
 async def glimpses(db: Connection, documents: Sequence[int]) -> list[DocumentSummary]:
-    """Forgotten memories are left out."""
+    """A summary of each document, for ranking. Forgotten memories are left out."""
     rows = await db.rows(
         """SELECT id, NULL, said_at, length(text), substr(text, 1, ?2) FROM memories
             WHERE id IN (SELECT value FROM json_each(?1) WHERE value > 0) AND forgotten_at IS NULL
@@ -199,5 +199,5 @@ async def first_memory(db: Connection) -> int:
 
 
 async def message_ids(db: Connection) -> list[int]:
-    """In the order of their import."""
+    """The ids of the messages, in the order of their import."""
     return await db.column("SELECT id FROM messages ORDER BY id")

@@ -65,7 +65,10 @@ async def count_waiting(db: Connection, embedder: str) -> int:
 
 
 async def waiting(db: Connection, embedder: str, limit: int, last_voice: Voice) -> list[QueuedDocument]:
-    """Memories first, then what the user said, then the replies, and the newest of each first."""
+    """The next documents to embed.
+
+    Memories first, then what the user said, then the replies, and the newest of each first.
+    """
     rows = await db.rows(
         f"""SELECT id, document FROM unindexed WHERE embedder_id = {_EMBEDDER} AND voice <= ?2
         ORDER BY voice, time DESC LIMIT ?3""",

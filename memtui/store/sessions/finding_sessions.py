@@ -17,7 +17,7 @@ _SHORTEST_PREFIX = 3
 
 
 async def ids(db: Connection, selection: SessionSelection) -> list[int]:
-    """Unfinished sessions first."""
+    """The ids of the selected sessions, the unfinished ones first."""
     tests: list[tuple[str, list[object]]] = []
     for column, wanted in (("status", selection.statuses), ("source", selection.sources)):
         if wanted:

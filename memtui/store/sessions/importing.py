@@ -81,7 +81,7 @@ def kind_of(conversation: Conversation) -> tuple[str, str, Identity]:
 
 
 class Intake:
-    """Serves one import."""
+    """Finds or makes the sessions of one import's conversations."""
 
     def __init__(self) -> None:
         self._origin = ""

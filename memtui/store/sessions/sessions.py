@@ -11,7 +11,7 @@ _FIELDS = """sessions.id, title, source, status, time, message_count, reading_po
 
 
 async def with_ids(db: Connection, ids: Sequence[int]) -> list[Session]:
-    """In the order given."""
+    """The sessions with these ids, in the order given."""
     sql = f"SELECT {_FIELDS} FROM json_each(?) AS wanted JOIN sessions ON sessions.id = value ORDER BY key"
     return [Session(*row) for row in await db.rows(sql, json_list(ids))]
 

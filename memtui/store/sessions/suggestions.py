@@ -44,7 +44,7 @@ class Unscanned:
 
 
 async def add_saved(db: Connection, saved: SavedMemory, session_id: int | None) -> int:
-    """Its id, or 0 if the same words were offered before."""
+    """Store a saved memory as a suggestion. Returns its id, or 0 if the words were offered before."""
     return await db.number(
         """INSERT INTO suggestions (session_id, text, quote, kind, finder, source, time, fingerprint)
         SELECT ?1, ?2, ?2, '', 'saved', ?3, ?4, ?5 WHERE NOT EXISTS (
@@ -57,7 +57,10 @@ async def add_saved(db: Connection, saved: SavedMemory, session_id: int | None) 
 async def add_likely(
     db: Connection, session_id: int, found: Iterable[NewSuggestion], finder: FoundBy
 ) -> None:
-    """Left out are passages that were captured or offered before, and words that were settled anywhere."""
+    """Store the passages that were found, as suggestions.
+
+    Left out are passages that were captured or offered before, and words that were settled anywhere.
+    """
     await db.run_many(
         f"""INSERT INTO suggestions
             (message_id, start, stop, quote, text, kind, fingerprint, session_id, finder)
@@ -73,7 +76,10 @@ async def add_likely(
 
 
 async def open_in(db: Connection, session_id: int | None, limit: int) -> list[Suggestion]:
-    """In the order of the transcript. With no session, those that belong to none."""
+    """A session's open suggestions.
+
+    In the order of the transcript. With no session, those that belong to none.
+    """
     return await _open(db, "AND session_id IS ? ORDER BY message_id, start, id LIMIT ?", session_id, limit)
 
 
@@ -91,7 +97,7 @@ async def is_rejected(db: Connection, span: MessageSpan) -> bool:
 
 
 async def reject(db: Connection, suggestion_id: int) -> list[int]:
-    """Returns all that were rejected with it."""
+    """Reject a suggestion and those that say the same. Returns their ids."""
     return await db.column(
         f"UPDATE suggestions SET state = 'rejected' WHERE {_alike('id = ?1')} RETURNING id", suggestion_id
     )
@@ -100,7 +106,7 @@ async def reject(db: Connection, suggestion_id: int) -> list[int]:
 async def accept(
     db: Connection, memory_id: int, suggestion_id: int | None, spans: Sequence[MessageSpan]
 ) -> None:
-    """The suggestion that the memory was made from, or else those in the passages that it captures."""
+    """Accept the suggestion that the memory was made from, or else those in its passages."""
     sql = "UPDATE suggestions SET state = 'accepted', memory_id = {} WHERE {}"
     if suggestion_id:
         await db.run(sql.format("?2", _alike("id = ?1")), suggestion_id, memory_id)

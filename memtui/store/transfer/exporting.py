@@ -9,7 +9,7 @@ from memtui.store.transfer.records import TYPES, Exported, columns_of
 
 
 async def records(db: Connection, without: Collection[str] = ()) -> AsyncIterator[list[dict[str, Any]]]:
-    """A batch at a time. Within one transaction, they are of one moment."""
+    """Yield the store's records in batches. Within one transaction, they are of one moment."""
     for name, kind in TYPES.items():
         if name in without:
             continue

@@ -15,7 +15,10 @@ _STEP_FIELDS = ("method", "kind", "prompt", "reply", "text")
 
 
 class Reconciliation:
-    """Serves one restoration. Its rows have the store's own ids."""
+    """Merges arriving records into those that the store has already.
+
+    Serves one restoration. Its rows have the store's own ids.
+    """
 
     def __init__(self, db: Connection) -> None:
         self._db = db
@@ -72,7 +75,7 @@ class Reconciliation:
             )
 
     async def meet(self, kind: type[Exported], rows: Sequence[Columns]) -> None:
-        """The store has these already."""
+        """Take what is new from these copies of records that the store has already."""
         db = self._db
         if kind is records.ExportedSession:
             await self._clear(kind.table, "title", rows)
@@ -98,7 +101,7 @@ class Reconciliation:
             )
 
     async def finish(self) -> None:
-        """Call it once the marks are applied."""
+        """Complete the reconciliation. Call it once the marks are applied."""
         db = self._db
         await db.run_many(
             """UPDATE suggestions SET state = 'accepted', memory_id = ?2 WHERE id = ?1 AND state = 'open'

@@ -30,7 +30,7 @@ Uid = Annotated[str, Field(pattern=r"^[-0][0-9]{16}-[-0-9a-f]{1,60}$")]
 
 
 class Exported(BaseModel):
-    """Its fields are columns of its table."""
+    """One record of an export. Its fields are columns of its table."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 

@@ -22,7 +22,9 @@ _SAID = "coalesce(json_extract(as_said, '$[0]'), (SELECT narsese FROM statements
 
 
 class Restoration:
-    """Within one transaction. A record keeps its id unless the store has used that, or a later one.
+    """Adds one export's records to the store.
+
+    Within one transaction. A record keeps its id unless the store has used that, or a later one.
 
     An empty store takes the records as they are. Any other takes them without what must be worked out anew.
     """
@@ -58,7 +60,7 @@ class Restoration:
         return restoration
 
     async def add(self, batch: Sequence[Exported]) -> None:
-        """They are all of one type."""
+        """Add records, which are all of one type."""
         kind = type(batch[0])
         if kind.is_for_empty_store and not self.is_empty:
             return
@@ -128,7 +130,10 @@ class Restoration:
             self._last_ids[kind.table] = await self._db.number(sequence, kind.table)
 
     def _linked_row(self, kind: type[Exported], row: Columns) -> Columns | None:
-        """With the store's ids for the records of other types. None if it goes with one that is not added."""
+        """A record as a row.
+
+        With the store's ids for the records of other types. None if it goes with one that is not added.
+        """
         their_statement = row.get("statement_id", 0)
         for name, target in kind.links.items():
             if target != kind.table:
@@ -155,7 +160,7 @@ class Restoration:
         return found
 
     def _is_known(self, kind: type[Exported], row: Columns) -> bool:
-        """If so, the row gets the store's id."""
+        """Whether the store has the record already. If so, the row gets the store's id."""
         own_id = self._known[kind.table].get(hash(tuple(row[name] for name in kind.known_by)))
         if own_id and "id" in row:
             self._ids[kind.table][row["id"]] = own_id

@@ -24,7 +24,10 @@ async def note(db: Connection, path: Path, synced: SyncedFile) -> None:
 
 
 async def disown(db: Connection, paths: Iterable[Path]) -> None:
-    """A store that was copied lists another machine's file as its own, and a purge would rewrite that."""
+    """Take other machines' files off the list of those that this store wrote.
+
+    A store that was copied lists another machine's file as its own, and a purge would rewrite that.
+    """
     names = json_list(clean(str(path)) for path in paths)
     await db.run("DELETE FROM written_files WHERE path IN (SELECT value FROM json_each(?))", names)
 

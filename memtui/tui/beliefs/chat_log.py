@@ -81,7 +81,7 @@ class ChatLog(FollowingScroll, can_focus=False):
         self._follow()
 
     async def add_reply(self, reply: Sequence[Line], *, is_finished: bool = True) -> None:
-        """An unfinished reply is replaced by the next."""
+        """Show a reply. An unfinished one is replaced by the next."""
         if self._draft is None:
             self._draft = _Reply(reply, self)
             await self.mount(self._draft)

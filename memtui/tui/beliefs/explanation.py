@@ -70,7 +70,7 @@ class ExplanationView(VerticalScroll):
 
 
 def _hung(tree: str, line: Line, width: int) -> Content:
-    """Wrapped so that the tree's lines run on beside it."""
+    """Wrap a line of the tree, so that the tree's branches run on beside it."""
     trunk = tree.replace("├", "│").replace("└", " ")
     room = max(width - len(tree), 12)
     first, *rest = fitted(line, room).wrap(room)

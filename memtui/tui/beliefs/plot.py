@@ -21,7 +21,10 @@ def bar(share: float) -> str:
 
 
 def plot(history: Sequence[tuple[float, float, float]], width: int, height: int) -> Content:
-    """`history` has the time, frequency and confidence, oldest first. Confidence 0 leaves a gap."""
+    """Draw a belief's truth over time.
+
+    `history` has the time, frequency and confidence, oldest first. Confidence 0 leaves a gap.
+    """
     room = max(width - _LABEL_WIDTH, 1)
     points = history[-room:]
     if not points:

@@ -65,7 +65,7 @@ class BeliefViewer(Vertical):
         yield from (self._table, self.grounds)
 
     def begin_turn(self) -> None:
-        """What was highlighted has been seen."""
+        """Clear the highlights of the last turn."""
         self._mark, self._answer = self._latest if self._mark is not None else None, None
 
     def show_answer(self, answer: Answer) -> None:

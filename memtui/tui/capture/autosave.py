@@ -16,7 +16,10 @@ class Autosave:
         self._turn = asyncio.Lock()
 
     def note(self, draft: Draft) -> bool:
-        """True if there is something new to write. A draft that is no longer worth keeping is removed."""
+        """Note a draft for the next write.
+
+        True if there is something new to write. A draft that is no longer worth keeping is removed.
+        """
         # What the clipboard held is in the form before the user has seen it.
         if draft.origin == "clipboard" and looks_secret(draft.text):
             draft = replace(draft, text="")
@@ -27,7 +30,7 @@ class Autosave:
         return True
 
     def forget(self, draft: Draft) -> None:
-        """It has left the drafts by another way."""
+        """Stop tracking a draft that has left the drafts by another way."""
         self._noted.pop(draft.key, None)
         self._unwritten.pop(draft.key, None)
 

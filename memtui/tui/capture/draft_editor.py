@@ -97,7 +97,7 @@ class DraftEditor(Vertical):
         self._cleared = (cleared, self.form.draft)
 
     def save_form(self) -> None:
-        """The form is free at once, and gets the draft back if it is not saved."""
+        """Save the form's draft. The form is free at once, and gets the draft back if it is not saved."""
         self.note_form()
         self.save(self.form.draft)
         self._cleared = None

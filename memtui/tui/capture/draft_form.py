@@ -104,7 +104,7 @@ class DraftForm(Vertical):
         self.compare(0)
 
     def check_date(self) -> None:
-        """Raises, and leaves the cursor where the mistake is."""
+        """Raise if the date cannot be read, and leave the cursor where the mistake is."""
         try:
             if typed := self._date.value.strip():
                 not_ahead(moment_of(typed))

@@ -94,7 +94,7 @@ class CapturePane(Pane):
         self._editor.fill(draft)
 
     def take(self, pasted: str = "") -> None:
-        """The pasted text, or else the clipboard's."""
+        """Make a draft of the pasted text, or else of the clipboard's."""
         self._reading_clipboard = self._take(pasted)
 
     async def _show_proposals(self, drafts: Sequence[Draft]) -> None:
@@ -223,7 +223,10 @@ class CapturePane(Pane):
             self._form.relink(linked)
 
     def _take_draft(self) -> Draft | None:
-        """It leaves the list at once, so that a quick second key acts on the next."""
+        """Take the draft under the cursor.
+
+        It leaves the list at once, so that a quick second key acts on the next.
+        """
         if draft := self._drafts.current:
             self._editor.release(draft)
             self._show_drafts([one for one in self._drafts.items if one is not draft], None)

@@ -40,7 +40,7 @@ _MEANINGS = {
 
 
 class ClashDialog(ModalScreen[Resolution]):
-    """Dismissed with None to go back to the form."""
+    """Asks how to keep a draft that clashes. Dismissed with None to go back to the form."""
 
     BINDINGS = [
         Binding("a,enter", "dismiss('evidence')"),

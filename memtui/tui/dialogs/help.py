@@ -54,7 +54,10 @@ class Help(ModalScreen[None]):
             yield from _section("This set-up", self._set_up())
 
     def _keys(self, owner: type[DOMNode]) -> Iterator[_Row]:
-        """Each ends with the action's name, by which the settings can give it other keys."""
+        """A row of help for each of the owner's keys.
+
+        Each ends with the action's name, by which the settings can give it other keys.
+        """
         for binding in documented(owner):
             keys = self._workspace.settings.keys.get(binding.id or "", binding.key).split(",")
             shown = ", ".join(key if key == "enter" else format_key(key) for key in keys)

@@ -117,7 +117,10 @@ def _is_transcript(text: str) -> bool:
 
 
 def _existing_path(typed: str) -> Path | None:
-    """A terminal quotes or escapes the name of a file that is dropped on it."""
+    """The file that a text names, if it exists.
+
+    A terminal quotes or escapes the name of a file that is dropped on it.
+    """
     spellings = [typed]
     with suppress(ValueError):
         spellings.append(" ".join(shlex.split(typed)))

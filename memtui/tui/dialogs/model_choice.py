@@ -18,7 +18,7 @@ from memtui.tui.display import MUTED, plain, toast
 
 
 async def choose_model(asker: Widget, configured: Settings, current: Settings) -> Settings | None:
-    """No server is contacted until it is chosen. Call it from a worker."""
+    """Ask which chat model to use. No server is contacted until it is chosen. Call it from a worker."""
     places = _places(configured)
     is_here = [_place_of(settings) == _place_of(current) for settings, _ in places.values()]
     here = is_here.index(True) if any(is_here) else 0

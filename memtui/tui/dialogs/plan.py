@@ -20,7 +20,7 @@ from memtui.writer.plan import DEFAULTS, SETTINGS, Plan
 
 
 def value_of(name: str, typed: str) -> Any:
-    """An empty field is the default."""
+    """The value that was typed for a setting. An empty field gives the default."""
     default, typed = getattr(DEFAULTS, name), typed.strip()
     if not typed or isinstance(default, str):
         return typed or default
@@ -31,7 +31,7 @@ def value_of(name: str, typed: str) -> Any:
 
 
 class _Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
-    """The arrows move between the fields, and the view follows."""
+    """The column of fields. The arrows move between them, and the view follows."""
 
 
 class PlanDialog(ModalScreen[Plan]):

@@ -33,7 +33,7 @@ class ShowText(ModalScreen[None]):
 
 
 class AskText(ModalScreen[None]):
-    """It stays open, with the text, until `use` has taken it."""
+    """Asks for a text. It stays open, with the text, until `use` has taken it."""
 
     BINDINGS = [Binding("ctrl+s", "submit"), Binding("escape", "dismiss")]
 

@@ -18,7 +18,7 @@ _PATH = re.compile(r"""['"]?(?:[~.]*/|[A-Z]:\\)|\S+\.(?:zip|jsonl?|txt|md|html)$
 
 
 def is_for_import(pasted: str) -> bool:
-    """A dropped file, an export or a transcript. Other text is for the capture form."""
+    """Whether a paste is a dropped file, an export or a transcript. Other text is for the capture form."""
     from memtui.sessions.files import has_speakers
 
     text = pasted.strip()

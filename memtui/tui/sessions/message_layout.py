@@ -14,7 +14,10 @@ _TOO_LONG = "\n… The rest is too long to show. `memtui sessions ID` prints all
 
 
 class MessageLayout:
-    """Line 0 is the heading and the last is blank. Places in the text are offsets of characters."""
+    """One message, laid out at some width.
+
+    Line 0 is the heading and the last is blank. Places in the text are offsets of characters.
+    """
 
     def __init__(self, message: Message, width: int, console: Console) -> None:
         self.message = message
@@ -41,7 +44,7 @@ class MessageLayout:
         return max(bisect_right(self.sentences, offset, key=lambda span: span[0]) - 1, 0)
 
     def lines_of(self, sentence: int) -> tuple[int, int]:
-        """Its first and its last. The heading goes with the first sentence."""
+        """A sentence's first and last line. The heading goes with the first sentence."""
         start, stop = self.sentences[sentence]
         first, last = (
             bisect_right(self.lines, offset, 1, len(self.lines) - 1, key=lambda span: span[1] - 1)

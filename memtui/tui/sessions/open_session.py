@@ -49,7 +49,7 @@ class OpenSession(Vertical):
             self._save_positions_soon()
 
     async def open(self, session_id: int | None, terms: tuple[str, ...], *, again: bool = False) -> None:
-        """With `again`, a session that is open already is read anew from the store."""
+        """Open a session. With `again`, one that is open already is read anew from the store."""
         async with self._turn:
             if (session_id, terms) != self._opened:
                 self._opened = None
@@ -106,7 +106,7 @@ class OpenSession(Vertical):
             await self.transcript.go_to(span.message_id, span.start)
 
     async def pass_suggestion(self) -> None:
-        """The next is offered at once, so that a quick second key acts on that."""
+        """Move past the suggestion at once, so that a quick second key acts on the next."""
         self.passed |= {self.box.current.id} if self.box.current else set()
         self.transcript.note_reading()
         self.box.drop_current()

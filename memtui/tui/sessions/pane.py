@@ -80,7 +80,7 @@ class SessionsPane(SuggestionKeys):
         yield from (self._welcome, self._list, self._reading)
 
     async def on_mount(self) -> None:
-        """The first frame has the data, which saves laying out an empty one."""
+        """Load the queue before the first frame, which saves laying out an empty one."""
         with suppress(MemtuiError):
             await self._list.load()
             await self._reading.open(self._list.current_id, ())

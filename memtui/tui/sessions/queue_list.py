@@ -111,7 +111,10 @@ class QueueList(Vertical):
         await self.load()
 
     async def load(self, cursor_id: int | None = None) -> None:
-        """The cursor goes to `cursor_id`, or stays on its session. A new search starts from the top."""
+        """Load the queue.
+
+        The cursor goes to `cursor_id`, or stays on its session. A new search starts from the top.
+        """
         async with self._turn:
             problem = ""
             try:
@@ -129,7 +132,7 @@ class QueueList(Vertical):
             self.post_message(self.Loaded())
 
     async def _show(self, ids: list[int], cursor_id: int | None, *, is_new: bool) -> bool:
-        """False if the user moved meanwhile, who must not be put back."""
+        """Show these sessions. False if the user moved meanwhile, who must not be put back."""
         rows, cursor = self.rows, self.rows.cursor
         self.is_cursor_placed |= bool(cursor_id or cursor)
         wanted = cursor_id or (self.current_id if self.is_cursor_placed and not is_new else None)

@@ -43,7 +43,10 @@ class SuggestionBox(Static):
     def show(
         self, session_id: int, items: Sequence[Suggestion], cursor: MessageSpan, wanted: int | None
     ) -> None:
-        """Another session starts with the first that is not behind the cursor."""
+        """Show a session's suggestions.
+
+        Another session starts with the first that is not behind the cursor.
+        """
         wanted = wanted or (self.current.id if self.current else None)
         ahead = (p for p, one in enumerate(items) if not one.span or one.span[::2] > cursor[:2])
         place = self._place if session_id == self.session_id else next(ahead, 0)
@@ -79,7 +82,10 @@ class SuggestionBox(Static):
         self._compare(one)
 
     def _fill(self, one: Suggestion, understood: str) -> None:
-        """The line for the claims is there from the start, so that the box does not jump."""
+        """Draw one suggestion.
+
+        The line for the claims is there from the start, so that the box does not jump.
+        """
         origin = f"Saved by {one.source}" if one.finder == "saved" else "You said"
         is_reworded = one.finder == "saved" or one.quote.casefold() != one.text.casefold()
         quoted = [plain((f"{origin}: “{one_line(one.quote, 160)}”", MUTED))] if is_reworded else []

@@ -60,7 +60,7 @@ class SuggestionKeys(Pane):
         toast(self, f"{outcome} {what}. Send it in a web chat, then paste the reply here.")
 
     async def _ready(self) -> None:
-        """The transcript may still be on its way after a quick move in the queue."""
+        """Wait for the transcript, which may still be on its way after a quick move in the queue."""
         self._list.is_cursor_placed = True
         await self._reading.open(self._list.current_id, self._list.selection.terms)
 

@@ -81,7 +81,7 @@ class Transcript(Widget, can_focus=True):
         return self._anchor is not None
 
     async def show(self, session_id: int, ids: Sequence[int], position: int, offset: int) -> None:
-        """The session that is shown already keeps its cursor and its view."""
+        """Show a session. The one that is shown already keeps its cursor and its view."""
         is_same = session_id == self.session_id
         view = TranscriptView(self._fetch, self.app.console, ids)
         self._fit(view)
@@ -103,7 +103,10 @@ class Transcript(Widget, can_focus=True):
         self.refresh()
 
     def mark_matches(self, terms: Sequence[str]) -> None:
-        """The index matches other endings of a word too, so the last letters of a long one are left open."""
+        """Highlight the terms of a search.
+
+        The index matches other endings of a word too, so the last letters of a long one are left open.
+        """
         stems = [[re.sub(r"(?<=\w{4})(?:e?s|ed|ing)$", "", word) for word in term.split()] for term in terms]
         phrases = (r"\W+".join(rf"{re.escape(stem)}[a-z]*" for stem in words) for words in stems)
         self._wanted = re.compile(rf"(?i)(?<![a-z])(?:{'|'.join(phrases)})") if terms else None
@@ -116,7 +119,7 @@ class Transcript(Widget, can_focus=True):
         await self._move((index, self._view[index].sentence_at(offset)), is_reading=is_reading)
 
     async def go_to_match(self, message_ids: Sequence[int], step: int) -> None:
-        """To the next match, or the one before. A `step` of 0 only shows the first."""
+        """Go to the next match, or the one before. A `step` of 0 only shows the first."""
         here = self.sentence
         later = [one for one in message_ids[:: step or 1] if (one - here.message_id) * step >= 0]
         for message_id in [*later, *message_ids[:: step or 1][:1]]:
@@ -225,7 +228,7 @@ class Transcript(Widget, can_focus=True):
     async def _move(
         self, to: Cursor, is_selecting: bool = False, *, is_reading: bool = True, as_message: bool = False
     ) -> None:
-        """Sentence -1 is the last."""
+        """Put the cursor on a sentence. Sentence -1 is the last."""
         if is_selecting and self._anchor is None:
             self._anchor, self._is_anchor_held = self._cursor, False
         elif not is_selecting and not self._is_anchor_held:
@@ -242,7 +245,7 @@ class Transcript(Widget, can_focus=True):
                 self.note_reading()
 
     async def _scroll(self, lines: int) -> None:
-        """The cursor is pulled along, so that it is always in view."""
+        """Scroll the view, and pull the cursor along so that it stays in sight."""
         if not self.session_id:
             return
         view = self._view
@@ -310,6 +313,9 @@ class Transcript(Widget, can_focus=True):
             yield from (("match", match.span()) for match in nearby)
 
     def _style(self, part: str) -> Style:
-        """The cursor changes only the background, so that what it covers keeps its colour."""
+        """The style of a part of the transcript.
+
+        The cursor changes only the background, so that what it covers keeps its colour.
+        """
         style = self.get_component_rich_style(f"transcript--{part}", partial=part != "cursor")
         return style.background_style if part == "cursor" else style

@@ -31,7 +31,10 @@ class TranscriptView:
         self._width, self._height = max(width, 10), max(height, 1)
 
     async def hold_around(self, index: int) -> None:
-        """A message takes three lines or more, so this covers two screens in each direction."""
+        """Load the messages round this one.
+
+        A message takes three lines or more, so this covers two screens in each direction.
+        """
         reach = self._height * 2 // 3 + 2
         if any(place not in self._held for place in self._near(index, reach)):
             places = self._near(index, reach + _SPARE_MESSAGES)
@@ -52,7 +55,7 @@ class TranscriptView:
         return self._laid_out[index]
 
     def places(self) -> list[Place]:
-        """One for each line on screen."""
+        """The place in the conversation of each line on screen."""
         shown: list[Place] = []
         index, first = self.top
         while index < len(self.ids) and (room := self._height - len(shown)) > 0:

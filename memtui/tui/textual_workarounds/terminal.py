@@ -28,7 +28,10 @@ def outlast_the_terminal() -> None:
 
 
 async def wait_until_unattended(signalled: asyncio.Event) -> None:
-    """A terminal can also close without a signal, and Textual would then read its end for ever."""
+    """Wait for a signal, or for the terminal to close.
+
+    A terminal can also close without a signal, and Textual would then read its end for ever.
+    """
     while sys.stdin.isatty() and not signalled.is_set():
         with suppress(TimeoutError):
             await asyncio.wait_for(signalled.wait(), _CHECK_SECONDS)

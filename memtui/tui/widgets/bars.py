@@ -96,7 +96,10 @@ class StatusBar(Widget):
 
 
 def _as_declared(bindings: list[ActiveBinding]) -> list[ActiveBinding]:
-    """Textual puts a remapped key after all the others, where there may be no room for it."""
+    """Sort the bindings into the order of their declaration.
+
+    Textual puts a remapped key after all the others, where there may be no room for it.
+    """
     nodes = [one.node for one in bindings]
     places = {one.id: place for node in set(nodes) for place, one in enumerate(documented(type(node)))}
     return sorted(bindings, key=lambda one: (nodes.index(one.node), places.get(one.binding.id, 0)))

@@ -33,7 +33,7 @@ class LineField(Input):
 
 
 class SearchLine(LineField):
-    """Takes up room only while it has text or the focus."""
+    """A search field that takes up room only while it has text or the focus."""
 
     def on_input_changed(self) -> None:
         self.set_class(bool(self.value), "-has-text")

@@ -33,7 +33,7 @@ class Rows(OptionList, Generic[Item]):
         return None if self.highlighted is None else self.items[self.highlighted]
 
     def show(self, items: Sequence[Item], cursor_key: object = None) -> None:
-        """The cursor goes to `cursor_key`, or stays on its row, or else at its height."""
+        """Show these rows. The cursor goes to `cursor_key`, or stays on its row, or else at its height."""
         if cursor_key is None and self.current:
             cursor_key = self._key_of(self.current)
         height, scrolled = self.highlighted or 0, self.scroll_y

@@ -21,7 +21,7 @@ _SHARES = {
 
 
 def described(draft: Manuscript, handoff: int, call: Call | None, width: int) -> Content:
-    """`call` is that of the next segment, if it is known."""
+    """Describe a handoff in full. `call` is that of the next segment, if it is known."""
     return lines(*_described(draft, handoff, call, width))
 
 

@@ -73,7 +73,7 @@ class WritePane(Pane):
         self.screen.set_focus(self._view.timeline.rows if self._view.is_writing else self._prompt)
 
     def reload(self) -> None:
-        """A run changes only through this pane."""
+        """Do nothing: a run changes only through this pane."""
 
     def unsaved(self) -> list[str]:
         typed, run = self._prompt.text.strip(), self._view.run

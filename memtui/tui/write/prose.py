@@ -20,7 +20,7 @@ class Prose(FollowingScroll):
         self._unsettled = 1
 
     def show(self, draft: Manuscript, growing: str | None = None) -> None:
-        """A window that was moved to an earlier segment stays there."""
+        """Show the text so far. A window that was moved to an earlier segment stays there."""
         last = len(draft.segments) + (growing is not None)
         if draft is not self.draft:
             self._start_over(draft, max(last - _WINDOW + 1, 1))

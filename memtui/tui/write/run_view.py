@@ -129,7 +129,10 @@ class RunView(Vertical):
                 self.draw()
 
     def _follow(self, event: Event) -> None:
-        """A fast server sends more pieces than are worth drawing, so only the latest is."""
+        """Note an event of the run, for the next redraw.
+
+        A fast server sends more pieces than are worth drawing, so only the latest is.
+        """
         self._is_stale = True
         if isinstance(event, RetryWaiting):
             self._complain(f"{event.reason} Trying again in {event.seconds:g} s.")

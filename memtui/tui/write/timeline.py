@@ -40,7 +40,7 @@ class StepTimeline(Vertical):
 
     @property
     def handoff(self) -> int:
-        """Handoff N comes after segment N. Handoff 0 is the start."""
+        """The handoff under the cursor. Handoff N comes after segment N, and 0 is the start."""
         return self.rows.cursor
 
     @property
@@ -53,7 +53,7 @@ class StepTimeline(Vertical):
         yield from (self.rows, self.detail_box)
 
     def show(self, draft: Manuscript, live: StepStreaming | None = None) -> None:
-        """The cursor keeps to the latest handoff, unless the user has moved it."""
+        """List the handoffs. The cursor keeps to the latest, unless the user has moved it."""
         rows, is_other = self.rows, draft is not self._draft
         was_live, self._draft, self._live = self._live, draft, live
         upcoming = live.call if live and live.is_prose else None

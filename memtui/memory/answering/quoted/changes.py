@@ -85,7 +85,9 @@ def _parts_of(sentence: str) -> list[str]:
 
 
 def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Excerpt) -> bool:
-    """True of "the prod db" after "the staging db", where the question is about staging.
+    """Whether the later passage is about a sibling of the thing that was asked about.
+
+    True of "the prod db" after "the staging db", where the question is about staging.
 
     Also true of a sentence that opens with another name than the question has.
     """
@@ -105,7 +107,10 @@ def _is_of_a_sister(inquiry: Inquiry, earlier: str, later: Excerpt) -> bool:
 def weighed(
     earlier: str, readings: Sequence[Candidate] | None, closeness: dict[Excerpt, float]
 ) -> LaterPassages:
-    """`readings` is None if no model could read the passages. The closest are then shown as they are."""
+    """Sort the later readings into those that surely change the answer and those that may.
+
+    `readings` is None if no model could read the passages. The closest are then shown as they are.
+    """
     ranked = sorted(readings or (), key=lambda one: one.passage.order)
     odds = {one: one.support + closeness.get(one.passage, 0) for one in ranked}
     unanswered = [p for p in closeness if closeness[p] >= 0 and all(one.passage != p for one in ranked)]

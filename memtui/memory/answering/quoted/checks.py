@@ -83,7 +83,10 @@ def question_of_another(inquiry: Inquiry, reading: Candidate) -> str | None:
 
 
 def _is_claimed(inquiry: Inquiry, passage: Excerpt, offset: int) -> bool:
-    """False for somebody else's words, a wish or a condition that is not asked for, and roles in reverse."""
+    """Whether the speaker asserts the words at this offset.
+
+    False for somebody else's words, a wish or a condition that is not asked for, and roles in reverse.
+    """
     text = passage.text
     if voices.is_within(offset, text.borrowed) and not _is_about_the_quoted(inquiry, passage):
         return False
@@ -117,7 +120,10 @@ def has_names(inquiry: Inquiry, passage: Excerpt) -> bool:
 
 
 def _is_short_for(one: str, other: str) -> bool:
-    """Either way round: true of "rob" and "robert", and not of "slovakia" and "slovenia"."""
+    """Whether one name is a short form of the other.
+
+    Either way round: true of "rob" and "robert", and not of "slovakia" and "slovenia".
+    """
     short, long = sorted((one, other), key=len)
     return short == long or (
         len(short) > 2 and long.startswith(short) and short not in lexicon.FUNCTION_WORDS
@@ -131,7 +137,10 @@ def _only_repeats(inquiry: Inquiry, answer: str) -> bool:
 
 
 def _needs_working(inquiry: Inquiry, passage: Excerpt, offset: int) -> bool:
-    """A total is quoted only where the text calls it one, and a text's "ago" counts from another day."""
+    """Whether the answer would have to be calculated, and so cannot be quoted.
+
+    A total is quoted only where the text calls it one, and a text's "ago" counts from another day.
+    """
     said = passage.surroundings.lower()
     is_a_step = _A_STEP.search(passage.text.body, max(0, offset - 30), offset + 2) is not None
     is_unworked = any(word == "ago" or word[:6] not in said for word in inquiry.workings)
@@ -147,7 +156,10 @@ def _asked_part(inquiry: Inquiry, passage: Excerpt) -> Span:
 
 
 def _is_about_the_quoted(inquiry: Inquiry, passage: Excerpt) -> bool:
-    """True of "What did my landlord say?" for "My landlord wrote: …", and of a question with no "I" in it."""
+    """Whether the question asks about the person whom the text quotes.
+
+    True of "What did my landlord say?" for "My landlord wrote: …", and of a question with no "I" in it.
+    """
     owned = re.findall(r"(?i)\b(?:my|our) (\w+)", inquiry.core)
     own_words = set(lexicon.content_lemmas(passage.text.body[: passage.text.borrowed[0][0]]))
     is_introduced = not own_words.isdisjoint(lexicon.content_lemmas(" ".join(owned)))

@@ -15,7 +15,10 @@ _NEAREST = 3
 
 
 def quoted_answer(readings: Sequence[Candidate], others: Sequence[Candidate] = ()) -> Answer:
-    """Those of the `others` that were said before, and answer otherwise, are shown as earlier."""
+    """Make an answer of the readings.
+
+    Those of the `others` that were said before, and answer otherwise, are shown as earlier.
+    """
     short = listed([one.answer for one in readings])
     quotes = [quote for one in readings for quote in _quotes_for(one)]
     return Answer(
@@ -34,7 +37,7 @@ def quoted_answer(readings: Sequence[Candidate], others: Sequence[Candidate] = (
 
 
 def with_later(answer: Answer, passages: Sequence[Excerpt]) -> Answer:
-    """With the later texts that may have changed it."""
+    """The answer, with the later texts that may have changed it."""
     quotes = [Quote(one.text.source, *one.span) for one in passages if one.text.source not in answer.support]
     return replace(answer, later=quotes)
 

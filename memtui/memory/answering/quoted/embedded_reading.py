@@ -113,7 +113,10 @@ class _Round:
         return passage.for_reading(span, with_names=self._with_names)
 
     def _without_the_rejected(self, text: str) -> str:
-        """A small model takes "tea instead of coffee" for either, so coffee goes unless it is asked about."""
+        """Remove the alternative that a text rejects.
+
+        A small model takes "tea instead of coffee" for either, so coffee goes unless it is asked about.
+        """
         asked = self._inquiry.core.casefold()
         if _REJECTED.search(asked):
             return text

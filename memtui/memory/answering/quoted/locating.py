@@ -26,7 +26,10 @@ def located(inquiry: Inquiry, passage: Excerpt, reply: str) -> Span | None:
 
 
 def _whole_phrase(passage: Excerpt, span: Span) -> Span:
-    """A model gives the fewest words it can: "cabinet" where the text has "the red cabinet"."""
+    """Widen an answer to its whole noun phrase.
+
+    A model gives the fewest words it can: "cabinet" where the text has "the red cabinet".
+    """
     body, (start, stop) = passage.text.body, span
     while word := re.search(r"(?<![\w-])([a-z]+) $", body[max(passage.window[0], start - 30) : start]):
         classes = lexicon.lemmas(word[1])

@@ -139,7 +139,7 @@ class Excerpt:
         return f"{said}." if said[-1:].isalnum() else said
 
     def _reached(self, spans: Iterable[Span], reach: int) -> Iterator[Span]:
-        """The nearest always, and more while they are within reach."""
+        """Yield the nearest span, and further ones while they fit within `reach` characters."""
         for count, span in enumerate(spans):
             reach -= span[1] - span[0]
             if not self.text.holds(span) or (reach < 0 and count):

@@ -38,7 +38,10 @@ def procedure_in(inquiry: Inquiry, passages: Sequence[Excerpt]) -> Candidate | N
 
 
 def _only_asks(passage: Excerpt) -> bool:
-    """Code that the user pasted with a question is the problem, and not the way to solve it."""
+    """Whether the passage is from a message in which the user asks a question.
+
+    Code that the user pasted with a question is the problem, and not the way to solve it.
+    """
     text = passage.text
     if text.is_assistants or isinstance(text.source, StoredMemory):
         return False

@@ -66,7 +66,7 @@ class PassageReader:
         return changes.weighed(words, None if readings is None else [*own, *readings], closeness)
 
     def whole_sentence(self, passages: Sequence[Excerpt]) -> Answer | None:
-        """For when no model can take the answer out of it."""
+        """Answer with a whole sentence, for when no model can take the answer out of it."""
         sure = (one for one in passages if one.relevance >= _RELEVANCE_WITHOUT_READING)
         found = list(filter(None, (checks.whole(self._inquiry, one) for one in sure)))
         return citing.quoted_answer(selection.standing(self._inquiry, found), found) if found else None
@@ -75,7 +75,7 @@ class PassageReader:
 async def sendable(
     parts: MemoryParts, inquiry: Inquiry, at: float | None, passages: Sequence[Excerpt]
 ) -> list[Excerpt]:
-    """Those of which all that a prompt shows may leave the machine."""
+    """The passages of which all that a prompt shows may leave the machine."""
     documents = [part.text.document for one in passages for part in (one, one.lead) if part]
     async with parts.door.store.read_as_of(at) as db:
         texts = await texts_of(db, documents, with_superseded=inquiry.wants_earlier)

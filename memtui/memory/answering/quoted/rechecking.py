@@ -27,7 +27,9 @@ def last_word(inquiry: Inquiry, reasoned: Answer) -> StoredMemory:
 
 
 def may_overrule(reasoned: Answer, later: Excerpt) -> bool:
-    """A sentence that the reasoner has weighed can only be news that it took for another relation.
+    """Whether a later passage is allowed to overrule the reasoned answer.
+
+    A sentence that the reasoner has weighed can only be news that it took for another relation.
 
     So it overrules no inference, which a small model cannot follow, and no belief of its own relation.
     """
@@ -37,7 +39,10 @@ def may_overrule(reasoned: Answer, later: Excerpt) -> bool:
 
 
 def in_the_light_of(inquiry: Inquiry, reasoned: Answer, news: LaterPassages) -> Answer:
-    """The newest later answer in its place, if that is sure and differs. Doubtful ones go beside it."""
+    """Revise a reasoned answer by what was said later.
+
+    The newest later answer in its place, if that is sure and differs. Doubtful ones go beside it.
+    """
     newest = _newest_change(inquiry, reasoned, news)
     if newest is None:
         return citing.with_later(

@@ -56,7 +56,7 @@ class Retrieval:
         return bool(await self._with_texts(self._scopes()))
 
     async def passages(self) -> list[Excerpt]:
-        """The best first."""
+        """Find the passages that bear on the question, best first."""
         scopes = await self._with_texts(self._scopes())
         found = await self._searched(self._inquiry.whole, scopes, _BY_MEANING)
         with self._problems.noting():
@@ -92,7 +92,7 @@ class Retrieval:
         return [Scope(voice, until=self._at) for voice in voices]
 
     async def _with_texts(self, scopes: Sequence[Scope], besides: int = 0) -> list[Scope]:
-        """Those that are not empty, so that no model is loaded for nothing."""
+        """The scopes that have some text, so that no model is loaded for nothing."""
         async with self._parts.store.read() as db:
             return [scope for scope in scopes if await documents.any_in(db, scope, besides)]
 
@@ -175,7 +175,10 @@ class Retrieval:
         return [replace(one, relevance=score) for one, score in zip(passages, scores, strict=True)]
 
     async def _reranked_in_context(self, ranked: Sequence[Excerpt]) -> list[Excerpt]:
-        """A sentence counts for what it says itself, and as much for what it says among its neighbours."""
+        """Rerank the best passages together with their neighbours.
+
+        A sentence counts for what it says itself, and as much for what it says among its neighbours.
+        """
         best = sorted(ranked, key=lambda one: -one.relevance)
         # A reply need not repeat the words that it replies to.
         topics = {one.text.source.next for one in best[:2] if isinstance(one.text.source, PlacedMessage)}
@@ -189,7 +192,10 @@ class Retrieval:
         return sorted(found, key=lambda one: -one.relevance)
 
     def _with_the_nearest_raised(self, ranked: list[Excerpt]) -> list[Excerpt]:
-        """The reranker gives little to a sentence with none of the question's words, and the embedder may."""
+        """Raise the relevance of the passage that is nearest in meaning.
+
+        The reranker gives little to a sentence with none of the question's words, and the embedder may.
+        """
         if not ranked or self._likeness is None:
             return ranked
         nearest = self._likeness.nearest_of([one.text.document for one in ranked])
@@ -224,7 +230,7 @@ class Retrieval:
 
 
 def _without_repeats(passages: Iterable[Excerpt]) -> list[Excerpt]:
-    """Of the same words in the same voice, the first time and the last time that they were said."""
+    """Drop repeats: of the same words in the same voice, keep only the first and the last."""
     said: dict[tuple[str, bool, bool], list[Excerpt]] = {}
     for one in passages:
         said.setdefault((one.sentence, one.text.document > 0, one.text.is_assistants), []).append(one)
@@ -233,12 +239,15 @@ def _without_repeats(passages: Iterable[Excerpt]) -> list[Excerpt]:
 
 
 def _document_before(text: SourceText) -> int:
-    """0 if there is none."""
+    """The document before this one, or 0 if there is none."""
     return text.source.id - 1 if isinstance(text.source, StoredMemory) else -(text.source.previous or 0)
 
 
 def _with_replies_raised(passages: Sequence[Excerpt]) -> list[Excerpt]:
-    """Where a problem was solved together, the reply is as much to the point as the message that put it."""
+    """Raise an assistant's reply to the relevance of the message that it answers.
+
+    Where a problem was solved together, the reply is as much to the point as the message that put it.
+    """
     best: dict[SourceText, float] = {}
     for one in passages:
         best[one.text] = max(best.get(one.text, -math.inf), one.relevance)

@@ -41,7 +41,7 @@ def shortlist(inquiry: Inquiry, passages: Sequence[Excerpt]) -> list[Excerpt]:
 
 
 def distinct(passages: Sequence[Excerpt]) -> list[Excerpt]:
-    """Without those that a better one's window holds, and the messages that memories were kept from."""
+    """Drop the passages that a better one's window holds, and those that were kept as memories."""
     kept = [one.text.source for one in passages if isinstance(one.text.source, StoredMemory)]
     found: list[Excerpt] = []
     for passage in passages:
@@ -61,7 +61,10 @@ def _is_kept_as(passage: Excerpt, memory: StoredMemory) -> bool:
 def well_supported(
     inquiry: Inquiry, readings: Sequence[Candidate], ranked: Sequence[Excerpt]
 ) -> list[Candidate]:
-    """The most relevant first. `ranked` is all that was found, which each is judged beside."""
+    """The readings that are supported well enough to stand alone.
+
+    The most relevant first. `ranked` is all that was found, which each is judged beside.
+    """
     relevances = [one.relevance for one in distinct(ranked)]
     crowd = min(_BARELY_RELEVANT, relevances[_READ - 1]) if len(relevances) >= _READ else -math.inf
 
@@ -106,7 +109,10 @@ def standing(inquiry: Inquiry, readings: Sequence[Candidate]) -> list[Candidate]
 
 
 def _of_one_voice(inquiry: Inquiry, readings: Sequence[Candidate]) -> list[Candidate]:
-    """The user's answers or one of the assistant's, which neither replace each other nor the user's."""
+    """Keep the readings of one speaker.
+
+    The user's answers or one of the assistant's, which neither replace each other nor the user's.
+    """
     replies = [one for one in readings if one.passage.text.is_assistants]
     reply = max(replies, key=lambda one: one.support + one.passage.relevance / 2, default=None)
     # What the user says in asking is no rival of the reply to it.
