@@ -70,6 +70,6 @@ async def ask_model(parts: MemoryParts, session_id: int, progress: Callable[[str
                 found.append(NewSuggestion(*said, one.text, one.kind))
         async with store.write() as db:
             before = (await existing(db, session_id)).suggestion_count
-            await suggestions.add_likely(db, session_id, found, "model")
+            await suggestions.add_found(db, session_id, found, "model")
             added += (await existing(db, session_id)).suggestion_count - before
     return ModelSuggestions(added, unfounded)

@@ -88,10 +88,10 @@ class Suggesting:
                     room -= unread.count
         if not batch:
             return False
-        found = await asyncio.to_thread(lambda: [_likely(unread.own) for unread in batch.values()])
+        found = await asyncio.to_thread(lambda: [_suggestions_in(unread.own) for unread in batch.values()])
         async with self._store.write() as db:
-            for (session_id, unread), likely in zip(batch.items(), found, strict=True):
-                await suggestions.add_likely(db, session_id, likely, "rules")
+            for (session_id, unread), new in zip(batch.items(), found, strict=True):
+                await suggestions.add_found(db, session_id, new, "rules")
                 await suggestions.mark_scanned(db, session_id, unread.start + unread.count)
         return True
 
@@ -113,9 +113,9 @@ def draft_of(suggestion: Suggestion) -> Draft:
     )
 
 
-def _likely(messages: Sequence[tuple[int, str]]) -> list[NewSuggestion]:
+def _suggestions_in(messages: Sequence[tuple[int, str]]) -> list[NewSuggestion]:
     # Compiling its patterns would delay the first frame.
-    from memtui.sessions.suggestion_cues import likely_passages
+    from memtui.sessions.suggestion_cues import suggested_passages
 
     give_way()
     return [
@@ -126,7 +126,7 @@ def _likely(messages: Sequence[tuple[int, str]]) -> list[NewSuggestion]:
             kind,
         )
         for message_id, text in messages
-        for start, stop, kind in likely_passages(text)
+        for start, stop, kind in suggested_passages(text)
     ]
 
 

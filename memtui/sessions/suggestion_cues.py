@@ -134,7 +134,7 @@ _FIRST_PERSON = _any(r"""\b(?:I|I'm|I've|we|my|our|let's|always|never|ever|call 
     |moved to|as an?|your|remember|now on|forward|future|decision)\b""")
 
 
-def likely_passages(text: str) -> Iterator[tuple[int, int, MemoryKind]]:
+def suggested_passages(text: str) -> Iterator[tuple[int, int, MemoryKind]]:
     """Yield the start, the stop and the kind of each passage that is worth suggesting."""
     text = text.replace("’", "'")
     is_long = len(text) > _OWN_START + _OWN_END

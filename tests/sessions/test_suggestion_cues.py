@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from memtui.language import lexicon, persons
 from memtui.language.sentences import sentence_spans
 from memtui.sensitive import looks_secret
-from memtui.sessions.suggestion_cues import likely_passages
+from memtui.sessions.suggestion_cues import suggested_passages
 
 
 def found_in(text):
-    return [(text[start:stop], kind) for start, stop, kind in likely_passages(text)]
+    return [(text[start:stop], kind) for start, stop, kind in suggested_passages(text)]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_questions_passing_remarks_quotations_and_secrets_are_not(text):
 )
 def test_spans_are_in_order_and_inside_the_text(pieces):
     text = "".join(pieces)
-    for spans in (sentence_spans(text), [found[:2] for found in likely_passages(text)]):
+    for spans in (sentence_spans(text), [found[:2] for found in suggested_passages(text)]):
         ends = [end for span in spans for end in span]
         assert ends == sorted(ends)
         assert all(text[start:stop].strip() == text[start:stop] != "" for start, stop in spans)

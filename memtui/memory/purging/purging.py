@@ -95,7 +95,7 @@ async def reset(store: Store) -> Path | None:
     """Empty the memory, after backing up a store on disk. Returns the backup."""
     backup = await store.back_up()
     async with store.write() as db:
-        await resetting.empty_the_mind(db, time.time())
+        await resetting.delete_everything(db, time.time())
         await erasing.compact_keywords(db)
     return backup
 

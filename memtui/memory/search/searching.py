@@ -111,10 +111,10 @@ class Search:
             lists = matches.best(likeness, reach), likeness.nearest(reach, memories_only=memories_only)
             seeds = [document for found in lists for document in found[:depth]]
             if period:
-                further = await documents.glimpses(db, [*lists[0], *lists[1]])
+                further = await documents.summaries(db, [*lists[0], *lists[1]])
                 dated = {one.document for one in further if one.time and period.is_told_at(one.time)}
                 seeds += [one for found in lists for one in [d for d in found if d in dated][: depth // 2]]
-            pool = await documents.glimpses(db, with_neighbours(seeds))
+            pool = await documents.summaries(db, with_neighbours(seeds))
         return Ranking(query, pool, matches, likeness).best(limit) if pool else []
 
     async def likeness(self, query: str, *, is_asked: bool = False) -> "Similarities":

@@ -167,7 +167,7 @@ async def total(db: Connection) -> int:
     return await db.number("SELECT sum(seq) FROM sqlite_sequence WHERE name IN ('memories', 'messages')")
 
 
-async def glimpses(db: Connection, documents: Sequence[int]) -> list[DocumentSummary]:
+async def summaries(db: Connection, documents: Sequence[int]) -> list[DocumentSummary]:
     """A summary of each document, for ranking. Forgotten memories are left out."""
     rows = await db.rows(
         """SELECT id, NULL, said_at, length(text), substr(text, 1, ?2) FROM memories

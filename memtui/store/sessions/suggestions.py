@@ -54,9 +54,7 @@ async def add_saved(db: Connection, saved: SavedMemory, session_id: int | None) 
     )
 
 
-async def add_likely(
-    db: Connection, session_id: int, found: Iterable[NewSuggestion], finder: FoundBy
-) -> None:
+async def add_found(db: Connection, session_id: int, found: Iterable[NewSuggestion], finder: FoundBy) -> None:
     """Store the passages that were found, as suggestions.
 
     Left out are passages that were captured or offered before, and words that were settled anywhere.

@@ -178,7 +178,7 @@ class QueueList(Vertical):
 
     def _draw(self, session: Session, width: int) -> Content:
         mark = ("■", "bold $text-accent") if session.id in self.marked else (_MARKS[session.status], "")
-        likely = f" ✦{session.suggestion_count}" if session.suggestion_count and session.is_open else ""
+        badge = f" ✦{session.suggestion_count}" if session.suggestion_count and session.is_open else ""
         title = plain(" ", mark, " ", (one_line(session.title, width), "" if session.is_open else MUTED))
         size = f"{session.message_count:,} msg"
         if session.status == "in_progress":
@@ -187,7 +187,7 @@ class QueueList(Vertical):
         if len(whole := f"{detail} · {size if session.is_open else session.status}") <= width:
             detail = whole
         return lines(
-            title.truncate(max(width - len(likely), 1), ellipsis=True, pad=True)
-            + plain((likely, "$text-warning")),
+            title.truncate(max(width - len(badge), 1), ellipsis=True, pad=True)
+            + plain((badge, "$text-warning")),
             plain((detail, MUTED)),
         )
