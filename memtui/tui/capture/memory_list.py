@@ -35,7 +35,8 @@ class MemoryList(Vertical):
 
     def compose(self) -> ComposeResult:
         yield from (self.query_line, self.rows)
-        with VerticalScroll(id="detail", classes="box"):
+        with VerticalScroll(id="detail", classes="box") as box:
+            box.border_title = "In full"
             yield self._detail
 
     def on_input_changed(self) -> None:
