@@ -22,6 +22,10 @@ _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 MODEL_CACHE = os.environ.get("HF_HOME") or str(_CACHE / "huggingface")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--renew-snapshots", action="store_true", help="Store the panes' present looks.")
+
+
 def pytest_collection_modifyitems(items):
     """The longest test starts first, so that the other cores work through the rest meanwhile."""
     items.sort(key=lambda item: item.get_closest_marker("timeout") is None)
