@@ -12,6 +12,7 @@ from memtui.datatypes.sessions import FoundBy, Role, Status
 from memtui.datatypes.turns import Style
 from memtui.store.beliefs.claims import parsed
 from memtui.store.transfer.marks import MarkedField
+from memtui.text import clean
 
 FORMAT, VERSION = "memtui-export", 2
 
@@ -24,6 +25,7 @@ Id = Annotated[int, Field(ge=1, lt=2**53)]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Time = Annotated[float, Field(gt=-1e11, lt=1e11)]
+Text = Annotated[str, AfterValidator(clean)]
 Narsese = Annotated[str, AfterValidator(_statement)]
 ExportedWording = dict[str, list[str]]
 Uid = Annotated[str, Field(pattern=r"^[-0][0-9]{16}-[-0-9a-f]{1,60}$")]
@@ -52,7 +54,7 @@ class ExportedSession(Exported):
     id: Id
     source: str
     external_id: str
-    title: str
+    title: Text
     time: Time
     status: Status
     reading_position: Count
@@ -68,7 +70,7 @@ class ExportedMessage(Exported):
     session_id: Id
     external_id: str
     role: Role
-    text: str
+    text: Text
     time: Time | None
     is_cleared: bool = False
 
@@ -77,7 +79,7 @@ class ExportedMemory(Exported):
     table, known_by = "memories", ("uid",)
     links = {"message_id": "messages", "edit_of": "memories", "replaced_by": "memories"}
     id: Id
-    text: str
+    text: Text
     origin: Origin
     message_id: Id | None
     said_at: Time
@@ -95,7 +97,7 @@ class ExportedMemory(Exported):
     is_pinned: bool
     kind: MemoryKind
     sureness: Sureness
-    source_note: str
+    source_note: Text
     own_claims: str | None
     is_private: bool = False
     # Version 1 has none of these.
@@ -108,7 +110,7 @@ class ExportedMemory(Exported):
 class ExportedTag(Exported):
     table, owner, links = "tags", "memory_id", {"memory_id": "memories"}
     memory_id: Id
-    tag: str
+    tag: Text
 
 
 class ExportedPassage(Exported):
@@ -176,7 +178,7 @@ class ExportedClaimWord(Exported):
 
 class _Derivation(BaseModel):
     narsese: str
-    text: str
+    text: Text
     frequency: Share
     confidence: Share
     rule: str
@@ -187,7 +189,7 @@ class _Derivation(BaseModel):
 class ExportedBelief(Exported):
     table, nested, links, is_for_empty_store = "beliefs", ("derivation",), {"id": "statements"}, True
     id: Id
-    text: str
+    text: Text
     frequency: Share
     confidence: Share
     basis: Basis
@@ -239,8 +241,8 @@ class ExportedSuggestion(Exported):
     message_id: Id | None
     start: Count | None
     stop: Count | None
-    text: str
-    quote: str
+    text: Text
+    quote: Text
     kind: MemoryKind
     finder: FoundBy
     source: str | None
