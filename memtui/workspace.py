@@ -1,6 +1,6 @@
 """A store and its models, wired to the services that the front ends use."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from memtui.parses import Parser
 from memtui.sessions.history import History
 from memtui.sessions.queue import Queue
 from memtui.sessions.suggesting import Suggesting
+from memtui.sessions.unsaved import keep_as_drafts
 from memtui.settings import NO_MODEL, Settings
 from memtui.store.database import Store, open_store
 
@@ -25,7 +26,9 @@ if TYPE_CHECKING:
     from memtui.memory.search.searching import Search
     from memtui.memory.service import MemoryService
     from memtui.sessions.capturing import Capturing
-    from memtui.sessions.model_finder import Finding
+    from memtui.sessions.found import ImportItem
+    from memtui.sessions.importer import ImportReport
+    from memtui.sessions.model_finder import ModelSuggestions
     from memtui.writer.writer import Writer
 
 # So few are embedded sooner than another process would start.
@@ -33,7 +36,10 @@ _FEW_TEXTS = 32
 
 
 class Workspace:
-    """The first frame needs only the queue, so the other services are imported on first use."""
+    """What a front end is given. `store`, `door` and `search` are for wiring, and no front end uses them.
+
+    The first frame needs only the queue, so the other services are imported on first use.
+    """
 
     def __init__(
         self,
@@ -64,6 +70,18 @@ class Workspace:
         models = self.chat_model, self.embedder, self.reranker
         return Workspace(store, *models, self.settings, self.reader, self._progress, self.parser)
 
+    @property
+    def store_name(self) -> str:
+        return self.store.name
+
+    async def outside_changes(self) -> int:
+        """A number that changes whenever another program writes to the store."""
+        return await self.store.outside_changes()
+
+    async def keep_as_drafts(self, texts: Sequence[str]) -> list[str]:
+        """Save typed text as drafts when the program must end. Returns what could not be saved."""
+        return await keep_as_drafts(self.store, texts)
+
     @cached_property
     def capturing(self) -> "Capturing":
         from memtui.sessions.capturing import Capturing
@@ -91,6 +109,10 @@ class Workspace:
 
         return Search(self.store, self.embedder, Index(self.store, self.embedder))
 
+    async def index_backlog(self) -> int:
+        """How many texts wait to be embedded."""
+        return await self.search.index.backlog()
+
     async def index_in_background(self, progress: Callable[[int], None]) -> None:
         """Embed the backlog. A long one gets a process of low priority, so that no question waits for it."""
         index = self.search.index
@@ -110,7 +132,7 @@ class Workspace:
         return Writer(self.store, self._model_named, self._recollect, self.door)
 
     async def change_model(self, settings: Settings) -> None:
-        """To the one that these settings name, until the program ends."""
+        """Change to the chat model that these settings name, until the program ends."""
         assert isinstance(self.chat_model, CurrentModel)
         await self.chat_model.change_to(choose_chat_model(settings, self._progress))
         self.settings = settings
@@ -118,7 +140,10 @@ class Workspace:
             await self.other_models.popitem()[1].close()
 
     def _model_named(self, name: str) -> ChatModel:
-        """From the same place as the configured one, which has the empty name. Its prompts pass the door."""
+        """The chat model with this name.
+
+        From the same place as the configured one, which has the empty name. Its prompts pass the door.
+        """
         if name and name not in self.other_models:
             self.other_models[name] = choose_chat_model(replace(self.settings, model=name), self._progress)
         return GuardedModel(self.other_models[name] if name else self.chat_model, self.door.masked_prompt)
@@ -128,7 +153,15 @@ class Workspace:
 
         return await recollected(self.service.parts, topic)
 
-    async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "Finding":
+    async def import_all(
+        self, found: Iterator["ImportItem"], progress: Callable[["ImportReport"], None]
+    ) -> "ImportReport":
+        """Queue the conversations that were found. What was stored before a cancellation stays."""
+        from memtui.sessions.importer import import_all
+
+        return await import_all(self.store, found, progress)
+
+    async def ask_model(self, session_id: int, progress: Callable[[str], None]) -> "ModelSuggestions":
         from memtui.sessions.model_finder import ask_model
 
         return await ask_model(self.service.parts, session_id, progress)
@@ -136,7 +169,7 @@ class Workspace:
 
 @asynccontextmanager
 async def open_workspace(settings: Settings, progress: Progress = unreported) -> AsyncIterator[Workspace]:
-    """Models start when first used, and end with the block."""
+    """Open the store and wire the services. Models start when first used, and end with the block."""
     chat_model = CurrentModel(choose_chat_model(settings, progress))
     embedder = Embedder(settings.embedding_model, progress)
     reranker = Reranker(settings.reranking_model, progress)

@@ -6,12 +6,12 @@ from memtui import default_models
 from memtui.language.mixed import prose_sentences
 from memtui.language.readers import questions, text
 from memtui.language.referents import Discourse
-from memtui.models.child.parsing import Pipeline
+from memtui.models.child.parsing import LoadedParser
 
 
 @cache
 def _pipeline():
-    return Pipeline(default_models.PARSER)
+    return LoadedParser(default_models.PARSER)
 
 
 def parses(shown):

@@ -9,10 +9,9 @@ from typing import Self
 
 from memtui.api import results
 from memtui.chat.conversation import Chat
+from memtui.datatypes.replies import ReplyPiece
 from memtui.dates import not_ahead
 from memtui.errors import MemtuiError
-from memtui.memory.parts import checked
-from memtui.memory.replies import Piece
 from memtui.memory.service import MemoryService
 from memtui.settings import load_settings
 from memtui.workspace import open_workspace
@@ -55,29 +54,29 @@ class AsyncMemory:
         )
 
     async def ask(self, question: str, *, at: datetime | None = None) -> results.Answer:
-        """With `at`, it is asked as of that moment, and what was said later is ignored."""
+        """Answer a question. With `at`, as of that moment: what was said later is ignored."""
         return results.answer(await self._service.ask(question, at=at.timestamp() if at else None))
 
     async def want(self, goal: str) -> results.Operation | None:
         """Pursue a goal, in English or Narsese. Returns the operation that was chosen, if any was."""
-        acted = await self._service.agent.pursue(*await self._open()[1].goal_in(checked(goal)))
+        acted = await self._service.agent.pursue(*await self._open()[1].goal_in(goal))
         return await self._perform(results.operation(acted))
 
     async def chat(self, line: str) -> results.Reply:
         """A line as in `memtui chat`: statements, questions, goals, Narsese or a command."""
         parts = []
         async for part in self._open()[1].respond(line):
-            if not isinstance(part, Piece):
+            if not isinstance(part, ReplyPiece):
                 parts.append(part)
                 await self._perform(results.operation(part))
         return results.reply(parts)
 
     async def beliefs(self, containing: str = "") -> list[results.Belief]:
-        """Most recently changed first."""
+        """List the beliefs, most recently changed first."""
         return [results.belief(row) for row in await self._service.listing.beliefs(containing)]
 
     async def forget(self, memory_id: int) -> int:
-        """Returns how many beliefs changed."""
+        """Retract a memory. Returns how many beliefs changed."""
         return len((await self._service.amend.forget(memory_id)).changes)
 
     async def undo(self) -> int:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from memtui.chat import reply_text
+from memtui.datatypes import replies
+from memtui.datatypes.beliefs import BeliefRow
+from memtui.datatypes.memories import StoredMemory
 from memtui.language.to_claims import claim_text
-from memtui.memory import replies
-from memtui.store.beliefs.beliefs import BeliefRow
-from memtui.store.memories.memories import Memory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +55,10 @@ class Passage:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
-    """`answer` is the short form, or None. `basis` is "reasoned", "quoted", "model" or "unknown"."""
+    """The answer to a question.
+
+    `answer` is the short form, or None. `basis` is "reasoned", "quoted", "model" or "unknown".
+    """
 
     answer: str | None
     text: str
@@ -74,7 +77,10 @@ class Answer:
 
 @dataclass(frozen=True, kw_only=True)
 class Operation:
-    """`name` is such as "^go". The arguments are Narsese, without the leading {SELF}."""
+    """An operation that the reasoner chose.
+
+    `name` is such as "^go". The arguments are Narsese, without the leading {SELF}.
+    """
 
     name: str
     arguments: tuple[str, ...]
@@ -127,7 +133,7 @@ def answer(found: replies.Answer) -> Answer:
 def _passage(quote: replies.Quote) -> Passage:
     source = quote.source
     said = Passage(speaker=quote.speaker, time=datetime.fromtimestamp(quote.time, UTC), text=quote.text)
-    if isinstance(source, Memory):
+    if isinstance(source, StoredMemory):
         return replace(said, memory=source.id)
     return replace(said, message=source.id, session=source.session_id)
 
@@ -143,7 +149,7 @@ def belief(row: BeliefRow) -> Belief:
     )
 
 
-def operation(part: replies.Reply | replies.Piece) -> Operation | None:
+def operation(part: replies.Reply | replies.ReplyPiece) -> Operation | None:
     if isinstance(part, replies.Acted) and part.operation:
         return Operation(name=part.operation.name, arguments=part.operation.arguments)
     return None

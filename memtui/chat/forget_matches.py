@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from memtui.datatypes.memories import Draft, StoredMemory
 from memtui.language import intents, lexicon
 from memtui.language.forget_requests import ForgetRequest, requests_in
 from memtui.language.verb_senses import EXAMPLES, Sense, known_sense
 from memtui.memory.service import MemoryService
 from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.memories import Memory
 
 _CANDIDATES = 200
 _MAX_CLOSE = 3
@@ -20,15 +19,18 @@ _NEAREST_EXAMPLES = 3
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    best: list[Memory] = field(default_factory=list)
+    best: list[StoredMemory] = field(default_factory=list)
     # Those that are only near in meaning, or share some of the words.
-    close: list[Memory] = field(default_factory=list)
+    close: list[StoredMemory] = field(default_factory=list)
     # False for "forget everything".
     names_something: bool = True
 
 
 async def matches_for(service: MemoryService, line: str, last_shown: Sequence[int]) -> Matches | None:
-    """None unless the line asks to forget. "That" means `last_shown`, or else the newest memory."""
+    """The memories that a request to forget may mean.
+
+    None unless the line asks to forget. "That" means `last_shown`, or else the newest memory.
+    """
     for request in requests_in(line):
         if request.may_correct and await _is_correction(service, line):
             return None
@@ -67,7 +69,7 @@ async def _sense_of(embedder: Embedder, verb: str) -> Sense:
     return max(nearness, key=lambda sense: (nearness[sense], sense == "other"))
 
 
-async def _with_all_words(service: MemoryService, topic: str) -> list[Memory]:
+async def _with_all_words(service: MemoryService, topic: str) -> list[StoredMemory]:
     if not (words := set(lexicon.content_lemmas(topic))):
         return []
     hits = await service.parts.search.find(topic, _CANDIDATES, by_meaning=False, memories_only=True)
@@ -76,7 +78,7 @@ async def _with_all_words(service: MemoryService, topic: str) -> list[Memory]:
 
 
 async def _matches(
-    service: MemoryService, request: ForgetRequest, exact: list[Memory], last_shown: Sequence[int]
+    service: MemoryService, request: ForgetRequest, exact: list[StoredMemory], last_shown: Sequence[int]
 ) -> Matches:
     listing = service.listing
     if request.number is not None:

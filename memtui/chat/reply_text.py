@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.beliefs import BeliefRow, Change, Derivation, Merge
+from memtui.datatypes.memories import StoredMemory
+from memtui.datatypes.replies import Acted, Amended, Answer, Kept, Quote, Remembered, Reply
+from memtui.datatypes.sessions import PlacedMessage
+from memtui.datatypes.turns import Line
 from memtui.language.readers.text import READER, WITHOUT_PARSER
 from memtui.language.to_claims import claim_text
 from memtui.memory.purging.copies import Copy
 from memtui.memory.purging.purging import Purged
 from memtui.memory.remembering.clashes import Clash
-from memtui.memory.replies import Acted, Amended, Answer, Kept, Quote, Remembered, Reply
-from memtui.memory.search.attention import Item
-from memtui.store.beliefs.beliefs import BeliefRow, Change, Derivation
-from memtui.store.beliefs.words import Merge
-from memtui.store.memories.memories import BY_HAND, Memory
-from memtui.store.memories.turns import Line
-from memtui.store.sessions.sessions import Post
+from memtui.memory.search.attention import AttentionItem
+from memtui.store.memories.memories import BY_HAND
 from memtui.text import counted, date, one_line
 from ona.truth import Truth
 
@@ -59,12 +59,12 @@ def memory_ids(reply: Reply) -> list[int]:
             one for kept in reply.memories for one in (kept.id, *(old.memory_id for old in kept.replaced))
         ]
     if isinstance(reply, Answer):
-        quoted = (quote.source for quote in reply.quotes if isinstance(quote.source, Memory))
+        quoted = (quote.source for quote in reply.quotes if isinstance(quote.source, StoredMemory))
         return [memory.id for memory in (*reply.support, *quoted)]
     return list(filter(None, [reply.memory_id])) if isinstance(reply, Amended) else reply.memory_ids
 
 
-def source(memory: Memory) -> str:
+def source(memory: StoredMemory) -> str:
     place = (
         f"“{one_line(memory.session_title, 40)}”, {memory.session_source}"
         if memory.session_title
@@ -84,20 +84,26 @@ def keeping(memory: Remembered) -> list[Line]:
         Line("warning", f"Replaces [{old.memory_id}]: {old.text}") for old in memory.replaced[:_MAX_SHOWN]
     ]
     told += [Line("warning", f"Takes the place of [{memory_id}].") for memory_id in memory.forgotten]
-    told += [Line("warning", "Something more recent has already replaced this.")] * memory.is_outdated
+    if memory.is_outdated:
+        told.append(Line("warning", "Something more recent has already replaced this."))
     own = {claim.statement.text for claim in memory.reading.claims}
     if any(change.is_conflict and change.narsese in own for change in memory.changes):
         told.append(Line("warning", "This conflicts with what was believed. *conflicts lists it."))
     if memory.archived:
         labels = " ".join(f"[{memory_id}]" for memory_id in memory.archived[:_MAX_CITED])
         told.append(
-            Line("muted", f"Archived to make room: {labels}{' …' * (len(memory.archived) > _MAX_CITED)}")
+            Line(
+                "muted", f"Archived to make room: {labels}{' …' if len(memory.archived) > _MAX_CITED else ''}"
+            )
         )
     return told
 
 
 def saving(memory: Remembered, edit_of: int | None = None) -> str:
-    """In brief, unless a model read it, whose claims the form could not show."""
+    """The notice that a draft was saved.
+
+    In brief, unless a model read it, whose claims the form could not show.
+    """
     if not memory.is_new:
         return f"Already kept as [{memory.id}]."
     is_unseen = memory.reading.reader not in (READER, WITHOUT_PARSER, BY_HAND)
@@ -112,7 +118,7 @@ def gist(reading: Reading) -> str:
     return "; ".join(claim_text(claim) for claim in reading.claims[:_MAX_CITED])
 
 
-def labelling(memory: Memory) -> str:
+def labelling(memory: StoredMemory) -> str:
     details = memory.details
     words = [details.kind, *(f"#{tag}" for tag in details.tags), details.sureness.removeprefix("sure")]
     return " ".join(filter(None, words))
@@ -146,7 +152,7 @@ def understanding(reading: Reading) -> list[Line]:
 def _claim(claim: Claim) -> Line:
     is_plain = claim.truth.confidence == Truth().confidence and claim.truth.frequency == 1
     truth = "" if is_plain else f" {{{claim.truth.frequency:.2f} {claim.truth.confidence:.2f}}}"
-    narsese = f"{claim.statement}{' :|:' * claim.is_event}{truth}"
+    narsese = f"{claim.statement}{' :|:' if claim.is_event else ''}{truth}"
     if not claim.wording:
         return Line("plain", narsese)
     remarks = (
@@ -186,17 +192,19 @@ def belief(row: BeliefRow) -> Line:
     )
 
 
-def buffer(items: Sequence[Item]) -> list[Line]:
+def buffer(items: Sequence[AttentionItem]) -> list[Line]:
     told = []
     for is_recent, heading in ((False, "Relevant:"), (True, "Recent:")):
         part = [item for item in items if item.is_recent == is_recent]
-        told += [Line("muted", heading)] * bool(part)
+        if part:
+            told.append(Line("muted", heading))
         for item in part:
             told += [
                 Line("plain", row.text, item.memory.id, f"{row.frequency:.2f} {row.confidence:.2f}")
                 for row in item.beliefs
             ]
-            told += [Line("plain", f"“{item.text}”", item.memory.id)] * bool(item.text)
+            if item.text:
+                told.append(Line("plain", f"“{item.text}”", item.memory.id))
     return told or [Line("muted", "The buffer is empty.")]
 
 
@@ -237,20 +245,20 @@ def _headline(answer: Answer) -> str:
     return f"The assistant said:\n{short}" if "\n" in short else f"The assistant said: {short}"
 
 
-def _cited(memory: Memory) -> Line:
+def _cited(memory: StoredMemory) -> Line:
     return Line("plain", one_line(memory.text, 160), memory.id, f"({source(memory)})")
 
 
 def quoted(quote: Quote, length: int = 160) -> Line:
     text, aside = one_line(quote.text, length), f"({setting(quote.source)})"
-    if isinstance(quote.source, Memory):
+    if isinstance(quote.source, StoredMemory):
         return Line("plain", text, quote.source.id, aside)
     return Line("plain", f"“{text}”", aside=aside, passage=quote.span)
 
 
-def setting(post: Memory | Post) -> str:
+def setting(post: StoredMemory | PlacedMessage) -> str:
     """Who said it, where and when."""
-    if isinstance(post, Memory):
+    if isinstance(post, StoredMemory):
         return source(post)
     speaker = {"user": "you", "assistant": "the assistant"}.get(post.role, "somebody")
     return f"{speaker}, in “{one_line(post.title, 40)}”, {date(post.time)}, message {post.id}"
@@ -293,7 +301,8 @@ def _acting(acted: Acted) -> Iterator[Line]:
     yield Line("plain", f"Goal: {acted.text}", narsese="" if acted.narsese == acted.text else acted.narsese)
     if acted.operation:
         yield Line("good", str(acted.operation))
-        yield from [Line("muted", acted.reason)] * bool(acted.reason)
+        if acted.reason:
+            yield Line("muted", acted.reason)
     elif not acted.is_aversion:
         yield Line("warning", "No operation is known to bring that about now.")
 
@@ -305,7 +314,8 @@ def purging(purged: Purged) -> list[Line]:
             "plain", f"Purged {labels}. {_count(purged.changes)}" if labels else "No memory holds that text."
         )
     ]
-    told += [Line("warning", _NOT_SCRUBBED)] * (not purged.is_scrubbed)
+    if not purged.is_scrubbed:
+        told.append(Line("warning", _NOT_SCRUBBED))
     heading = "The text is still in:" if purged.copies else "No copy of the text was found."
     places = (Line("plain", f"  {_copy(copy)}") for copy in purged.copies)
     return [*told, Line("plain", heading), *places, Line("muted", _WHAT_WAS_CHECKED)]
@@ -330,7 +340,7 @@ def _copy(copy: Copy) -> str:
     }[copy.kind]
 
 
-def why_tree(derivation: Derivation, memories: Mapping[int, Memory]) -> Iterator[tuple[str, Line]]:
+def why_tree(derivation: Derivation, memories: Mapping[int, StoredMemory]) -> Iterator[tuple[str, Line]]:
     """Each line with the part of the tree before it: a belief, its rule or its source, and what was said."""
 
     def walk(step: Derivation, branch: str, trunk: str) -> Iterator[tuple[str, Line]]:

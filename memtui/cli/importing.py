@@ -25,7 +25,7 @@ from memtui.text import counted
 from memtui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from memtui.sessions.exports import File
+    from memtui.sessions.exports import InputFile
     from memtui.sessions.importer import ImportReport
 
 
@@ -42,7 +42,6 @@ async def import_(workspace: Workspace, paths: tuple[str, ...], clipboard: bool,
     """
     # Imported here, because the other commands need none of the readers and would start later.
     from memtui.sessions.files import in_all, pasted_file
-    from memtui.sessions.importer import import_all
 
     if not paths and not clipboard:
         raise click.UsageError("Give a PATH, - for standard input, or --clipboard.")
@@ -51,7 +50,7 @@ async def import_(workspace: Workspace, paths: tuple[str, ...], clipboard: bool,
         if clipboard:
             inputs.append(pasted_file(await read_clipboard(), "The clipboard"))
         try:
-            report = await import_all(workspace.store, in_all(inputs), _show_progress)
+            report = await workspace.import_all(in_all(inputs), _show_progress)
         except asyncio.CancelledError:
             warn("Stopped. What was stored stays, and importing again adds the rest.")
             raise click.exceptions.Exit(INTERRUPTED) from None
@@ -65,9 +64,9 @@ async def import_(workspace: Workspace, paths: tuple[str, ...], clipboard: bool,
     show(as_json, {name: getattr(report, name) for name in counted_fields}, [str(report)])
 
 
-def _piped_file(stack: ExitStack) -> "File":
-    """A zip cannot be read from a pipe, so the input is copied first."""
-    from memtui.sessions.exports import File
+def _piped_file(stack: ExitStack) -> "InputFile":
+    """Copy standard input to a file, because a zip cannot be read from a pipe."""
+    from memtui.sessions.exports import InputFile
 
     # Waiting for the pipe changes what Ctrl+C does.
     handler = signal.getsignal(signal.SIGINT)
@@ -76,7 +75,7 @@ def _piped_file(stack: ExitStack) -> "File":
     signal.signal(signal.SIGINT, handler)
     size = copy.tell()
     copy.seek(0)
-    return File("standard input", PurePath("standard input"), size, lambda: copy)
+    return InputFile("standard input", PurePath("standard input"), size, lambda: copy)
 
 
 def _show_progress(report: "ImportReport") -> None:

@@ -39,7 +39,7 @@ class EmbeddedChat:
         await self._process.close()
 
 
-class Dispensable:
+class OptionalModel:
     """A model that its callers can do without."""
 
     def __init__(self, role: str, model: str, progress: Progress) -> None:
@@ -52,7 +52,7 @@ class Dispensable:
         await self._process.close()
 
     async def load(self) -> None:
-        """Ahead of need. A failure is reported when the model is used."""
+        """Load the model ahead of need. A failure is reported when the model is used."""
         with suppress(ModelError):
             await self._values("load")
 
@@ -66,7 +66,7 @@ class Dispensable:
             raise
 
 
-class Embedder(Dispensable):
+class Embedder(OptionalModel):
     def __init__(self, model: str, progress: Progress, *, is_background: bool = False) -> None:
         super().__init__("indexer" if is_background else "embedder", model, progress)
         # Vectors are filed under the name, and a folder may come to hold another model.
@@ -87,18 +87,18 @@ class Embedder(Dispensable):
         return [base64.b64decode(v) for v in await self._values("embed", texts=texts, as_query=as_query)]
 
 
-class Reranker(Dispensable):
+class Reranker(OptionalModel):
     """Scores texts by how well they answer a query."""
 
     def __init__(self, model: str, progress: Progress) -> None:
         super().__init__("reranker", model, progress)
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        """From about -11, for a text on another matter, to 10."""
+        """Score each text, from about -11, for one on another matter, to 10."""
         return await self._values("score", query=query, texts=texts) if texts else []
 
 
-class Reader(Dispensable):
+class Reader(OptionalModel):
     """Finds the answer to a question in short texts."""
 
     def __init__(self, model: str, progress: Progress) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from memtui.models.embedded import Dispensable
+from memtui.models.embedded import OptionalModel
 from memtui.models.process import Progress
 from memtui.parses import Token
 
 
-class SpacyParser(Dispensable):
-    """`name` is an installed package or a folder."""
+class SpacyParser(OptionalModel):
+    """Parses sentences in a child process. `name` is an installed package or a folder."""
 
     def __init__(self, name: str, progress: Progress) -> None:
         super().__init__("parser", name, progress)

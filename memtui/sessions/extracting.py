@@ -7,11 +7,11 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from memtui.datatypes.memories import KINDS, MemoryKind, MessageSpan
+from memtui.datatypes.sessions import Message
 from memtui.models.chat import without_reasoning
 from memtui.sessions.linking import place_in
 from memtui.sessions.suggestion_cues import kind_of
-from memtui.store.memories.details import KINDS, Kind, Span
-from memtui.store.sessions.sessions import Message
 from memtui.text import clean, one_line
 
 # In characters of transcript. Web chats take long pastes, while local servers often have small contexts.
@@ -44,11 +44,11 @@ _BULLET = re.compile(r"(?m)^\s{0,3}(?:[-*•]|\d{1,3}[.)])\s+(\S.*)")
 class Proposal(NamedTuple):
     text: str
     quote: str
-    kind: Kind
+    kind: MemoryKind
 
 
 def prompts(messages: Sequence[Message], size: int) -> list[str]:
-    """One for each part of the transcript in which the user speaks."""
+    """Make a prompt for each part of the transcript in which the user speaks."""
     parts: list[list[tuple[str, str]]] = [[]]
     length = 0
     for message in messages:
@@ -68,7 +68,10 @@ def prompts(messages: Sequence[Message], size: int) -> list[str]:
 
 
 def proposals_in(reply: str, *, is_expected: bool) -> list[Proposal] | None:
-    """None if it is no such reply. One that `is_expected` may be a plain list, or lack its quotes."""
+    """Read the memories that a model's reply proposes.
+
+    None if it is no such reply. One that `is_expected` may be a plain list, or lack its quotes.
+    """
     is_our_prompt = reply.lstrip().startswith(_TASK[:80])
     if len(reply) > _MAX_REPLY or is_our_prompt:
         return None
@@ -93,16 +96,19 @@ def proposal(text: object, quote: object, kind: object) -> Proposal | None:
     return Proposal(text, clean(quote).strip() if isinstance(quote, str) else "", named or kind_of(text))
 
 
-def span_of(quote: str, messages: Sequence[Message]) -> tuple[Span, str] | None:
+def span_of(quote: str, messages: Sequence[Message]) -> tuple[MessageSpan, str] | None:
     """Where the user said it, and in exactly which words."""
     for message in messages:
         if message.role != "assistant" and (found := place_in(message.text, quote)):
-            return Span(message.id, *found), message.text[found[0] : found[1]]
+            return MessageSpan(message.id, *found), message.text[found[0] : found[1]]
     return None
 
 
 def _objects(answer: str) -> Iterator[dict[str, object]]:
-    """Each is read by itself, so a reply that was cut off still gives those before the cut."""
+    """Yield the JSON objects in a reply.
+
+    Each is read by itself, so a reply that was cut off still gives those before the cut.
+    """
     decoder = json.JSONDecoder(strict=False)
     for start in islice(_OBJECT.finditer(answer), _MAX_PROPOSALS):
         with suppress(ValueError, RecursionError):

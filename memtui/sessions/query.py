@@ -2,10 +2,9 @@
 
 import re
 
+from memtui.datatypes.sessions import SessionOrder, SessionSelection, Status
 from memtui.dates import period_of
 from memtui.errors import MemtuiError
-from memtui.store.sessions.finding_sessions import Order, Selection
-from memtui.store.sessions.sessions import Status
 from memtui.text import clean, one_line
 
 STATUSES: dict[str, tuple[Status, ...]] = {
@@ -20,8 +19,11 @@ _PART = re.compile(r'(?i)(?:(status|source|after|before|on):)(\S*)|["“”]([^"
 _MAX_TERMS = 20
 
 
-def selection_of(query: str, order: Order = "newest") -> Selection:
-    """A filter with no value yet is left out. after: takes in the day or month that it names."""
+def selection_of(query: str, order: SessionOrder = "newest") -> SessionSelection:
+    """Parse a search of the queue.
+
+    A filter with no value yet is left out. after: takes in the day or month that it names.
+    """
     parts = _PART.findall(clean(query))
     terms = tuple(dict.fromkeys(filter(None, ((phrase or word).strip() for *_, phrase, word in parts))))
     if len(terms) > _MAX_TERMS:
@@ -31,7 +33,7 @@ def selection_of(query: str, order: Order = "newest") -> Selection:
         given = (value for name, value, *_ in parts if name.lower() in names)
         return [one for value in given for one in value.lower().split(",") if one]
 
-    return Selection(
+    return SessionSelection(
         terms,
         tuple(dict.fromkeys(status for value in values("status") for status in _statuses(value))),
         tuple(dict.fromkeys(value.replace("-", "_").replace(".", "_") for value in values("source"))),
@@ -53,7 +55,7 @@ def with_filter(query: str, wanted: str) -> str:
 
 
 def _statuses(value: str) -> tuple[Status, ...]:
-    """The start of a name is enough."""
+    """The statuses that a filter names. The start of a name is enough."""
     for name, statuses in STATUSES.items():
         if name.startswith(value.replace("-", "_")):
             return statuses

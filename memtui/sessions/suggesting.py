@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from memtui.datatypes.memories import Details, Draft, MessageSpan
+from memtui.datatypes.sessions import Suggestion
 from memtui.errors import MemtuiError
 from memtui.key_priority import give_way
-from memtui.sessions.history import History, Step
+from memtui.sessions.history import History, UndoStep
 from memtui.sessions.queue import existing
 from memtui.store.database import Store
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
 from memtui.store.sessions import suggestions
-from memtui.store.sessions.suggestions import Likely, Suggestion
+from memtui.store.sessions.suggestions import NewSuggestion
 from memtui.text import one_line
 
 # One batch is one write, and a few hundredths of a second of matching.
@@ -29,7 +29,10 @@ class Suggesting:
         self._history = history
 
     async def of(self, session_id: int | None) -> list[Suggestion]:
-        """Those that are open. With no session, what assistants had saved outside any conversation."""
+        """A session's open suggestions.
+
+        Those that are open. With no session, what assistants had saved outside any conversation.
+        """
         if session_id:
             async with self._store.read() as db:
                 await existing(db, session_id)
@@ -68,7 +71,7 @@ class Suggesting:
             rejected = await suggestions.reject(db, suggestion.id)
         outcome = f"“{one_line(suggestion.text, 40)}” is suggested again."
         self._history.push(
-            Step(outcome, partial(self._reopen, rejected), suggestion.session_id, suggestion.id)
+            UndoStep(outcome, partial(self._reopen, rejected), suggestion.session_id, suggestion.id)
         )
 
     async def _reopen(self, ids: Sequence[int]) -> None:
@@ -76,7 +79,7 @@ class Suggesting:
             await suggestions.reopen(db, ids)
 
     async def _scan(self, session_ids: Sequence[int]) -> bool:
-        """False if nothing was left to search."""
+        """Search one batch of messages for suggestions. False if nothing was left to search."""
         room, batch = _BATCH_MESSAGES, {}
         async with self._store.read() as db:
             for session_id in session_ids:
@@ -85,10 +88,10 @@ class Suggesting:
                     room -= unread.count
         if not batch:
             return False
-        found = await asyncio.to_thread(lambda: [_likely(unread.own) for unread in batch.values()])
+        found = await asyncio.to_thread(lambda: [_suggestions_in(unread.own) for unread in batch.values()])
         async with self._store.write() as db:
-            for (session_id, unread), likely in zip(batch.items(), found, strict=True):
-                await suggestions.add_likely(db, session_id, likely, "rules")
+            for (session_id, unread), new in zip(batch.items(), found, strict=True):
+                await suggestions.add_found(db, session_id, new, "rules")
                 await suggestions.mark_scanned(db, session_id, unread.start + unread.count)
         return True
 
@@ -110,20 +113,20 @@ def draft_of(suggestion: Suggestion) -> Draft:
     )
 
 
-def _likely(messages: Sequence[tuple[int, str]]) -> list[Likely]:
+def _suggestions_in(messages: Sequence[tuple[int, str]]) -> list[NewSuggestion]:
     # Compiling its patterns would delay the first frame.
-    from memtui.sessions.suggestion_cues import likely_passages
+    from memtui.sessions.suggestion_cues import suggested_passages
 
     give_way()
     return [
-        Likely(
-            Span(message_id, start, stop),
+        NewSuggestion(
+            MessageSpan(message_id, start, stop),
             text[start:stop],
             text[start].upper() + text[start + 1 : stop],
             kind,
         )
         for message_id, text in messages
-        for start, stop, kind in likely_passages(text)
+        for start, stop, kind in suggested_passages(text)
     ]
 
 

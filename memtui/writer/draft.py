@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from memtui.store.runs import Method, Step, Task
+from memtui.datatypes.runs import Method, Step, Task
 from memtui.text import count_words
 from memtui.writer import outline
 from memtui.writer.ledger import Ledger
 from memtui.writer.outline import Part
 from memtui.writer.plan import Plan
-from memtui.writer.seams import Said, tail_of
+from memtui.writer.seams import WrittenSoFar, tail_of
 
 # The finished text is within this share of the length asked for.
 TOLERANCE = 0.1
@@ -34,7 +34,7 @@ def room_to_finish(plan: Plan) -> int:
     return int(min(plan.words * TOLERANCE, plan.segment_words * 0.3))
 
 
-class Draft:
+class Manuscript:
     def __init__(self, plan: Plan, method: Method) -> None:
         self.plan = plan
         self.method: Method = method
@@ -50,7 +50,7 @@ class Draft:
         self.pins = list(plan.pins)
         self.direction = ""
         self.ledger = Ledger()
-        self.said = Said()
+        self.said = WrittenSoFar()
         self.words = self.tokens = 0
         self.seconds = 0.0
         self.tail = ""
@@ -105,7 +105,7 @@ class Draft:
 
     @property
     def part(self) -> Part | None:
-        """The one that the next segment belongs to."""
+        """The part of the outline that the next segment belongs to."""
         stub = self.plan.segment_words * _STUB_SHARE
         unfinished = (
             part for part in self.parts if part.end - self.words > min(stub, part.words * _STUB_SHARE)
@@ -114,7 +114,10 @@ class Draft:
 
     @property
     def part_text(self) -> str:
-        """A long part says how far it has come, so that each segment does not tell all of it."""
+        """The current part of the outline, as the prompt gives it.
+
+        A long part says how far it has come, so that each segment does not tell all of it.
+        """
         if (part := self.part) is None:
             return ""
         left = part.end - self.words
@@ -145,7 +148,7 @@ class Draft:
         return bool(self.written and self.written[-1][0].details.get(detail))
 
     def lengths(self) -> Lengths:
-        """Of the next step."""
+        """The lengths for the next step."""
         plan, left = self.plan, self.plan.words - self.words
         match self.next_task:
             case "outline":

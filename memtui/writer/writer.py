@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, replace
 
+from memtui.datatypes.runs import PROSE_TASKS, RunRow, Steering, Step
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import load_dictionary
 from memtui.memory.outgoing.door import Door
@@ -12,15 +13,14 @@ from memtui.models.chat import ChatModel, ModelError
 from memtui.store import runs
 from memtui.store.database import Store
 from memtui.store.maintenance import written_files
-from memtui.store.runs import PROSE_TASKS, RunRow, Steering, Step
 from memtui.text import clean, count_words
 from memtui.writer.briefing import Call, check_fit, next_call
 from memtui.writer.calling import make_call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.output import export_markdown
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import MAX_ATTEMPTS
-from memtui.writer.run import Listener, Run, Stored
+from memtui.writer.run import Listener, Run, StepStored
 
 # Gives the user's memories that bear on a text.
 Recollect = Callable[[str], Awaitable[Sequence[str]]]
@@ -65,7 +65,7 @@ class Writer:
         return run
 
     async def write(
-        self, run: Run, listener: Listener, *, one_segment: bool = False, only: Draft | None = None
+        self, run: Run, listener: Listener, *, one_segment: bool = False, only: Manuscript | None = None
     ) -> None:
         """Carry the run on from its last finished step to its end, or only to the next handoff."""
         await self._caught_up(run)
@@ -79,7 +79,7 @@ class Writer:
                 _check_cap(run, call)
                 step = await make_call(self._model_named(run.plan.model), draft, call, listener)
                 await self._record(run, step)
-                listener(Stored(draft, step))
+                listener(StepStored(draft, step))
                 failures = failures + 1 if step.kind == "rejected" else 0
                 if failures == MAX_ATTEMPTS:
                     label = self._model_named(run.plan.model).label
@@ -87,14 +87,17 @@ class Writer:
             if one_segment and len(draft.segments) > segments:
                 return
 
-    async def next_call(self, draft: Draft, attempt: int = 0) -> Call:
+    async def next_call(self, draft: Manuscript, attempt: int = 0) -> Call:
         plan = draft.plan
         needs_memories = plan.uses_memory and draft.next_task in PROSE_TASKS
         memories = await self._recollect(f"{draft.focus} {plan.prompt}") if needs_memories else ()
         return await next_call(draft, attempt, memories, self._model_named(plan.model).count_tokens)
 
     async def steer(self, run: Run, kind: Steering, text: str) -> None:
-        """An edit replaces the latest summary. A direction holds for one segment."""
+        """Store a word from the user.
+
+        An edit replaces the latest summary. A direction holds for one segment.
+        """
         await self._record(run, _steering((await self._caught_up(run)).drafts[0], kind, text))
 
     async def branch(self, run: Run, handoff: int, steering: tuple[Steering, str] | None = None) -> Run:
@@ -113,7 +116,10 @@ class Writer:
         return await self._stored(branch, None)
 
     async def amend(self, run: Run, *, token_cap: int | None = None, add_baseline: bool = False) -> None:
-        """These two can change while a run lasts. Any other setting would make its texts differ."""
+        """Change a run's token cap, or add its baseline.
+
+        These two can change while a run lasts. Any other setting would make its texts differ.
+        """
         cap = run.plan.token_cap if token_cap is None else token_cap
         plan = replace(run.plan, token_cap=cap, has_baseline=run.plan.has_baseline or add_baseline)
         async with self._store.write() as db:
@@ -132,7 +138,10 @@ class Writer:
         run.add(step)
 
     async def _check_privacy(self, run: Run) -> None:
-        """Its summaries and its text would carry a memory that an earlier prompt was given."""
+        """Refuse to send a run to a server if it drew on a memory that is now private.
+
+        Its summaries and its text would carry a memory that an earlier prompt was given.
+        """
         prompts = [step.prompt for draft in run.drafts for step in draft.steps]
         is_sent = run.plan.uses_memory and self._model_named(run.plan.model).is_server
         if is_sent and await self._door.has_withheld_text(prompts):
@@ -150,7 +159,7 @@ class Writer:
         return run
 
     async def _caught_up(self, run: Run) -> Run:
-        """A pause can come between storing a step and noting it."""
+        """Add the stored steps that the run lacks. A pause can come between storing a step and noting it."""
         known = run.last_step_id
         steps, last_id = await self._new_steps(run)
         if known == run.last_step_id:
@@ -167,14 +176,14 @@ class Writer:
 
 
 async def _replay(run: Run, steps: Sequence[Step]) -> None:
-    """A long run takes seconds, in which the screen must go on."""
+    """Rebuild a run from its stored steps. A long run takes seconds, in which the screen must go on."""
     for number, step in enumerate(steps):
         run.add(step)
         if not number % _STEPS_PER_SLICE:
             await asyncio.sleep(0)
 
 
-def _steering(draft: Draft, kind: Steering, text: str) -> Step:
+def _steering(draft: Manuscript, kind: Steering, text: str) -> Step:
     plan = draft.plan
     text = clean(text).strip() if kind == "edit" else " ".join(clean(text).split())
     if draft.is_finished:

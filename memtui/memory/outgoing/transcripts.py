@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.datatypes.sessions import Message
 from memtui.errors import MemtuiError
 from memtui.memory.answering.quoted.withdrawing import withdrawn_parts
 from memtui.memory.outgoing.door import Door
@@ -10,13 +11,12 @@ from memtui.spans import blanked
 from memtui.store.connection import Connection
 from memtui.store.memories import privacy
 from memtui.store.sessions import sessions
-from memtui.store.sessions.sessions import Message
 
 GAP = "[withheld]"
 
 
 async def texts_of(db: Connection, message_ids: Sequence[int]) -> dict[int, str]:
-    """`db` is of the door's store."""
+    """The messages' texts, with withheld passages blanked. `db` is of the door's store."""
     posts = await sessions.posts(db, message_ids)
     gaps = await withdrawn_parts(db, posts)
     return {post.id: blanked(post.text, gaps[post.id], GAP) for post in posts}

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.memories import Draft, StoredMemory
+from memtui.datatypes.replies import Amended, Remembered, net_changes
 from memtui.errors import MemtuiError
 from memtui.language.to_english import in_english
 from memtui.memory.beliefs import synonyms, writing
@@ -13,12 +15,10 @@ from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.remembering import clashes, drafting, rereading
 from memtui.memory.remembering.reading import discourse_of
 from memtui.memory.remembering.second_reading import may_leave, read_by_models
-from memtui.memory.replies import Amended, Remembered, net_changes
 from memtui.store.beliefs import beliefs, claims, events
 from memtui.store.connection import Connection
 from memtui.store.memories import actions, drafts, memories, privacy, usage
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.memories import Memory, NewMemory
+from memtui.store.memories.memories import NewMemory
 from memtui.store.sessions import suggestions
 from ona.beliefs import Belief
 from ona.truth import Truth
@@ -124,7 +124,7 @@ class Amendments:
         caveat = "" if passes else " It is still withheld, since it comes from something private or skipped."
         return Amended(f"Took the private mark from {labels}.{caveat}", memory_ids[0])
 
-    async def undo(self, only: tuple[actions.Kind, int] | None = None) -> Amended:
+    async def undo(self, only: tuple[actions.ActionKind, int] | None = None) -> Amended:
         """The last action, or `only` the one named."""
         async with self._store.write() as db:
             while action := await actions.pop(db, only):
@@ -144,13 +144,13 @@ class Amendments:
         return await rereading.catch_up(self._parts, progress)
 
 
-async def existing(db: Connection, memory_id: int) -> Memory:
+async def existing(db: Connection, memory_id: int) -> StoredMemory:
     if not (found := await memories.with_ids(db, [memory_id])):
         raise MemtuiError(f"There is no memory {memory_id}, or it is already forgotten.")
     return found[0]
 
 
-async def _undo(db: Connection, kind: actions.Kind, target: int) -> Amended | None:
+async def _undo(db: Connection, kind: actions.ActionKind, target: int) -> Amended | None:
     """None if something else has undone it since."""
     if kind == "split":
         return Amended(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.memories import StoredMemory
 from memtui.language.intents import is_pleasantry, is_question
 from memtui.language.lexicon import load_dictionary, tokens_of
 from memtui.language.mixed import looks_like_narsese, prose_sentences
@@ -17,7 +18,7 @@ from memtui.memory.search import attention
 from memtui.models.chat import ModelError
 from memtui.store.beliefs import events
 from memtui.store.memories import memories
-from memtui.store.memories.memories import LOOK_BACK, SECONDS_IN_MIND, Memory
+from memtui.store.memories.memories import LOOK_BACK, SECONDS_IN_MIND
 
 _SENTENCES_PER_CALL = 12
 _MAX_SENTENCE_LENGTH = 2000
@@ -117,7 +118,7 @@ async def _by_model(
     return claims, notes
 
 
-async def discourse_of(parts: MemoryParts, memory: Memory) -> Discourse:
+async def discourse_of(parts: MemoryParts, memory: StoredMemory) -> Discourse:
     """What a stored memory was read with."""
     is_typed = memory.origin == "typed"
     earlier = await typed_before(parts, memory.said_at) if is_typed else []
@@ -125,7 +126,7 @@ async def discourse_of(parts: MemoryParts, memory: Memory) -> Discourse:
     return (await locally(parts, _last_sentences(earlier), start))[1]
 
 
-def _last_sentences(earlier: Sequence[Memory]) -> list[str]:
+def _last_sentences(earlier: Sequence[StoredMemory]) -> list[str]:
     """`earlier` are typed memories, newest first."""
     return [sentence for memory in earlier[::-1] for sentence in prose_sentences(memory.text)][-LOOK_BACK:]
 
@@ -134,7 +135,7 @@ def points_back(text: str) -> bool:
     return not PRONOUNS.isdisjoint(tokens_of(text[:_MAX_SENTENCE_LENGTH].lower()))
 
 
-async def typed_before(parts: MemoryParts, moment: float) -> list[Memory]:
+async def typed_before(parts: MemoryParts, moment: float) -> list[StoredMemory]:
     async with parts.store.read() as db:
         return await memories.typed_before(db, moment)
 

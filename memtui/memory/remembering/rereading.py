@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from memtui.claims import Claim, Reading
+from memtui.datatypes.memories import StoredMemory
+from memtui.datatypes.replies import Remembered
 from memtui.errors import MemtuiError
 from memtui.language.mixed import prose_sentences
 from memtui.language.readers.text import READER, WITHOUT_PARSER, to_be_parsed
@@ -13,13 +15,12 @@ from memtui.memory.parts import MemoryParts
 from memtui.memory.remembering import drafting
 from memtui.memory.remembering.reading import discourse_of, locally, reader_name, understand
 from memtui.memory.remembering.second_reading import may_leave
-from memtui.memory.replies import Remembered
 from memtui.models.chat import ModelError
 from memtui.store.beliefs import claims, events
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import erasing, memories
-from memtui.store.memories.memories import Memory, NewMemory
+from memtui.store.memories.memories import NewMemory
 
 Progress = Callable[[str], None]
 
@@ -63,13 +64,13 @@ async def reread(parts: MemoryParts, progress: Progress) -> list[Remembered]:
     return gained
 
 
-async def _found(parts: MemoryParts, memory_id: int) -> Memory | None:
+async def _found(parts: MemoryParts, memory_id: int) -> StoredMemory | None:
     async with parts.store.read() as db:
         return next(iter(await memories.with_ids(db, [memory_id])), None)
 
 
 async def _improve(
-    parts: MemoryParts, memory: Memory, reading: Reading, *, may_correct: bool
+    parts: MemoryParts, memory: StoredMemory, reading: Reading, *, may_correct: bool
 ) -> list[Remembered]:
     """Add the claims of sentences that had none. With `may_correct`, also put right those that were misread."""
     sentences = list(prose_sentences(memory.text))

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
 
+from memtui.datatypes.transfers import COUNTED, MergeOutcome
 from memtui.memory.beliefs import synonyms, writing
 from memtui.memory.purging import purging
 from memtui.memory.remembering.drafting import fingerprint_of
@@ -13,32 +13,13 @@ from memtui.store.memories import memories
 from memtui.store.transfer import edits, marks, ordering, purge_markers, twins, word_groups
 from memtui.store.transfer.restoring import Restoration
 
-Progress = Callable[[str], None]
+TransferProgress = Callable[[str], None]
 
-COUNTED = ("sessions", "messages", "memories", "claims", "turns", "runs")
 _BATCH = 100
 
 
-@dataclass(slots=True)
-class Joined:
-    added: dict[str, int] = field(default_factory=lambda: dict.fromkeys(COUNTED, 0))
-    # Of what the store had: the states that changed, the memories purged, and other texts cleared or deleted.
-    changed: int = 0
-    purged: int = 0
-    cleared: int = 0
-    # Whether the store's file may still hold purged text in its free space.
-    needs_scrub: bool = False
-
-    def include(self, other: "Joined") -> None:
-        self.added = {table: count + other.added[table] for table, count in self.added.items()}
-        self.changed += other.changed
-        self.purged += other.purged
-        self.cleared += other.cleared
-        self.needs_scrub |= other.needs_scrub
-
-
-async def join(db: Connection, restoration: Restoration, progress: Progress) -> Joined:
-    """Call it once all the records are added."""
+async def join(db: Connection, restoration: Restoration, progress: TransferProgress) -> MergeOutcome:
+    """Bring states and beliefs into line with the records that arrived. Call it once all are added."""
     await restoration.finish()
     reconciliation, new = restoration.reconciliation, restoration.added["memories"]
     for memory_id in reconciliation.reread_there:
@@ -57,7 +38,7 @@ async def join(db: Connection, restoration: Restoration, progress: Progress) -> 
         await _review(db, changed["forgotten"], progress)
         changed["forgotten"] = sorted(set(changed["forgotten"]).difference(condemned))
         await purging.erase_memories(db, condemned)
-    joined = Joined(
+    joined = MergeOutcome(
         {table: await restoration.still_added(table) for table in COUNTED},
         changed=sum(len(ids) for ids in changed.values()),
         purged=len(set(condemned) - new),
@@ -77,7 +58,10 @@ async def join(db: Connection, restoration: Restoration, progress: Progress) -> 
 
 
 async def _take_new_reading(db: Connection, restoration: Restoration, memory_id: int) -> None:
-    """The memory is out of force meanwhile, so that the beliefs let go of its claims."""
+    """Replace a memory's claims with the other store's newer reading.
+
+    The memory is out of force meanwhile, so that the beliefs let go of its claims.
+    """
     is_in_force = bool(await memories.with_ids(db, [memory_id]))
     if is_in_force:
         await writing.withdraw(db, memory_id)
@@ -97,7 +81,7 @@ async def _forget_twins(db: Connection, captures: Sequence[int]) -> list[int]:
     return forgotten
 
 
-async def _review(db: Connection, memory_ids: Collection[int], progress: Progress) -> None:
+async def _review(db: Connection, memory_ids: Collection[int], progress: TransferProgress) -> None:
     ids = sorted(memory_ids)
     for start in range(0, len(ids), _BATCH):
         await writing.review(db, await claims.of_memories(db, ids[start : start + _BATCH]))

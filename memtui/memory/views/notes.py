@@ -3,6 +3,9 @@
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
+from memtui.datatypes.beliefs import BeliefRow, BeliefSelection
+from memtui.datatypes.memories import KINDS, StoredMemory
+from memtui.datatypes.views import DEFAULT_TOKENS, ContextBlock
 from memtui.errors import MemtuiError
 from memtui.language.lexicon import content_lemmas, load_dictionary, tokens_of
 from memtui.language.persons import from_reply
@@ -12,16 +15,10 @@ from memtui.memory.parts import MemoryParts, checked
 from memtui.memory.search import attention
 from memtui.models.chat import estimate_tokens
 from memtui.store.beliefs import belief_pages, beliefs, claims
-from memtui.store.beliefs.belief_pages import Selection
-from memtui.store.beliefs.beliefs import BeliefRow
 from memtui.store.beliefs.claims import StoredClaim
 from memtui.store.connection import Connection
 from memtui.store.memories import memories
-from memtui.store.memories.details import KINDS
-from memtui.store.memories.memories import Memory
 from memtui.text import date, escaped, one_line
-
-DEFAULT_TOKENS = 500
 
 _CANDIDATES, _PAGE = 100, 2000
 _RECOLLECTED = 8
@@ -33,7 +30,7 @@ _TOPIC_WORDS, _REWORDED = 4, 8
 class Note:
     """What still holds of a memory, on one line."""
 
-    memory: Memory
+    memory: StoredMemory
     text: str
     is_disputed: bool
     # False when some of what it said no longer holds.
@@ -42,20 +39,17 @@ class Note:
     @property
     def remarks(self) -> str:
         memory = self.memory
-        said_by = "said by an assistant" * (memory.speaker == "assistant")
+        said_by = "said by an assistant" if memory.speaker == "assistant" else ""
         doubt = memory.details.sureness.removeprefix("sure")
-        return ", ".join(filter(None, [date(memory.said_at), said_by, doubt, "disputed" * self.is_disputed]))
-
-
-@dataclass(frozen=True, slots=True)
-class Block:
-    text: str
-    memory_ids: list[int]
-    tokens: int
+        disputed = "disputed" if self.is_disputed else ""
+        return ", ".join(filter(None, [date(memory.said_at), said_by, doubt, disputed]))
 
 
 async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
-    """In the order given. One that was corrected in part has only the rest, in memtui's words."""
+    """What still holds of each memory.
+
+    In the order given. One that was corrected in part has only the rest, in memtui's words.
+    """
     items, notes = await attention.whole_items(db, ids), []
     said = {_stance(claim) for item in items if item.memory.origin != "verdict" for claim in item.claims}
     for item in items:
@@ -73,10 +67,12 @@ async def notes_of(db: Connection, ids: Sequence[int]) -> list[Note]:
 
 
 async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
-    """Those that name the topic only in their beliefs, as "It is on Friday" does. Search misses them."""
+    """Notes that name the topic only in their beliefs, as "It is on Friday" may. Search misses them."""
     words = set(content_lemmas(topic)[:_TOPIC_WORDS])
     rows = [
-        row for word in sorted(words) for row in await belief_pages.page(db, Selection(word), 0, _CANDIDATES)
+        row
+        for word in sorted(words)
+        for row in await belief_pages.page(db, BeliefSelection(word), 0, _CANDIDATES)
     ]
     evidence = [
         claim for row in rows if not row.is_derived for claim in await beliefs.evidence_of(db, row.id)
@@ -89,7 +85,7 @@ async def reworded_notes_on(db: Connection, topic: str) -> list[Note]:
     ]
 
 
-async def context_block(parts: MemoryParts, topic: str, tokens: int = DEFAULT_TOKENS) -> Block:
+async def context_block(parts: MemoryParts, topic: str, tokens: int = DEFAULT_TOKENS) -> ContextBlock:
     """The memories that bear on the topic, best first, as many as fit. With no embedder, by keyword."""
     topic, parts = checked(topic), parts.outward
     await load_dictionary()
@@ -107,11 +103,14 @@ async def context_block(parts: MemoryParts, topic: str, tokens: int = DEFAULT_TO
             text, ids = longer, [*ids, note.memory.id]
     if not ids:
         raise MemtuiError(f"No memory on that fits in {tokens:,} tokens. Raise the budget.")
-    return Block(text, ids, _tokens_in(text))
+    return ContextBlock(text, ids, _tokens_in(text))
 
 
 async def recollected(parts: MemoryParts, topic: str) -> list[str]:
-    """A few that share words with the topic. It loads no model, because the writer's is at work."""
+    """A few memories that bear on the topic, for the writer.
+
+    A few that share words with the topic. It loads no model, because the writer's is at work.
+    """
     parts = parts.outward
     hits = await parts.search.find(topic, _RECOLLECTED, by_meaning=False, memories_only=True)
     async with parts.store.read() as db:
@@ -139,9 +138,12 @@ async def as_markdown(parts: MemoryParts, tags: Sequence[str]) -> AsyncIterator[
 
 
 async def as_narsese(parts: MemoryParts) -> AsyncIterator[str]:
-    """What is derived is a comment, because a reasoner that read it would count its evidence twice."""
+    """Yield the beliefs as lines of Narsese.
+
+    What is derived is a comment, because a reasoner that read it would count its evidence twice.
+    """
     async with parts.door.store.read() as db:
-        rows = await belief_pages.page(db, Selection(), 0, -1)
+        rows = await belief_pages.page(db, BeliefSelection(), 0, -1)
     # A mask is no term, so a belief with a secret is left out.
     for row, text in zip(rows[::-1], await parts.door.masked([row.text for row in rows[::-1]]), strict=True):
         if text == row.text:
@@ -157,8 +159,11 @@ async def _masked(parts: MemoryParts, notes: Sequence[Note]) -> list[Note]:
     return [replace(note, text=text) for note, text in zip(notes, texts, strict=True)]
 
 
-def _leans_on_earlier_text(memory: Memory, rows: Sequence[BeliefRow]) -> bool:
-    """As "She is a nurse" and "No, Milan" do, whose beliefs have words that they lack."""
+def _leans_on_earlier_text(memory: StoredMemory, rows: Sequence[BeliefRow]) -> bool:
+    """Whether the memory makes sense only after an earlier one.
+
+    As "She is a nurse" and "No, Milan" do, whose beliefs have words that they lack.
+    """
     words = tokens_of(memory.text[:_OPENING].lower())
     if PRONOUNS.isdisjoint(words) and len(words) > _FRAGMENT:
         return False

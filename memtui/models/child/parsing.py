@@ -23,7 +23,7 @@ _JOINED_TO_LAST = frozenset({*".,;:!?)]}%", "...", "n't", "'s", "'m", "'re", "'v
 _JOINED_TO_NEXT = frozenset("([{$£€#")
 
 
-class Pipeline:
+class LoadedParser:
     """A loaded model. `name` is an installed package or a folder. Raises ModelError."""
 
     def __init__(self, name: str, report: Callable[[str], None] = lambda status: None) -> None:
@@ -96,7 +96,7 @@ def _loaded(folder: Path) -> Any:
 
 
 def _imported_spacy() -> Any:
-    """Without torch and spaCy's command line, which it would import and never use."""
+    """Import spaCy without torch and its own command line, which it would import and never use."""
     stand_ins: dict[str, Any] = {"torch": None, "spacy.cli.info": SimpleNamespace(info=None)}
     absent = {name: module for name, module in stand_ins.items() if name not in sys.modules}
     sys.modules.update(absent)

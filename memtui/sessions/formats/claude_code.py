@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
-from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import NO_MESSAGE, Found, Skipped
+from memtui.sessions.formats.reader import FormatReader, Record
+from memtui.sessions.found import NO_MESSAGE, ImportItem, Skipped
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean
 
@@ -45,7 +45,7 @@ class _Session:
     has_sub_agent: bool = False
 
 
-class Transcript(Reader):
+class ClaudeCodeReader(FormatReader):
     def __init__(self) -> None:
         self._session = _Session()
 
@@ -59,7 +59,7 @@ class Transcript(Reader):
     def continues_with(self, record: Record) -> bool:
         return "type" in record and "payload" not in record
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         kind, line_id = record["type"], record.get("uuid")
         if kind in _TITLE_FIELDS:
             self._session.titles[kind] = record.get(_TITLE_FIELDS[kind])
@@ -74,7 +74,7 @@ class Transcript(Reader):
             elif kind in ("user", "attachment"):
                 self._add_prompt(record)
 
-    def finish(self) -> Iterator[Found]:
+    def finish(self) -> Iterator[ImportItem]:
         session, self._session = self._session, _Session()
         if not (messages := session.messages):
             reason = "it is a sub-agent's transcript" if session.has_sub_agent else NO_MESSAGE
@@ -88,7 +88,10 @@ class Transcript(Reader):
         yield Conversation(SOURCE, identity, title, latest_time(messages), messages, Identity.FORKED)
 
     def _begins_another(self, line: Record) -> bool:
-        """Files may have been joined. A fork also changes its id midway, but keeps the chain of parents."""
+        """Whether this line starts another session.
+
+        Files may have been joined. A fork also changes its id midway, but keeps the chain of parents.
+        """
         is_root = line["type"] == "user" and not line.get("parentUuid")
         return (
             is_root and bool(self._session.messages) and line.get("sessionId") not in (None, self._session.id)
@@ -117,7 +120,10 @@ class Transcript(Reader):
             self._session.reply_id = None
 
     def _rewind_to(self, parent: object) -> None:
-        """Compaction breaks the chain of parents, so only a second prompt at its root shows a dead branch."""
+        """Drop the messages that a second prompt from the same parent has superseded.
+
+        Compaction breaks the chain of parents, so only a second prompt at its root shows a dead branch.
+        """
         session = self._session
         # A missing parent counts as the same one only where the lines are linked at all.
         if parent in session.prompts and session.is_linked:
@@ -143,7 +149,7 @@ class Transcript(Reader):
 
 
 def _id_of(line: Record, content: object) -> str:
-    """With the words, because converters number the lines of every session alike."""
+    """Make a message's id from its uuid and its words, since converters number every session alike."""
     return digest(" ".join([str(line.get("uuid") or line), *text_blocks(content)]))
 
 

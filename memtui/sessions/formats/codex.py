@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
+from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
-from memtui.sessions.formats.reader import Reader, Record
-from memtui.sessions.found import NO_MESSAGE, Found, Skipped
+from memtui.sessions.formats.reader import FormatReader, Record
+from memtui.sessions.found import NO_MESSAGE, ImportItem, Skipped
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
-from memtui.store.sessions.sessions import Role
 from memtui.text import clean
 
 SOURCE = "codex"
@@ -53,7 +53,7 @@ def age_of(file_name: str) -> tuple[bool, str]:
     return bool(name and name["child"]), file_name
 
 
-class Rollout(Reader):
+class CodexReader(FormatReader):
     def __init__(self) -> None:
         self._metas: list[Record] = []
         self._entries: list[_Said | _Rollback] = []
@@ -70,7 +70,7 @@ class Rollout(Reader):
     def continues_with(self, record: Record) -> bool:
         return "type" in record and "sessionId" not in record
 
-    def read(self, record: Record) -> Iterator[Found]:
+    def read(self, record: Record) -> Iterator[ImportItem]:
         payload, time = record.get("payload", record), moment(record.get("timestamp"))
         if record.get("type") == "session_meta" or _is_old_header(record):
             if self._begins_another(payload):
@@ -85,7 +85,7 @@ class Rollout(Reader):
             elif payload.get("role") == "assistant":
                 self._add("assistant", blocks, time, is_event=False)
 
-    def finish(self) -> Iterator[Found]:
+    def finish(self) -> Iterator[ImportItem]:
         thread, meta = self._thread()
         started = moment(meta.get("timestamp"))
         messages = _identified(_surviving(self._entries), started)
@@ -101,7 +101,10 @@ class Rollout(Reader):
             yield Conversation(SOURCE, name, title, latest_time(messages), messages, identity)
 
     def _thread(self) -> tuple[str, Record]:
-        """A fork replays its parent's lines, header and all, so the file's name says which is its own."""
+        """The id and the header of the thread that this file belongs to.
+
+        A fork replays its parent's lines, header and all, so the file's name says which is its own.
+        """
         name = PurePath(self.name).name
         named = [meta for meta in self._metas if meta.get("id") and str(meta["id"]) in name]
         thread, (is_continued, _) = thread_of(name), age_of(name)
@@ -109,7 +112,7 @@ class Rollout(Reader):
         return clean(thread if is_continued else str(meta.get("id") or thread)), meta
 
     def _begins_another(self, meta: Record) -> bool:
-        """Rollouts may have been joined, as on standard input."""
+        """Whether this line starts another rollout. They may have been joined, as on standard input."""
         related = {m.get(key) for m in self._metas for key in ("id", "forked_from_id")} - {None}
         is_related = not related.isdisjoint((meta.get("id"), meta.get("forked_from_id")))
         name = PurePath(self.name).name
@@ -178,7 +181,10 @@ def _surviving(entries: list[_Said | _Rollback]) -> list[_Said]:
 
 
 def _identified(kept: list[_Said], started: float | None) -> list[NewMessage]:
-    """A position would be a poor id, as a rollback frees it and a continuation may be imported alone."""
+    """Give each message an id made from its time, role and text.
+
+    A position would be a poor id, as a rollback frees it and a continuation may be imported alone.
+    """
     repeats: Counter[str] = Counter()
     messages = []
     for said in kept:

@@ -1,14 +1,11 @@
 """The table of beliefs filtered, sorted and cut into pages."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
+from memtui.datatypes.beliefs import BeliefRow, BeliefSelection
 from memtui.store.beliefs import beliefs
-from memtui.store.beliefs.beliefs import BELIEFS, BeliefRow
+from memtui.store.beliefs.beliefs import BELIEFS
 from memtui.store.connection import Connection
-
-Order = Literal["recent", "confidence", "frequency", "text"]
 
 # Each is the order of an index: its column, and whether it descends.
 _ORDERS = {
@@ -19,16 +16,7 @@ _ORDERS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Selection:
-    containing: str = ""
-    order: Order = "recent"
-    conflicts_only: bool = False
-    # Beliefs that were retracted after this change are included.
-    retracted_after: int | None = None
-
-
-async def page(db: Connection, selection: Selection, start: int, limit: int) -> list[BeliefRow]:
+async def page(db: Connection, selection: BeliefSelection, start: int, limit: int) -> list[BeliefRow]:
     column, descends = _ORDERS[selection.order]
     order = f"ORDER BY {column} DESC, id DESC" if descends else f"ORDER BY {column}, id"
     rest, parameters = _from(selection)
@@ -38,7 +26,7 @@ async def page(db: Connection, selection: Selection, start: int, limit: int) -> 
     return [BeliefRow(*row) for row in rows]
 
 
-async def count(db: Connection, selection: Selection) -> int:
+async def count(db: Connection, selection: BeliefSelection) -> int:
     if not selection.containing and not selection.conflicts_only:
         shown = "SELECT count(*) FROM beliefs WHERE basis = 'retracted' AND change > ?"
         return await beliefs.count(db) + await db.number(shown, selection.retracted_after)
@@ -46,7 +34,7 @@ async def count(db: Connection, selection: Selection) -> int:
     return await db.number(f"SELECT count(*) {rest}", *parameters)
 
 
-async def position(db: Connection, selection: Selection, belief_id: int) -> int | None:
+async def position(db: Connection, selection: BeliefSelection, belief_id: int) -> int | None:
     """How many of the selection come before the belief, if it is among them."""
     column, descends = _ORDERS[selection.order]
     rest, parameters = _from(selection)
@@ -59,9 +47,9 @@ async def position(db: Connection, selection: Selection, belief_id: int) -> int 
     )
 
 
-def _from(selection: Selection) -> tuple[str, list[object]]:
+def _from(selection: BeliefSelection) -> tuple[str, list[object]]:
     hidden = "SELECT id FROM beliefs WHERE basis = 'retracted' AND change <= coalesce(?, change)"
-    where = f"WHERE id NOT IN ({hidden}){' AND is_conflict' * selection.conflicts_only}"
+    where = f"WHERE id NOT IN ({hidden}){' AND is_conflict' if selection.conflicts_only else ''}"
     if not (wanted := selection.containing):
         return f"FROM beliefs {where}", [selection.retracted_after]
     if wanted.isascii():

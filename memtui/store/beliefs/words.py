@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from memtui.datatypes.beliefs import Merge
 from memtui.store.beliefs import claims
 from memtui.store.connection import Connection, json_list
 from ona.terms import Term
@@ -20,14 +21,6 @@ class Word:
     vector: bytes
     # Whether it may be merged into another.
     is_free: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Merge:
-    id: int
-    word: str
-    into: str
-    similarity: float
 
 
 async def note(db: Connection, entries: Iterable[str], claim_id: int | None = None) -> None:
@@ -78,7 +71,7 @@ async def unembedded(db: Connection, model: str, limit: int) -> list[Word]:
 
 
 async def unmerged(db: Connection, model: str) -> list[Word]:
-    """Those that another word may be merged into."""
+    """The unmerged words, which another word may be merged into."""
     sql = "SELECT id, entry, vector, 1 FROM words WHERE model = ? AND merged_into IS NULL AND NOT is_apart"
     return [Word(*row) for row in await db.rows(sql, model)]
 

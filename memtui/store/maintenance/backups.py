@@ -13,9 +13,9 @@ from memtui.store import files
 from memtui.store.connection import Connection
 
 # A "kept" one is never deleted. A "damaged" one is what a restore found in the store's place.
-Kind = Literal["kept", "daily", "damaged"]
+BackupKind = Literal["kept", "daily", "damaged"]
 
-_PREFIXES: dict[Kind, str] = {"kept": "backup-", "daily": "backup-daily-", "damaged": "backup-damaged-"}
+_PREFIXES: dict[BackupKind, str] = {"kept": "backup-", "daily": "backup-daily-", "damaged": "backup-damaged-"}
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _PATIENCE_SECONDS = 300
 
@@ -23,7 +23,7 @@ _PATIENCE_SECONDS = 300
 class Backup(NamedTuple):
     time: datetime
     path: Path
-    kind: Kind
+    kind: BackupKind
 
 
 class BackupBusyError(StoreError):
@@ -31,7 +31,7 @@ class BackupBusyError(StoreError):
 
 
 def copies_of(store: Path) -> list[Backup]:
-    """The oldest first, with the damaged ones."""
+    """List the store's copies, the oldest first, with the damaged ones."""
     found = []
     for path in store.parent.glob(f"{glob.escape(store.name)}.backup-*"):
         for kind, prefix in _PREFIXES.items():
@@ -43,7 +43,7 @@ def copies_of(store: Path) -> list[Backup]:
 
 
 def restorable(store: Path) -> list[Backup]:
-    """The oldest first."""
+    """List the backups that can be restored, the oldest first."""
     return [backup for backup in copies_of(store) if backup.kind != "damaged"]
 
 
@@ -51,13 +51,16 @@ def is_backup_name(path: Path) -> bool:
     return f".{_PREFIXES['kept']}" in path.name
 
 
-def new_path(store: Path, kind: Kind) -> Path:
+def new_path(store: Path, kind: BackupKind) -> Path:
     return Path(f"{store}.{_PREFIXES[kind]}{datetime.now().strftime(_STAMP)}")
 
 
 @asynccontextmanager
 async def turn(store: Path, patience: float = _PATIENCE_SECONDS) -> AsyncIterator[None]:
-    """One program at a time makes or restores a backup. What a killed one left half-written is removed."""
+    """Hold the lock on a store's backups.
+
+    One program at a time makes or restores a backup. What a killed one left half-written is removed.
+    """
     # Imported here, because most starts need no lock.
     from filelock import AsyncFileLock, Timeout
 
@@ -92,7 +95,7 @@ async def drafted(store: Path, target: Path) -> AsyncIterator[Path]:
         _remove_draft(store)
 
 
-async def make(db: Connection, store: Path, kind: Kind) -> Path:
+async def make(db: Connection, store: Path, kind: BackupKind) -> Path:
     """Copy what the store holds, without what was deleted from it. Call it within a `turn`."""
     target = new_path(store, kind)
     async with drafted(store, target) as draft:

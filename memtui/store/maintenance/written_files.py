@@ -8,10 +8,10 @@ from memtui.store.connection import Connection, json_list
 from memtui.text import clean
 
 # A whole store for restoring, or text of any other form.
-Kind = Literal["export", "text"]
+FileKind = Literal["export", "text"]
 
 
-async def note(db: Connection, path: Path, kind: Kind) -> None:
+async def note(db: Connection, path: Path, kind: FileKind) -> None:
     await db.run("INSERT OR REPLACE INTO written_files VALUES (?, ?)", clean(str(path)), kind)
 
 
@@ -26,10 +26,10 @@ async def of_runs(db: Connection, run_ids: Iterable[int]) -> list[Path]:
 
 
 async def note_those_of_runs(db: Connection) -> None:
-    """They outlast a run that is deleted."""
+    """Record the files of all runs, so that they are still known when a run is deleted."""
     for path in await of_runs(db, await db.column("SELECT id FROM runs")):
         await note(db, path, "text")
 
 
-async def listed(db: Connection) -> list[tuple[Path, Kind]]:
+async def listed(db: Connection) -> list[tuple[Path, FileKind]]:
     return [(Path(path), kind) for path, kind in await db.rows("SELECT path, kind FROM written_files")]

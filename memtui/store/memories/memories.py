@@ -3,15 +3,13 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
+from memtui.datatypes.memories import Details, MessageSpan, Origin, StoredMemory
 from memtui.store.connection import Connection, json_list
 from memtui.store.memories import usage
-from memtui.store.memories.details import Details, Span, attach
+from memtui.store.memories.details import attach
 
-# A "verdict" is a belief that the user confirmed or disputed, and an "operation" one that was done.
-# An "assistant" had saved the memory itself.
-Origin = Literal["typed", "clipboard", "message", "verdict", "operation", "assistant"]
 # The reader of a memory whose claims the user edited.
 BY_HAND = "user"
 # A pronoun reaches back over this many typed memories, and this long.
@@ -43,25 +41,6 @@ class NewMemory:
     details: Details = field(default_factory=Details)
 
 
-@dataclass(frozen=True, slots=True)
-class Memory:
-    id: int
-    text: str
-    origin: Origin
-    said_at: float
-    message_id: int | None
-    session_title: str | None
-    session_source: str | None
-    speaker: str | None
-    step: int | None
-    unread: int
-    edit_of: int | None
-    is_pinned: bool
-    is_archived: bool
-    is_forgotten: bool
-    details: Details
-
-
 async def add(db: Connection, new: NewMemory, *, reader: str, unread: int, now: float) -> int:
     memory_id = await db.number(
         """INSERT INTO memories (text, origin, message_id, said_at, fingerprint, step, edit_of, reader,
@@ -82,13 +61,13 @@ async def with_fingerprint(db: Connection, fingerprint: str) -> int:
     )
 
 
-async def find(db: Connection, memory_id: int) -> Memory | None:
-    """Even if it is forgotten."""
+async def find(db: Connection, memory_id: int) -> StoredMemory | None:
+    """The memory with this id, even if it is forgotten."""
     rows = await db.rows(f"{_MEMORIES} WHERE memories.id = ?", memory_id)
     return _as_memory(*rows[0]) if rows else None
 
 
-async def with_ids(db: Connection, ids: Iterable[int]) -> list[Memory]:
+async def with_ids(db: Connection, ids: Iterable[int]) -> list[StoredMemory]:
     rows = await db.rows(
         f"{_IN_FORCE} AND memories.id IN (SELECT value FROM json_each(?)) ORDER BY memories.id",
         json_list(ids),
@@ -96,21 +75,21 @@ async def with_ids(db: Connection, ids: Iterable[int]) -> list[Memory]:
     return [_as_memory(*row) for row in rows]
 
 
-async def newest(db: Connection, limit: int, tags: Sequence[str] = (), kind: str = "") -> list[Memory]:
-    """Those that have all the tags, and are of the kind if one is named."""
+async def newest(db: Connection, limit: int, tags: Sequence[str] = (), kind: str = "") -> list[StoredMemory]:
+    """The newest memories that have all the tags, and are of the kind if one is named."""
     tagged = " AND memories.id IN (SELECT memory_id FROM tags WHERE tag = ?)" * len(tags)
     sql = f"{_IN_FORCE}{tagged} AND ? IN ('', kind) ORDER BY memories.id DESC LIMIT ?"
     return [_as_memory(*row) for row in await db.rows(sql, *tags, kind, limit)]
 
 
 async def ids_tagged(db: Connection, tags: Sequence[str]) -> list[int]:
-    """Of those in force that have all the tags."""
+    """The ids of the memories in force that have all the tags."""
     tagged = " AND id IN (SELECT memory_id FROM tags WHERE tag = ?)" * len(tags)
     return await db.column(f"SELECT id FROM memories WHERE forgotten_at IS NULL{tagged} ORDER BY id", *tags)
 
 
-async def typed_before(db: Connection, moment: float) -> list[Memory]:
-    """Those that a pronoun could reach back to, newest first."""
+async def typed_before(db: Connection, moment: float) -> list[StoredMemory]:
+    """The typed memories that a pronoun could reach back to, newest first."""
     rows = await db.rows(
         f"""{_IN_FORCE} AND origin = 'typed' AND said_at < ?1 AND said_at > ?1 - ?2
         ORDER BY said_at DESC LIMIT ?3""",
@@ -119,13 +98,13 @@ async def typed_before(db: Connection, moment: float) -> list[Memory]:
     return [_as_memory(*row) for row in rows]
 
 
-async def archived(db: Connection, limit: int) -> list[Memory]:
+async def archived(db: Connection, limit: int) -> list[StoredMemory]:
     sql = f"{_IN_FORCE} AND archived_at IS NOT NULL ORDER BY archived_at DESC, memories.id DESC LIMIT ?"
     return [_as_memory(*row) for row in await db.rows(sql, limit)]
 
 
 async def partly_unread(db: Connection, reader: str) -> list[int]:
-    """Those with a sentence that another reader could make nothing of."""
+    """The memories with a sentence that another reader could make nothing of."""
     return await db.column(
         """SELECT id FROM memories WHERE unread AND reader NOT IN (?, ?) AND forgotten_at IS NULL
         AND archived_at IS NULL ORDER BY id""",
@@ -173,10 +152,10 @@ async def replaced_by(db: Connection, memory_id: int) -> list[int]:
     return await db.column("SELECT id FROM memories WHERE replaced_by = ?", memory_id)
 
 
-def _as_memory(*row: Any) -> Memory:
+def _as_memory(*row: Any) -> StoredMemory:
     *fields, kind, sureness, note, own_claims, is_private, tags, spans = row
-    places = tuple(Span(*span) for span in json.loads(spans))
+    places = tuple(MessageSpan(*span) for span in json.loads(spans))
     fields.append(
         Details(kind, tuple(json.loads(tags)), sureness, note, own_claims, places, bool(is_private))
     )
-    return Memory(*fields)
+    return StoredMemory(*fields)

@@ -2,34 +2,11 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
+from memtui.datatypes.memories import MessageSpan
+from memtui.datatypes.turns import Line, Turn
 from memtui.store.connection import Connection, json_list
-from memtui.store.memories.details import Span
-
-Style = Literal["plain", "good", "warning", "muted", "error"]
-
-
-class Line(NamedTuple):
-    """A line of a reply. With a `memory`, it is shown after that memory's number."""
-
-    style: Style
-    text: str
-    memory: int | None = None
-    # Follows the text, less prominently.
-    aside: str = ""
-    # The part of a message that the line quotes.
-    passage: Span | None = None
-    # The same in Narsese, which is shown only on request.
-    narsese: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    id: int
-    said: str
-    reply: list[Line]
 
 
 async def add(
@@ -43,7 +20,10 @@ async def add(
 
 
 async def for_outsiders(db: Connection, limit: int) -> list[Turn]:
-    """Of the latest, those since anything was forgotten that draw only on what this reader can see."""
+    """The recent turns that may be shown to a server.
+
+    Of the latest, those since anything was forgotten that draw only on what this reader can see.
+    """
     last_forgetting = """SELECT coalesce(max(forgotten_at), 0) FROM main.memories
         WHERE forgotten_at IS NOT NULL OR archived_at IS NOT NULL"""
     found = []
@@ -62,14 +42,14 @@ async def for_outsiders(db: Connection, limit: int) -> list[Turn]:
 
 
 async def latest(db: Connection, limit: int) -> list[Turn]:
-    """Oldest first."""
+    """The latest turns, oldest first."""
     rows = await db.rows("SELECT id, said, reply FROM turns ORDER BY id DESC LIMIT ?", limit)
     return [Turn(turn, said, list(map(_as_line, json.loads(reply)))) for turn, said, reply in rows[::-1]]
 
 
 def _as_line(fields: list[Any]) -> Line:
     line = Line(*fields)
-    return line._replace(passage=line.passage and Span(*line.passage))
+    return line._replace(passage=line.passage and MessageSpan(*line.passage))
 
 
 async def memories_in(db: Connection, turn_ids: Iterable[int]) -> list[int]:

@@ -4,12 +4,11 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from memtui.datatypes.memories import MemoryKind, MessageSpan
+from memtui.datatypes.sessions import FoundBy, Suggestion
 from memtui.store.connection import Connection, json_list
-from memtui.store.memories.details import Kind, Span
-
-Finder = Literal["rules", "model", "saved"]
 
 _OPEN = """SELECT id, text, quote, kind, finder, source, time, session_id, message_id, start, stop
     FROM suggestions WHERE state = 'open'"""
@@ -18,7 +17,7 @@ _OVERLAPS = "message_id = ?1 AND start < ?3 AND stop > ?2"
 
 
 @dataclass(frozen=True, slots=True)
-class Saved:
+class SavedMemory:
     """A memory or a custom instruction that an assistant had saved."""
 
     source: str
@@ -26,27 +25,13 @@ class Saved:
     time: float | None = None
 
 
-class Likely(NamedTuple):
+class NewSuggestion(NamedTuple):
     """What a finder found. `quote` is the span's own text, and `text` may reword it."""
 
-    span: Span
+    span: MessageSpan
     quote: str
     text: str
-    kind: Kind
-
-
-@dataclass(frozen=True, slots=True)
-class Suggestion:
-    id: int
-    text: str
-    quote: str
-    kind: Kind
-    finder: Finder
-    # The assistant that had saved it, and when.
-    source: str | None
-    time: float | None
-    session_id: int | None
-    span: Span | None
+    kind: MemoryKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +43,8 @@ class Unscanned:
     own: list[tuple[int, str]]
 
 
-async def add_saved(db: Connection, saved: Saved, session_id: int | None) -> int:
-    """Its id, or 0 if the same words were offered before."""
+async def add_saved(db: Connection, saved: SavedMemory, session_id: int | None) -> int:
+    """Store a saved memory as a suggestion. Returns its id, or 0 if the words were offered before."""
     return await db.number(
         """INSERT INTO suggestions (session_id, text, quote, kind, finder, source, time, fingerprint)
         SELECT ?1, ?2, ?2, '', 'saved', ?3, ?4, ?5 WHERE NOT EXISTS (
@@ -69,8 +54,11 @@ async def add_saved(db: Connection, saved: Saved, session_id: int | None) -> int
     )
 
 
-async def add_likely(db: Connection, session_id: int, found: Iterable[Likely], finder: Finder) -> None:
-    """Left out are passages that were captured or offered before, and words that were settled anywhere."""
+async def add_found(db: Connection, session_id: int, found: Iterable[NewSuggestion], finder: FoundBy) -> None:
+    """Store the passages that were found, as suggestions.
+
+    Left out are passages that were captured or offered before, and words that were settled anywhere.
+    """
     await db.run_many(
         f"""INSERT INTO suggestions
             (message_id, start, stop, quote, text, kind, fingerprint, session_id, finder)
@@ -86,7 +74,10 @@ async def add_likely(db: Connection, session_id: int, found: Iterable[Likely], f
 
 
 async def open_in(db: Connection, session_id: int | None, limit: int) -> list[Suggestion]:
-    """In the order of the transcript. With no session, those that belong to none."""
+    """A session's open suggestions.
+
+    In the order of the transcript. With no session, those that belong to none.
+    """
     return await _open(db, "AND session_id IS ? ORDER BY message_id, start, id LIMIT ?", session_id, limit)
 
 
@@ -98,20 +89,22 @@ async def find_open(db: Connection, suggestion_id: int) -> Suggestion | None:
     return next(iter(await _open(db, "AND id = ?", suggestion_id)), None)
 
 
-async def is_rejected(db: Connection, span: Span) -> bool:
+async def is_rejected(db: Connection, span: MessageSpan) -> bool:
     sql = f"SELECT count(*) FROM suggestions WHERE {_OVERLAPS} AND state = 'rejected'"
     return bool(await db.number(sql, *span))
 
 
 async def reject(db: Connection, suggestion_id: int) -> list[int]:
-    """Returns all that were rejected with it."""
+    """Reject a suggestion and those that say the same. Returns their ids."""
     return await db.column(
         f"UPDATE suggestions SET state = 'rejected' WHERE {_alike('id = ?1')} RETURNING id", suggestion_id
     )
 
 
-async def accept(db: Connection, memory_id: int, suggestion_id: int | None, spans: Sequence[Span]) -> None:
-    """The suggestion that the memory was made from, or else those in the passages that it captures."""
+async def accept(
+    db: Connection, memory_id: int, suggestion_id: int | None, spans: Sequence[MessageSpan]
+) -> None:
+    """Accept the suggestion that the memory was made from, or else those in its passages."""
     sql = "UPDATE suggestions SET state = 'accepted', memory_id = {} WHERE {}"
     if suggestion_id:
         await db.run(sql.format("?2", _alike("id = ?1")), suggestion_id, memory_id)
@@ -159,7 +152,7 @@ def _alike(condition: str) -> str:
 
 async def _open(db: Connection, rest: str, *parameters: object) -> list[Suggestion]:
     rows = await db.rows(f"{_OPEN} {rest}", *parameters)
-    spanned: Iterable[list[Any]] = ([*row[:-3], Span(*row[-3:]) if row[-3] else None] for row in rows)
+    spanned: Iterable[list[Any]] = ([*row[:-3], MessageSpan(*row[-3:]) if row[-3] else None] for row in rows)
     return [Suggestion(*fields) for fields in spanned]
 
 

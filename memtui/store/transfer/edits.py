@@ -1,17 +1,12 @@
 """Edits that were made in one store, unaware of what another had done to the same memory."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
+from memtui.datatypes.transfers import RivalEdit
 from memtui.store.connection import Connection
 
 
-class Version(NamedTuple):
-    id: int
-    text: str
-
-
-async def rivals(db: Connection) -> list[list[Version]]:
+async def rivals(db: Connection) -> list[list[RivalEdit]]:
     """For each memory that has more than one edit in force, those edits."""
     rows = await db.rows(
         """WITH RECURSIVE lineage (edit, ancestor) AS (
@@ -23,7 +18,7 @@ async def rivals(db: Connection) -> list[list[Version]]:
     )
     by_original = defaultdict(list)
     for original, *version in rows:
-        by_original[original].append(Version(*version))
+        by_original[original].append(RivalEdit(*version))
     return [versions for versions in by_original.values() if len(versions) > 1]
 
 

@@ -8,23 +8,26 @@ from memtui.store.connection import Connection, json_list
 from memtui.text import clean
 
 
-class Synced(NamedTuple):
+class SyncedFile(NamedTuple):
     digest: str
     # How many purges the file knows of.
     purges: int
 
 
-async def find(db: Connection, path: Path) -> Synced | None:
+async def find(db: Connection, path: Path) -> SyncedFile | None:
     rows = await db.rows("SELECT digest, purges FROM synced_files WHERE name = ?", clean(path.name))
-    return Synced(*rows[0]) if rows else None
+    return SyncedFile(*rows[0]) if rows else None
 
 
-async def note(db: Connection, path: Path, synced: Synced) -> None:
+async def note(db: Connection, path: Path, synced: SyncedFile) -> None:
     await db.run("INSERT OR REPLACE INTO synced_files VALUES (?, ?, ?)", clean(path.name), *synced)
 
 
 async def disown(db: Connection, paths: Iterable[Path]) -> None:
-    """A store that was copied lists another machine's file as its own, and a purge would rewrite that."""
+    """Take other machines' files off the list of those that this store wrote.
+
+    A store that was copied lists another machine's file as its own, and a purge would rewrite that.
+    """
     names = json_list(clean(str(path)) for path in paths)
     await db.run("DELETE FROM written_files WHERE path IN (SELECT value FROM json_each(?))", names)
 

@@ -11,11 +11,11 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from memtui.chat.reply_text import with_narsese
-from memtui.store.memories.turns import Line, Turn
+from memtui.datatypes.turns import Line, Turn
 from memtui.text import one_line
 from memtui.tui.display import MUTED, fitted, lines, plain
 from memtui.tui.messages import SourceWanted
-from memtui.tui.textual_workarounds.following import Following
+from memtui.tui.textual_workarounds.following import FollowingScroll
 
 MAX_TURNS = 60
 _MAX_SAID = 2000
@@ -52,7 +52,7 @@ class _Reply(Widget):
         return lines(*(fitted(line, width) for line in shown))
 
 
-class ChatLog(Following, can_focus=False):
+class ChatLog(FollowingScroll, can_focus=False):
     @dataclass
     class MemoryClicked(Message):
         memory_id: int
@@ -81,7 +81,7 @@ class ChatLog(Following, can_focus=False):
         self._follow()
 
     async def add_reply(self, reply: Sequence[Line], *, is_finished: bool = True) -> None:
-        """An unfinished reply is replaced by the next."""
+        """Show a reply. An unfinished one is replaced by the next."""
         if self._draft is None:
             self._draft = _Reply(reply, self)
             await self.mount(self._draft)

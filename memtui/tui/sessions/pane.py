@@ -8,14 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.worker import Worker
 
+from memtui.datatypes.sessions import Status
 from memtui.errors import MemtuiError
 from memtui.sessions.query import STATUSES, with_filter
-from memtui.store.sessions.sessions import Status
 from memtui.text import counted
 from memtui.tui.display import MUTED, plain, toast
 from memtui.tui.messages import DraftPicked, StoreChanged, TextPasted
 from memtui.tui.pane import in_turn, keys_of
-from memtui.tui.sessions.importing import STOPPABLE, Importing, is_for_import
+from memtui.tui.sessions.importing import STOPPABLE, ImportFlow, is_for_import
 from memtui.tui.sessions.open_session import OpenSession
 from memtui.tui.sessions.queue_list import QueueList
 from memtui.tui.sessions.suggestion_keys import SuggestionKeys
@@ -76,11 +76,11 @@ class SessionsPane(SuggestionKeys):
         self._list = QueueList(self.workspace.queue)
         self._reading = OpenSession(self.workspace)
         self._transcript = self._reading.transcript
-        self._importing = Importing(self)
+        self._importing = ImportFlow(self)
         yield from (self._welcome, self._list, self._reading)
 
     async def on_mount(self) -> None:
-        """The first frame has the data, which saves laying out an empty one."""
+        """Load the queue before the first frame, which saves laying out an empty one."""
         with suppress(MemtuiError):
             await self._list.load()
             await self._reading.open(self._list.current_id, ())
@@ -211,7 +211,7 @@ class SessionsPane(SuggestionKeys):
     @in_turn
     async def action_mark(self, status: Status) -> None:
         await self._reading.save_positions()
-        left_open = self._reading.box.count * (self._reading.box.session_id == self._list.current_id)
+        left_open = self._reading.box.count if self._reading.box.session_id == self._list.current_id else 0
         if len(marked := await self._list.mark(status)) > 1:
             toast(self, f"{counted(len(marked), 'session')} are now {status}. u undoes it.")
         elif left_open and status == "done":

@@ -10,18 +10,17 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
+from memtui.datatypes.sessions import Session, SessionOrder, SessionSelection, Status
 from memtui.errors import MemtuiError
 from memtui.sessions.query import selection_of
 from memtui.sessions.queue import Queue
-from memtui.store.sessions.finding_sessions import Order, Selection
-from memtui.store.sessions.sessions import Session, Status
 from memtui.text import date, one_line
 from memtui.tui.display import MUTED, lines, plain
 from memtui.tui.typing_guard import is_typing
 from memtui.tui.widgets.fields import SearchLine
 from memtui.tui.widgets.paged_rows import MARGIN, PagedRows
 
-_ORDERS: tuple[Order, ...] = get_args(Order)
+_ORDERS: tuple[SessionOrder, ...] = get_args(SessionOrder)
 _MARKS: dict[Status, str] = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 _TYPING_PAUSE_SECONDS = 0.1
 
@@ -37,11 +36,11 @@ class QueueList(Vertical):
         self.rows = PagedRows(self._draw, id="queue", row_height=2)
         self._progress = Static(id="progress")
         self._note = Static(id="queue-note")
-        self.selection = Selection()
+        self.selection = SessionSelection()
         self.ids: list[int] = []
         self.marked: set[int] = set()
         self.counts: dict[Status, int] = {}
-        self._order: Order = "newest"
+        self._order: SessionOrder = "newest"
         # Until the user acts, the cursor rests on the first row, whatever an import puts there.
         self.is_cursor_placed = False
         self._turn = asyncio.Lock()
@@ -112,7 +111,10 @@ class QueueList(Vertical):
         await self.load()
 
     async def load(self, cursor_id: int | None = None) -> None:
-        """The cursor goes to `cursor_id`, or stays on its session. A new search starts from the top."""
+        """Load the queue.
+
+        The cursor goes to `cursor_id`, or stays on its session. A new search starts from the top.
+        """
         async with self._turn:
             problem = ""
             try:
@@ -130,7 +132,7 @@ class QueueList(Vertical):
             self.post_message(self.Loaded())
 
     async def _show(self, ids: list[int], cursor_id: int | None, *, is_new: bool) -> bool:
-        """False if the user moved meanwhile, who must not be put back."""
+        """Show these sessions. False if the user moved meanwhile, who must not be put back."""
         rows, cursor = self.rows, self.rows.cursor
         self.is_cursor_placed |= bool(cursor_id or cursor)
         wanted = cursor_id or (self.current_id if self.is_cursor_placed and not is_new else None)
@@ -159,11 +161,11 @@ class QueueList(Vertical):
     def _label(self) -> None:
         total = sum(self.counts.values())
         finished = self.counts.get("done", 0) + self.counts.get("skipped", 0)
-        is_filtered = self.selection != Selection(order=self.selection.order)
+        is_filtered = self.selection != SessionSelection(order=self.selection.order)
         self.border_title = (
             f"Found {len(self.ids):,} of {total:,}"
             if is_filtered
-            else f"{'Queue · ' * (total < 1000)}{total - finished:,} of {total:,} left"
+            else f"{'Queue · ' if total < 1000 else ''}{total - finished:,} of {total:,} left"
         )
         order = {"newest": "newest first", "oldest": "oldest first", "yield": "by likely yield"}[self._order]
         self.border_subtitle = f"{len(self.marked):,} marked · d s o" if self.marked else order
@@ -176,7 +178,7 @@ class QueueList(Vertical):
 
     def _draw(self, session: Session, width: int) -> Content:
         mark = ("■", "bold $text-accent") if session.id in self.marked else (_MARKS[session.status], "")
-        likely = f" ✦{session.suggestion_count}" * bool(session.suggestion_count and session.is_open)
+        badge = f" ✦{session.suggestion_count}" if session.suggestion_count and session.is_open else ""
         title = plain(" ", mark, " ", (one_line(session.title, width), "" if session.is_open else MUTED))
         size = f"{session.message_count:,} msg"
         if session.status == "in_progress":
@@ -185,7 +187,7 @@ class QueueList(Vertical):
         if len(whole := f"{detail} · {size if session.is_open else session.status}") <= width:
             detail = whole
         return lines(
-            title.truncate(max(width - len(likely), 1), ellipsis=True, pad=True)
-            + plain((likely, "$text-warning")),
+            title.truncate(max(width - len(badge), 1), ellipsis=True, pad=True)
+            + plain((badge, "$text-warning")),
             plain((detail, MUTED)),
         )

@@ -7,10 +7,10 @@ from contextlib import suppress
 from textual import work
 from textual.widgets import Static
 
+from memtui.datatypes.memories import MessageSpan
+from memtui.datatypes.sessions import Suggestion
 from memtui.errors import MemtuiError
 from memtui.sessions.suggesting import draft_of
-from memtui.store.memories.details import Span
-from memtui.store.sessions.suggestions import Suggestion
 from memtui.text import one_line
 from memtui.tui.display import MUTED, lines, plain
 from memtui.workspace import Workspace
@@ -37,11 +37,16 @@ class SuggestionBox(Static):
         return len(self._items)
 
     @property
-    def spans(self) -> list[Span]:
+    def spans(self) -> list[MessageSpan]:
         return [one.span for one in self._items if one.span]
 
-    def show(self, session_id: int, items: Sequence[Suggestion], cursor: Span, wanted: int | None) -> None:
-        """Another session starts with the first that is not behind the cursor."""
+    def show(
+        self, session_id: int, items: Sequence[Suggestion], cursor: MessageSpan, wanted: int | None
+    ) -> None:
+        """Show a session's suggestions.
+
+        Another session starts with the first that is not behind the cursor.
+        """
         wanted = wanted or (self.current.id if self.current else None)
         ahead = (p for p, one in enumerate(items) if not one.span or one.span[::2] > cursor[:2])
         place = self._place if session_id == self.session_id else next(ahead, 0)
@@ -61,7 +66,7 @@ class SuggestionBox(Static):
         self._items = [one for one in self._items if one is not self.current]
         self.step(0)
 
-    def follow(self, sentence: Span) -> None:
+    def follow(self, sentence: MessageSpan) -> None:
         """Offer the one under the cursor, if there is one."""
         here = [place for place, one in enumerate(self._items) if one.span and one.span.overlaps(sentence)]
         if here and self._place not in here:
@@ -72,15 +77,18 @@ class SuggestionBox(Static):
         if (one := self.current) is None:
             return
         self.border_title = f"✦ {self._place + 1} of {len(self._items):,} · {one.kind}"
-        self.border_subtitle = "a accept · e edit · r reject" + " · ] next" * (len(self._items) > 1)
+        self.border_subtitle = "a accept · e edit · r reject" + (" · ] next" if len(self._items) > 1 else "")
         self._fill(one, "")
         self._compare(one)
 
     def _fill(self, one: Suggestion, understood: str) -> None:
-        """The line for the claims is there from the start, so that the box does not jump."""
+        """Draw one suggestion.
+
+        The line for the claims is there from the start, so that the box does not jump.
+        """
         origin = f"Saved by {one.source}" if one.finder == "saved" else "You said"
         is_reworded = one.finder == "saved" or one.quote.casefold() != one.text.casefold()
-        quoted = [plain((f"{origin}: “{one_line(one.quote, 160)}”", MUTED))] * is_reworded
+        quoted = [plain((f"{origin}: “{one_line(one.quote, 160)}”", MUTED))] if is_reworded else []
         claims = plain((f"→ {understood}", MUTED)).truncate(max(self.size.width, 30), ellipsis=True)
         self.update(lines(plain(one_line(one.text, 400)), *quoted, claims))
 

@@ -11,15 +11,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 
+from memtui.datatypes.runs import RunRow, Steering
 from memtui.errors import MemtuiError
-from memtui.store.runs import RunRow, Steering
 from memtui.text import counted, date, one_line
 from memtui.tui.dialogs.plan import PlanDialog, value_of
 from memtui.tui.dialogs.questions import Choose, Confirm
 from memtui.tui.dialogs.text import AskText, ShowText
 from memtui.tui.display import MUTED, copy_out, plain, toast
 from memtui.tui.pane import Pane, in_turn, keys_of
-from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.fields import LineField
 from memtui.tui.write.run_view import RunView
 from memtui.writer.handoffs import change_at
 from memtui.writer.plan import DEFAULTS, Plan
@@ -57,8 +57,8 @@ class WritePane(Pane):
 
     def compose(self) -> ComposeResult:
         self._writer = self.workspace.writer
-        self._prompt = Line("A story about a lighthouse keeper who finds a map", id="prompt")
-        self._words = Line("", id="words", value=str(DEFAULTS.words))
+        self._prompt = LineField("A story about a lighthouse keeper who finds a map", id="prompt")
+        self._words = LineField("", id="words", value=str(DEFAULTS.words))
         self._prompt.border_title, self._words.border_title = "Prompt", "Words"
         self._view = RunView(self._writer, self.activity)
         yield from (Horizontal(self._prompt, self._words, id="order"), self._view)
@@ -73,7 +73,7 @@ class WritePane(Pane):
         self.screen.set_focus(self._view.timeline.rows if self._view.is_writing else self._prompt)
 
     def reload(self) -> None:
-        """A run changes only through this pane."""
+        """Do nothing: a run changes only through this pane."""
 
     def unsaved(self) -> list[str]:
         typed, run = self._prompt.text.strip(), self._view.run
@@ -129,7 +129,7 @@ class WritePane(Pane):
 
     def action_pin(self) -> None:
         dropped = change_at(self._run.drafts[0], self._view.timeline.handoff).dropped
-        hint = f"; l lists {len(dropped)} that the summary dropped" * bool(dropped)
+        hint = f"; l lists {len(dropped)} that the summary dropped" if dropped else ""
         self._ask(self._titled(f"A fact for every prompt{hint}"), "", "pin")
 
     @in_turn
@@ -247,7 +247,8 @@ class WritePane(Pane):
         if branch_at is None:
             await self._writer.steer(self._run, kind, text)
             self._view.draw()
-            toast(self, "Noted for the next segment." + " ctrl+r goes on." * (not self._view.is_writing))
+            hint = "" if self._view.is_writing else " ctrl+r goes on."
+            toast(self, f"Noted for the next segment.{hint}")
         else:
             await self._branch(branch_at, (kind, text))
 

@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memtui.datatypes.memories import StoredMemory
+from memtui.datatypes.replies import Answer, Quote
 from memtui.memory.answering.quoted import selection
 from memtui.memory.answering.quoted.checks import Candidate
-from memtui.memory.answering.quoted.passages import Passage
+from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.memory.answering.reasoned.wording import listed
-from memtui.memory.replies import Answer, Quote
-from memtui.store.memories.memories import Memory
 from memtui.text import count_words
 
 _NEAREST = 3
 
 
 def quoted_answer(readings: Sequence[Candidate], others: Sequence[Candidate] = ()) -> Answer:
-    """Those of the `others` that were said before, and answer otherwise, are shown as earlier."""
+    """Make an answer of the readings.
+
+    Those of the `others` that were said before, and answer otherwise, are shown as earlier.
+    """
     short = listed([one.answer for one in readings])
     quotes = [quote for one in readings for quote in _quotes_for(one)]
     return Answer(
@@ -33,28 +36,30 @@ def quoted_answer(readings: Sequence[Candidate], others: Sequence[Candidate] = (
     )
 
 
-def with_later(answer: Answer, passages: Sequence[Passage]) -> Answer:
-    """With the later texts that may have changed it."""
+def with_later(answer: Answer, passages: Sequence[Excerpt]) -> Answer:
+    """The answer, with the later texts that may have changed it."""
     quotes = [Quote(one.text.source, *one.span) for one in passages if one.text.source not in answer.support]
     return replace(answer, later=quotes)
 
 
-def nearest(passages: Sequence[Passage]) -> list[Quote]:
+def nearest(passages: Sequence[Excerpt]) -> list[Quote]:
     """The best sentence of each of the closest texts."""
     best = {one.text: one for one in reversed(selection.distinct(passages)) if count_words(one.sentence) > 1}
     ranked = [one for one in passages if best.get(one.text) is one]
     return [Quote(one.text.source, *one.span) for one in ranked[:_NEAREST]]
 
 
-def _memories_in(quotes: Sequence[Quote]) -> list[Memory]:
-    return list({one.source.id: one.source for one in quotes if isinstance(one.source, Memory)}.values())
+def _memories_in(quotes: Sequence[Quote]) -> list[StoredMemory]:
+    return list(
+        {one.source.id: one.source for one in quotes if isinstance(one.source, StoredMemory)}.values()
+    )
 
 
 def _quotes_for(reading: Candidate) -> list[Quote]:
     """The sentences that hold the answer, and the typed line that their pronoun goes back to."""
     passage, lead = reading.passage, reading.passage.lead
     own = Quote(passage.text.source, *reading.sentences)
-    is_leaned_on = lead is not None and isinstance(lead.text.source, Memory)
+    is_leaned_on = lead is not None and isinstance(lead.text.source, StoredMemory)
     return [Quote(lead.text.source, *lead.span), own] if lead and is_leaned_on else [own]
 
 
@@ -71,6 +76,6 @@ def _worded(short: str, quotes: Sequence[Quote]) -> str:
 def _who_says(quote: Quote) -> str:
     if quote.speaker == "assistant":
         return "The assistant said"
-    if isinstance(quote.source, Memory):
+    if isinstance(quote.source, StoredMemory):
         return "Memory says"
     return "You said" if quote.speaker == "user" else "A transcript says"

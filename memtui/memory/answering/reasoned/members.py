@@ -1,11 +1,11 @@
 """Answers "how many children do I have?" by counting those that memory names."""
 
+from memtui.datatypes.replies import Answer
 from memtui.language.referents import UNKNOWN, Noun, atom_of
 from memtui.language.to_english import sort_of, term_in_english
 from memtui.language.word_classes import related
 from memtui.memory.answering.reasoned.wording import answer_from, listed
 from memtui.memory.beliefs.evidence import evidence_for
-from memtui.memory.replies import Answer
 from memtui.store.beliefs.inputs import StoredInputs
 from memtui.store.connection import Connection
 from ona.beliefs import Belief
