@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from memtui.language.vocabulary import words
 
 import memtui
 from memtui.chat.forget_matches import matches_for
