@@ -36,7 +36,7 @@ def lines(reply: Reply) -> list[Line]:
     if isinstance(reply, Amended):
         understood = understanding(reply.kept.reading) if reply.kept else []
         return [
-            Line("plain", f"{reply.summary} {_count(reply.changes)}"),
+            Line("plain", f"{reply.summary} {_count(reply.changes)}" if reply.changes else reply.summary),
             *understood,
             *changes(reply.changes),
         ]
