@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from memtui.chat import reply_text
 from memtui.chat.interview import Interview
+from memtui.datatypes.memories import Details, Draft, MessageSpan
+from memtui.datatypes.replies import Kept, Remark, Reply, remark
+from memtui.datatypes.turns import Line
 from memtui.errors import MemtuiError
 from memtui.language.inquiry import inquiry_of
 from memtui.language.intents import is_question
@@ -15,13 +18,9 @@ from memtui.memory.answering.quoted.retrieval import Retrieval
 from memtui.memory.answering.quoted.selection import shortlist
 from memtui.memory.purging import purging
 from memtui.memory.purging.purging import Purged
-from memtui.memory.replies import Kept, Remark, Reply, remark
 from memtui.memory.search import attention
 from memtui.memory.service import MemoryService
 from memtui.models.chat import ModelError
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.turns import Line
 from memtui.text import counted, one_line
 
 _MAX_LISTED = 200
@@ -63,7 +62,7 @@ class Commands:
         self.purged: Purged | None = None
         self.shows_narsese = False
         # The passages of transcripts that the last answer shows.
-        self.passages: list[Span] = []
+        self.passages: list[MessageSpan] = []
 
     def is_recorded(self, name: str) -> bool:
         return _COMMANDS[name].is_recorded
@@ -86,7 +85,9 @@ class Commands:
     async def _memory(self, containing: str) -> Reply:
         """List the beliefs"""
         rows = await self._service.listing.beliefs(containing, limit=_MAX_LISTED + 1)
-        more = [Line("muted", "There are more. `memtui beliefs` lists all.")] * (len(rows) > _MAX_LISTED)
+        more = (
+            [Line("muted", "There are more. `memtui beliefs` lists all.")] if len(rows) > _MAX_LISTED else []
+        )
         return Remark(
             [*map(reply_text.belief, rows[:_MAX_LISTED][::-1]), *more] or [Line("muted", "No beliefs.")]
         )
@@ -275,7 +276,7 @@ class Commands:
     async def _purge(self, text: str) -> Reply:
         """Remove a memory's text from the file for good"""
         self.purged = await purging.purge(self._service.parts.store, _number(text))
-        offer = [Line("warning", "*clear removes it there too.")] * bool(self.purged.clearable)
+        offer = [Line("warning", "*clear removes it there too.")] if self.purged.clearable else []
         return Remark([*reply_text.purging(self.purged), *offer])
 
     @_command(is_recorded=False)

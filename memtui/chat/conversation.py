@@ -11,6 +11,9 @@ from memtui.chat.commands import Commands
 from memtui.chat.forget_matches import matches_for
 from memtui.chat.forget_offer import ForgetOffer, bring_back, forget_each
 from memtui.chat.hints import hint_for
+from memtui.datatypes.memories import MessageSpan
+from memtui.datatypes.replies import Amended, Answer, Kept, Remark, Reply, ReplyPiece, remark
+from memtui.datatypes.turns import Line, Turn
 from memtui.errors import MemtuiError
 from memtui.language import intents
 from memtui.language.choices import Choice, choice_in
@@ -19,11 +22,8 @@ from memtui.language.mixed import looks_like_narsese, split_mixed
 from memtui.language.readers.text import read
 from memtui.memory.agent import grounding
 from memtui.memory.parts import checked
-from memtui.memory.replies import Amended, Answer, Kept, Piece, Remark, Reply, remark
 from memtui.memory.service import MemoryService
 from memtui.store.memories import turns
-from memtui.store.memories.details import Span
-from memtui.store.memories.turns import Line, Turn
 from memtui.text import one_line
 from ona.narsese import NarseseError, parse_sentence
 from ona.terms import Term
@@ -68,24 +68,24 @@ class Chat:
         self._commands.shows_narsese = is_shown
 
     @property
-    def passages(self) -> list[Span]:
+    def passages(self) -> list[MessageSpan]:
         """What the last answer shows of transcripts."""
         return self._commands.passages
 
     async def history(self, limit: int) -> list[Turn]:
-        """The chat then carries on from its last turn, whose passages can be kept."""
+        """Load the latest turns. The chat then carries on from its last turn, whose passages can be kept."""
         async with self._service.parts.store.read() as db:
             found = await turns.latest(db, limit)
         self._commands.passages = [line.passage for turn in found[-1:] for line in turn.reply if line.passage]
         return found
 
-    async def respond(self, line: str) -> AsyncIterator[Reply | Piece]:
+    async def respond(self, line: str) -> AsyncIterator[Reply | ReplyPiece]:
         line = checked(line)
         await load_dictionary()
         recorded_as, stream = await self._route(line)
         replies: list[Reply] = []
         async for reply in stream:
-            if not isinstance(reply, Piece):
+            if not isinstance(reply, ReplyPiece):
                 replies.append(reply)
                 self._note(reply)
             yield reply
@@ -101,7 +101,7 @@ class Chat:
             self._last_answer, self._forgotten_together = None, []
             self._last_shown = [memory.id for memory in reply.memories] if isinstance(reply, Kept) else []
 
-    async def _route(self, line: str) -> tuple[str, AsyncIterator[Reply | Piece]]:
+    async def _route(self, line: str) -> tuple[str, AsyncIterator[Reply | ReplyPiece]]:
         """The words under which the history records the turn, if it does, and the replies."""
         offer, self._offer = self._offer, None
         if line.startswith("//"):
@@ -141,7 +141,7 @@ class Chat:
 
         return " ".join(f"*forget={memory_id}" for memory_id in ids), replies()
 
-    async def _replies(self, line: str) -> AsyncIterator[Reply | Piece]:
+    async def _replies(self, line: str) -> AsyncIterator[Reply | ReplyPiece]:
         interview = self._commands.interview
         if interview.is_running and not intents.is_question(line) and not looks_like_narsese(line):
             async for answered in interview.take(line):
@@ -155,7 +155,7 @@ class Chat:
             async for reply in self._converse(line):
                 yield reply
 
-    async def _converse(self, line: str) -> AsyncIterator[Reply | Piece]:
+    async def _converse(self, line: str) -> AsyncIterator[Reply | ReplyPiece]:
         sentences = _sentences(line)
         # "Thanks!" before a fact needs no reply of its own.
         sentences = [one for one in sentences if intents.pleasantry_in(one) in ("", "retraction")] or [line]
@@ -185,6 +185,7 @@ class Chat:
         return Remark(reply_text.grounds(answer), ids)
 
     async def goal_in(self, sentence: str) -> tuple[Term, Truth]:
+        sentence = checked(sentence)
         if looks_like_narsese(sentence):
             return grounding.narsese_goal(sentence.strip())
         if goal := await grounding.goal_for(self._service.parts, sentence, is_order=True):
@@ -228,7 +229,7 @@ async def _each(*replies: Reply) -> AsyncIterator[Reply]:
 
 
 def _is_news(sentence: str) -> bool:
-    """ "Bob is back!" starts with a word that could be a verb."""
+    """Whether an exclamation is a statement, such as "Bob is back!", and not an order."""
     return not intents.is_wish(sentence) and bool(read(sentence).claims)
 
 
@@ -240,7 +241,10 @@ def _punctuation(narsese: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    """Each keeps the space or the break before it. Bad Narsese is refused before any part is kept."""
+    """Split a text into sentences.
+
+    Each keeps the space or the break before it. Bad Narsese is refused before any part is kept.
+    """
     sentences = [sentence for line in re.split(r"(?=\n)", text) for sentence in split_mixed(line)]
     for sentence in filter(looks_like_narsese, sentences):
         if _punctuation(sentence) == "." and (problems := read(sentence).problems):

@@ -4,18 +4,17 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 
+from memtui.datatypes.beliefs import BeliefRow, BeliefSelection
+from memtui.datatypes.replies import Remark, ReplyPiece
+from memtui.datatypes.turns import Line
 from memtui.language import intents, lexicon
 from memtui.memory.parts import MemoryParts
-from memtui.memory.replies import Piece, Remark
 from memtui.memory.search import attention
-from memtui.memory.search.attention import Item
+from memtui.memory.search.attention import AttentionItem
 from memtui.memory.service import MemoryService
 from memtui.models.chat import ChatModel, ModelError, Request, quoted, without_reasoning
 from memtui.store.beliefs import belief_pages, beliefs
-from memtui.store.beliefs.belief_pages import Selection
-from memtui.store.beliefs.beliefs import BeliefRow
 from memtui.store.memories import turns
-from memtui.store.memories.turns import Line
 from memtui.text import clean, one_line
 
 _TURNS_IN_PROMPT = 4
@@ -41,12 +40,15 @@ _OWN_KNOWLEDGE = {
 }
 
 
-async def reply_to(service: MemoryService, text: str) -> AsyncIterator[Piece | Remark]:
-    """With no server, a courtesy or a summary is composed here: the embedded model would invent things."""
-    topic, is_courtesy = intents.summary_topic(text), intents.is_pleasantry(text)
+async def reply_to(service: MemoryService, text: str) -> AsyncIterator[ReplyPiece | Remark]:
+    """Reply to a line that is neither a statement, a question nor a goal.
+
+    With no server, a pleasantry or a summary is composed here: the embedded model would invent things.
+    """
+    topic, is_pleasantry = intents.summary_topic(text), intents.is_pleasantry(text)
     parts = service.parts.for_model
     items, own = await _material(parts, text, topic)
-    is_for_model = not own or (parts.model.is_server and (is_courtesy or bool(items)))
+    is_for_model = not own or (parts.model.is_server and (is_pleasantry or bool(items)))
     if topic is not None and parts.model.is_server:
         whole = await _material(service.parts, text, topic)
         # A summary that would lack what is private is composed here.
@@ -62,19 +64,21 @@ async def reply_to(service: MemoryService, text: str) -> AsyncIterator[Piece | R
             ids += earlier
             async for piece in _streamed(parts.model, prompt):
                 said += piece
-                yield Piece(piece)
+                yield ReplyPiece(piece)
         except ModelError as error:
             problems.append(Line("warning", str(error)))
-        if said and not is_courtesy:
+        if said and not is_pleasantry:
             notes.append(Line("muted", f"Written by {parts.model.label}, and not kept."))
     said = without_reasoning(said)
     for sentence in own if not said else ():
-        yield Piece(piece := f" {sentence}" if said else sentence)
+        yield ReplyPiece(piece := f" {sentence}" if said else sentence)
         said += piece
     yield Remark([Line("plain", said), *problems, *notes] if said else problems, ids, was_streamed=bool(said))
 
 
-async def _material(parts: MemoryParts, text: str, topic: str | None) -> tuple[list[Item], list[str]]:
+async def _material(
+    parts: MemoryParts, text: str, topic: str | None
+) -> tuple[list[AttentionItem], list[str]]:
     """What a reply may draw on, and the sentences of a reply that needs no model, if there is one."""
     if intents.is_pleasantry(text):
         return [], [_COURTESIES[intents.pleasantry_in(text)]]
@@ -84,7 +88,7 @@ async def _material(parts: MemoryParts, text: str, topic: str | None) -> tuple[l
     return items, _summary(items, topic)
 
 
-async def _about(parts: MemoryParts, topic: str) -> list[Item]:
+async def _about(parts: MemoryParts, topic: str) -> list[AttentionItem]:
     if not topic or topic in ("everything", "it all", "it"):
         return await attention.buffer(parts)
     is_user = topic.lower() in ("me", "myself")
@@ -99,23 +103,23 @@ async def _about(parts: MemoryParts, topic: str) -> list[Item]:
         return set(words) <= set(lexicon.content_lemmas(text))
 
     async with parts.store.read() as db:
-        selection = Selection(words[0][: max(3, len(words[0]) - 1)]) if words else None
+        selection = BeliefSelection(words[0][: max(3, len(words[0]) - 1)]) if words else None
         rows = await belief_pages.page(db, selection, 0, 10 * _MAX_SUMMARIZED) if selection else []
         found = [await beliefs.derivation_of(db, row.id) for row in rows if mentions(row.text)]
         ids = {hit.id for hit in hits}.union(*(one.memory_ids() for one in found[:_MAX_SUMMARIZED] if one))
         items = await attention.items_of(db, sorted(ids), [])
     kept = [
-        Item(
+        AttentionItem(
             item.memory,
             [row for row in item.beliefs if mentions(row.text)],
-            item.text * mentions(item.memory.text),
+            item.text if mentions(item.memory.text) else "",
         )
         for item in items
     ]
     return [item for item in kept if item.beliefs or item.text]
 
 
-def _summary(items: Sequence[Item], topic: str) -> list[str]:
+def _summary(items: Sequence[AttentionItem], topic: str) -> list[str]:
     rows = [row for item in items for row in item.beliefs]
     texts = [row.text for row in rows]
     # "Ada bought a car" is said again in "Ada bought a car in May".
@@ -127,11 +131,13 @@ def _summary(items: Sequence[Item], topic: str) -> list[str]:
 
 
 def _doubt(row: BeliefRow) -> str:
-    return ", though that is disputed" if row.is_conflict else ", possibly" * (row.confidence < 0.5)
+    if row.is_conflict:
+        return ", though that is disputed"
+    return ", possibly" if row.confidence < 0.5 else ""
 
 
-async def _prompt(parts: MemoryParts, text: str, items: Sequence[Item]) -> tuple[str, list[int]]:
-    """Also returns the memories that the earlier turns in it drew on."""
+async def _prompt(parts: MemoryParts, text: str, items: Sequence[AttentionItem]) -> tuple[str, list[int]]:
+    """Build the prompt for a reply. Also returns the memories that its earlier turns drew on."""
     async with parts.store.read() as db:
         recent = await turns.for_outsiders(db, _TURNS_IN_PROMPT) if parts.model.is_server else []
         drawn_on = await turns.memories_in(db, [turn.id for turn in recent])
@@ -143,7 +149,7 @@ async def _prompt(parts: MemoryParts, text: str, items: Sequence[Item]) -> tuple
 
 
 async def _streamed(model: ChatModel, prompt: str) -> AsyncIterator[str]:
-    """Without the reasoning that some models put first."""
+    """Stream the model's reply, without the reasoning that some models put first."""
     held: str | None = ""
     async with aclosing(model.stream(Request(prompt, 600 if model.is_server else 160, 0.3))) as pieces:
         async for piece in pieces:

@@ -26,7 +26,10 @@ _SPECIAL = {
 
 
 def _plan_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The model is one of the settings that all commands take, and the baseline is on unless turned off."""
+    """Add an option for each field of a plan.
+
+    The model is one of the settings that all commands take, and the baseline is on unless turned off.
+    """
     for name, about in reversed(SETTINGS.items()):
         default, meaning = getattr(DEFAULTS, name), about["meaning"]
         flag, metavar = _SPECIAL.get(
@@ -60,13 +63,13 @@ async def write(workspace: Workspace, out: Path, resume: bool, as_json: bool, **
     DIR gets with-summary.txt, without-summary.txt for comparison, and a .log of each one's prompts.
     """
     from memtui.writer import output
-    from memtui.writer.run import Stored
+    from memtui.writer.run import StepStored
     from memtui.writer.writer import TokenCapError
 
     run = await (_reopen if resume else _start)(workspace, out, wishes)
 
     def follow(event: "Event") -> None:
-        if isinstance(event, Stored):
+        if isinstance(event, StepStored):
             output.append_step(out, event.step)
         _tell(run, event)
 
@@ -83,15 +86,15 @@ async def write(workspace: Workspace, out: Path, resume: bool, as_json: bool, **
 
 def _tell(run: "Run", event: "Event") -> None:
     from memtui.writer.handoffs import change_at, contradictions_in
-    from memtui.writer.run import Streaming, Waiting, time_left
+    from memtui.writer.run import RetryWaiting, StepStreaming, time_left
 
     draft = event.draft
-    if isinstance(event, Streaming):
+    if isinstance(event, StepStreaming):
         doing = [f"{draft.method}: {event.words:,}/{run.plan.words:,} words", event.call.task]
         show_progress(
             ", ".join(filter(None, [*doing, f"{run.tokens:,} tokens", time_left(run)])), fleeting=True
         )
-    elif isinstance(event, Waiting):
+    elif isinstance(event, RetryWaiting):
         warn(f"{event.reason} Trying again in {event.seconds:g} s.")
     elif event.step.kind == "outline":
         warn(
@@ -122,7 +125,7 @@ async def _reopen(workspace: Workspace, out: Path, wishes: dict[str, Any]) -> "R
 
     rows = await workspace.writer.past_runs(1, output.folder_name(out))
     if not rows:
-        raise MemtuiError(f"The store {workspace.store.name} has no run that was written to {out}.")
+        raise MemtuiError(f"The store {workspace.store_name} has no run that was written to {out}.")
     context = click.get_current_context()
     given = {name for name in wishes if context.get_parameter_source(name) is ParameterSource.COMMANDLINE}
     if given - {"token_cap"}:

@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
+from memtui.datatypes.runs import PROSE_TASKS, Task
 from memtui.errors import MemtuiError
 from memtui.models.chat import estimate_tokens
-from memtui.store.runs import PROSE_TASKS, Task
 from memtui.text import count_words
 from memtui.writer import outline
-from memtui.writer.draft import Draft, longest_segment
+from memtui.writer.draft import Manuscript, longest_segment
 from memtui.writer.plan import Plan
 from memtui.writer.prompts import MAX_ATTEMPTS, Briefing, prompt_of
 from memtui.writer.recall import noted
@@ -47,7 +47,10 @@ def _tokens_for(words: int) -> int:
 
 
 def check_fit(plan: Plan, pins: Sequence[str], direction: str = "", summary_words: int = 0) -> None:
-    """The ledger and the recalled passages take only what room is left, so they need none here."""
+    """Raise if the plan's prompts cannot fit in the context.
+
+    The ledger and the recalled passages take only what room is left, so they need none here.
+    """
     longest = longest_segment(plan)
     part = max((one.text for one in outline.budgeted(plan, plan.parts)), key=len, default="")
     frame = Briefing(longest, summary="…", tail="…", part=part, direction=direction, pins=list(pins))
@@ -62,7 +65,9 @@ def check_fit(plan: Plan, pins: Sequence[str], direction: str = "", summary_word
         raise _too_large(plan, needed)
 
 
-async def next_call(draft: Draft, attempt: int, memories: Sequence[str], count_tokens: CountTokens) -> Call:
+async def next_call(
+    draft: Manuscript, attempt: int, memories: Sequence[str], count_tokens: CountTokens
+) -> Call:
     plan, task = draft.plan, draft.next_task
     wanted, most = draft.lengths()
     if task == "outline":
@@ -99,7 +104,7 @@ def _shorter(text: str) -> str:
     return tail_of(text, count_words(text) * 3 // 4) if count_words(text) > 1 else ""
 
 
-async def _with_notes(draft: Draft, bare: Call, memories: Sequence[str], call_with: _CallWith) -> Call:
+async def _with_notes(draft: Manuscript, bare: Call, memories: Sequence[str], call_with: _CallWith) -> Call:
     allowed = min(draft.plan.context_tokens - bare.tokens, _MAX_NOTE_TOKENS)
     size = allowed * _BYTES_PER_TOKEN
     while size > 0 and (briefing := noted(draft, bare.briefing, memories, size)) != bare.briefing:

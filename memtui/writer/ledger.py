@@ -13,9 +13,9 @@ from memtui.language.sentences import sentence_spans
 from memtui.language.vocabulary import words
 from memtui.text import UNSPACED, one_line
 
-Kind = Literal["promise", "thread", "object", "trait", "name", ""]
+FactKind = Literal["promise", "thread", "object", "trait", "name", ""]
 
-_CUE_WORDS: dict[Kind, str] = {
+_CUE_WORDS: dict[FactKind, str] = {
     "promise": "promis(?:e|es|ed) sw(?:ears?|ore|orn) vow(?:s|ed)? pledge[sd]? owe[sd]? agree[sd]_to oath",
     "thread": """secret mystery missing unanswered unknown vanished disappeared no_one_kn[eo]ws?
         nobody_kn[eo]ws? wonder(?:s|ed)_(?:who|why|what|where|whether) still_had_to must_find
@@ -29,7 +29,7 @@ _CUES = {
     kind: re.compile(rf"(?i)\b(?:{'|'.join(cues.split())})\b".replace("_", " "))
     for kind, cues in _CUE_WORDS.items()
 }
-_WEIGHTS: dict[Kind, float] = {"promise": 1.1, "thread": 1, "object": 1, "trait": 1, "name": 0.7, "": 0.5}
+_WEIGHTS: dict[FactKind, float] = {"promise": 1.1, "thread": 1, "object": 1, "trait": 1, "name": 0.7, "": 0.5}
 # The dictionary lacks these, which would pass for names at the start of a sentence.
 _NO_NAMES = words(
     """although despite unlike whenever wherever whatever whoever whether amid amidst among towards upon
@@ -49,12 +49,15 @@ _ENDS_OF_POSTINGS = 25
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """One with a `kind` is a fact of the ledger. The others can be recalled as passages."""
+    """A sentence of the text.
+
+    One with a `kind` is a fact of the ledger. The others can be recalled as passages.
+    """
 
     id: int
     segment: int
     text: str
-    kind: Kind
+    kind: FactKind
     # Who its leading "he" or "she" is.
     about: str
     names: frozenset[str]
@@ -95,7 +98,7 @@ class Ledger:
         return self.sentences[starts[0] : starts[1]]
 
     def read(self, segment: str) -> Iterator[Sentence]:
-        """Its sentences as they would be entered."""
+        """Yield a segment's sentences as they would be entered in the ledger."""
         texts = [one_line(segment[start:stop], _MAX_LENGTH) for start, stop in sentence_spans(segment)]
         known = self._names | {name for text in texts for name in _names_in(text, ())}
         last_named, first_id = "", len(self.sentences)
@@ -114,7 +117,10 @@ class Ledger:
             )
 
     def bearing_on(self, text: str) -> list[Sentence]:
-        """The best first. The rarest word in common counts most, so an echo of the text does not win."""
+        """Find the sentences that bear on something.
+
+        The best first. The rarest word in common counts most, so an echo of the text does not win.
+        """
         named = terms_of(" ".join(_names_in(text, self._names)))
         rarities: dict[int, list[float]] = defaultdict(list)
         for term in terms_of(text):
@@ -135,10 +141,10 @@ def is_told_in(terms: frozenset[str], fact_terms: Iterable[str]) -> bool:
     return sum(shared) >= 0.6 * len(shared)
 
 
-def _kind_of(text: str, named: frozenset[str], terms: frozenset[str]) -> Kind:
+def _kind_of(text: str, named: frozenset[str], terms: frozenset[str]) -> FactKind:
     if len(terms) < 2 or text.rstrip("\"'”’").endswith("?"):
         return ""
-    cue: Kind = next((kind for kind, pattern in _CUES.items() if pattern.search(text)), "")
+    cue: FactKind = next((kind for kind, pattern in _CUES.items() if pattern.search(text)), "")
     is_exact = any(map(lexicon.is_number, terms))
     if named:
         return cue or "name"

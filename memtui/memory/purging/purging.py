@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from memtui.datatypes.beliefs import Change
+from memtui.datatypes.memories import MessageSpan
 from memtui.errors import MemtuiError
 from memtui.files import replacing
 from memtui.language import lexicon
@@ -16,12 +18,10 @@ from memtui.memory.purging import copies, file_copies
 from memtui.memory.purging.copies import Copy
 from memtui.memory.purging.traces import Traces, folded, names_among
 from memtui.store.beliefs import claims
-from memtui.store.beliefs.beliefs import Change
 from memtui.store.connection import Connection
 from memtui.store.database import Store, open_store
 from memtui.store.maintenance import written_files
 from memtui.store.memories import erasing, memories, resetting, withdrawn
-from memtui.store.memories.details import Span
 from memtui.store.search import documents
 from memtui.store.transfer import purge_markers
 from memtui.text import one_line
@@ -75,7 +75,10 @@ async def erase_memories(db: Connection, memory_ids: Sequence[int]) -> None:
 
 
 async def clear_copies(store: Store, purged: Purged) -> bool:
-    """Returns False if another program kept the write-ahead log from being emptied."""
+    """Clear the copies that a purge found.
+
+    Returns False if another program kept the write-ahead log from being emptied.
+    """
     is_scrubbed = await _clear(store, purged.traces, purged.source, with_memories=False)
     failures = []
     for copy in purged.copies:
@@ -92,7 +95,7 @@ async def reset(store: Store) -> Path | None:
     """Empty the memory, after backing up a store on disk. Returns the backup."""
     backup = await store.back_up()
     async with store.write() as db:
-        await resetting.empty_the_mind(db, time.time())
+        await resetting.delete_everything(db, time.time())
         await erasing.compact_keywords(db)
     return backup
 
@@ -116,7 +119,7 @@ async def _purge(store: Store, ids: list[int], texts: list[str], source: int | N
 
 
 async def _traces_of(db: Connection, ids: Sequence[int], texts: Sequence[str]) -> Traces:
-    """With the names in the texts that the user has put in no memory but these."""
+    """The traces to look for: the texts, and the names that the user has put in no other memory."""
     await lexicon.load_dictionary()
     names = []
     for name in names_among(texts):
@@ -130,7 +133,10 @@ async def _traces_of(db: Connection, ids: Sequence[int], texts: Sequence[str]) -
 async def _erase(
     db: Connection, ids: Sequence[int], traces: Traces
 ) -> tuple[list[int], list[Change], list[Copy]]:
-    """Also returns the memories whose claims still name what only these did, as one with a pronoun may."""
+    """Delete the memories, and recompute the beliefs that rested on them.
+
+    Also returns the memories whose claims still name what only these did, as one with a pronoun may.
+    """
     naming = [one for one in await erasing.claiming(db, traces.names) if traces.names_in(one.text)]
     others = {one.id: await memories.find(db, one.id) for one in naming if one.id not in ids}
     ids = sorted([*ids, *(n for n, memory in others.items() if memory and memory.origin in _OUR_OWN)])
@@ -141,7 +147,9 @@ async def _erase(
     for word_id in await erasing.merged_into_words_of(db, ids):
         await synonyms.release(db, word_id)
     said = (await copies.in_transcripts(db, traces, None)).passages
-    await withdrawn.mark_purged(db, ids, [Span(number, *span) for number in said for span in said[number]])
+    await withdrawn.mark_purged(
+        db, ids, [MessageSpan(number, *span) for number in said for span in said[number]]
+    )
     await erasing.delete_memories(db, ids)
     wishes = await erasing.wishes(db)
     await erasing.delete_wishes(db, [one for one in wishes if one in statements or traces.names_in(one)])
@@ -191,7 +199,10 @@ async def _clear_file(copy: Copy, traces: Traces) -> None:
 
 
 async def _clear_export(path: Path, traces: Traces) -> None:
-    """By way of a store, since the text is in its claims, beliefs and words too."""
+    """Rewrite an export without the purged text.
+
+    By way of a store, since the text is in its claims, beliefs and words too.
+    """
     # Imported here, because pydantic would slow every command.
     from memtui.memory.transfer import exports
 

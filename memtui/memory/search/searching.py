@@ -17,7 +17,7 @@ from memtui.store.search import documents, pieces
 from memtui.text import clean
 
 if TYPE_CHECKING:
-    from memtui.memory.search.vectors import Likeness, VectorTable
+    from memtui.memory.search.vectors import Similarities, VectorTable
 
 _VECTOR_PAGE = 2048
 _MIN_CANDIDATES = 60
@@ -57,7 +57,10 @@ class Search:
     async def find(
         self, query: str, limit: int, *, by_meaning: bool, memories_only: bool = False
     ) -> list[Hit]:
-        """Keywords need no model. `by_meaning` also ranks what is embedded, and may raise ModelError."""
+        """Find memories and messages, best first.
+
+        Keywords need no model. `by_meaning` also ranks what is embedded, and may raise ModelError.
+        """
         if not (query := clean(query).strip()):
             return []
         if by_meaning:
@@ -73,7 +76,7 @@ class Search:
         ]
 
     async def find_as_able(self, query: str, limit: int, *, memories_only: bool = False) -> list[Hit]:
-        """By meaning, after a moment's work on the backlog. With no embedder, by keyword."""
+        """Find by meaning, after a moment's work on the backlog, or by keyword if there is no embedder."""
         try:
             await self.index.freshen(memories_only=memories_only)
             return await self.find(query, limit, by_meaning=True, memories_only=memories_only)
@@ -81,7 +84,7 @@ class Search:
             return await self.find(query, limit, by_meaning=False, memories_only=memories_only)
 
     async def memories_near(self, query: str, limit: int) -> list[int]:
-        """The memories in mind that are nearest in meaning, however far that is."""
+        """The memories in force that are nearest in meaning, however far that is."""
         async with self._store.read() as db:
             excluded = await usage.out_of_mind(db)
         return (await self.likeness(query)).nearest(limit, memories_only=True, excluded=excluded)
@@ -94,7 +97,7 @@ class Search:
 
     async def _ranked(self, query: str, limit: int, memories_only: bool) -> list[tuple[int, float]]:
         # Imported here, because numpy would slow every start.
-        from memtui.memory.search.ranking import Matches, Ranking, with_neighbours
+        from memtui.memory.search.ranking import Ranking, WordMatches, with_neighbours
 
         likeness = await self.likeness(query)
         await load_dictionary()
@@ -103,21 +106,21 @@ class Search:
             postings = await documents.postings(
                 db, cues.terms_in(query), memories_only=memories_only, is_unfinished=query[-1].isalnum()
             )
-            matches = Matches(postings, await documents.total(db))
-            reach = depth + _CANDIDATES_FOR_A_DATE * bool(period)
+            matches = WordMatches(postings, await documents.total(db))
+            reach = depth + (_CANDIDATES_FOR_A_DATE if period else 0)
             lists = matches.best(likeness, reach), likeness.nearest(reach, memories_only=memories_only)
             seeds = [document for found in lists for document in found[:depth]]
             if period:
-                further = await documents.glimpses(db, [*lists[0], *lists[1]])
+                further = await documents.summaries(db, [*lists[0], *lists[1]])
                 dated = {one.document for one in further if one.time and period.is_told_at(one.time)}
                 seeds += [one for found in lists for one in [d for d in found if d in dated][: depth // 2]]
-            pool = await documents.glimpses(db, with_neighbours(seeds))
+            pool = await documents.summaries(db, with_neighbours(seeds))
         return Ranking(query, pool, matches, likeness).best(limit) if pool else []
 
-    async def likeness(self, query: str, *, is_asked: bool = False) -> "Likeness":
+    async def likeness(self, query: str, *, is_asked: bool = False) -> "Similarities":
         """How near in meaning each text is to the query. Raises ModelError without an embedder."""
         # Imported here, because numpy would slow every start.
-        from memtui.memory.search.vectors import Likeness, VectorTable
+        from memtui.memory.search.vectors import Similarities, VectorTable
 
         async with self._store.read() as db:
             table = self._loaded.vectors = self._loaded.vectors or VectorTable()
@@ -125,7 +128,7 @@ class Search:
                 table.extend(page)
             first_memory, withheld = await documents.first_memory(db), await privacy.withheld_documents(db)
         if not table.last_row:
-            return Likeness(table)
+            return Similarities(table)
         (vector,) = await self._embedder.embed([query], as_query=True)
         unrelated = self._loaded.unrelated = self._loaded.unrelated or await self._embedder.embed(
             UNRELATED_TEXTS
@@ -136,4 +139,4 @@ class Search:
             if is_asked or is_question(query)
             else await self._embedder.embed(UNRELATED_WORDS, as_query=True)
         )
-        return await asyncio.to_thread(Likeness, table, vector, unrelated, others, first_memory, withheld)
+        return await asyncio.to_thread(Similarities, table, vector, unrelated, others, first_memory, withheld)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from memtui.errors import MemtuiError
 from memtui.store.transfer.old_exports import upgraded
-from memtui.store.transfer.records import FORMAT, TYPES, VERSION, Record
+from memtui.store.transfer.records import FORMAT, TYPES, VERSION, Exported
 from memtui.text import one_line
 
 MAX_LINE_CHARACTERS = 2**27
@@ -25,8 +25,8 @@ class LaterVersionError(MemtuiError):
     """The export is from a newer memtui."""
 
 
-def read_records(file: TextIO, *, must_be_unaltered: bool = False) -> Iterator[Record]:
-    """As the present version has them. A fault may show only after the last."""
+def read_records(file: TextIO, *, must_be_unaltered: bool = False) -> Iterator[Exported]:
+    """Yield an export's records. As the present version has them. A fault may show only after the last."""
     objects = _objects(file)
     _, _, header = next(objects, (0, "", {}))
     if header.get("format") != FORMAT or not isinstance(version := header.get("version"), int):
@@ -42,7 +42,7 @@ def read_records(file: TextIO, *, must_be_unaltered: bool = False) -> Iterator[R
     yield from upgraded(_records(objects, must_be_unaltered), version)
 
 
-def _records(objects: Iterator[_Line], must_be_unaltered: bool) -> Iterator[Record]:
+def _records(objects: Iterator[_Line], must_be_unaltered: bool) -> Iterator[Exported]:
     checksum = 0
     for count, (number, line, fields) in enumerate(objects):
         name = fields.get("type")
@@ -65,7 +65,10 @@ def _records(objects: Iterator[_Line], must_be_unaltered: bool) -> Iterator[Reco
 
 
 def _objects(file: TextIO) -> Iterator[_Line]:
-    """A first line that is no object counts as an empty one. No line is read past its limit."""
+    """Yield each line as a JSON object.
+
+    A first line that is no object counts as an empty one. No line is read past its limit.
+    """
     is_first = True
     for number in itertools.count(1):
         limit = _MAX_HEADER_CHARACTERS if is_first else MAX_LINE_CHARACTERS

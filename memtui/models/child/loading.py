@@ -12,7 +12,7 @@ Report = Callable[[str], None]
 
 
 def load(role: str, name: str, report: Report) -> object:
-    """`report` is told of a download, a conversion and a slow start."""
+    """Load the model for a role. `report` is told of a download, a conversion and a slow start."""
     return _LOADERS[role](name, report)
 
 
@@ -49,9 +49,9 @@ def _reader(name: str, report: Report) -> object:
 
 
 def _parser(name: str, report: Report) -> object:
-    from memtui.models.child.parsing import Pipeline
+    from memtui.models.child.parsing import LoadedParser
 
-    return Pipeline(name, report)
+    return LoadedParser(name, report)
 
 
 def _writes_its_answers(name: str, report: Report) -> bool:

@@ -32,17 +32,20 @@ async def faults(db: Connection) -> list[str]:
     except sqlite3.DatabaseError:
         indexed = -1
     texts = "SELECT (SELECT count(*) FROM messages) + count(*) FROM memories WHERE forgotten_at IS NULL"
-    found += ["the keyword index does not match the texts"] * (indexed != await db.number(texts))
+    if indexed != await db.number(texts):
+        found.append("the keyword index does not match the texts")
     for table, standing in _FILED.items():
         unfiled = f"""SELECT count(*) FROM statements WHERE id IN ({_with_claims(standing)})
             AND NOT EXISTS (SELECT 1 FROM {table} WHERE key = narsese AND statement_id = statements.id)"""
-        found += ["the reasoner's index lacks statements"] * bool(await db.number(unfiled))
-    found += ["some beliefs lack their evidence"] * bool(await db.number(_UNFOUNDED))
+        if await db.number(unfiled):
+            found.append("the reasoner's index lacks statements")
+    if await db.number(_UNFOUNDED):
+        found.append("some beliefs lack their evidence")
     return list(dict.fromkeys(found))
 
 
 async def rebuild(db: Connection) -> None:
-    """The vectors are dropped, and come back as texts are embedded."""
+    """Rebuild the indexes. The vectors are dropped, and come back as texts are embedded."""
     await db.run("INSERT INTO keywords (keywords) VALUES ('delete-all')")
     await db.run("INSERT INTO keywords (rowid, text) SELECT -id, text FROM messages ORDER BY id DESC")
     await db.run(
@@ -64,7 +67,10 @@ async def refile_statements(db: Connection) -> None:
 
 
 async def drop_forgotten(db: Connection, memory_ids: str) -> None:
-    """Adding a memory indexes it, even if it comes as one that was forgotten."""
+    """Take the forgotten ones among these memories out of the keyword index.
+
+    Adding a memory indexes it, even if it comes as one that was forgotten.
+    """
     await db.run(
         """INSERT INTO keywords (keywords, rowid, text) SELECT 'delete', id, text FROM memories
         WHERE forgotten_at IS NOT NULL AND id IN (SELECT value FROM json_each(?))""",
@@ -73,7 +79,7 @@ async def drop_forgotten(db: Connection, memory_ids: str) -> None:
 
 
 async def clear_unfounded(db: Connection) -> None:
-    """So that putting such a belief again stores its evidence, though it is the same."""
+    """Blank the derivation of each belief that lacks evidence, so that putting it again stores that."""
     await db.run(f"UPDATE beliefs SET derivation = '' WHERE id IN ({_UNFOUNDED})")
 
 

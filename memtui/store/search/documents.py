@@ -46,7 +46,7 @@ class Scope:
         return -math.inf if self.since is None else self.since, math.inf if self.until is None else self.until
 
 
-class Glimpse(NamedTuple):
+class DocumentSummary(NamedTuple):
     """As much of a document as ranking needs. A memory is in no session."""
 
     document: int
@@ -167,8 +167,8 @@ async def total(db: Connection) -> int:
     return await db.number("SELECT sum(seq) FROM sqlite_sequence WHERE name IN ('memories', 'messages')")
 
 
-async def glimpses(db: Connection, documents: Sequence[int]) -> list[Glimpse]:
-    """Forgotten memories are left out."""
+async def summaries(db: Connection, documents: Sequence[int]) -> list[DocumentSummary]:
+    """A summary of each document, for ranking. Forgotten memories are left out."""
     rows = await db.rows(
         """SELECT id, NULL, said_at, length(text), substr(text, 1, ?2) FROM memories
             WHERE id IN (SELECT value FROM json_each(?1) WHERE value > 0) AND forgotten_at IS NULL
@@ -177,7 +177,7 @@ async def glimpses(db: Connection, documents: Sequence[int]) -> list[Glimpse]:
             WHERE messages.id IN (SELECT -value FROM json_each(?1) WHERE value < 0)""",
         *(json_list(documents), _OPENING_LENGTH),
     )
-    return list(map(Glimpse._make, rows))
+    return list(map(DocumentSummary._make, rows))
 
 
 async def texts(db: Connection, documents: Sequence[int], *, forgotten_too: bool = False) -> dict[int, str]:
@@ -199,5 +199,5 @@ async def first_memory(db: Connection) -> int:
 
 
 async def message_ids(db: Connection) -> list[int]:
-    """In the order of their import."""
+    """The ids of the messages, in the order of their import."""
     return await db.column("SELECT id FROM messages ORDER BY id")

@@ -1,14 +1,10 @@
 """The queue filtered, searched and sorted, and the messages that hold some words."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
+from memtui.datatypes.sessions import SessionSelection
 from memtui.store.connection import Connection
-from memtui.store.sessions.sessions import Status
 from memtui.text import UNSPACED
-
-Order = Literal["newest", "oldest", "yield"]
 
 _FINISHED = "status IN ('done', 'skipped')"
 _ORDERS = {
@@ -20,25 +16,15 @@ _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_PREFIX = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Selection:
-    # Words or phrases. Each must be in the title or in some message.
-    terms: tuple[str, ...] = ()
-    statuses: tuple[Status, ...] = ()
-    sources: tuple[str, ...] = ()
-    # The first moment that is in, and the first that is out.
-    since: float | None = None
-    until: float | None = None
-    order: Order = "newest"
-
-
-async def ids(db: Connection, selection: Selection) -> list[int]:
-    """Unfinished sessions first."""
+async def ids(db: Connection, selection: SessionSelection) -> list[int]:
+    """The ids of the selected sessions, the unfinished ones first."""
     tests: list[tuple[str, list[object]]] = []
     for column, wanted in (("status", selection.statuses), ("source", selection.sources)):
-        tests += [(f"{column} IN ({', '.join('?' * len(wanted))})", [*wanted])] * bool(wanted)
+        if wanted:
+            tests.append((f"{column} IN ({', '.join('?' * len(wanted))})", [*wanted]))
     for test, moment in (("time >= ?", selection.since), ("time < ?", selection.until)):
-        tests += [(test, [moment])] * (moment is not None)
+        if moment is not None:
+            tests.append((test, [moment]))
     for term in selection.terms:
         holding, parameter = _holding(term)
         in_messages = f"id IN (SELECT session_id FROM messages WHERE {holding})"
@@ -77,5 +63,5 @@ def _holding(term: str) -> tuple[str, str]:
     if not words or re.search(f"[{UNSPACED}]", term):
         return "instr(text, ?)", term
     # Quoted, the words are never read as FTS syntax.
-    phrase = f'"{" ".join(words)}"' + "*" * (len(words[-1]) >= _SHORTEST_PREFIX)
+    phrase = f'"{" ".join(words)}"' + ("*" if len(words[-1]) >= _SHORTEST_PREFIX else "")
     return "id IN (SELECT -rowid FROM keywords WHERE keywords MATCH ? AND rowid < 0)", phrase

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from memtui.datatypes.sessions import Role
 from memtui.store.connection import Connection
 from memtui.store.sessions.namesakes import Namesakes, StoredCopy
-from memtui.store.sessions.sessions import Role
-from memtui.store.sessions.suggestions import Saved
+from memtui.store.sessions.suggestions import SavedMemory
 
 # Only ids that begin with this are in the index messages_by_shared_id.
 _SHARED = "~"
@@ -50,7 +50,7 @@ class Conversation:
     messages: Sequence[NewMessage]
     identity: Identity = Identity.GIVEN
     # The memories that the assistant saved in it.
-    saved: Sequence[Saved] = ()
+    saved: Sequence[SavedMemory] = ()
     # The same text as the first release read it. A store that has that reading goes on with it.
     formerly: "Conversation | None" = None
     # Its file. Two conversations in one file are never copies of each other.
@@ -81,7 +81,7 @@ def kind_of(conversation: Conversation) -> tuple[str, str, Identity]:
 
 
 class Intake:
-    """Serves one import."""
+    """Finds or makes the sessions of one import's conversations."""
 
     def __init__(self) -> None:
         self._origin = ""

@@ -2,72 +2,16 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
+from memtui.datatypes.sessions import Message, MessageContext, PlacedMessage, Session, Status
 from memtui.store.connection import Connection, json_list
-
-Status = Literal["pending", "in_progress", "done", "skipped"]
-Role = Literal["user", "assistant", "unknown"]
 
 _FIELDS = """sessions.id, title, source, status, time, message_count, reading_position, reading_offset,
     suggestion_count, sessions.is_private"""
 
 
-@dataclass(frozen=True, slots=True)
-class Session:
-    id: int
-    title: str
-    source: str
-    status: Status
-    time: float
-    message_count: int
-    reading_position: int
-    reading_offset: int
-    suggestion_count: int
-    is_private: bool
-
-    @property
-    def is_open(self) -> bool:
-        return self.status in ("pending", "in_progress")
-
-
-@dataclass(frozen=True, slots=True)
-class Message:
-    id: int
-    role: Role
-    text: str
-    time: float | None
-    # The start and stop of each passage that is in a memory.
-    captured: tuple[tuple[int, int], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Post:
-    """A message with its place in its session."""
-
-    id: int
-    session_id: int
-    title: str
-    role: Role
-    time: float
-    text: str
-    # The ids of the messages before and after it.
-    previous: int | None
-    next: int | None
-
-
-class Setting(NamedTuple):
-    """Who said a message, when, and in which session."""
-
-    role: Role
-    time: float
-    title: str
-    session_id: int
-
-
 async def with_ids(db: Connection, ids: Sequence[int]) -> list[Session]:
-    """In the order given."""
+    """The sessions with these ids, in the order given."""
     sql = f"SELECT {_FIELDS} FROM json_each(?) AS wanted JOIN sessions ON sessions.id = value ORDER BY key"
     return [Session(*row) for row in await db.rows(sql, json_list(ids))]
 
@@ -108,16 +52,16 @@ async def messages(db: Connection, ids: Sequence[int]) -> list[Message]:
     ]
 
 
-async def setting_of(db: Connection, message_id: int) -> Setting | None:
+async def setting_of(db: Connection, message_id: int) -> MessageContext | None:
     rows = await db.rows(
         """SELECT role, coalesce(messages.time, sessions.time), title, session_id
         FROM messages JOIN sessions ON sessions.id = session_id WHERE messages.id = ?""",
         message_id,
     )
-    return Setting(*rows[0]) if rows else None
+    return MessageContext(*rows[0]) if rows else None
 
 
-async def posts(db: Connection, message_ids: Iterable[int]) -> list[Post]:
+async def posts(db: Connection, message_ids: Iterable[int]) -> list[PlacedMessage]:
     rows = await db.rows(
         """SELECT messages.id, session_id, title, role, coalesce(messages.time, sessions.time), text,
             (SELECT max(+id) FROM messages AS other WHERE session_id = sessions.id AND +id < messages.id),
@@ -126,7 +70,7 @@ async def posts(db: Connection, message_ids: Iterable[int]) -> list[Post]:
         WHERE messages.id IN (SELECT value FROM json_each(?))""",
         json_list(message_ids),
     )
-    return [Post(*row) for row in rows]
+    return [PlacedMessage(*row) for row in rows]
 
 
 async def place_of(db: Connection, message_id: int) -> tuple[int, str]:

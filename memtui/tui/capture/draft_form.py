@@ -11,20 +11,18 @@ from textual.message import Message
 from textual.widgets import Label, Static
 
 from memtui.chat import reply_text
+from memtui.datatypes.memories import KINDS, Draft, MemoryKind, Sureness
+from memtui.datatypes.turns import Line
 from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
-from memtui.memory.remembering import drafting
 from memtui.memory.service import Preview
 from memtui.sessions.queue import SPEAKERS
 from memtui.sessions.suggestion_cues import kind_of
-from memtui.store.memories.details import KINDS, Kind, Sureness
-from memtui.store.memories.drafts import Draft
-from memtui.store.memories.turns import Line as Told
 from memtui.text import date, one_line
 from memtui.tui.display import fitted, lines
-from memtui.tui.widgets.choice import Choice
-from memtui.tui.widgets.fields import Line, TagLine
-from memtui.tui.widgets.page import Page
+from memtui.tui.widgets.choice_field import ChoiceField
+from memtui.tui.widgets.fields import LineField, TagLine
+from memtui.tui.widgets.text_field import TextField
 from memtui.workspace import Workspace
 
 _TYPING_PAUSE_SECONDS = 0.15
@@ -40,14 +38,14 @@ class DraftForm(Vertical):
         super().__init__(id="form")
         self._workspace = workspace
         self._loaded = Draft()
-        self.page = Page(_PLACEHOLDER, id="text")
-        self._kind: Choice[Kind] = Choice(KINDS)
+        self.page = TextField(_PLACEHOLDER, id="text")
+        self._kind: ChoiceField[MemoryKind] = ChoiceField(KINDS)
         self._tags = TagLine("none", id="tags")
-        self._date = Line("today", id="date")
-        self._sureness: Choice[Sureness] = Choice(get_args(Sureness))
-        self._audience: Choice[str] = Choice((_SHARED, _PRIVATE))
-        self._source = Line("typed", id="source")
-        self._claims = Page("One claim to a line, in English or Narsese", id="claims")
+        self._date = LineField("today", id="date")
+        self._sureness: ChoiceField[Sureness] = ChoiceField(get_args(Sureness))
+        self._audience: ChoiceField[str] = ChoiceField((_SHARED, _PRIVATE))
+        self._source = LineField("typed", id="source")
+        self._claims = TextField("One claim to a line, in English or Narsese", id="claims")
         self._preview = Static()
         self._preview_box = VerticalScroll(self._preview, id="preview", classes="box")
 
@@ -72,7 +70,7 @@ class DraftForm(Vertical):
         details = replace(
             loaded.details,
             kind=self._kind.value if self._kind.was_chosen else loaded.details.kind,
-            tags=drafting.tags_in(self._tags.value),
+            tags=self._workspace.service.tags_in(self._tags.value),
             sureness=self._sureness.value,
             is_private=self._audience.value == _PRIVATE,
             source_note=self._source.value.strip(),
@@ -106,7 +104,7 @@ class DraftForm(Vertical):
         self.compare(0)
 
     def check_date(self) -> None:
-        """Raises, and leaves the cursor where the mistake is."""
+        """Raise if the date cannot be read, and leave the cursor where the mistake is."""
         try:
             if typed := self._date.value.strip():
                 not_ahead(moment_of(typed))
@@ -125,21 +123,21 @@ class DraftForm(Vertical):
     def on_text_area_changed(self) -> None:
         self._changed()
 
-    def on_input_changed(self, event: Line.Changed) -> None:
+    def on_input_changed(self, event: LineField.Changed) -> None:
         event.stop()
         self._changed()
 
-    def on_input_submitted(self, event: Line.Submitted) -> None:
+    def on_input_submitted(self, event: LineField.Submitted) -> None:
         event.stop()
         self.screen.focus_next()
 
-    def on_choice_changed(self) -> None:
+    def on_choice_field_changed(self) -> None:
         self._changed()
 
     async def toggle_own_claims(self) -> None:
         if not self._claims.display:
             preview = await self._workspace.service.preview(self.draft)
-            self._claims.load_text("".join(f"{drafting.claim_line(one)}\n" for one in preview.reading.claims))
+            self._claims.load_text("".join(f"{line}\n" for line in preview.claim_lines))
         self._claims.display = not self._claims.display
         self.screen.set_focus(self._claims if self._claims.display else self.page)
         self._changed()
@@ -155,12 +153,12 @@ class DraftForm(Vertical):
         if not draft.details.kind:
             self._kind.offer(kind_of(draft.text))
         self._tags.completion.known = await self._workspace.service.listing.tags()
-        told: list[Told] = []
+        told: list[Line] = []
         try:
             if draft.text.strip():
                 told = self._described(await self._workspace.service.preview(draft), draft)
         except MemtuiError as error:
-            told = [Told("warning", str(error))]
+            told = [Line("warning", str(error))]
         width = self._preview.size.width or self.size.width - 4
         shown = lines(*(fitted(line, width) for line in told))
         # Where the room is short, the Narsese and the sources give way.
@@ -174,14 +172,14 @@ class DraftForm(Vertical):
         self._preview_box.border_title = (
             "By rule; the model reads it on saving" if is_server else "Understood as"
         )
-        self._preview_box.border_subtitle = "ctrl+o edits" * bool(told and not self._claims.display)
+        self._preview_box.border_subtitle = "ctrl+o edits" if told and not self._claims.display else ""
 
-    def _described(self, preview: Preview, draft: Draft) -> list[Told]:
+    def _described(self, preview: Preview, draft: Draft) -> list[Line]:
         setting = preview.setting
         self._date.placeholder = date(preview.said_at)
         self._source.placeholder = (
             f"{SPEAKERS[setting.role]} in “{one_line(setting.title, 60)}”" if setting else draft.origin
         )
-        known = [Told("warning", f"Already kept as [{preview.kept_as}].")] * bool(preview.kept_as)
+        known = [Line("warning", f"Already kept as [{preview.kept_as}].")] if preview.kept_as else []
         claims = map(reply_text.with_narsese, reply_text.understanding(preview.reading))
         return [*known, *reply_text.clashing(preview.clashes), *claims]

@@ -10,13 +10,12 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memtui.chat import reply_text
+from memtui.datatypes.memories import KINDS, StoredMemory
 from memtui.models.chat import ModelError
-from memtui.store.memories.details import KINDS
-from memtui.store.memories.memories import Memory
 from memtui.text import one_line
 from memtui.tui.activity import Activity
 from memtui.tui.display import MUTED, lines, plain, report_missing_embedder
-from memtui.tui.widgets.fields import Line
+from memtui.tui.widgets.fields import LineField
 from memtui.tui.widgets.rows import Rows
 from memtui.workspace import Workspace
 
@@ -30,13 +29,14 @@ class MemoryList(Vertical):
         super().__init__()
         self._workspace = workspace
         self._activity = activity
-        self.query_line = Line("Words, #tag or kind: (ctrl+f)", id="query")
+        self.query_line = LineField("Words, #tag or kind: (ctrl+f)", id="query")
         self.rows = Rows(_draw, lambda memory: memory.id, id="memories")
         self._detail = Static()
 
     def compose(self) -> ComposeResult:
         yield from (self.query_line, self.rows)
-        with VerticalScroll(id="detail", classes="box"):
+        with VerticalScroll(id="detail", classes="box") as box:
+            box.border_title = "In full"
             yield self._detail
 
     def on_input_changed(self) -> None:
@@ -72,14 +72,16 @@ class MemoryList(Vertical):
     async def _find(self, *, by_meaning: bool) -> None:
         query, tags, kind = _parted(self.query_line.value)
         limit = _SEARCHED_FOR_LABELS if tags or kind else self.rows.limit
-        hits = await self._workspace.search.find(query, limit, by_meaning=by_meaning, memories_only=True)
+        hits = await self._workspace.service.search.find(
+            query, limit, by_meaning=by_meaning, memories_only=True
+        )
         found = await self._workspace.service.listing.memories([hit.id for hit in hits])
         found = [
             one for one in found if set(tags) <= set(one.details.tags) and kind in ("", one.details.kind)
         ]
-        self._show(found, f"Found {len(found)} by keyword{' and meaning' * by_meaning}")
+        self._show(found, f"Found {len(found)} by keyword{' and meaning' if by_meaning else ''}")
 
-    def _show(self, memories: list[Memory], title: str) -> None:
+    def _show(self, memories: list[StoredMemory], title: str) -> None:
         self.rows.border_title = plain(title)
         self.rows.show(memories, memories[0].id if memories and not self.rows.has_focus else None)
         if not memories:
@@ -95,7 +97,7 @@ def _parted(typed: str) -> tuple[str, list[str], str]:
     return _LABEL.sub("", typed).strip(), [tag for tag, _ in labels if tag], next(kinds, "")
 
 
-def _draw(memory: Memory) -> Content:
+def _draw(memory: StoredMemory) -> Content:
     return plain(
         (f"[{memory.id}] ", MUTED),
         ("private " if memory.details.is_private else "", "$text-warning"),

@@ -9,7 +9,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from memtui.chat import reply_text
-from memtui.memory.remembering.clashes import Clash, Resolution
+from memtui.memory.service import Clash, Resolution
 from memtui.text import date, one_line
 from memtui.tui.display import MUTED, lines, plain, styled
 
@@ -39,8 +39,8 @@ _MEANINGS = {
 }
 
 
-class Resolve(ModalScreen[Resolution]):
-    """Dismissed with None to go back to the form."""
+class ClashDialog(ModalScreen[Resolution]):
+    """Asks how to keep a draft that clashes. Dismissed with None to go back to the form."""
 
     BINDINGS = [
         Binding("a,enter", "dismiss('evidence')"),

@@ -20,7 +20,7 @@ from memtui.text import clean
 from memtui.tui.display import plain
 from memtui.tui.widgets.bars import KeysBar
 from memtui.tui.widgets.fields import CompletingLine
-from memtui.tui.widgets.page import Page
+from memtui.tui.widgets.text_field import TextField
 
 _LONGEST_PATH = 4096
 
@@ -36,7 +36,7 @@ class _PathCompletion(Suggester):
             os.scandir(Path(folder + slash).expanduser()) as entries,
         ):
             names = (
-                entry.name + "/" * entry.is_dir()
+                entry.name + ("/" if entry.is_dir() else "")
                 for entry in entries
                 if start and entry.name.startswith(start)
             )
@@ -65,7 +65,7 @@ class ImportDialog(ModalScreen[Path | str | None]):
         self._path.border_title = "An export or a transcript: a file, a folder or a zip"
         self._path.border_subtitle = "tab completes · enter imports"
         self._path.suggester = _PathCompletion(use_cache=False, case_sensitive=True)
-        self._page = Page("You: …\nAssistant: …", id="pasted")
+        self._page = TextField("You: …\nAssistant: …", id="pasted")
         self._page.border_title = "Or paste a transcript, then press ctrl+s"
         self._problem = Static(id="problem")
 
@@ -117,7 +117,10 @@ def _is_transcript(text: str) -> bool:
 
 
 def _existing_path(typed: str) -> Path | None:
-    """A terminal quotes or escapes the name of a file that is dropped on it."""
+    """The file that a text names, if it exists.
+
+    A terminal quotes or escapes the name of a file that is dropped on it.
+    """
     spellings = [typed]
     with suppress(ValueError):
         spellings.append(" ".join(shlex.split(typed)))

@@ -6,22 +6,25 @@ from functools import cached_property
 from rich.console import Console
 from rich.text import Text
 
+from memtui.datatypes.sessions import Message
 from memtui.language.sentences import sentence_spans
-from memtui.store.sessions.sessions import Message
 from memtui.text import MAX_CHARACTERS, clean
 
 _TOO_LONG = "\n… The rest is too long to show. `memtui sessions ID` prints all of it."
 
 
 class MessageLayout:
-    """Line 0 is the heading and the last is blank. Places in the text are offsets of characters."""
+    """One message, laid out at some width.
+
+    Line 0 is the heading and the last is blank. Places in the text are offsets of characters.
+    """
 
     def __init__(self, message: Message, width: int, console: Console) -> None:
         self.message = message
         self._width, self._console = width, console
         # One character stands for a tab, so that offsets are the same here as in the store.
         self._own = clean(message.text[:MAX_CHARACTERS]).replace("\t", " ")
-        self.text = self._own + _TOO_LONG * (len(message.text) > MAX_CHARACTERS)
+        self.text = self._own + (_TOO_LONG if len(message.text) > MAX_CHARACTERS else "")
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:
@@ -41,7 +44,7 @@ class MessageLayout:
         return max(bisect_right(self.sentences, offset, key=lambda span: span[0]) - 1, 0)
 
     def lines_of(self, sentence: int) -> tuple[int, int]:
-        """Its first and its last. The heading goes with the first sentence."""
+        """A sentence's first and last line. The heading goes with the first sentence."""
         start, stop = self.sentences[sentence]
         first, last = (
             bisect_right(self.lines, offset, 1, len(self.lines) - 1, key=lambda span: span[1] - 1)

@@ -2,8 +2,8 @@
 
 from textual import work
 
+from memtui.datatypes.sessions import Suggestion
 from memtui.sessions.suggesting import draft_of
-from memtui.store.sessions.suggestions import Suggestion
 from memtui.tui.display import copy_out, toast
 from memtui.tui.messages import DraftPicked, StoreChanged
 from memtui.tui.pane import SAVING, Pane, in_turn
@@ -46,11 +46,10 @@ class SuggestionKeys(Pane):
 
     @work(group="prompt", exclusive=True)
     async def action_copy_prompt(self) -> None:
-        from memtui.memory.outgoing import transcripts
         from memtui.sessions import extracting
 
         session, _ = await self.workspace.queue.outline(self._list.current_id or 0)
-        messages = await transcripts.session(self.workspace.door, session.id)
+        messages = await self.workspace.service.outgoing.transcript(session.id)
         if not (prompts := extracting.prompts(messages, extracting.WEB_CHAT_PART)):
             toast(self, "You say nothing in this session.")
             return
@@ -61,7 +60,7 @@ class SuggestionKeys(Pane):
         toast(self, f"{outcome} {what}. Send it in a web chat, then paste the reply here.")
 
     async def _ready(self) -> None:
-        """The transcript may still be on its way after a quick move in the queue."""
+        """Wait for the transcript, which may still be on its way after a quick move in the queue."""
         self._list.is_cursor_placed = True
         await self._reading.open(self._list.current_id, self._list.selection.terms)
 

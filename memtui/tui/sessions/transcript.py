@@ -14,10 +14,9 @@ from textual.message import Message as Event
 from textual.strip import Strip
 from textual.widget import Widget
 
+from memtui.datatypes.memories import Details, Draft, MessageSpan
 from memtui.errors import MemtuiError
 from memtui.sessions.queue import SPEAKERS
-from memtui.store.memories.details import Details, Span
-from memtui.store.memories.drafts import Draft
 from memtui.text import date
 from memtui.tui.sessions.transcript_view import Fetch, TranscriptView
 
@@ -57,7 +56,7 @@ class Transcript(Widget, can_focus=True):
     class Moved(Event):
         session_id: int
         position: int
-        sentence: Span
+        sentence: MessageSpan
 
     def __init__(self, fetch: Fetch) -> None:
         super().__init__()
@@ -68,21 +67,21 @@ class Transcript(Widget, can_focus=True):
         self._anchor: Cursor | None = None
         # A selection made with shift ends at the next plain move. One begun with a key of its own does not.
         self._is_anchor_held = False
-        self._suggested: Sequence[Span] = ()
-        self._offered: Span | None = None
+        self._suggested: Sequence[MessageSpan] = ()
+        self._offered: MessageSpan | None = None
         self._wanted: re.Pattern[str] | None = None
 
     @property
-    def sentence(self) -> Span:
+    def sentence(self) -> MessageSpan:
         index, number = self._cursor
-        return Span(self._view.ids[index], *self._view[index].sentences[number])
+        return MessageSpan(self._view.ids[index], *self._view[index].sentences[number])
 
     @property
     def is_selecting(self) -> bool:
         return self._anchor is not None
 
     async def show(self, session_id: int, ids: Sequence[int], position: int, offset: int) -> None:
-        """The session that is shown already keeps its cursor and its view."""
+        """Show a session. The one that is shown already keeps its cursor and its view."""
         is_same = session_id == self.session_id
         view = TranscriptView(self._fetch, self.app.console, ids)
         self._fit(view)
@@ -99,12 +98,15 @@ class Transcript(Widget, can_focus=True):
             self._reveal(0)
         self._label()
 
-    def mark_suggestions(self, spans: Sequence[Span], offered: Span | None) -> None:
+    def mark_suggestions(self, spans: Sequence[MessageSpan], offered: MessageSpan | None) -> None:
         self._suggested, self._offered = spans, offered
         self.refresh()
 
     def mark_matches(self, terms: Sequence[str]) -> None:
-        """The index matches other endings of a word too, so the last letters of a long one are left open."""
+        """Highlight the terms of a search.
+
+        The index matches other endings of a word too, so the last letters of a long one are left open.
+        """
         stems = [[re.sub(r"(?<=\w{4})(?:e?s|ed|ing)$", "", word) for word in term.split()] for term in terms]
         phrases = (r"\W+".join(rf"{re.escape(stem)}[a-z]*" for stem in words) for words in stems)
         self._wanted = re.compile(rf"(?i)(?<![a-z])(?:{'|'.join(phrases)})") if terms else None
@@ -117,7 +119,7 @@ class Transcript(Widget, can_focus=True):
         await self._move((index, self._view[index].sentence_at(offset)), is_reading=is_reading)
 
     async def go_to_match(self, message_ids: Sequence[int], step: int) -> None:
-        """To the next match, or the one before. A `step` of 0 only shows the first."""
+        """Go to the next match, or the one before. A `step` of 0 only shows the first."""
         here = self.sentence
         later = [one for one in message_ids[:: step or 1] if (one - here.message_id) * step >= 0]
         for message_id in [*later, *message_ids[:: step or 1][:1]]:
@@ -150,7 +152,7 @@ class Transcript(Widget, can_focus=True):
         for index, message in enumerate(await self._view.messages(first, last), start=first):
             await self._view.hold_around(index)
             start, stop = (0, len(message.text)) if whole_message else self._covered(index, *ends)
-            parts.append((message, Span(message.id, start, stop)))
+            parts.append((message, MessageSpan(message.id, start, stop)))
         await self._view.hold_around(self._cursor[0])
         self._anchor = None
         self._label()
@@ -200,7 +202,7 @@ class Transcript(Widget, can_focus=True):
         if step > 0 and (is_selecting or (self._anchor and self._is_anchor_held)):
             is_at_end = number == len(self._view[index].sentences) - 1
             await self._move((min(index + is_at_end, len(self._view.ids) - 1), -1), is_selecting)
-        elif 0 <= (target := index + step * (step > 0 or number == 0)) < len(self._view.ids):
+        elif 0 <= (target := index + (step if step > 0 or number == 0 else 0)) < len(self._view.ids):
             await self._move((target, 0), is_selecting, as_message=True)
 
     async def action_edge(self, end: int) -> None:
@@ -226,7 +228,7 @@ class Transcript(Widget, can_focus=True):
     async def _move(
         self, to: Cursor, is_selecting: bool = False, *, is_reading: bool = True, as_message: bool = False
     ) -> None:
-        """Sentence -1 is the last."""
+        """Put the cursor on a sentence. Sentence -1 is the last."""
         if is_selecting and self._anchor is None:
             self._anchor, self._is_anchor_held = self._cursor, False
         elif not is_selecting and not self._is_anchor_held:
@@ -243,7 +245,7 @@ class Transcript(Widget, can_focus=True):
                 self.note_reading()
 
     async def _scroll(self, lines: int) -> None:
-        """The cursor is pulled along, so that it is always in view."""
+        """Scroll the view, and pull the cursor along so that it stays in sight."""
         if not self.session_id:
             return
         view = self._view
@@ -267,7 +269,7 @@ class Transcript(Widget, can_focus=True):
             self._view.reveal((index, first), (index, last), margin)
 
     def _label(self) -> None:
-        place = f"{self._cursor[0] + 1:,}/{len(self._view.ids):,}" * bool(self.session_id)
+        place = f"{self._cursor[0] + 1:,}/{len(self._view.ids):,}" if self.session_id else ""
         self.border_subtitle = f"selecting · c captures · {place}" if self._anchor else place
         self.refresh()
 
@@ -287,7 +289,7 @@ class Transcript(Widget, can_focus=True):
         )
         return Text.assemble(
             (SPEAKERS[message.role], self._style("speaker")),
-            ("  ✓ captured" * bool(message.captured), self._style("captured")),
+            ("  ✓ captured" if message.captured else "", self._style("captured")),
             (when, self._style("aside")),
         )
 
@@ -311,6 +313,9 @@ class Transcript(Widget, can_focus=True):
             yield from (("match", match.span()) for match in nearby)
 
     def _style(self, part: str) -> Style:
-        """The cursor changes only the background, so that what it covers keeps its colour."""
+        """The style of a part of the transcript.
+
+        The cursor changes only the background, so that what it covers keeps its colour.
+        """
         style = self.get_component_rich_style(f"transcript--{part}", partial=part != "cursor")
         return style.background_style if part == "cursor" else style

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from memtui.tui.display import MUTED, lines, plain
 from memtui.writer.briefing import Call
-from memtui.writer.draft import Draft
+from memtui.writer.draft import Manuscript
 from memtui.writer.handoffs import change_at, contradictions_in, shares_of
 
 # Each has a pattern too, for terminals without colour.
@@ -20,12 +20,12 @@ _SHARES = {
 }
 
 
-def described(draft: Draft, handoff: int, call: Call | None, width: int) -> Content:
-    """`call` is that of the next segment, if it is known."""
+def described(draft: Manuscript, handoff: int, call: Call | None, width: int) -> Content:
+    """Describe a handoff in full. `call` is that of the next segment, if it is known."""
     return lines(*_described(draft, handoff, call, width))
 
 
-def _described(draft: Draft, handoff: int, call: Call | None, width: int) -> Iterator[Content]:
+def _described(draft: Manuscript, handoff: int, call: Call | None, width: int) -> Iterator[Content]:
     if call:
         yield from _budget(call, draft.plan.context_tokens, width)
     against = [f"“{new}” against “{old}”" for new, old in contradictions_in(draft, handoff)]
@@ -33,7 +33,7 @@ def _described(draft: Draft, handoff: int, call: Call | None, width: int) -> Ite
     if not handoff:
         yield from _section("Outline", [f"{part.text} ({part.words:,} words)" for part in draft.parts], "·")
     elif handoff <= len(draft.summaries):
-        doubt = ", which may run ahead of the text" * (handoff in draft.doubtful_summaries)
+        doubt = ", which may run ahead of the text" if handoff in draft.doubtful_summaries else ""
         yield from _section(f"Summary{doubt}", [draft.summaries[handoff - 1]])
         change = change_at(draft, handoff)
         if handoff > 1:
@@ -54,7 +54,7 @@ def _described(draft: Draft, handoff: int, call: Call | None, width: int) -> Ite
 def _section(title: str, items: Sequence[str], mark: str = "", style: str = "") -> Iterator[Content]:
     if any(items):
         yield plain((title, f"bold {style or '$text-accent'}"))
-        yield from (plain((f"{mark} " * bool(mark), style or MUTED), item) for item in items)
+        yield from (plain((f"{mark} " if mark else "", style or MUTED), item) for item in items)
 
 
 def _budget(call: Call, context: int, width: int) -> Iterator[Content]:
