@@ -4,21 +4,21 @@ from math import log
 from typing import Final, final
 
 from ona.narsese import NarseseError, Sentence
+from ona.parameters import (
+    BEYOND_A_GUESS,
+    MAX_PROOF_HEIGHT,
+    MAX_SHARING_STEPS,
+    MIN_CONFIDENCE,
+    PROJECTION_DECAY,
+)
 from ona.rules import SYMMETRY, WEAK, Rule
 from ona.terms import NEGATION, PREDICTION, SEQUENCE, Term, assemble
-from ona.truth import DECAY, Tally, Truth, eternalization, negation, projection
+from ona.truth import Tally, Truth, eternalization, negation, projection
 from ona.variables import canonical
 
 INPUT: Final = "input"
 REVISION: Final = "revision"
 ETERNALIZATION: Final = "eternalization"
-
-# No single guess is this sure.
-BEYOND_A_GUESS: Final = 0.5
-# Below this a conclusion says nothing, and would print as 0.
-_MIN_CONFIDENCE: Final = 5e-7
-# Keeps the walks over a derivation within Python's stack.
-_MAX_STEPS: Final = 150
 
 
 @final
@@ -98,7 +98,7 @@ def require_eternal(sentence: Sentence) -> None:
 
 
 def judgement(sentence: Sentence) -> tuple[Term, Truth]:
-    """What a sentence asserts, in the one form that lets all evidence about it meet."""
+    """The statement and its truth, with outer negations folded into the truth and variables renamed."""
     statement, truth = sentence.term, sentence.truth
     while statement.operator == NEGATION:
         statement, truth = statement.parts[0], negation(truth)
@@ -121,7 +121,7 @@ def truth_at(belief: Belief, time: int | None) -> Truth:
 
 def freshness(belief: Belief) -> float:
     """Orders events as their confidence would after projection to the present, without underflow."""
-    return log(belief.truth.confidence) - (belief.time or 0) * log(DECAY)
+    return log(belief.truth.confidence) - (belief.time or 0) * log(PROJECTION_DECAY)
 
 
 def eternalized(event: Belief) -> Belief:
@@ -130,7 +130,7 @@ def eternalized(event: Belief) -> Belief:
 
 
 def affirmed(belief: Belief) -> Belief:
-    """A denial as a belief in the negation, so that it can serve as a condition."""
+    """Turn a denial into a belief in the negation, which can serve as a condition. Others are unchanged."""
     if belief.truth.frequency >= 0.5:
         return belief
     statement = assemble(NEGATION, (belief.statement,))
@@ -138,7 +138,11 @@ def affirmed(belief: Belief) -> Belief:
 
 
 def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief | None:
-    """The rule's conclusion, unless it says nothing or would count some evidence twice."""
+    """The rule's conclusion, unless it says nothing or would count some evidence twice.
+
+    Premises give up the evidence that they share where they can. Failing that, a rule that `may_share` takes
+    them as they are, and each input lowers the confidence once.
+    """
     if len(premises) > 1:
         # A syllogism takes a symmetric premise either way round, so turning it costs nothing.
         premises = tuple([one.premises[0] if one.rule == SYMMETRY else one for one in premises])
@@ -150,16 +154,22 @@ def derive(rule: Rule, statement: Term, premises: tuple[Belief, ...]) -> Belief 
         delay += premise.delay if statement.operator == PREDICTION else 0.0
         if premise.time is not None and (time is None or premise.time > time):
             time = premise.time
-    if count > len(evidence):
+    is_shared = count > len(evidence)
+    if is_shared:
         parted = _independent(premises)
-        return None if parted is None else derive(rule, statement, parted)
+        if parted is not None:
+            return derive(rule, statement, parted)
+        if not rule.may_share or time is not None or not _can_share(statement, premises):
+            return None
     if rule.conclusion.operator == SEQUENCE and not _is_in_order(premises[0], premises[1]):
         return None
     truth = rule.truth([truth_at(premise, time) for premise in premises])
-    if truth.confidence < _MIN_CONFIDENCE:
+    if is_shared:
+        truth = _counted_once(truth, premises)
+    if truth.confidence < MIN_CONFIDENCE:
         return None
     belief = Belief(statement, truth, evidence, rule.name, premises, time, delay, 0, rule)
-    return belief if belief.height <= _MAX_STEPS else None
+    return belief if belief.height <= MAX_PROOF_HEIGHT else None
 
 
 def revised(parts: list[Belief]) -> Belief:
@@ -203,7 +213,7 @@ def pool(candidates: list[Belief]) -> Belief:
 
 
 def merge(candidates: list[Belief]) -> list[Belief]:
-    """One belief per statement, and one event."""
+    """Pool the candidates into one timeless belief and one event for each statement."""
     groups: dict[tuple[str, bool], list[Belief]] = {}
     for belief in candidates:
         groups.setdefault((belief.statement.text, belief.time is None), []).append(belief)
@@ -228,6 +238,44 @@ def _precedence(belief: Belief) -> tuple[bool, float, int]:
 
 def _is_in_order(first: Belief, second: Belief) -> bool:
     return first.time is not None and second.time is not None and first.time <= second.time
+
+
+def _can_share(statement: Term, premises: tuple[Belief, ...]) -> bool:
+    """Whether the premises are firm, small enough to write out, and not derived from `statement` itself."""
+    waiting = list(premises)
+    for _ in range(MAX_SHARING_STEPS):
+        if not waiting:
+            return True
+        belief = waiting.pop()
+        if belief.is_guess or belief.statement.text == statement.text:
+            return False
+        waiting.extend(belief.premises)
+    return False
+
+
+def _counted_once(truth: Truth, premises: tuple[Belief, ...]) -> Truth:
+    """Correct a product of confidences for the inputs that are a factor in more than one premise."""
+    confidence = truth.confidence
+    counted: set[frozenset[int]] = set()
+    for premise in premises:
+        for evidence, factor in _factors(premise).items():
+            if evidence in counted and factor > 0:
+                confidence /= factor
+            counted.add(evidence)
+    return Truth(truth.frequency, min(confidence, min([one.truth.confidence for one in premises])))
+
+
+def _factors(belief: Belief) -> dict[frozenset[int], float]:
+    """The confidence of each input or revised belief that a firm derivation starts from, by its evidence."""
+    factors: dict[frozenset[int], float] = {}
+    waiting = [belief]
+    while waiting:
+        step = waiting.pop()
+        if step.applied is None:
+            factors[step.evidence] = step.truth.confidence
+        else:
+            waiting.extend(step.premises)
+    return factors
 
 
 def _independent(premises: tuple[Belief, ...]) -> tuple[Belief, ...] | None:
