@@ -35,6 +35,9 @@ PARTICLES = words("up down out off away back")
 # The places that take no article, as in "at home".
 BARE_PLACES = words("home work school bed hospital prison town church")
 INDEFINITES = words("someone somebody something anyone anybody anything everyone everybody everything")
+SUPPOSING = words("if unless whether suppose supposing imagine pretend")
+# What is one of these is not the thing itself.
+NOT_REALLY = words("fake false former future would-be alleged possible potential")
 # Leaving one of these out does not change what is claimed.
 EMPHASIS = words(
     """always really still very quite truly definitely certainly indeed extremely already just currently
@@ -67,6 +70,7 @@ _CONTRACTIONS = [
         # People leave apostrophes out.
         (r"\b(do|does|did|is|are|was|were|has|have|had|ca|wo|could|should|would)nt\b", r"\1n't"),
         (r"\b(?-i:([Ii])(m|ve))\b", r"\1'\2"),
+        (r"\b(it)s(?= (?:an?|the|my|not|so|really|very|just|why)\b)", r"\1's"),
         (r"\b(you|they)re\b", r"\1're"),
         (r"\b(what|who|where|when|how|he|she|that|there)s\b", r"\1's"),
         (r"\b(my \w+?)(?<![s'])s(?= (?:name|birthday)\b)", r"\1's"),
@@ -227,7 +231,12 @@ def is_name(word: str) -> bool:
 
 
 def is_uncountable(word: str) -> bool:
-    return word in _dictionary().getAllInflections(word, "NOUN").get("NNS", ())[:1]
+    return word in _dictionary().getAllInflections(word, "NOUN").get("NNS", ())
+
+
+def is_invariant(word: str) -> bool:
+    """Whether it may be a plural though it does not look like one, as "sheep" and "people" may."""
+    return word in _IRREGULAR_PLURALS or (is_a(word, "animal", "person") and is_uncountable(word))
 
 
 def is_quality(word: str) -> bool:

@@ -24,7 +24,7 @@ OPENERS = words("last next this every each") | _REGULARLY | frozenset(DAYS_FROM_
 
 _SEASONS = words("spring summer autumn winter christmas easter")
 _UNITS = words("second minute hour day week month quarter year decade")
-_FILLERS = OPENERS | words("the a an of ago first second third few early late ,")
+_FILLERS = OPENERS | words("the a an all of ago first second third few early late ,")
 _CLOCK = re.compile(r"\d{1,2}(?:[:∶.]\d\d)?(?: ?(?:[ap]\.?m|o'clock))?|noon|midnight")
 _DAY = re.compile(r"\d{1,2}(?:st|nd|rd|th)|\d{1,4}[-/∕.]\d{1,2}[-/∕.]\d{1,4}")
 _YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d")

@@ -180,7 +180,8 @@ def _claims(item: Extracted, discourse: Discourse) -> list[Claim]:
     text = " ".join([item.subject, item.verb.lower(), item.object]).rstrip(". ")
     if condition := item.condition.strip(". ").removeprefix("if ").removeprefix("If "):
         trees = plain.trees_of(words_of(f"If {condition}, {text}"))
-        rules = Sentence(trees[0], discourse).facts if len(trees) == 1 else []
+        said = Sentence(trees[0], discourse).facts if len(trees) == 1 else []
+        rules = [fact for fact in said if fact.conditions]
         return list(
             claims_of(
                 [replace(one, is_negative=one.is_negative or item.negated, frame=frame) for one in rules]
@@ -218,4 +219,4 @@ def _noun_phrase(text: str) -> Node | None:
     if len(trees := plain.trees_of(words_of(text), "Nouns")) == 1:
         return trees[0]
     noun = verbatim_noun(lexicon.tokens_of(text.rstrip(". ")), may_point=True)
-    return noun and standing_for(noun)
+    return standing_for(noun) if noun else None

@@ -50,6 +50,10 @@ class Clause:
     # Whether the object is an activity, or other words that are kept whole.
     is_verbatim: bool = False
     frame: Frame = PLAIN
+    # Whether its verb has a complement that is none of these, as in "I noticed that it rains".
+    is_cut_short: bool = False
+    # True of "there is a mall", which is not about malls at large.
+    is_particular: bool = False
 
 
 def clause_of(node: Node, shared: tuple[Node, ...] = ()) -> Clause | None:
@@ -68,11 +72,17 @@ def clause_of(node: Node, shared: tuple[Node, ...] = ()) -> Clause | None:
     if whole.one("expl") and objects:
         subject = objects.pop(0)
     phrases = [
-        phrase for part in group.parts if part not in objects for phrase in _phrases_of(part, group.verb)
+        phrase
+        for part in group.parts
+        if part not in objects
+        for phrase in _phrases_of(part, group.verb, node.place)
     ]
-    clause = Clause(
-        subject, group.verb, None, tuple(phrases), tuple(one.word for one in whole.all("prt")), frame=frame
-    )
+    is_cut_short = any(one.place > node.place for one in whole.all("ccomp", "dep", "xcomp", "csubj"))
+    adverbs = (one for one in whole.all("advmod") if one.word in lexicon.PARTICLES and one.word != "back")
+    links = tuple(one.word for one in (*whole.all("prt"), *adverbs) if one.word != "back" or objects)
+    clause = Clause(subject, group.verb, None, tuple(phrases), links, frame=frame, is_cut_short=is_cut_short)
+    if _is_a_pursuit(clause, objects):
+        return replace(clause, verb=Verb("be"), object=Node(node.text, "NN"))
     if group.is_passive:
         clause = _from_passive(clause, whole, group)
         objects = [one for one in (clause.object,) if one] or objects
@@ -84,11 +94,19 @@ def clause_of(node: Node, shared: tuple[Node, ...] = ()) -> Clause | None:
     clause = _with_phrases_hoisted(replace(clause, object=objects[0] if objects else None))
     if whole.one("expl") and clause.subject:
         subject, hoisted = _hoisted(clause.subject, keeps=("of", "about"))
-        clause = replace(clause, subject=subject, phrases=(*hoisted, *clause.phrases))
+        clause = replace(clause, subject=subject, phrases=(*hoisted, *clause.phrases), is_particular=True)
     return clause
 
 
-def _phrases_of(part: Node, verb: Verb) -> Iterator[Phrase]:
+def _is_a_pursuit(clause: Clause, objects: list[Node]) -> bool:
+    """In "my hobby is painting", the hobby does not paint."""
+    is_bare = clause.verb.tense == "ongoing" and not (objects or clause.phrases or clause.verb.is_negative)
+    head = clause.subject.word if clause.subject else ""
+    return is_bare and is_a(head, "several") and is_a(head, "abstract")
+
+
+def _phrases_of(part: Node, verb: Verb, after: int = 0) -> Iterator[Phrase]:
+    """An adverb counts only `after` the verb. Before it, it is a remark on the whole clause."""
     if part.role in ("prep", "agent") or (part.role == "dative" and part.one("pobj")):
         inner = part.one("prep")
         if inner and not part.one("pobj", "pcomp"):
@@ -118,15 +136,12 @@ def _phrases_of(part: Node, verb: Verb) -> Iterator[Phrase]:
         yield from (phrase for more in part.all("prep") for phrase in _phrases_of(more, verb))
     elif part.role in ("advmod", "npadvmod") and part.word == "home":
         yield Phrase("to" if is_a(verb.lemma, "motion") else "at", replace(part, tag="NN"))
-    elif part.role in ("advmod", "npadvmod") and part.word not in (
-        "never",
-        "then",
-        "so",
-        "first",
-        "all",
-        "both",
-    ):
-        if part.word != "back" and not part.tag.startswith("W") and not part.one("pobj"):
+    elif part.role == "advmod" and part.word in lexicon.PARTICLES:
+        yield from (phrase for more in part.all("prep") for phrase in _phrases_of(more, verb))
+    elif part.role in ("advmod", "npadvmod"):
+        is_manner = "ADV" in lexicon.lemmas(part.text) and lexicon.is_content_word(part.text)
+        is_amount = part.role == "npadvmod" and is_a(lexicon.singular(part.word), "unit")
+        if (is_manner or is_amount) and part.place > after:
             yield Phrase("", part.without("prep"), is_verbatim=True)
         yield from (phrase for more in part.all("prep") for phrase in _phrases_of(more, verb))
 
@@ -175,7 +190,7 @@ def _activity(whole: Node, objects: list[Node], verb: Verb) -> tuple[tuple[str, 
         if inner.role == "xcomp" and verb.lemma not in verbs.TASTES | verbs.REPORTING:
             return None
         return (), replace(inner, children=(*others, *inner.children))
-    if not inner.one(*SUBJECTS) and any(one.word == "to" for one in inner.all("aux")):
+    if not inner.one(*SUBJECTS) and inner.nodes()[0].word == "to":
         return ("to",), inner.without("aux")
     return (), inner
 
@@ -198,7 +213,8 @@ def _with_phrases_hoisted(clause: Clause) -> Clause:
     # Who likes books about cats need not like books, so such a phrase stays with its noun.
     is_of_a_thing = clause.verb.lemma in verbs.TASTES or clause.verb.lemma == "be"
     keeps = ("of", "about", *(("with", "without", "from") if is_of_a_thing else ()))
-    target, phrases, rest = clause.object, [], list(clause.phrases)
+    target, rest = clause.object, list(clause.phrases)
+    phrases: list[Phrase] = []
     if target:
         is_quality = target.role == "acomp" or target.tag == "VBN"
         first = rest[0] if rest else None

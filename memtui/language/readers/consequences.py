@@ -54,6 +54,19 @@ def with_consequences(fact: Fact, verb: Verb) -> Iterator[Fact]:
         yield from (replace(one, frame=frame, speaker=fact.speaker, is_aside=True) for one in implied)
 
 
+def without_undone(facts: list[Fact], *, is_undone: bool) -> list[Fact]:
+    """Who went there and back is where they were, and who sold the car and bought another has a car."""
+    deeds = [fact.predicate.term.text for fact in facts if fact.is_event]
+    if is_undone:
+        return [fact for fact in facts if not fact.is_aside]
+    has_bought = "buy" in deeds or "get" in deeds
+    return [
+        fact
+        for fact in facts
+        if not (has_bought and fact.only_ends and fact.predicate.term.text in ("have", "own"))
+    ]
+
+
 def owned(fact: Fact) -> Noun | None:
     """For "I have a cat", my cat."""
     target = fact.predicate.target
@@ -88,7 +101,14 @@ def filed(fact: Fact) -> list[Fact]:
 def _employer_in(fact: Fact) -> Detail | None:
     """As in "works as a nurse at Mercy" and "is a nurse at Mercy"."""
     job = fact.predicate.target if fact.predicate.term.text == "work_as" else fact.predicate.kind
-    if not job or not is_a(job.head, "job") or len(fact.details) != 1 or fact.is_negative or fact.is_event:
+    is_job = job is not None and (job is fact.predicate.target or is_a(job.head, "job"))
+    if (
+        not is_job
+        or (job and job.head == "volunteer")
+        or len(fact.details) != 1
+        or fact.is_negative
+        or fact.is_event
+    ):
         return None
     (detail,) = fact.details
     is_named = detail.value.is_name or detail.value.term.is_open
@@ -245,7 +265,7 @@ def _new_ties(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fact]
         and "for" not in phrases
         and (lemma in ("switch", "migrate") or (lemma == "move" and "from" in phrases))
     ):
-        return [replace(_state(subject, "use", goal), is_change=phrases.keys() == {"to"})]
+        return [replace(_state(subject, "use", goal), is_change=False)]
     is_firm = (
         thing is not None
         and thing.is_name
@@ -300,7 +320,7 @@ def _whereabouts(subject: Noun, lemma: str, phrases: dict[str, Noun]) -> list[Fa
         )
         if thing and is_placing and link in lexicon.PLACE_PREPOSITIONS | {"to", "into"}:
             return [_state(thing, "be_in" if link.endswith("to") else f"be_{link}", place)]
-        if has_arrived and not thing:
+        if has_arrived and not thing and not subject.is_first_person:
             return [_state(subject, "be_at" if place.sort == "stuff" else "be_in", place)]
     return []
 

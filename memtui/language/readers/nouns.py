@@ -14,10 +14,9 @@ from ona.terms import INSTANCES, compound
 Reach = Literal["kind", "plural", "some"]
 
 _MAX_WORDS, _MAX_VERBATIM = 7, 12
-_NOT_REALLY = lexicon.words("fake false former future would-be alleged possible potential")
 _QUANTIFIERS = lexicon.words("some any many several")
-_DETERMINERS = _QUANTIFIERS | lexicon.words("a an the every each all no both")
-_POINTERS = PRONOUNS | lexicon.words("this that these those there here one ones you your")
+_DETERMINERS = _QUANTIFIERS | lexicon.words("a an the every each all no both this these those that")
+_POINTERS = PRONOUNS | lexicon.words("this that these those there here ones you your")
 _OUTSIDE = ("punct", "neg", "appos", "relcl", "acl", "advcl", "ccomp", "parataxis", "intj", "dep", "case")
 
 
@@ -41,7 +40,13 @@ def time_noun(words: Sequence[str], discourse: Discourse) -> Noun:
 def verbatim_noun(words: Sequence[str], *, may_point: bool = False) -> Noun | None:
     """Words that are kept whole, such as a reason or an activity."""
     is_pointing = not may_point and not _POINTERS.isdisjoint(word.lower() for word in words)
-    if not 0 < len(words) <= _MAX_VERBATIM or is_pointing or not all(map(lexicon.is_word, words)):
+    is_cut_short = bool(words) and words[-1] in ("to", "be", "being", "do", "have", "get")
+    if (
+        not 0 < len(words) <= _MAX_VERBATIM
+        or is_cut_short
+        or is_pointing
+        or not all(map(lexicon.is_word, words))
+    ):
         return None
     text = " ".join(lexicon.addressed_back(words))
     return Noun(atom_of(words), text, is_first_person=lexicon.has_first_person(" ".join(words)))
@@ -54,8 +59,10 @@ def kind_named(core: Sequence[str], is_plural: bool = False, article: str = "") 
         one[head] = lexicon.singular(core[head])
     else:
         many[head] = lexicon.plural(core[head])
-    is_described = head > 0 and all(
-        w.islower() and lexicon.is_quality(w) and w not in _NOT_REALLY for w in core[:head]
+    is_described = (
+        head > 0
+        and "NOUN" in lexicon.lemmas(core[head])
+        and all(w.islower() and lexicon.is_quality(w) and w not in lexicon.NOT_REALLY for w in core[:head])
     )
     return Noun(
         *(atom_of(one), _said_back(many), "kind", True, tuple(many), one[head].lower()),
@@ -157,11 +164,24 @@ def _is_noun_phrase(core: Sequence[str], node: Node) -> bool:
     if not 0 < len(core) <= _MAX_WORDS or node.tag in ("DT", "WP", "WDT", "RB", "IN", "UH"):
         return False
     head = _head_index(core)
-    is_empty = head == 0 and lexicon.singular(core[0]) in ("thing", "stuff", "lot", "kind", "sort", "type")
+    is_empty = head == 0 and lexicon.singular(core[0]) in (
+        "thing",
+        "stuff",
+        "lot",
+        "kind",
+        "sort",
+        "type",
+        "way",
+        "time",
+    )
     is_pointing = (
         not _POINTERS.isdisjoint(word for word in core[1:] if word != "that") or core[0] in _POINTERS
     )
-    has_content = lexicon.is_content_word(core[head]) and (head < 0 or core[0] not in lexicon.QUESTION_WORDS)
+    has_content = (
+        lexicon.is_content_word(core[head])
+        and core[head] != "one"
+        and (head < 0 or core[0] not in lexicon.QUESTION_WORDS)
+    )
     is_a_list = (
         "and" in core[:head]
         and node.text.islower()
@@ -200,6 +220,9 @@ def _determined(
     if determiner == "no" and not is_plural:
         is_one, determiner = reach == "kind" or not lexicon.is_uncountable(last), lexicon.article(core[0])
         determiner = determiner if is_one else ""
+    if determiner in ("this", "these", "those", "that"):
+        pointed = _determined(core, "the", reach, is_plural, subject)
+        return replace(pointed, text=f"{determiner} {_said_back(core)}")
     is_article = determiner in lexicon.ARTICLES
     if determiner != "the" and (is_plural or (is_one and (reach == "kind" or not is_article))):
         words = [

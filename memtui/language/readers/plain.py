@@ -22,7 +22,7 @@ Predicate  = never:neg? Finite | AUX:aux NOT:neg? Bare | BE NOT:neg? Complement 
            | BE:aux NOT:neg? Ongoing
 Finite     = VERB Rest | VERB Phrase:prep* TIME:npadvmod? !
 Bare       = BASE Rest | BASE Phrase:prep* TIME:npadvmod? | be:=VB Complement
-Ongoing    = GERUND Rest
+Ongoing    = GERUND Rest | GERUND
 Rest       = PARTICLE:prt? Nouns:dobj Phrase:prep* TIME:npadvmod? | Phrase:prep Phrase:prep* TIME:npadvmod?
 Complement = Qualities:acomp | Nouns:attr Phrase:prep* ! | Phrase:prep Phrase:prep* | TIME:attr
 Qualities  = Quality | Quality ,? CC:cc Denied:conj | Quality , Qualities:conj
@@ -208,7 +208,7 @@ def _is_plausible(node: Node, phrase: str) -> bool:
     is_bare = (
         first.tag not in ("PRP", "PRP$", "DT")
         and lexicon.is_known(first.word)
-        and not is_a(first.word, "first name")
+        and not (is_a(first.word, "first name") and first.tag == "NNP")
     )
     if is_bare and verb.word not in lexicon.AUXILIARIES:
         following = next((one.tag for one in node.nodes() if one.place > node.place), "")

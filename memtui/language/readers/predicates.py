@@ -13,6 +13,7 @@ from memtui.language.facts import (
     WHY,
     Detail,
     Fact,
+    Frame,
     Predicate,
     kind_predicate,
     verb_predicate,
@@ -41,7 +42,7 @@ class _Said:
 def facts_of(clause: Clause, discourse: Discourse) -> list[Fact]:
     """Empty if the subject or the object is unclear. A detail that is unclear is left out."""
     verb, node = clause.verb, clause.subject
-    if node is None or _is_unclear(clause):
+    if node is None or _is_unclear(clause) or verb.lemma in lexicon.MODALS:
         return []
     if node.word == "it" and verb.lemma in ("rain", "snow", "hail") and not clause.object:
         weather = Noun(atom_of(["weather"]), "it")
@@ -62,7 +63,7 @@ def facts_of(clause: Clause, discourse: Discourse) -> list[Fact]:
         said, phrases = (_after_be if verb.lemma == "be" and not clause.is_verbatim else _after_verb)(
             clause, subject, scene
         )
-        details = [_details(phrase, scene) for phrase in phrases]
+        details = [_details(phrase, verb, scene) for phrase in phrases]
         for one in said:
             target = one.predicate.target
             count = target.count if target else ""
@@ -72,6 +73,8 @@ def facts_of(clause: Clause, discourse: Discourse) -> list[Fact]:
                 if count not in ("", "0")
                 else []
             )
+            # A phrase that was not read may limit it, so it replaces nothing.
+            frame = clause.frame if all(details) else clause.frame & Frame("adds")
             own = () if one.is_aside else (*counted, *(detail for found in details for detail in found))
             fact = Fact(
                 subject,
@@ -79,7 +82,7 @@ def facts_of(clause: Clause, discourse: Discourse) -> list[Fact]:
                 is_negative,
                 verb.tense,
                 own,
-                clause.frame,
+                frame,
                 "user" if discourse.by_user else "other",
             )
             # Not being a black cat says nothing about being a cat.
@@ -104,7 +107,11 @@ def subjects_of(clause: Clause, discourse: Discourse) -> list[Noun]:
         if part
         for word in part.words()
     ]
-    is_particular = verb.tense != "present" or (node.words()[0] in lexicon.ARTICLES and "the" in said)
+    is_particular = (
+        clause.is_particular
+        or verb.tense != "present"
+        or (node.words()[0] in lexicon.ARTICLES and "the" in said)
+    )
     is_plural = verb.is_plural if len(items) == 1 and node.word != "i" else None
     found = [nouns_of(item, discourse, "some" if is_particular else "kind", is_plural) for item in items]
     nouns = [noun for item in found for noun in item] if all(found) else []
@@ -118,10 +125,12 @@ def subjects_of(clause: Clause, discourse: Discourse) -> list[Noun]:
 
 
 def _as_subject(noun: Noun) -> Noun:
-    if noun.count:
-        return replace(noun, text=f"{noun.count} {noun.text}", count="")
     is_name = noun.sort == "stuff" and len(noun.core) == 1 and is_a(noun.core[0], "first name")
-    return as_name(noun) if is_name else noun
+    return as_name(noun) if is_name else _with_count_said(noun)
+
+
+def _with_count_said(noun: Noun) -> Noun:
+    return replace(noun, text=f"{noun.count} {noun.text}", count="") if noun.count else noun
 
 
 def _is_denied(node: Node) -> bool:
@@ -131,12 +140,16 @@ def _is_denied(node: Node) -> bool:
 def _is_unclear(clause: Clause) -> bool:
     """ "Tea or coffee" claims neither, "not tea and coffee" may deny either, and "not all" denies little."""
     is_negative = clause.verb.is_negative
+    if (is_negative and clause.is_cut_short and not clause.is_verbatim) or _disagrees(clause):
+        return True
     for node in filter(None, (clause.subject, clause.object, *(phrase.value for phrase in clause.phrases))):
         if node is clause.subject:
             if "or" in node.joints() or node.one("neg") or (is_negative and _is_denied(node)):
                 return True
         elif is_negative and (
-            "and" in node.joints() or node.words()[0] in ("all", "every") or _is_denied(node)
+            "and" in node.joints()
+            or node.words()[0] in ("all", "every", "many", "much", "enough")
+            or _is_denied(node)
         ):
             return True
         elif "or" in node.joints() and not (is_negative or _is_denied(node)):
@@ -151,6 +164,22 @@ def _is_unclear(clause: Clause) -> bool:
     return is_negative and clause.verb.is_change and any(phrase.grain == "clock" for phrase in clause.phrases)
 
 
+def _disagrees(clause: Clause) -> bool:
+    """A verb that does not agree with its subject is most often a noun that the parser took for a verb."""
+    subject, verb = clause.subject, clause.verb
+    if subject is None or subject.one("conj") or verb.lemma == "be" or verb.is_plural is None:
+        return False
+    if subject.word in ("i", "we", "you", "they"):
+        return not verb.is_plural and verb.tense == "present"
+    return (
+        verb.is_plural
+        and subject.tag in ("NN", "NNP")
+        and not lexicon.is_known_plural(subject.text)
+        and not subject.word.endswith("s")
+        and not lexicon.is_invariant(subject.word)
+    )
+
+
 def _is_fiction(fact: Fact) -> bool:
     return not fact.is_event and any(
         one.link == WHERE and is_a(one.value.head, "fiction") for one in fact.details
@@ -160,7 +189,24 @@ def _is_fiction(fact: Fact) -> bool:
 def _items(node: Node) -> Iterator[tuple[Node, bool]]:
     """Each item of a list, and whether it is denied."""
     is_neither = _is_denied(node) and bool(node.joints() & {"or", "nor"})
-    return ((item, is_neither or _is_denied(item)) for item in node.items())
+    first, *others = node.items()
+    article = next((one for one in first.all("det") if one.word in lexicon.ARTICLES), None)
+    yield first, is_neither or _is_denied(first)
+    for item in others:
+        is_bare = item.tag == "NN" and not item.one("det", "poss")
+        # What the parser joins to a noun may be a second verb, as in "listening to music and playing games".
+        if not first.is_verb and (item.one("dobj", "nsubj") or item.word in verbs.STATES):
+            continue
+        if (
+            article
+            and is_bare
+            and (is_a(item.word, "person", "animal") or not lexicon.is_uncountable(item.word))
+        ):
+            # In "a wife and mother" the article serves both.
+            item = replace(
+                item, children=(replace(article, text=lexicon.article(item.words()[0])), *item.children)
+            )
+        yield item, is_neither or _is_denied(item)
 
 
 def _values(phrase: Phrase, discourse: Discourse, reach: Reach = "some") -> list[tuple[Noun, bool]]:
@@ -173,6 +219,7 @@ def _values(phrase: Phrase, discourse: Discourse, reach: Reach = "some") -> list
         elif phrase.is_verbatim:
             is_clause = phrase.preposition in (*_REASONS, "when")
             words = (item if is_clause else _without_other_clauses(item)).without("neg").words()
+            words = words[1:] if words[0] == "to" and item.role == "conj" else words
             nouns = [
                 noun
                 for noun in (verbatim_noun(item.words() if is_clause else words, may_point=is_clause),)
@@ -203,7 +250,7 @@ def _without_other_clauses(node: Node) -> Node:
     return node.pruned(*clauses, *joints)
 
 
-def _details(phrase: Phrase, discourse: Discourse) -> list[Detail]:
+def _details(phrase: Phrase, verb: Verb, discourse: Discourse) -> list[Detail]:
     link = phrase.preposition.replace(" ", "_")
     if phrase.is_when or link == "when":
         link = WHEN
@@ -214,8 +261,9 @@ def _details(phrase: Phrase, discourse: Discourse) -> list[Detail]:
     values = _values(phrase, discourse)
     if any(is_denied for _, is_denied in values):
         return []
-    counted = (replace(noun, text=f"{noun.count} {noun.text}".strip()) for noun, _ in values)
-    return [Detail(link or HOW, phrase.preposition, noun) for noun in counted]
+    # What "got married in May" began has been so since.
+    preposition = "since" if link == WHEN and verb.is_change and not verb.is_negative else phrase.preposition
+    return [Detail(link or HOW, preposition, _with_count_said(noun)) for noun, _ in values]
 
 
 def _after_verb(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[list[_Said], Sequence[Phrase]]:
@@ -246,6 +294,8 @@ def _after_verb(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[li
     elif first:
         phrases.remove(first)
         links, targets = [*links, *first.preposition.split()], _values(first, discourse, reach)
+        if first.preposition in ("over", "under", "about", "around"):
+            targets = [(_with_count_said(noun), is_denied) for noun, is_denied in targets]
     else:
         # "I live alone" does not say that I live, and "I know" leaves out what.
         manner = [
@@ -259,7 +309,9 @@ def _after_verb(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[li
             "go",
             "make",
         }
-        return [_Said(verb_predicate(verb, links))] if is_whole or links else [], phrases
+        return [_Said(verb_predicate(verb, links))] if (
+            is_whole or links
+        ) and not clause.is_cut_short else [], phrases
     return [_Said(verb_predicate(verb, links, noun), is_denied) for noun, is_denied in targets], phrases
 
 
@@ -275,10 +327,14 @@ def _after_be(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[list
         node = None
     if node and (node.tag == TIME or (is_a(subject.head, "occasion") and Phrase("at", node).grain)):
         node, phrases = None, [Phrase("", replace(node, tag=TIME)), *phrases]
+    if node is None and clause.links and not phrases:
+        return [_Said(verb_predicate(verb, clause.links))], []
     first = phrases[0] if phrases else None
     if node is None and first and (first.value is None or (first.is_verbatim and not first.preposition)):
         state = first.value.word if first.value else first.preposition
-        is_state = state in ("on", "off", "up", "down") or lexicon.is_content_word(state)
+        is_state = state in ("on", "off", "up", "down") or (
+            lexicon.is_content_word(state) and bool(first.value)
+        )
         return [_Said(verb_predicate(verb, [state]))] if is_state else [], phrases[1:]
     is_quality = (
         node is not None
@@ -302,13 +358,10 @@ def _after_be(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[list
             said for phrase in phrases[:cut] for said in _linked(verb, leading, phrase, discourse)
         ], phrases[cut:]
     items = list(_items(node)) if node else []
-    if node and (article := node.one("det")):
-        # In "a wife and mother" the article serves both. In "a fan of Bach and jazz" it does not.
-        bare = [item for item, _ in items if item.tag == "NN" and not item.one("det", "poss")]
+    if node and node.one("det"):
+        # In "a fan of Bach and jazz", the last is not what the subject is.
         items = [
-            (replace(item, children=(article, *item.children)) if item in bare else item, is_denied)
-            for item, is_denied in items
-            if item not in bare or is_a(item.word, "person")
+            (item, is_denied) for item, is_denied in items if item.tag != "NN" or item.one("det", "poss")
         ]
     return [
         replace(said, is_denied=is_denied)

@@ -85,14 +85,14 @@ def _open(asked: Node, clause: Clause) -> Form:
 
 
 def _nominal(asks: str, category: str, clause: Clause) -> Form:
+    if clause.verb.lemma == "do" and clause.verb.tense == "present" and clause.subject and not clause.object:
+        return _of_job(clause.subject)
     if stranded := _filled(clause):
         return Form([stranded], asks, category)
     if clause.verb.lemma == "be":
         return _of_being(asks, category, clause)
     if clause.subject is None:
         return Form([[replace(clause, subject=_GAP)]], asks, category)
-    if clause.verb.lemma == "do" and clause.verb.tense == "present":
-        return _of_job(clause.subject)
     if clause.object is None or (clause.is_verbatim and clause.object.words() == ["do"]):
         return Form([[replace(clause, object=_GAP, is_verbatim=False)]], asks, category)
     # "Who did Bo give the book?" leaves out its "to".

@@ -7,14 +7,14 @@ from itertools import accumulate
 
 from memtui.claims import Claim, Reading
 from memtui.language import voices
-from memtui.language.facts import Frame
+from memtui.language.facts import Fact, Frame
 from memtui.language.intents import is_pleasantry, is_question
 from memtui.language.mixed import looks_like_narsese, prose_sentences
 from memtui.language.readers import parsed, plain
 from memtui.language.readers.parsed import Parses, Shown
 from memtui.language.readers.statements import Sentence
 from memtui.language.readers.trees import Node
-from memtui.language.readers.words import words_of
+from memtui.language.readers.words import runs_in, words_of
 from memtui.language.referents import Discourse
 from memtui.language.to_claims import claims_of
 from ona.beliefs import judgement
@@ -33,7 +33,7 @@ def read(text: str, discourse: Discourse | None = None, parses: Parses | None = 
 
 def to_be_parsed(sentences: Sequence[str]) -> list[Shown]:
     """The sentences that are beyond the small grammar, as the parser is to be shown them."""
-    hard = (words for words, tree in map(_prepared, sentences) if words and tree is None)
+    hard = (words for sentence in sentences for words, tree in _prepared(sentence) if tree is None)
     return list(dict.fromkeys(map(parsed.shown, hard)))
 
 
@@ -45,7 +45,12 @@ def read_on(
     problems, parses = [], parses or {}
     for number, (sentence, is_borrowed) in enumerate(zip(sentences, _borrowed(sentences), strict=True)):
         try:
-            found, discourse = _sentence(sentence, discourse, parses, is_borrowed)
+            if looks_like_narsese(sentence):
+                found = _narsese(sentence)
+            else:
+                facts, discourse = _sentence(sentence, discourse, parses)
+                frame = Frame(mood="reported" if is_borrowed else "stated")
+                found = list(claims_of([replace(fact, frame=fact.frame & frame) for fact in facts]))
             claims += [replace(claim, sentence=number) for claim in found]
         except NarseseError as error:
             problems.append(f"Not read as Narsese: {error}.")
@@ -61,35 +66,42 @@ def _borrowed(sentences: Sequence[str]) -> Iterator[bool]:
 
 
 @lru_cache(maxsize=4096)
-def _prepared(sentence: str) -> tuple[list[Node], Node | None]:
-    """The words of a statement, and their tree if they are plain."""
-    is_other = (
-        looks_like_narsese(sentence) or is_pleasantry(sentence) or "?" in sentence or is_question(sentence)
+def _prepared(sentence: str) -> list[tuple[list[Node], Node | None]]:
+    """The words of each statement in the sentence, and their tree if they are plain."""
+    if looks_like_narsese(sentence) or is_pleasantry(sentence) or "?" in sentence.rstrip("?! "):
+        return []
+    words = words_of(sentence)
+    if words and not is_question(sentence) and (tree := _plain_tree(words)):
+        return [(words, tree)]
+    runs = runs_in(words) if words else []
+    # In "I like brunch, do you?", only the last part asks.
+    runs = runs[:-1] if sentence.rstrip("! ").endswith(("?", "？")) else runs
+    texts = (" ".join(word.text for word in run) for run in runs)
+    said = (
+        run
+        for run, text in zip(runs, texts, strict=True)
+        if run and not (is_question(text) or is_pleasantry(text))
     )
-    words = [] if is_other else words_of(sentence)
-    is_correction = bool(words) and words[0].cue.force == "corrects"
-    trees = plain.trees_of(words) or (plain.trees_of(words, "Noun") if is_correction else [])
-    return words, trees[0] if len(trees) == 1 else None
+    return [(run, _plain_tree(run)) for run in said]
 
 
-def _sentence(
-    sentence: str, discourse: Discourse, parses: Parses, is_borrowed: bool
-) -> tuple[list[Claim], Discourse]:
-    if looks_like_narsese(sentence):
-        return _narsese(sentence), discourse
-    words, tree = _prepared(sentence)
-    if words and tree is None and (tokens := parses.get(parsed.shown(words))):
-        tree = parsed.tree_of(words, tokens)
-    said = Sentence(tree, discourse) if tree else None
-    if said is None or not said.facts:
+def _plain_tree(words: list[Node]) -> Node | None:
+    trees = plain.trees_of(words) or (
+        plain.trees_of(words, "Noun") if words[0].cue.force == "corrects" else []
+    )
+    return trees[0] if len(trees) == 1 else None
+
+
+def _sentence(sentence: str, discourse: Discourse, parses: Parses) -> tuple[list[Fact], Discourse]:
+    facts: list[Fact] = []
+    for words, tree in _prepared(sentence):
+        if tree is None and (tokens := parses.get(parsed.shown(words))):
+            tree = parsed.tree_of(words, tokens)
+        said = Sentence(tree, discourse) if tree else None
         # A pronoun after a sentence that was not understood could mean anything in it.
-        return [], discourse if is_pleasantry(sentence) else discourse.blank()
-    facts = (
-        [replace(fact, frame=fact.frame & Frame(mood="reported")) for fact in said.facts]
-        if is_borrowed
-        else said.facts
-    )
-    return list(claims_of(facts)), said.discourse
+        discourse = said.discourse if said and said.facts else discourse.blank()
+        facts += said.facts if said else []
+    return facts, discourse if facts or is_pleasantry(sentence) else discourse.blank()
 
 
 def _narsese(line: str) -> list[Claim]:

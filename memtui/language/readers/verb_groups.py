@@ -41,7 +41,7 @@ def verb_group(node: Node, shared: tuple[Node, ...] = ()) -> VerbGroup | None:
     group = _with_modal(group, first, auxiliaries) if first in lexicon.MODALS else _timed(group, first, tag)
     if is_passive and "got" in auxiliaries:
         group = replace(group, verb=replace(group.verb, is_change=True))
-    return _with_inner_verb(group) or _as_change_of_state(group)
+    return _as_change_of_state(_with_inner_verb(group) or group)
 
 
 def _form_of(node: Node, auxiliaries: list[str]) -> tuple[str, str]:
@@ -91,7 +91,7 @@ def _timed(group: VerbGroup, first: str, tag: str) -> VerbGroup:
     verb = group.verb
     is_state = verb.lemma in verbs.STATES or verb.lemma == "be"
     is_perfect = first in ("has", "have") and tag in ("VBN", "VBG")
-    prepositions = {part.word for one in group.parts for part in one.nodes() if part.role == "prep"}
+    prepositions = {part.word for one in group.parts for part in one.nodes() if part.role in ("prep", "mark")}
     if is_perfect and verb.lemma == "get" and any(part.role == "dobj" for part in group.parts):
         return replace(group, verb=replace(verb, lemma="have"))
     if (
@@ -190,7 +190,9 @@ def _as_change_of_state(group: VerbGroup) -> VerbGroup:
     has_become = verb.lemma == "become" or (verb.lemma == "turn" and value.words()[0].isdigit())
     if verb.lemma == "get" and value.role == "acomp" and verb.tense == "present":
         return replace(group, verb=replace(verb, lemma="be"), frame=group.frame & Frame("adds"))
-    if verb.tense == "happened" and (has_become or (verb.lemma == "get" and value.role == "acomp")):
+    if (verb.tense == "happened" or verb.is_change) and (
+        has_become or (verb.lemma == "get" and value.role == "acomp")
+    ):
         parts = tuple(replace(part, role="attr") if part is value else part for part in group.parts)
         return replace(group, verb=replace(verb, lemma="be", tense="present", is_change=True), parts=parts)
     return group

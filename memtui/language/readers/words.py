@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
-from memtui.language import lexicon, times
-from memtui.language.facts import MAYBE, PLAIN, PROBABLY, THINKING, Frame
+from memtui.language import lexicon, times, verbs
+from memtui.language.readers import cues
 from memtui.language.readers.trees import TIME, Node
 from memtui.language.word_classes import is_a
 
@@ -18,55 +19,13 @@ _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)")
 _MONEY = re.compile(r"(?<![\w$])([$€£])(\d+(?:\.\d+)?)([kK])?(?![\w.]\w|\w| (?:million|billion|dollars))")
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds"}
 _LONGEST_TIME = 6
-_END = r"(?= [,;]| and | but | because |$)"
-
-# Each is a pattern, the simpler words to put for it, and what it says of its clause.
-_OPENING_CUES = [
-    ("oh|ok|okay|yes|yeah|yep|hi|hello|hey|wow|haha|lol|hm+|u[mh]|btw|fyi|by the way|of course", "", PLAIN),
-    ("(?:well|so|thanks|cool|nice|sure|nope) ,|for the record|i (?:can|must|should) tell you(?: that)?", "", PLAIN),
-    ("(?:please )?(?:remember|note)(?: that| [,:]|(?= i | my ))|i (?:know that|am (?:sure|certain)(?: that)?)", "", PLAIN),
-    ("(?:no|sorry|wait|oops|whoops|rather) ,|scratch that|(?:sorry )?i meant?(?: that)?", "", Frame("corrects")),
-    ("(?:correction|i was wrong|my mistake|my bad) [,:]", "", Frame("corrects")),
-    ("update :", "", Frame("changes")),
-    (r"(?:you can |please )?call me(?= \w+$)", "my name is", Frame("adds")),
-    (r"(?:i (?:think|believe|guess|suspect|suppose|heard|hear)|it seems)(?: that)?(?! (?:of|about|in|from) )",
-     "", Frame(confidence=THINKING)),
-    ("most(?! of )", "", Frame(frequency=0.85)),
-]  # fmt: skip
-_CUES = [
-    ("(?:not|never) (?:always|very|quite|only|just|often|usually|entirely|completely|so|too|that)", "not",
-     Frame(mood="unclear")),
-    ("almost(?! \\d)|nearly(?! \\d)|hardly(?! ever)|barely|jk|(?:just )?kidding", "", Frame(mood="unclear")),
-    ("hopefully|ideally|someday", "", Frame(mood="wished")),
-    (r"(?:(?<=^my )|(?<=^our )|(?<='s ))new(?= [\w ]+? (?:is|are) )", "", Frame("changes")),
-    (f"actually|in fact|instead{_END}", "", Frame("corrects")),
-    ("instead of|rather than", ", not", PLAIN),
-    ("as well as", "and", PLAIN),
-    (r"(?<= [A-Z] )\.", "", PLAIN),
-    ("no longer", "never", Frame("changes")),
-    (f"anymore|any (?:more|longer){_END}|(?:right )?now|nowadays|these days|from now on", "", Frame("changes")),
-    (r"(?<!the )(?<!my )(?<!an )(?<!'s )only", "", Frame("only")),
-    (f"also|(?:too|as well){_END}", "", Frame("adds")),
-    ("probably|most likely|presumably", "", Frame(confidence=PROBABLY)),
-    ("apparently|supposedly|reportedly", "", Frame(confidence=THINKING)),
-    ("maybe|perhaps|possibly", "", Frame(confidence=MAYBE)),
-    ("usually|often|mostly|generally|normally|typically", "", Frame(frequency=0.85)),
-    ("sometimes|occasionally", "", Frame(frequency=0.6, confidence=THINKING)),
-    ("rarely|seldom|hardly ever", "", Frame(frequency=0.15)),
-    ("(?:a (?:lot|ton|bunch)|lots|tons|plenty) of|a few|a couple(?: of)?", "many", PLAIN),
-    ("|".join(lexicon.EMPHASIS) + "|ever|even(?! if| though)|totally|absolutely|unfortunately|honestly|lol|haha", "", PLAIN),
-    (rf"(?:a lot|(?:so )?much|again|at all|either|though|yet|myself|all the time){_END}|much(?= \w+er than)", "", PLAIN),
-]  # fmt: skip
-_ALL_CUES = [
-    (
-        re.compile(rf"(?:{pattern})(?: ,(?! (?:i|we|he|she|it|they|my|and|but) ))?(?: |$)"),
-        simpler,
-        frame,
-        cues,
-    )
-    for cues in (_OPENING_CUES, _CUES)
-    for pattern, simpler, frame in cues
-]
+_BREAKS = lexicon.words(", ; : - – — ! . but")
+_SUBJECTS = lexicon.words("i we he she it they my our his her mine there that you")
+# After one of these, what follows a comma may still be part of the same thought.
+_BINDING = (
+    lexicon.SUPPOSING | verbs.REPORTING | lexicon.words('" “ when whenever while because since although')
+)
+_SHORTEST_CLAUSE = 3
 
 
 def words_of(sentence: str) -> list[Node]:
@@ -79,11 +38,37 @@ def words_of(sentence: str) -> list[Node]:
     ]
     if not 0 < len(tokens) <= MAX_WORDS or _CODE.search(text) or _is_foreign(tokens):
         return []
-    words = _with_times_joined(
-        _with_cues_lifted(" ".join(tokens).replace("'s ", " 's ").replace("s ' ", "s 's "))
+    words = cues.lifted(" ".join(tokens).replace("'s ", " 's ").replace("s ' ", "s 's "))
+    return _numbered(_with_times_joined(words))
+
+
+def runs_in(words: list[Node]) -> list[list[Node]]:
+    """The sentences that were typed as one, with only a comma between them. The parser does better with each."""
+    for place, (word, after) in enumerate(pairwise(words)):
+        if not _BINDING.isdisjoint((word.word, *lexicon.lemmas(word.word).get("VERB", ()))):
+            break
+        rest = words[place + 2 :] if after.word in ("and", "but", "so") else words[place + 1 :]
+        if word.word in _BREAKS and place and len(rest) >= _SHORTEST_CLAUSE and _opens_a_clause(rest):
+            return [words[: place - (words[place - 1].text == ",")], *runs_in(_numbered(rest))]
+    return [words]
+
+
+def _opens_a_clause(words: list[Node]) -> bool:
+    first, second = words[0].word, words[1].word
+    if first in lexicon.AUXILIARIES | {"what", "how", "why"}:
+        return second in _SUBJECTS | lexicon.AUXILIARIES | {"about"}
+    # "But my son is" has its meaning from the clause before.
+    has_a_verb = any(lexicon.is_finite(word.word) for word in words[1:5]) or first in ("i", "we", "they")
+    is_an_echo = words[-1].word in lexicon.AUXILIARIES | {"not"} or not {"quit", "stopped"}.isdisjoint(
+        [second]
     )
+    is_a_list = first in ("my", "our", "his", "her") and any(word.word in ("and", ",") for word in words[:4])
+    return first in _SUBJECTS and has_a_verb and not is_an_echo and not is_a_list
+
+
+def _numbered(words: list[Node]) -> list[Node]:
     if words and not _has_a_capital_of_its_own(words):
-        words[0] = replace(words[0], text=words[0].word)
+        words = [replace(words[0], text=words[0].word), *words[1:]]
     return [replace(word, place=place) for place, word in enumerate(words)]
 
 
@@ -103,33 +88,8 @@ def _is_foreign(tokens: list[str]) -> bool:
         "?" if word.isalpha() and not word[0].isupper() and not lexicon.is_known(word) else "."
         for word in tokens
     )
-    return "??" in marks and 5 * marks.count("?") >= 2 * len(marks)
-
-
-def _with_cues_lifted(text: str) -> list[Node]:
-    """A cue is pinned to the word after it, or at the end of a clause to the word before it."""
-    words: list[Node] = []
-    # A capital inside a sentence makes a word a name, and so no cue.
-    lowered = re.sub(r"^\w|(?<=, )[A-Z](?=[a-z]+ ,)|\bI\b", lambda first: first[0].lower()[0], text)
-    start, waiting = 0, PLAIN
-    while start < len(text):
-        is_opening = not words or words[-1].word in (",", ";", "and", "but")
-        cues = (
-            (p.match(lowered, start), *rest) for p, *rest, kind in _ALL_CUES if is_opening or kind is _CUES
-        )
-        match, simpler, frame = next((cue for cue in cues if cue[0]), (None, text[start:].split()[0], PLAIN))
-        start, waiting = match.end() if match else start + len(simpler) + 1, waiting & frame
-        for word in simpler.split():
-            if word.lower() in (",", ";", "and", "but", "so") and not words:
-                continue
-            if word in (",", ";", "and", "but", "because") and not is_opening:
-                words[-1], waiting = replace(words[-1], cue=words[-1].cue & waiting), PLAIN
-            if word != "," or words[-1].text != ",":
-                words.append(Node(word, cue=waiting))
-                waiting = PLAIN
-    while words and not words[-1].text[0].isalnum():
-        words.pop()
-    return [*words[:-1], *(replace(last, cue=last.cue & waiting) for last in words[-1:])]
+    english = sum(word.lower() in lexicon.FUNCTION_WORDS for word in tokens)
+    return "??" in marks and marks.count("?") > english
 
 
 def _with_times_joined(words: list[Node]) -> list[Node]:
@@ -155,7 +115,7 @@ def _is_time(before: str, phrase: list[Node], after: list[Node]) -> bool:
         or said[-1] in ("a", "an", "the")
     ):
         return False
-    if said[0] in times.OPENERS or said[-1] == "ago":
+    if said[0] in times.OPENERS or said[-1] == "ago" or (said[0] == "all" and len(said) == 2):
         is_subject = not before and following in lexicon.AUXILIARIES
         return before not in lexicon.DETERMINERS and following != "'s" and not is_subject
     is_led = before in lexicon.PREPOSITIONS or (grain in ("day", "clock", "month") and before in lexicon.BE)
@@ -178,7 +138,7 @@ def _has_a_capital_of_its_own(words: list[Node]) -> bool:
     if not classes or not first[1:].islower():
         return True
     if lexicon.is_known_plural(word) or "NOUN" not in classes:
-        return is_first_name and (second != "," and not lexicon.is_noun(second) or lexicon.is_finite(second))
+        return is_first_name and (lexicon.is_finite(second) or not (second == "," or lexicon.is_noun(second)))
     if second[0].isupper() or (lexicon.is_finite(second) and (is_first_name or "ADJ" not in classes)):
         return True
     return not lexicon.is_content_word(second) and (

@@ -19,7 +19,9 @@ _FAMILIES = (_POSITIONS, _HOMES, _JOBS, _TASTES)
 # Relations that hold between a thing and one other at a time.
 _SINGLE = lexicon.words("married_to report_to work_as cost weigh due_on due_at start_at start_on end_at")
 # One has many objects of these at once, so a new one says nothing against the others.
-_OF_MANY = lexicon.words("like love hate dislike enjoy adore fear have own know need speak eat drink play")
+_OF_MANY = lexicon.words(
+    "like love hate dislike enjoy adore fear have own know need speak eat drink play use"
+)
 _WIDE_PLACES: tuple[WordClass, ...] = ("continent", "country", "state")
 _LARGE_PLACES = lexicon.words("house flat apartment building home city town country area neighbourhood")
 

@@ -1,0 +1,87 @@
+"""What a sentence says besides its point: in a relative clause, or by speaking of "my cat"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from memtui.language import lexicon
+from memtui.language.facts import Fact, kind_predicate, verb_predicate
+from memtui.language.readers import consequences
+from memtui.language.readers.clauses import Clause, Phrase, clause_of
+from memtui.language.readers.nouns import kind_named, nouns_of, some_of
+from memtui.language.readers.predicates import facts_of
+from memtui.language.readers.trees import Node, standing_for
+from memtui.language.referents import Discourse, Noun
+from memtui.language.verbs import Verb
+from memtui.language.word_classes import is_a
+
+# Who speaks of such a thing need not have one.
+_NOT_HAD = lexicon.NOT_REALLY | lexicon.words("late old ex dream first last next favorite favourite own")
+
+
+def of_relatives(clause: Clause, fact: Fact, discourse: Discourse) -> Iterator[Fact]:
+    """As in "my sister, who lives in Oslo" and "I have a dog that barks". `fact` is the clause's own."""
+    described = consequences.owned(fact) or (fact.subject if fact.predicate.kind else fact.predicate.target)
+    after = clause.object or next((phrase.value for phrase in clause.phrases), None)
+    frame = replace(fact.frame, force="states", frequency=1.0)
+    for node, noun in ((clause.subject, fact.subject), (after, None if fact.is_negative else described)):
+        if node and noun and noun.sort not in ("kind", "stuff", "words") and not node.one("conj"):
+            yield from (replace(one, frame=one.frame & frame) for one in _relative(node, noun, discourse))
+
+
+def taken_for_granted(tree: Node, said: Sequence[Fact], discourse: Discourse) -> Iterator[Fact]:
+    """What holds of the things that no fact of the sentence names, whatever it says of them."""
+    named = {word.lower() for fact in said for noun in fact.nouns for word in noun.text.split()}
+    nodes = tree.nodes()
+    # What was had then may be gone by now.
+    is_now = not any(node.tag in ("VBD", "VBN") or node.word in ("not", "never", "no") for node in nodes)
+    for node in nodes:
+        if node.word in named or not node.tag.startswith("NN") or not (node.one("poss", "relcl")):
+            continue
+        for noun in nouns_of(node.without("prep", "relcl", "conj", "cc"), discourse, "some")[:1]:
+            if noun.sort in ("name", "owned", "definite"):
+                yield from _relative(node, noun, discourse)
+            thing = noun.title or noun
+            if is_now and thing.owner and thing.owner.is_first_person:
+                speaker = "user" if discourse.by_user else "other"
+                yield from (
+                    replace(one, is_aside=True, speaker=speaker) for one in _had(noun, thing, thing.owner)
+                )
+
+
+def _had(noun: Noun, thing: Noun, owner: Noun) -> Iterator[Fact]:
+    if noun.title:
+        yield from consequences.filed(Fact(noun, kind_predicate(thing)))
+    elif _NOT_HAD.isdisjoint(thing.core) and (thing.may_be_someone or len(thing.core) > 1):
+        if is_a(thing.head, "person", "animal") or not is_a(thing.head, "abstract", "unit"):
+            some = some_of(kind := kind_named(thing.core, thing.is_plural))
+            text = (
+                kind.text
+                if thing.is_plural
+                else " ".join(thing.core)
+                if lexicon.is_uncountable(thing.head)
+                else kind.member
+            )
+            yield Fact(
+                owner, verb_predicate(Verb("have"), [], replace(some, text=text, is_plural=thing.is_plural))
+            )
+
+
+def _relative(node: Node, noun: Noun, discourse: Discourse) -> Iterator[Fact]:
+    relative = node.one("relcl")
+    if relative is None or (clause := clause_of(relative)) is None or clause.subject is None:
+        return
+    pronoun, meant = relative.nodes()[0], standing_for(noun.as_known())
+    is_known = noun.sort in ("name", "owned", "definite")
+    if pronoun.word in ("who", "that", "which") and clause.subject.place == pronoun.place:
+        # In "I moved to Oslo, which is nice", it may be the moving that is nice.
+        is_of_the_whole = pronoun.word == "which" and node.role != "nsubj" and not clause.phrases
+        clause = replace(clause, subject=None if is_of_the_whole and clause.verb.lemma == "be" else meant)
+    elif is_known and clause.object and clause.object.place == pronoun.place:
+        clause = replace(clause, object=meant)
+    elif is_known and pronoun.word == "where":
+        clause = replace(clause, phrases=(Phrase("in", meant), *clause.phrases))
+    elif is_known and clause.phrases and clause.phrases[-1].value is None:
+        clause = replace(clause, phrases=(*clause.phrases[:-1], replace(clause.phrases[-1], value=meant)))
+    else:
+        return
+    yield from (replace(fact, is_aside=True) for fact in facts_of(clause, discourse))
