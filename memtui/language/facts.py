@@ -119,7 +119,7 @@ class Fact:
         fact, value = self, detail.value
         if detail.link == HOW_MANY and (target := self.predicate.target):
             # The number goes before the thing counted, so the thing moves into the detail.
-            value = replace(value, text=f"{value.text} {target.text}")
+            value = replace(value, text=" ".join([value.text, *lexicon.addressed_back(target.core)]))
             fact = replace(self, predicate=replace(self.predicate, target=replace(target, text="")))
         texts = [in_words(fact.statement, lean, fact.wording, happened=self.is_event) for lean in (1, 0)]
         return (

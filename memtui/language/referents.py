@@ -149,7 +149,7 @@ class Discourse:
             elif pronoun in _RULED_OUT:
                 fitting = [noun for noun in subjects + objects if _may_be(noun, pronoun)]
             else:
-                fitting = _things(subjects) or _things(objects) or _named_things(subjects, objects + places)
+                fitting = _things(subjects) or _other_things(subjects, objects + places)
             if fitting:
                 return fitting if pronoun in _PLURAL or len(fitting) == 1 else []
         return []
@@ -182,10 +182,17 @@ def _may_be(noun: Noun, pronoun: str) -> bool:
 
 
 def _things(nouns: list[Noun]) -> list[Noun]:
-    return [noun for noun in nouns if noun.head and not is_a(noun.head, "person") and not noun.is_plural]
+    """After "I had a great time", "it" is more often the whole affair than the time."""
+    things = (noun for noun in nouns if noun.head and not is_a(noun.head, "person") and not noun.is_plural)
+    return [
+        one for one in things if one.owner or not is_a(one.head, "abstract") or is_a(one.head, "occasion")
+    ]
 
 
-def _named_things(subjects: list[Noun], others: list[Noun]) -> list[Noun]:
-    """In "Ada works at Acme. It is small", a name that is not the subject's is the likelier thing."""
+def _other_things(subjects: list[Noun], others: list[Noun]) -> list[Noun]:
+    """All that "it" could mean, so that it means none where there are several."""
     things = [noun for noun in others if not noun.is_plural and not is_a(noun.head, "person")]
+    if len(things) == 1 and not things[0].is_name:
+        return _things(things)
+    # In "Ada works at Acme. It is small", a name that is not the subject's is the likelier thing.
     return things or [noun for noun in subjects if noun.is_name]

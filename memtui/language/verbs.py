@@ -20,6 +20,8 @@ STATES = TASTES | words(
 OF_SOME = words(
     "have own keep use see know meet buy sell make build write read teach manage run grow want work need"
 )
+# What these are done with goes to someone, as in "gave Bo a book".
+GIVING = words("give send hand pass lend sell show tell offer bring teach owe pay email write read")
 # What follows these is somebody's words or thoughts, and is not claimed.
 REPORTING = words(
     """say tell think claim suppose imagine pretend wonder doubt wish hope dream assume seem let ask guess bet

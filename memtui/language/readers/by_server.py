@@ -11,9 +11,10 @@ from memtui.claims import Bearing, Claim
 from memtui.language import lexicon
 from memtui.language.facts import MAYBE, PROBABLY, THINKING, Fact, Frame
 from memtui.language.readers import plain
-from memtui.language.readers.clauses import Clause, Phrase, clause_of
+from memtui.language.readers.clauses import Clause, clause_of
 from memtui.language.readers.consequences import with_consequences
 from memtui.language.readers.nouns import verbatim_noun
+from memtui.language.readers.phrases import Phrase
 from memtui.language.readers.predicates import facts_of
 from memtui.language.readers.statements import Sentence
 from memtui.language.readers.trees import Node, standing_for

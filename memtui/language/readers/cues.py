@@ -20,8 +20,7 @@ _Cue = tuple[re.Pattern[str], str, Frame]
 
 
 def _cue(pattern: str, frame: Frame = PLAIN, simpler: str = "") -> _Cue:
-    """A comma goes with the cue, unless it also opens a clause."""
-    return re.compile(rf"(?:{pattern})(?: ,(?! (?:i|we|he|she|it|they|my|and|but) ))?(?: |$)"), simpler, frame
+    return re.compile(rf"(?:{pattern})(?: |$)"), simpler, frame
 
 
 _OPENING = [
@@ -37,6 +36,8 @@ _OPENING = [
     _cue(
         r"i (?:think|believe|guess|suspect|suppose|heard|hear)(?: that)?(?! (?:of|about|in|from) )", _THOUGHT
     ),
+    # A remark that runs straight into the sentence, as in "nice i love that".
+    _cue("(?:no|nope|well|cool|nice|great|awesome|thanks|sorry|wow|me)(?= i )"),
     _cue("it seems(?: that)?", _THOUGHT),
     _cue("most(?! of )", Frame(frequency=0.85)),
 ]
@@ -67,7 +68,9 @@ _ANYWHERE = [
     _cue(r"a few(?= \w)|a couple(?: of)?(?= \w+s\b)", simpler="several"),
     _cue(r"lol|(?:a?ha){2,}h?(?= |$)", simpler=","),
     _cue(f"(?:{'|'.join(lexicon.EMPHASIS)})(?<!being still)|ever|even(?! if| though)|totally|absolutely"),
-    _cue(rf"(?:a ?lot|(?:so |too )?much|again|at all|either|though|yet|myself){_END}|much(?= \w+er than)"),
+    _cue(
+        rf"(?:a ?lot|(?:so |too )?much|again|at all|either|though|yet|all (?:of )?the time){_END}|much(?= \w+er than)"
+    ),
     _cue(
         r"(?:(?<=am )|(?<=is )|(?<=are )|(?<=was ))(?:a (?:little|bit)(?: bit)?(?= \w+(?: [,;]|$))|kinda|such)"
     ),
@@ -89,6 +92,9 @@ def lifted(text: str) -> list[Node]:
             if match := pattern.match(lowered, start):
                 kept, end, waiting = simpler, match.end(), waiting & frame
                 break
+        # A cue that stands between commas takes both with it.
+        if not kept and words and words[-1].text == "," and re.match(", (?!i |we |my )", lowered[end:]):
+            words, end = words[:-1], end + 2
         start = end
         for word in kept.split():
             if (

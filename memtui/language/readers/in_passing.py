@@ -6,8 +6,9 @@ from dataclasses import replace
 from memtui.language import lexicon
 from memtui.language.facts import Fact, kind_predicate, verb_predicate
 from memtui.language.readers import consequences
-from memtui.language.readers.clauses import Clause, Phrase, clause_of
+from memtui.language.readers.clauses import Clause, clause_of
 from memtui.language.readers.nouns import kind_named, nouns_of, some_of
+from memtui.language.readers.phrases import Phrase
 from memtui.language.readers.predicates import facts_of
 from memtui.language.readers.trees import Node, standing_for
 from memtui.language.referents import Discourse, Noun
@@ -35,17 +36,27 @@ def taken_for_granted(tree: Node, said: Sequence[Fact], discourse: Discourse) ->
     # What was had then may be gone by now.
     is_now = not any(node.tag in ("VBD", "VBN") or node.word in ("not", "never", "no") for node in nodes)
     for node in nodes:
-        if node.word in named or not node.tag.startswith("NN") or not (node.one("poss", "relcl")):
+        is_new = node.word not in named or any(one.word not in named for one in node.all("appos"))
+        if not is_new or not node.tag.startswith("NN") or not node.one("poss", "relcl"):
             continue
         for noun in nouns_of(node.without("prep", "relcl", "conj", "cc"), discourse, "some")[:1]:
             if noun.sort in ("name", "owned", "definite"):
                 yield from _relative(node, noun, discourse)
+            yield from _apposed(node, noun, discourse)
             thing = noun.title or noun
-            if is_now and thing.owner and thing.owner.is_first_person:
+            if is_now and node.word not in named and thing.owner and thing.owner.is_first_person:
                 speaker = "user" if discourse.by_user else "other"
                 yield from (
                     replace(one, is_aside=True, speaker=speaker) for one in _had(noun, thing, thing.owner)
                 )
+
+
+def _apposed(node: Node, noun: Noun, discourse: Discourse) -> Iterator[Fact]:
+    """ "My favourite place, the beach" says what that place is. "My cat, dog and fish" is a list."""
+    other = node.one("appos")
+    if other and noun.owner and len(noun.core) > 1 and not (node.joints() or other.joints()):
+        clause = Clause(standing_for(noun), Verb("be"), replace(other, role="attr"))
+        yield from (replace(fact, is_aside=True) for fact in facts_of(clause, discourse))
 
 
 def _had(noun: Noun, thing: Noun, owner: Noun) -> Iterator[Fact]:

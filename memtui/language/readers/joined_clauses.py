@@ -46,7 +46,7 @@ def _echo(node: Node, clause: Clause, leader: Clause) -> Clause | None:
 
 def _sharing(node: Node, clause: Clause, first: Node, leader: Clause) -> Clause | None:
     """A second verb takes the subject of the first, and its auxiliaries if it has no tense of its own."""
-    if not any(one.joints() for one in (first, *first.all("xcomp"))) and not leader.verb.is_event:
+    if not any(one.joints() - {"so"} for one in (first, *first.all("xcomp"))) and not leader.verb.is_event:
         return None
     before, is_stated = leader.verb, leader.frame.mood == "stated"
     is_apart = bool(node.one("aux", "auxpass")) or any(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal
 
 from memtui.language import lexicon, numerals, times
@@ -17,6 +18,9 @@ _MAX_WORDS, _MAX_VERBATIM = 7, 12
 _QUANTIFIERS = lexicon.words("some any many several")
 _DETERMINERS = _QUANTIFIERS | lexicon.words("a an the every each all no both this these those that")
 _POINTERS = PRONOUNS | lexicon.words("this that these those there here ones you your")
+_LEFT_HANGING = lexicon.words("to from of as be being do have get")
+# Alone, these name nothing.
+_EMPTY = lexicon.words("thing stuff lot kind sort type way time")
 _OUTSIDE = ("punct", "neg", "appos", "relcl", "acl", "advcl", "ccomp", "parataxis", "intj", "dep", "case")
 
 
@@ -39,14 +43,13 @@ def time_noun(words: Sequence[str], discourse: Discourse) -> Noun:
 
 def verbatim_noun(words: Sequence[str], *, may_point: bool = False) -> Noun | None:
     """Words that are kept whole, such as a reason or an activity."""
-    is_pointing = not may_point and not _POINTERS.isdisjoint(word.lower() for word in words)
-    is_cut_short = bool(words) and words[-1] in ("to", "be", "being", "do", "have", "get")
-    if (
-        not 0 < len(words) <= _MAX_VERBATIM
-        or is_cut_short
-        or is_pointing
-        or not all(map(lexicon.is_word, words))
-    ):
+    # "To try it" says next to nothing without its "it".
+    is_vague = sum(map(lexicon.is_content_word, words)) < 3 and not _POINTERS.isdisjoint(
+        map(str.lower, words)
+    )
+    if not 0 < len(words) <= _MAX_VERBATIM or (is_vague and not may_point) or words[-1] in _LEFT_HANGING:
+        return None
+    if not all(map(lexicon.is_word, words)) or not {"you", "your"}.isdisjoint(words):
         return None
     text = " ".join(lexicon.addressed_back(words))
     return Noun(atom_of(words), text, is_first_person=lexicon.has_first_person(" ".join(words)))
@@ -62,6 +65,7 @@ def kind_named(core: Sequence[str], is_plural: bool = False, article: str = "") 
     is_described = (
         head > 0
         and "NOUN" in lexicon.lemmas(core[head])
+        and one[head] not in _EMPTY
         and all(w.islower() and lexicon.is_quality(w) and w not in lexicon.NOT_REALLY for w in core[:head])
     )
     return Noun(
@@ -116,12 +120,17 @@ def _introduced(node: Node, discourse: Discourse, reach: Reach, is_plural: bool 
         return None if calling and not others else noun
     if noun.is_name:
         return noun if others[0].is_name or not others[0].head else replace(noun, title=others[0])
-    names = tuple(as_name(other) for other in others if other and (other.is_name or calling))
+    names = tuple(as_name(other) for other in others if other and (calling or _may_name(other, noun)))
     if noun.sort == "stuff" and calling:
         # "Tea called chai" is a kind of tea.
         return None
     is_title = len(names) == 1 and noun.sort in ("owned", "definite") and not calling
     return replace(names[0], title=noun) if is_title else replace(noun, names=names)
+
+
+def _may_name(name: Noun, thing: Noun) -> bool:
+    """A word in lower case that no dictionary has may be a typing error, unless it follows "my sister"."""
+    return name.is_name and not times.grain(name.core) and (not name.text.islower() or thing.may_be_someone)
 
 
 def as_name(noun: Noun) -> Noun:
@@ -140,7 +149,7 @@ def _phrase(node: Node, discourse: Discourse, reach: Reach, is_plural: bool | No
         core += relative.words()
     if not _is_noun_phrase(core, node):
         return None
-    noun = _counted(core, is_plural) if not owner else None
+    noun = _counted(core) if not owner else None
     noun = noun or _determined(core, "the" if owner else determiner, reach, is_plural, discourse.subject)
     noun = replace(noun, is_first_person=lexicon.has_first_person(" ".join(core)))
     if owner:
@@ -157,52 +166,49 @@ def _restriction(node: Node, determiner: str, reach: Reach) -> Node | None:
         return None
     is_parted = any(one.text == "," and node.place < one.place < clause.place for one in node.nodes())
     is_general = reach != "some" and determiner not in lexicon.ARTICLES
-    return clause if not is_parted and (is_general or determiner == "the") else None
+    is_needed = is_general or determiner == "the" or node.role in ("nsubj", "nsubjpass")
+    return clause if is_needed and not is_parted else None
 
 
 def _is_noun_phrase(core: Sequence[str], node: Node) -> bool:
-    if not 0 < len(core) <= _MAX_WORDS or node.tag in ("DT", "WP", "WDT", "RB", "IN", "UH"):
-        return False
     head = _head_index(core)
-    is_empty = head == 0 and lexicon.singular(core[0]) in (
-        "thing",
-        "stuff",
-        "lot",
-        "kind",
-        "sort",
-        "type",
-        "way",
-        "time",
+    if not 0 <= head < len(core) <= _MAX_WORDS or node.tag in ("DT", "WP", "WDT", "RB", "IN", "UH"):
+        return False
+    if not lexicon.is_content_word(core[head]) or core[head] == "one" or core[0] in lexicon.QUESTION_WORDS:
+        return False
+    # The dictionary overrules a tagger that takes "fresh" or "invested" for a noun or a part of one.
+    is_named = (
+        lexicon.is_noun(core[head]) or is_a(core[head], "person", "abstract", "animal") or node.tag != "JJ"
     )
-    is_pointing = (
-        not _POINTERS.isdisjoint(word for word in core[1:] if word != "that") or core[0] in _POINTERS
+    follows_have = node.role == "dobj" and node.nodes()[0].tag == "VBN" and any(map(lexicon.is_number, core))
+    if (
+        (not is_named and node.words()[0] != "the")
+        or follows_have
+        or (node.one("case") and node.role != "poss")
+    ):
+        return False
+    # Nouns that "and" or a comma joins before the head are most often a list that was misparsed.
+    before = [one for one in node.nodes() if one.place < node.place]
+    is_a_list = node.text.islower() and any(
+        after.text in ("and", ",") and not lexicon.is_adjective(one.word) for one, after in pairwise(before)
     )
-    has_content = (
-        lexicon.is_content_word(core[head])
-        and core[head] != "one"
-        and (head < 0 or core[0] not in lexicon.QUESTION_WORDS)
-    )
-    is_a_list = (
-        "and" in core[:head]
-        and node.text.islower()
-        and not all(map(lexicon.is_adjective, core[: core.index("and")]))
-    )
-    return (
-        head >= 0 and has_content and not is_a_list and not is_pointing and not (is_empty and len(core) == 1)
-    )
+    is_pointing = core[0] in _POINTERS or not (_POINTERS - {"that"}).isdisjoint(core)
+    is_empty = len(core) == 1 and lexicon.singular(core[0]) in _EMPTY
+    return not (is_a_list or is_pointing or is_empty)
 
 
-def _counted(core: list[str], is_plural: bool | None) -> Noun | None:
+def _counted(core: list[str]) -> Noun | None:
     number = numerals.as_count(core[0])
     if len(core) < 2 or not number.replace(".", "", 1).isdigit() or not lexicon.is_number(core[0]):
         return None
     head = core[1 + max(_head_index(core[1:]), 0)]
-    if is_a(lexicon.singular(head), "unit") or "." in number:
+    if any(is_a(lexicon.singular(word), "unit") for word in (core[1], head)) or "." in number:
         return Noun(atom_of([number, *core[1:]]), _said_back(core), "amount")
     if not head.islower() or (number != "1" and not lexicon.may_be_plural(head)):
         return None
-    some = some_of(kind_named(core[1:], number != "1"))
-    return replace(some, count=number, text=_said_back(core[1:]), is_plural=number != "1")
+    kind = kind_named(core[1:], number != "1")
+    text = kind.member if number == "1" else kind.text
+    return replace(some_of(kind), count=number, text=text, core=tuple(core[1:]), is_plural=number != "1")
 
 
 def _determined(
@@ -231,6 +237,8 @@ def _determined(
         ]
         kind = kind_named(words, is_plural, determiner if is_article else "")
         is_some = determiner in _QUANTIFIERS or (reach == "some" and determiner in ("", "no"))
+        if is_some and is_a(kind.head, "unit"):
+            kind = replace(kind, text=f"{determiner} {kind.text}".strip())
         return some_of(kind) if is_some else kind
     is_common = last.islower() and not (lexicon.is_name(last) and not determiner and len(core) == 1)
     head = (lexicon.singular(last) if is_plural else last) if is_common else ""

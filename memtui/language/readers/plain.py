@@ -212,7 +212,7 @@ def _is_plausible(node: Node, phrase: str) -> bool:
     )
     if is_bare and verb.word not in lexicon.AUXILIARIES:
         following = next((one.tag for one in node.nodes() if one.place > node.place), "")
-        is_heading = verb.tag == "VBZ" and "NOUN" in lexicon.lemmas(verb.text) and following in ("", "IN")
+        is_heading = verb.tag == "VBZ" and following in ("", "IN")
         is_order = lexicon.is_bare_verb(first.word) and first.tag != "JJ" and first.place != subject.place
         if is_heading or (is_order and not lexicon.may_be_plural(first.word)):
             return False

@@ -18,8 +18,9 @@ from memtui.language.facts import (
     kind_predicate,
     verb_predicate,
 )
-from memtui.language.readers.clauses import OTHER_CLAUSES, Clause, Phrase
+from memtui.language.readers.clauses import OTHER_CLAUSES, Clause
 from memtui.language.readers.nouns import Reach, as_name, nouns_of, time_noun, verbatim_noun
+from memtui.language.readers.phrases import Phrase
 from memtui.language.readers.trees import TIME, Node
 from memtui.language.referents import PRONOUNS, UNKNOWN, Discourse, Noun, atom_of
 from memtui.language.to_english import wording_for
@@ -28,6 +29,8 @@ from memtui.language.word_classes import is_a
 
 # These say no more than the preposition after them.
 _MERE_POSITION = lexicon.words("located situated based kept stored back")
+# A denial of one of these denies little.
+_PARTIAL = lexicon.words("all every many much enough several")
 _REASONS = ("because", "because of", "due to", "so that")
 
 
@@ -121,7 +124,7 @@ def subjects_of(clause: Clause, discourse: Discourse) -> list[Noun]:
     # "Sue and I broke up" is not said of each.
     if len(items) > 1 and verb.is_event and not said and clause.links:
         return []
-    return [_as_subject(noun) for noun in nouns]
+    return [_as_subject(noun) for noun in nouns if noun.sort != "amount" or verb.lemma == "be"]
 
 
 def _as_subject(noun: Noun) -> Noun:
@@ -130,7 +133,8 @@ def _as_subject(noun: Noun) -> Noun:
 
 
 def _with_count_said(noun: Noun) -> Noun:
-    return replace(noun, text=f"{noun.count} {noun.text}", count="") if noun.count else noun
+    text = " ".join([noun.count, *lexicon.addressed_back(noun.core)])
+    return replace(noun, text=text, count="") if noun.count else noun
 
 
 def _is_denied(node: Node) -> bool:
@@ -147,9 +151,7 @@ def _is_unclear(clause: Clause) -> bool:
             if "or" in node.joints() or node.one("neg") or (is_negative and _is_denied(node)):
                 return True
         elif is_negative and (
-            "and" in node.joints()
-            or node.words()[0] in ("all", "every", "many", "much", "enough")
-            or _is_denied(node)
+            "and" in node.joints() or not _PARTIAL.isdisjoint(node.words()[:2]) or _is_denied(node)
         ):
             return True
         elif "or" in node.joints() and not (is_negative or _is_denied(node)):
@@ -195,7 +197,7 @@ def _items(node: Node) -> Iterator[tuple[Node, bool]]:
     for item in others:
         is_bare = item.tag == "NN" and not item.one("det", "poss")
         # What the parser joins to a noun may be a second verb, as in "listening to music and playing games".
-        if not first.is_verb and (item.one("dobj", "nsubj") or item.word in verbs.STATES):
+        if not first.is_verb and (item.one("dobj", "nsubj", "npadvmod") or item.word in verbs.STATES):
             continue
         if (
             article
@@ -237,17 +239,15 @@ def _values(phrase: Phrase, discourse: Discourse, reach: Reach = "some") -> list
 
 
 def _without_other_clauses(node: Node) -> Node:
-    clauses = [
-        one
-        for one in node.nodes()
-        if one is not node and one.role in OTHER_CLAUSES and one.one("nsubj", "mark")
-    ]
-    joints = [
-        one
-        for one in node.nodes()
-        if one.role == "cc" and any(c.nodes()[0].place == one.place + 1 for c in clauses)
-    ]
-    return node.pruned(*clauses, *joints)
+    """A complement stays, since the words would be cut short without it."""
+    others = (
+        one for one in node.nodes() if one is not node and one.role in OTHER_CLAUSES and one.role != "ccomp"
+    )
+    clauses = [one for one in others if one.one("nsubj", "nsubjpass", "mark") and one.words()[0] != "as"]
+    starts = {clause.nodes()[0].place for clause in clauses}
+    return node.pruned(
+        *clauses, *(one for one in node.nodes() if one.role == "cc" and one.place + 1 in starts)
+    )
 
 
 def _details(phrase: Phrase, verb: Verb, discourse: Discourse) -> list[Detail]:
@@ -259,7 +259,7 @@ def _details(phrase: Phrase, verb: Verb, discourse: Discourse) -> list[Detail]:
     elif link in lexicon.PLACE_PREPOSITIONS and not phrase.is_verbatim:
         link = WHERE
     values = _values(phrase, discourse)
-    if any(is_denied for _, is_denied in values):
+    if link == "like" or any(is_denied for _, is_denied in values):
         return []
     # What "got married in May" began has been so since.
     preposition = "since" if link == WHEN and verb.is_change and not verb.is_negative else phrase.preposition
@@ -273,7 +273,7 @@ def _after_verb(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[li
         verb.lemma == "do" and not clause.object
     ):
         return [], []
-    if not clause.object and [phrase.preposition for phrase in phrases[:2]] == ["from", "to"]:
+    if not clause.object and not links and [phrase.preposition for phrase in phrases[:2]] == ["from", "to"]:
         phrases[:2] = phrases[1::-1]
     is_dated = verb.is_event or verb.is_change
     first = next(

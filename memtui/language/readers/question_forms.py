@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from memtui.language import lexicon
-from memtui.language.readers.clauses import Clause, Phrase, clause_of
+from memtui.language.readers.clauses import Clause, clause_of
+from memtui.language.readers.phrases import Phrase
 from memtui.language.readers.trees import Node, standing_for
 from memtui.language.referents import WHAT
 from memtui.language.verbs import Verb

@@ -114,7 +114,10 @@ def general(clause: Clause, discourse: Discourse) -> list[Fact] | None:
         causes += found
     verb = replace(clause.verb, is_negative=clause.verb.is_negative != (node.words()[0] == "no"))
     effects = _lasting(replace(clause, subject=standing_for(ANYONE), verb=verb), scene)
-    of_the_kind = [] if relative or node.word in ("things", "thing") else facts_of(clause, discourse)
+    is_of_a_kind = not relative and node.word not in ("things", "thing")
+    of_the_kind = facts_of(clause, discourse) if is_of_a_kind else []
+    if is_of_a_kind and not of_the_kind:
+        return []
     made = [replace(effect, conditions=tuple(causes), is_follower=bool(of_the_kind)) for effect in effects]
     return [*of_the_kind, *made]
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from memtui.language import lexicon, verbs
 from memtui.language.facts import Fact, Frame, Mood, kind_predicate
 from memtui.language.readers import consequences, in_passing, joined_clauses, rules
-from memtui.language.readers.clauses import OTHER_CLAUSES, SUBJECTS, Clause, Phrase, clause_of, is_tenseless
+from memtui.language.readers.clauses import OTHER_CLAUSES, SUBJECTS, Clause, clause_of, is_tenseless
 from memtui.language.readers.nouns import nouns_of
+from memtui.language.readers.phrases import Phrase
 from memtui.language.readers.predicates import facts_of
 from memtui.language.readers.trees import TIME, Node, standing_for
 from memtui.language.referents import ME, Discourse, Mention, Noun
@@ -92,18 +93,21 @@ def _own_clause(node: Node) -> Clause | None:
 
 
 def _other_clauses(node: Node) -> Iterator[Node]:
-    """The clauses that hang on this one, or on its words, other than relative clauses."""
-    for child in node.children:
-        subject = child.one(*SUBJECTS)
-        is_clause = child.role in OTHER_CLAUSES and (child.is_verb or subject is not None)
-        if child.role == "relcl":
-            # A sentence that runs on from another is often taken for a relative clause with no gap.
-            if subject and child.words()[0].lower() in ("i", "we") and child.one("dobj", "attr", "acomp"):
-                yield child
-        elif is_clause and (subject or child in joined_clauses.joined_to(node) or child.role != "conj"):
+    """The clauses that hang on this one. Those that hang on its words are parts of those words' phrases."""
+    joined = joined_clauses.joined_to(node)
+    for child in dict.fromkeys([*node.all(*OTHER_CLAUSES), *joined]):
+        if child.role != "relcl" and (child.one(*SUBJECTS) or (child.is_verb and child in joined)):
             yield child
-        else:
-            yield from _other_clauses(child)
+    # A sentence that runs on from another is often hung on that one's last word.
+    for child in (
+        one for part in node.all("dobj", "attr", "acomp") for one in part.all("relcl", "ccomp", "conj")
+    ):
+        if (
+            child.words()[0].lower() in ("i", "we")
+            and child.one("dobj", "attr", "acomp", "xcomp")
+            and not child.one("prep")
+        ):
+            yield child
 
 
 def _mood_within(node: Node, clause: Clause | None, other: Node) -> Mood:

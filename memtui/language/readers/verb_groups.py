@@ -27,7 +27,8 @@ class VerbGroup:
 
 def verb_group(node: Node, shared: tuple[Node, ...] = ()) -> VerbGroup | None:
     """`shared` are the auxiliaries of the verb that it is joined to. None if the word is no verb."""
-    auxiliaries = [one.word for one in node.all("aux", "auxpass") or shared if one.word != "to"]
+    helping = (one for part in node.all("aux", "auxpass") or shared for one in part.nodes())
+    auxiliaries = [one.word for one in helping if one.word != "to" and one.role != "neg"]
     tag, lemma = _form_of(node, auxiliaries)
     denials = len(node.all("neg")) + sum(one.word == "never" for one in node.all("advmod"))
     if not lemma or denials > 1:
@@ -35,10 +36,13 @@ def verb_group(node: Node, shared: tuple[Node, ...] = ()) -> VerbGroup | None:
     first = auxiliaries[0] if auxiliaries else node.word
     verb = Verb(lemma, is_negative=denials == 1, is_plural=lexicon.number_of_verb(first, tag))
     is_passive = tag == "VBN" and any(
-        word in (*lexicon.BE, "be", "been", "being", "get", "gets", "got") for word in auxiliaries
+        word in (*lexicon.BE, "be", "been", "being", "get", "gets", "got", "getting") for word in auxiliaries
     )
     group = VerbGroup(verb, node.children, node.cue, is_passive)
     group = _with_modal(group, first, auxiliaries) if first in lexicon.MODALS else _timed(group, first, tag)
+    if is_passive and not {"getting", "being"}.isdisjoint(auxiliaries):
+        # Who is getting married is not married yet.
+        return None
     if is_passive and "got" in auxiliaries:
         group = replace(group, verb=replace(group.verb, is_change=True))
     return _as_change_of_state(_with_inner_verb(group) or group)
@@ -64,7 +68,7 @@ def _form_of(node: Node, auxiliaries: list[str]) -> tuple[str, str]:
         )
         subject = node.one("nsubj")
         may_be_present = not subject or subject.word in ("i", "we", "you", "they") or subject.tag == "NNS"
-        if (is_habit and may_be_present and word != "quit") or node.tag == "VB":
+        if ((is_habit or node.cue.frequency < 1) and may_be_present and word != "quit") or node.tag == "VB":
             tags = ["VB", *tags] if word in lexicon.verb_lemmas(word, "VBD") or node.tag == "VB" else tags
     forms = ((tag, lemma) for tag in tags for lemma in lexicon.verb_lemmas(word, tag))
     return next(forms, ("", "")) if node.is_verb or last else ("", "")
@@ -92,7 +96,11 @@ def _timed(group: VerbGroup, first: str, tag: str) -> VerbGroup:
     is_state = verb.lemma in verbs.STATES or verb.lemma == "be"
     is_perfect = first in ("has", "have") and tag in ("VBN", "VBG")
     prepositions = {part.word for one in group.parts for part in one.nodes() if part.role in ("prep", "mark")}
-    if is_perfect and verb.lemma == "get" and any(part.role == "dobj" for part in group.parts):
+    if (
+        is_perfect
+        and (verb.lemma, tag) == ("get", "VBN")
+        and any(part.role == "dobj" for part in group.parts)
+    ):
         return replace(group, verb=replace(verb, lemma="have"))
     if (
         is_perfect
@@ -101,9 +109,13 @@ def _timed(group: VerbGroup, first: str, tag: str) -> VerbGroup:
         and not any(p.role in ("acomp", "attr") for p in group.parts)
     ):
         return replace(group, verb=replace(verb, lemma="go", tense="happened"))
+    is_ever_since = verb.lemma == "be" and not verb.is_negative and "in" not in prepositions
     # What has been so for a while still is.
     is_lasting = (
-        tag == "VBG" or verb.lemma in verbs.TASTES or (is_state and bool(prepositions & {"since", "for"}))
+        tag == "VBG"
+        or verb.lemma in verbs.TASTES
+        or is_ever_since
+        or (is_state and bool(prepositions & {"since", "for"}))
     )
     if is_perfect and is_lasting:
         return group
