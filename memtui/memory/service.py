@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 __all__ = ["Clash", "Listing", "MemoryService", "Preview", "Resolution"]
 
 # In words, with the full stop.
-_LONGEST_FRAGMENT = 4
+_LONGEST_FRAGMENT = 5
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,11 @@ def _may_be_a_name(word: str) -> bool:
 def tree_of(words: Sequence[Node], tokens: Sequence[Token]) -> Node | None:
     heads = {place: token.head for place, token in enumerate(tokens[: len(words)])}
     roles = {place: token.role for place, token in enumerate(tokens)}
+    # What the parser hangs on an auxiliary belongs to its verb.
+    heads = {
+        place: heads.get(head, head) if roles[head] in ("aux", "auxpass") else head
+        for place, head in heads.items()
+    }
     _mend_contrasts(words, tokens, heads, roles)
 
     def built(place: int) -> Node:
@@ -50,12 +55,12 @@ def tree_of(words: Sequence[Node], tokens: Sequence[Token]) -> Node | None:
 def _mend_contrasts(
     words: Sequence[Node], tokens: Sequence[Token], heads: dict[int, int], roles: dict[int, str]
 ) -> None:
-    """In "tea, not milk", joins the second thing to the first with its "not", wherever the parser hung them."""
+    """In "tea, not milk", joins the second thing to the first, and its "not" to it."""
     for place in range(2, len(words) - 1):
         if words[place].word != "not" or words[place - 1].word not in (",", "but", "and"):
             continue
         second = place + 1
-        while heads[second] > second:
+        while second < heads[second] < len(words):
             second = heads[second]
         if heads[second] < place and not tokens[second].tag.startswith("VB"):
             heads[place], roles[place] = second, "neg"

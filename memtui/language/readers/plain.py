@@ -19,10 +19,12 @@ Clauses    = Clause | Clause ,? CC:cc Clauses:conj
 Clause     = Subjects:nsubj Predicates
 Predicates = Predicate | Predicate ,? CC:cc Predicate:conj
 Predicate  = never:neg? Finite | AUX:aux NOT:neg? Bare | BE NOT:neg? Complement | GET Qualities:acomp
-           | BE:aux NOT:neg? Ongoing
+           | BE:aux NOT:neg? Ongoing | BE:auxpass NOT:neg? Passive
 Finite     = VERB Rest | VERB Phrase:prep* TIME:npadvmod? !
 Bare       = BASE Rest | BASE Phrase:prep* TIME:npadvmod? | be:=VB Complement
 Ongoing    = GERUND Rest | GERUND
+Passive    = PARTICIPLE Agent:agent Phrase:prep* TIME:npadvmod?
+Agent      = by:=IN Nouns:pobj
 Rest       = PARTICLE:prt? Nouns:dobj Phrase:prep* TIME:npadvmod? | Phrase:prep Phrase:prep* TIME:npadvmod?
 Complement = Qualities:acomp | Nouns:attr Phrase:prep* ! | Phrase:prep Phrase:prep* | TIME:attr
 Qualities  = Quality | Quality ,? CC:cc Denied:conj | Quality , Qualities:conj
@@ -42,9 +44,9 @@ Modifier   = MODIFIER | ADJECTIVE , ADJECTIVE:conj
 Amount     = NUMBER:nummod NOUN
 
 Question   = Inverted | Clause | Asked:nsubj Predicates | Asked:dobj Gapped
-Asked      = WH | WH:det Core | how:advmod ADJECTIVE | how:advmod many:amod Core | how:advmod much:=JJ
+Asked      = WH | WHICH:det Core | how:advmod ADJECTIVE | how:advmod many:amod Core | how:advmod much:=JJ
 Inverted   = AUX:aux NOT:neg? Subjects:nsubj NOT:neg? Bare | BE NOT:neg? Subjects:nsubj NOT:neg? Complement
-           | BE:aux Subjects:nsubj Ongoing
+           | BE:aux Subjects:nsubj Ongoing | BE:auxpass Subjects:nsubj Passive
 Gapped     = Inverted | Clause | AUX:aux NOT:neg? Subjects:nsubj NOT:neg? Stranded | BE Subjects:nsubj
            | BE Subjects:nsubj Dangling:acomp | BE Subjects:nsubj PREPOSITION:prep
 Stranded   = BASE Nouns:dobj? PREPOSITION:prep Phrase:prep* TIME:npadvmod?
@@ -59,13 +61,15 @@ _CLOSED = {
     "GET": ("VBZ", lexicon.words("get gets")),
     "PARTICLE": ("RP", lexicon.words("up down out off away back")),
     "DEGREE": ("RB", lexicon.words("more less as")),
-    "PREPOSITION": ("IN", lexicon.PREPOSITIONS),
+    "PREPOSITION": ("IN", lexicon.PREPOSITIONS - {"by"}),
     "RELATIVE": ("WDT", lexicon.words("who that which")),
     "PRONOUN": ("PRP", lexicon.INDEFINITES | lexicon.words("i me we us you he him she her it they them")),
     "POSSESSIVE": ("PRP$", lexicon.words("my our your his her its their")),
     "DETERMINER": ("DT", lexicon.words("a an the every each all no some any many")),
+    "WHICH": ("WDT", lexicon.words("what which whose")),
     "WH": ("WP", lexicon.QUESTION_WORDS),
 }
+_VERB_TAGS = {"VERB": ("VBZ", "VBD", "VB"), "BASE": ("VB",), "GERUND": ("VBG",), "PARTICIPLE": ("VBN",)}
 _MAX_WORDS = 30
 
 # A head, what is attached to it so far, and how many parts of the reading give way to others.
@@ -82,9 +86,9 @@ def trees_of(words: Sequence[Node], start: str = "Statement") -> list[Node]:
 
 
 def _hides_a_verb(word: str, after: str) -> bool:
-    """An infinitive or a passive, which this grammar would take for a noun or an adjective."""
+    """An infinitive or a naming, which this grammar would take for a noun or an adjective."""
     is_infinitive = word == "to" and lexicon.is_bare_verb(after) and after not in lexicon.BARE_PLACES
-    return is_infinitive or after in ("named", "called") or (after == "by" and lexicon.is_adjective(word))
+    return is_infinitive or after in ("named", "called")
 
 
 @cache
@@ -155,7 +159,7 @@ def _tag(node: Node, word_class: str) -> str:
         return tag if text in members or (text == "I" and "i" in members) else ""
     if not word_class.isupper():
         return "X" if text == word_class else ""
-    if word_class in ("VERB", "BASE", "GERUND"):
+    if word_class in _VERB_TAGS:
         return _verb_tag(text, word_class)
     if not lexicon.is_content_word(text):
         return ""
@@ -174,8 +178,7 @@ def _tag(node: Node, word_class: str) -> str:
 def _verb_tag(text: str, word_class: str) -> str:
     if text in lexicon.FUNCTION_WORDS - {"has", "have", "had"} or text in ("get", "gets", "got"):
         return ""
-    tags = {"VERB": ("VBZ", "VBD", "VB"), "BASE": ("VB",), "GERUND": ("VBG",)}[word_class]
-    tag = next((tag for tag in tags if lexicon.verb_lemmas(text, tag)), "")
+    tag = next((tag for tag in _VERB_TAGS[word_class] if lexicon.verb_lemmas(text, tag)), "")
     return "VBP" if (word_class, tag) == ("VERB", "VB") else tag
 
 
@@ -203,7 +206,7 @@ def _is_plausible(node: Node, phrase: str) -> bool:
         is_adverb = "ADV" in lexicon.lemmas(node.text) and node.text.islower() and node.text != "home"
         is_verb = node.tag == "NNS" and lexicon.is_finite(node.text)
         return not last or not (is_adverb or (last.tag == "NNP" and is_verb) or last.text.endswith("ing"))
-    subject, verb = node.children[0], node.one("aux") or node
+    subject, verb = node.children[0], node.one("aux", "auxpass") or node
     first = subject.nodes()[0]
     is_bare = (
         first.tag not in ("PRP", "PRP$", "DT")

@@ -291,6 +291,9 @@ def _after_verb(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[li
             if clause.is_verbatim or clause.object.tag == TIME
             else _objects(clause.object, discourse, reach)
         )
+        if not (verb.name() or links):
+            # As in "my job is helping people".
+            return [_Said(kind_predicate(noun), is_denied) for noun, is_denied in targets], phrases
     elif first:
         phrases.remove(first)
         links, targets = [*links, *first.preposition.split()], _values(first, discourse, reach)
@@ -332,9 +335,7 @@ def _after_be(clause: Clause, subject: Noun, discourse: Discourse) -> tuple[list
     first = phrases[0] if phrases else None
     if node is None and first and (first.value is None or (first.is_verbatim and not first.preposition)):
         state = first.value.word if first.value else first.preposition
-        is_state = state in ("on", "off", "up", "down") or (
-            lexicon.is_content_word(state) and bool(first.value)
-        )
+        is_state = state in ("on", "off", "up", "down") or (bool(first.value) and not state.endswith("ly"))
         return [_Said(verb_predicate(verb, [state]))] if is_state else [], phrases[1:]
     is_quality = (
         node is not None

@@ -180,9 +180,17 @@ class _Reader:
         return [stage for stage in stages if stage]
 
 
+def _sense(query: Query) -> tuple[object, ...]:
+    return (
+        query.pattern,
+        query.view,
+        *((fact.statement, detail and detail.link) for fact, detail in query.conditions),
+    )
+
+
 def _distinct(ranked: Sequence[tuple[int, Query]], wanted: int) -> list[Query]:
     queries = [query for rank, query in ranked if rank == wanted]
-    return list({(query.pattern, query.view): query for query in queries[::-1]}.values())[::-1]
+    return list({_sense(query): query for query in queries[::-1]}.values())[::-1]
 
 
 def _queries(clause: Clause, discourse: Discourse, asks: str, past: Past) -> Iterator[tuple[int, Query]]:

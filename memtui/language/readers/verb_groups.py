@@ -27,8 +27,7 @@ class VerbGroup:
 
 def verb_group(node: Node, shared: tuple[Node, ...] = ()) -> VerbGroup | None:
     """`shared` are the auxiliaries of the verb that it is joined to. None if the word is no verb."""
-    helping = (one for part in node.all("aux", "auxpass") or shared for one in part.nodes())
-    auxiliaries = [one.word for one in helping if one.word != "to" and one.role != "neg"]
+    auxiliaries = [one.word for one in node.all("aux", "auxpass") or shared if one.word != "to"]
     tag, lemma = _form_of(node, auxiliaries)
     denials = len(node.all("neg")) + sum(one.word == "never" for one in node.all("advmod"))
     if not lemma or denials > 1:

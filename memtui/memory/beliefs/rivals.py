@@ -69,7 +69,11 @@ def contraries_of(statement: Term) -> list[Term]:
     others = (
         {*related(word, "opposites"), prefixed} if lexicon.is_adjective(word) and word.isalpha() else set()
     )
-    known = (other for other in sorted(others) if lexicon.lemmas(other) and lexicon.is_adjective(other))
+    known = (
+        other
+        for other in sorted(others)
+        if lexicon.lemmas(other) and lexicon.is_adjective(other) and not is_a(other, "colour")
+    )
     return [inheritance(subject, compound(PROPERTIES, atom(other))) for other in known]
 
 

@@ -22,6 +22,13 @@ RUNBOOK = "To restore the wiki:\n\n1. Stop it.\n2. Run:\n\n```sh\nwikictl restor
 RUNBOOK += "It is slow.\n\nWait.\n\n3. Start it."
 
 
+@pytest.fixture
+def workspace(workspace):
+    """With no parser, a hard sentence gives no claim, and can only be quoted."""
+    workspace.parser = None
+    return workspace
+
+
 async def test_a_memory_answers_in_its_own_words(talk, reader):
     reader.replies = ["hunter2"]
     answer = await talk(PASSWORD, ASKED)
@@ -254,6 +261,7 @@ async def test_with_no_model_at_all_the_reasoner_answers_and_keywords_find_the_n
         raise ModelError("Gone.")
 
     workspace = workspace_over(store)
+    workspace.parser = None
     workspace.embedder.embed = workspace.reranker.score = workspace.reader.read = fail
     talk = Talk(workspace.service)
     assert await talk.short("Tom is a cat.", PASSWORD, "Is Tom a cat?") == "yes"

@@ -9,7 +9,7 @@ from memtui.errors import MemtuiError
 from memtui.models.server import ServerChat
 from tests.support import run_json, talk_over
 
-HARD = "Ada, whom I met at the lake, turned out to keep bees."
+HARD = "Bees, of all things: that is what Ada keeps, the dark horse."
 
 
 def claim(subject, verb, target="", **fields):

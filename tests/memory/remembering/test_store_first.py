@@ -34,7 +34,7 @@ def test_the_text_is_kept_while_a_server_stalls(server, command, ending):
 def test_a_malformed_chunk_is_a_warning(server):
     server.raw = [b'data: {"choices": ["x"]}\n\n']
     kept = run_json("remember", "I like figs.", "--base-url", server.url, "--model", "m")
-    assert len(kept["claims"]) == 1 and "read by rule" in kept["warnings"][0]
+    assert len(kept["claims"]) == 1 and "read on this machine" in kept["warnings"][0]
 
 
 def test_the_servers_reading_takes_the_place_of_the_rules(server):

@@ -175,4 +175,4 @@ async def test_an_answer_that_nothing_later_could_change_loads_no_model(talk):
 )
 def test_numbers_dates_and_opposites_never_merge(pair):
     one, other = pair.split("/")
-    assert not may_merge(one, other, 0.99) and not may_merge(other, one, 0.99)
+    assert not may_merge(one, other) and not may_merge(other, one)
