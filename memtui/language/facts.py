@@ -6,7 +6,7 @@ from typing import Literal
 
 from memtui.claims import Bearing
 from memtui.language import lexicon
-from memtui.language.referents import Noun, atom_of
+from memtui.language.referents import Noun, Speaker, atom_of
 from memtui.language.to_english import Wording, be_forms, in_words, wording_for
 from memtui.language.verbs import Tense, Verb
 from ona.terms import PROPERTIES, Term, atom, compound, inheritance, relation
@@ -79,7 +79,7 @@ class Fact:
     # Its time and its quantity are among these.
     details: tuple[Detail, ...] = ()
     frame: Frame = PLAIN
-    speaker: Literal["user", "other"] = "user"
+    speaker: Speaker = "user"
     # For a rule: what must hold for it to hold.
     conditions: tuple["Fact", ...] = ()
     is_change: bool = False
@@ -93,6 +93,11 @@ class Fact:
     @property
     def is_event(self) -> bool:
         return self.tense in ("happened", "ongoing")
+
+    @property
+    def is_on_the_side(self) -> bool:
+        """Unpaid work leaves one's job as it was."""
+        return any(noun.head == "volunteer" for noun in self.nouns)
 
     @property
     def statement(self) -> Term:

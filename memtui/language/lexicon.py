@@ -59,6 +59,8 @@ FUNCTION_WORDS = (
         down out off hi hello hey thanks ok okay oh lol jk haha etc"""
     )
 )
+# Letters that stand in for the signs that open "/etc/hosts" or "--force", so that each stays one word.
+SIGNS_AS_LETTERS, _LETTERS_AS_SIGNS = str.maketrans("/.~-", "ᐟᐧᔈᐨ"), str.maketrans("ᐟᐧᔈᐨ", "/.~-")
 _ALSO_NAMES = words("Will May US IT Can")
 _ADDRESSED_BACK = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "am": "are"}
 
@@ -124,7 +126,7 @@ def article(word: str) -> str:
 def addressed_back(tokens: Sequence[str]) -> list[str]:
     """The user's words as they are said to the user: "I was ill" becomes "you were ill"."""
     turned = " ".join(_ADDRESSED_BACK.get(token.lower(), token) for token in tokens)
-    return turned.replace("you was", "you were").split()
+    return turned.replace("you was", "you were").translate(_LETTERS_AS_SIGNS).split()
 
 
 @cache

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from memtui.language.to_english import Sort
 from memtui.language.word_classes import WordClass, is_a
@@ -11,6 +11,8 @@ from ona.terms import INSTANCES, Term, atom, compound
 
 if TYPE_CHECKING:
     from memtui.language.facts import Fact
+
+Speaker = Literal["user", "other"]
 
 UNKNOWN = atom("?1")
 # English atoms are lower case, so these cannot be mistaken for a word.
@@ -126,6 +128,10 @@ class Discourse:
     subject: Noun | None = None
     # What was said last, which "No, Rome" corrects the end of.
     last: "Fact | None" = None
+
+    @property
+    def speaker(self) -> Speaker:
+        return "user" if self.by_user else "other"
 
     def after(self, mention: Mention) -> "Discourse":
         if not any(noun.spoken for noun in (*mention.subjects, *mention.objects, *mention.places)):

@@ -34,8 +34,7 @@ def _force_of(fact: Fact) -> Bearing:
     if fact.is_change and (force == "states" or fact.only_ends):
         return "ends" if fact.only_ends else "changes"
     # Who works somewhere at weekends may work elsewhere too, and "a cup" may be another cup.
-    is_partial = fact.is_follower or fact.subject.sort == "indefinite"
-    is_partial |= any(noun.head == "volunteer" for noun in fact.nouns)
+    is_partial = fact.is_follower or fact.is_on_the_side or fact.subject.sort == "indefinite"
     is_partial |= not fact.is_negative and any(map(_is_regular, fact.details))
     return "adds" if is_partial and force == "states" else force
 

@@ -14,7 +14,7 @@ from memtui.datatypes.sessions import MessageContext
 from memtui.datatypes.views import ContextBlock
 from memtui.errors import MemtuiError
 from memtui.language.inquiry import inquiry_of
-from memtui.language.lexicon import irregular_forms, load_dictionary, without_function_words
+from memtui.language.lexicon import load_dictionary
 from memtui.language.readers.questions import Question, read_question
 from memtui.language.readers.text import to_be_parsed
 from memtui.language.referents import Discourse, Mention, Noun
@@ -32,7 +32,7 @@ from memtui.memory.remembering.editing import Amendments
 from memtui.memory.remembering.reading import Thread, by_grammar, parses_of, points_back
 from memtui.memory.views import notes
 from memtui.memory.views.listing import Listing
-from memtui.store.beliefs import events
+from memtui.store.beliefs import claims, events
 from memtui.store.connection import Connection
 from memtui.store.memories import actions, drafts, memories, privacy
 from memtui.store.memories.memories import NewMemory
@@ -176,18 +176,15 @@ class MemoryService:
             question = read_question(text, scene)
         except NarseseError as error:
             raise MemtuiError(f"Not read as Narsese: {error}.") from error
-        if question.unparsed and await self._has_memories_on(text):
+        if question.unparsed and await self._has_claims():
             question = read_question(text, scene, (await parses_of(self.parts, question.unparsed))[0])
         self._thread.go_on(discourse.after(question.mention))
         return question
 
-    async def _has_memories_on(self, question: str) -> bool:
-        """Whether a claim could answer it. If none could, it is not worth starting the parser."""
-        words = [
-            form for word in without_function_words(question[:500]).split() for form in irregular_forms(word)
-        ]
+    async def _has_claims(self) -> bool:
+        """With none to answer a question, it is not worth starting the parser for it."""
         async with self._store.read() as db:
-            return bool(await documents.matching(db, " ".join(words) or question, 1, memories_only=True))
+            return await claims.exist(db)
 
     async def turn_to(self, subject: Noun) -> None:
         """Make the subject what the next "she" or "it" means."""

@@ -188,7 +188,7 @@ def _claims(item: Extracted, discourse: Discourse) -> list[Claim]:
                 [replace(one, is_negative=one.is_negative or item.negated, frame=frame) for one in rules]
             )
         )
-    trees = plain.trees_of(words_of(text))
+    trees = [tree for tree in plain.trees_of(words_of(text)) if not tree.one("advcl", "conj")]
     if (clause := clause_of(trees[0]) if len(trees) == 1 else _in_its_parts(item)) is None:
         return []
     verb = replace(clause.verb, is_negative=clause.verb.is_negative or item.negated)

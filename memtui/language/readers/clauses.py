@@ -98,7 +98,8 @@ def _from_passive(clause: Clause, whole: Node) -> Clause:
         clause, verb=replace(verb, lemma="be", tense="present" if is_present else "past"), links=()
     )
     if (name := whole.one(*_OBJECTS)) and verb.lemma in ("call", "name"):
-        return replace(clause, object=replace(name, text=name.text[0].upper() + name.text[1:], tag="NNP"))
+        text = name.text.title() if name.text.isalpha() and name.text.islower() else name.text
+        return replace(clause, object=replace(name, text=text, tag="NNP"))
     is_own = verb.lemma in lexicon.verb_lemmas(whole.word, "VBN")
     participle = whole.word if is_own else lexicon.inflect(verb.lemma, "VBN")
     rest = tuple(whole.all(*_OBJECTS, "xcomp", "prt"))

@@ -24,11 +24,10 @@ def _cue(pattern: str, frame: Frame = PLAIN, simpler: str = "") -> _Cue:
 
 
 _OPENING = [
-    _cue("oh|ok|okay|yes|yeah|yep|(?:hi|hello|hey)(?: there)?|wow|hm+|u[mh]|btw|fyi|by the way|of course"),
+    _cue("oh|ok|okay|yes|yeah|yep|(?:hi|hello|hey)(?: there)?|wow|hm+|u[mh]|of course"),
     _cue("(?:well|so|thanks|cool|nice|sure|nope) ,|for the record|i (?:can|must|should) tell you(?: that)?"),
-    _cue(
-        "(?:please )?(?:remember|note)(?: that| [,:]|(?= i | my ))|i know that|i am (?:sure|certain)(?: that)?"
-    ),
+    _cue("(?:please )?(?:remember|note)(?: that| [,:]|(?= i | my ))"),
+    _cue("i know that|i am (?:sure|certain)(?: that)?"),
     _cue("(?:no|sorry|wait|oops|whoops|rather) ,|scratch that|(?:sorry )?i meant?(?: that)?", _CORRECTS),
     _cue("(?:correction|i was wrong|my mistake|my bad) [,:]", _CORRECTS),
     _cue("update :", _CHANGES),
@@ -66,13 +65,14 @@ _ANYWHERE = [
     _cue("rarely|seldom|hardly ever", Frame(frequency=0.15)),
     _cue("(?:a (?:lot|ton|bunch)|a?lots?|tons|plenty) of", simpler="many"),
     _cue(r"a few(?= \w)|a couple(?: of)?(?= \w+s\b)", simpler="several"),
+    _cue("btw|fyi|fwiw|tbh|by the way"),
     _cue(r"lol|(?:a?ha){2,}h?(?= |$)", simpler=","),
     _cue(f"(?:{'|'.join(lexicon.EMPHASIS)})(?<!being still)|ever|even(?! if| though)|totally|absolutely"),
+    _cue(rf"(?:a ?lot|(?:so |too )?much|again|at all|either|though|yet|all (?:of )?the time){_END}"),
+    _cue(r"much(?= \w+er than)"),
     _cue(
-        rf"(?:a ?lot|(?:so |too )?much|again|at all|either|though|yet|all (?:of )?the time){_END}|much(?= \w+er than)"
-    ),
-    _cue(
-        r"(?:(?<=am )|(?<=is )|(?<=are )|(?<=was ))(?:a (?:little|bit)(?: bit)?(?= \w+(?: [,;]|$))|kinda|such)"
+        r"(?:(?<=am )|(?<=is )|(?<=are )|(?<=was ))"
+        r"(?:a (?:little|bit)(?: bit)?(?= \w+(?: [,;]|$))|kinda|such)"
     ),
     _cue(r"(?<= [A-Z] )\."),
 ]

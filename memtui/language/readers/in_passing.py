@@ -43,12 +43,8 @@ def taken_for_granted(tree: Node, said: Sequence[Fact], discourse: Discourse) ->
             if noun.sort in ("name", "owned", "definite"):
                 yield from _relative(node, noun, discourse)
             yield from _apposed(node, noun, discourse)
-            thing = noun.title or noun
-            if is_now and node.word not in named and thing.owner and thing.owner.is_first_person:
-                speaker = "user" if discourse.by_user else "other"
-                yield from (
-                    replace(one, is_aside=True, speaker=speaker) for one in _had(noun, thing, thing.owner)
-                )
+            if is_now and node.word not in named:
+                yield from (replace(one, is_aside=True, speaker=discourse.speaker) for one in _had(noun))
 
 
 def _apposed(node: Node, noun: Noun, discourse: Discourse) -> Iterator[Fact]:
@@ -59,22 +55,21 @@ def _apposed(node: Node, noun: Noun, discourse: Discourse) -> Iterator[Fact]:
         yield from (replace(fact, is_aside=True) for fact in facts_of(clause, discourse))
 
 
-def _had(noun: Noun, thing: Noun, owner: Noun) -> Iterator[Fact]:
+def _had(noun: Noun) -> list[Fact]:
+    """Who speaks of "my cat" has a cat. Of a bare "my way" or "my hand" that is not worth saying."""
+    thing = noun.title or noun
+    if not thing.owner or not thing.owner.is_first_person or not _NOT_HAD.isdisjoint(thing.core):
+        return []
     if noun.title:
-        yield from consequences.filed(Fact(noun, kind_predicate(thing)))
-    elif _NOT_HAD.isdisjoint(thing.core) and (thing.may_be_someone or len(thing.core) > 1):
-        if is_a(thing.head, "person", "animal") or not is_a(thing.head, "abstract", "unit"):
-            some = some_of(kind := kind_named(thing.core, thing.is_plural))
-            text = (
-                kind.text
-                if thing.is_plural
-                else " ".join(thing.core)
-                if lexicon.is_uncountable(thing.head)
-                else kind.member
-            )
-            yield Fact(
-                owner, verb_predicate(Verb("have"), [], replace(some, text=text, is_plural=thing.is_plural))
-            )
+        return consequences.filed(Fact(noun, kind_predicate(thing)))
+    if not thing.may_be_someone and (len(thing.core) == 1 or is_a(thing.head, "abstract", "unit")):
+        return []
+    kind = kind_named(thing.core, thing.is_plural)
+    is_bare = thing.is_plural or (lexicon.is_uncountable(thing.head) and not thing.may_be_someone)
+    some = replace(
+        some_of(kind), text=" ".join(thing.core) if is_bare else kind.member, is_plural=thing.is_plural
+    )
+    return [Fact(thing.owner, verb_predicate(Verb("have"), [], some))]
 
 
 def _relative(node: Node, noun: Noun, discourse: Discourse) -> Iterator[Fact]:

@@ -9,7 +9,7 @@ from memtui.language.verbs import Verb
 from memtui.language.word_classes import is_a
 
 # Who reads books about cats does not read about cats, so these stay with their noun.
-_OF_A_THING = ("of", "about", "like")
+_OF_A_THING = ("of", "about", "like", "per")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ def phrases_of(part: Node, lemma: str = "be", after: int = 0) -> Iterator[Phrase
         yield recipient(part, lemma)
     elif part.role in ("advmod", "npadvmod") or (part.tag == TIME and part.role != "nsubj"):
         is_manner = "ADV" in lexicon.lemmas(part.text) and lexicon.is_content_word(part.text)
-        is_manner = is_manner and part.word not in lexicon.PARTICLES
+        is_manner = (is_manner and part.word not in lexicon.PARTICLES) or part.word in ("here", "there")
         if part.tag == TIME:
             yield Phrase("", part.without("prep", "punct"))
         elif part.word == "home":

@@ -19,10 +19,11 @@ Clauses    = Clause | Clause ,? CC:cc Clauses:conj
 Clause     = Subjects:nsubj Predicates
 Predicates = Predicate | Predicate ,? CC:cc Predicate:conj
 Predicate  = never:neg? Finite | AUX:aux NOT:neg? Bare | BE NOT:neg? Complement | GET Qualities:acomp
-           | BE:aux NOT:neg? Ongoing | BE:auxpass NOT:neg? Passive
+           | BE:aux NOT:neg? Ongoing | BE:auxpass NOT:neg? Passive | HAVE:aux NOT:neg? Perfect
 Finite     = VERB Rest | VERB Phrase:prep* TIME:npadvmod? !
 Bare       = BASE Rest | BASE Phrase:prep* TIME:npadvmod? | be:=VB Complement
 Ongoing    = GERUND Rest | GERUND
+Perfect    = PARTICIPLE Rest
 Passive    = PARTICIPLE Agent:agent Phrase:prep* TIME:npadvmod?
 Agent      = by:=IN Nouns:pobj
 Rest       = PARTICLE:prt? Nouns:dobj Phrase:prep* TIME:npadvmod? | Phrase:prep Phrase:prep* TIME:npadvmod?
@@ -47,6 +48,7 @@ Question   = Inverted | Clause | Asked:nsubj Predicates | Asked:dobj Gapped
 Asked      = WH | WHICH:det Core | how:advmod ADJECTIVE | how:advmod many:amod Core | how:advmod much:=JJ
 Inverted   = AUX:aux NOT:neg? Subjects:nsubj NOT:neg? Bare | BE NOT:neg? Subjects:nsubj NOT:neg? Complement
            | BE:aux Subjects:nsubj Ongoing | BE:auxpass Subjects:nsubj Passive
+           | HAVE:aux Subjects:nsubj Perfect
 Gapped     = Inverted | Clause | AUX:aux NOT:neg? Subjects:nsubj NOT:neg? Stranded | BE Subjects:nsubj
            | BE Subjects:nsubj Dangling:acomp | BE Subjects:nsubj PREPOSITION:prep
 Stranded   = BASE Nouns:dobj? PREPOSITION:prep Phrase:prep* TIME:npadvmod?
@@ -58,6 +60,7 @@ _CLOSED = {
     "NOT": ("RB", lexicon.NEGATIONS),
     "AUX": ("MD", lexicon.MODALS | {"do", "does", "did"}),
     "BE": ("VBZ", lexicon.BE),
+    "HAVE": ("VBZ", lexicon.words("has have")),
     "GET": ("VBZ", lexicon.words("get gets")),
     "PARTICLE": ("RP", lexicon.words("up down out off away back")),
     "DEGREE": ("RB", lexicon.words("more less as")),
@@ -116,6 +119,8 @@ class _Parse:
                 and lexicon.is_known_plural(node.text)
                 and lexicon.singular(node.text) not in verbs.STATES
             )
+            # In "has adopted ruff", "adopted" is sooner a verb than a description.
+            is_unlikely |= word == "MODIFIER" and bool(lexicon.verb_lemmas(node.text, "VBD"))
             return {start + 1: [(node, (), int(is_unlikely))]} if tag else {}
         found: dict[int, list[_Partial]] = {}
         for rule in _rules()[name]:

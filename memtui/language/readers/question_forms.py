@@ -28,6 +28,8 @@ class Form:
     # "Colour" in "what colour", and "age" in "how old".
     category: str = ""
     is_negative: bool = False
+    # The words that its clauses must account for. An answer to a part of a question is no answer.
+    words: frozenset[str] = frozenset()
 
 
 def form_of(tree: Node) -> Form:
@@ -37,7 +39,9 @@ def form_of(tree: Node) -> Form:
         return Form([])
     affirmed = replace(clause, verb=replace(clause.verb, is_negative=False))
     form = _open(asked, affirmed) if asked else _closed(affirmed)
-    return replace(form, is_negative=clause.verb.is_negative)
+    words = lexicon.content_lemmas(" ".join((tree.pruned(asked) if asked else tree).words()))
+    is_reworded = form.category in ("job", "name") or form.asks == "either"
+    return replace(form, is_negative=clause.verb.is_negative, words=frozenset([] if is_reworded else words))
 
 
 def _asking_phrase(tree: Node) -> Node | None:
@@ -72,7 +76,8 @@ def _closed(clause: Clause) -> Form:
 def _open(asked: Node, clause: Clause) -> Form:
     first, *rest = (word.lower() for word in asked.words())
     rest = rest[2:] if rest[:2] in (["kind", "of"], ["type", "of"], ["sort", "of"]) else rest
-    category = lexicon.singular(rest[-1]) if rest else ""
+    head = rest[: rest.index("of")] if "of" in rest else rest
+    category = lexicon.singular(head[-1]) if head else ""
     if first == "how":
         return _how(asked, rest, clause)
     if first in ("where", "when", "why") or category in _ASKS_WHEN:
@@ -86,7 +91,8 @@ def _open(asked: Node, clause: Clause) -> Form:
 
 
 def _nominal(asks: str, category: str, clause: Clause) -> Form:
-    if clause.verb.lemma == "do" and clause.verb.tense == "present" and clause.subject and not clause.object:
+    is_bare = not clause.object and all(one.preposition == "for" for one in clause.phrases)
+    if clause.verb.lemma == "do" and clause.verb.tense == "present" and clause.subject and is_bare:
         return _of_job(clause.subject)
     if stranded := _filled(clause):
         return Form([stranded], asks, category)
@@ -112,7 +118,7 @@ def _of_being(asks: str, category: str, clause: Clause) -> Form:
     if thing is None or is_quality or (clause.subject is None and clause.phrases):
         return Form([[replace(clause, subject=_GAP)]], asks, category)
     owner = thing.one("poss")
-    if owner and thing.word in _JOBS:
+    if owner and thing.word in _JOBS and len(thing.children) == 1:
         return Form(
             [[replace(clause, subject=thing, object=_GAP), *_of_job(owner).clauses[0]]], "what", "job"
         )

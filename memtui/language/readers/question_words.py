@@ -13,7 +13,8 @@ _OPENING = re.compile(
     r" ?(?:that |if |whether )?"
 )
 _TAIL = re.compile(
-    r"(?i)(?:,? (?:or not|yes or no|please|at the moment|so far|(?:the )?most recently|lately|last)|, right)+$"
+    r"(?i)(?:,? (?:or not|yes or no|please|at the moment|so far|(?:the )?most recently|lately|last)"
+    r"|, right)+$"
 )
 _EARLIER = re.compile(r"(?i) (?:previously|originally|formerly|earlier|at first|in the past)(?= |$)")
 _BEFORE = re.compile(r"(?i) before(?: (?:that|then|this)| (.+))?$")

@@ -36,11 +36,14 @@ from ona.narsese import Sentence, parse_sentence
 from ona.terms import INSTANCES, Term, assemble, atom
 
 _DETAIL_ASKED = {"when": WHEN, "where": WHERE, "why": WHY, "how": HOW, "how_many": HOW_MANY}
+# A verb group may lose these, as "used to" and "is going to" do.
+_MERELY_GRAMMAR = lexicon.words("use go get able locate know become")
 _OUR_OR_OR = re.compile(r"\b(fav|col|neighb|flav)ou?r")
 _HAPPENED = re.compile(r"(?i)what (?:has )?happened(?: (?:to|with) (?P<patient>.+))?")
 _DID = re.compile(r"(?i)what (?:did|has|have) (?P<agent>.+?) (?:do|done)(?: (?:to|with) (?P<patient>.+))?")
 _CAUSE = re.compile(
-    r"(?i)(?:what (?:causes|makes|leads to)|how (?:do i|do you|can i|can you|to)) (.+?)(?: and (?:when|how|why))?"
+    r"(?i)(?:what (?:causes|makes|leads to)|how (?:do i|do you|can i|can you|to)) (.+?)"
+    r"(?: and (?:when|how|why))?"
 )
 _EFFECT = re.compile(r"(?i)what (?:happens|follows|will happen) (?:if|when|after) (.+)")
 _WHICH_OF_TWO = re.compile(r"(?i)(?:who|which|what) is (\w+er|more \w+)[,:]? (.+?) or (.+)")
@@ -154,7 +157,17 @@ class _Reader:
         # People do not spell "colour" one way.
         spellings = dict.fromkeys([text, *(_OUR_OR_OR.sub(rf"\1{ending}", text) for ending in ("our", "or"))])
         forms = [form_of(tree) for one in spellings for tree in self._trees(words_of(one))]
-        return [form for form in forms if form.clauses]
+        return [form for form in forms if form.clauses and self._is_whole(form)]
+
+    def _is_whole(self, form: Form) -> bool:
+        clauses = [clause for group in form.clauses for clause in group]
+        said = [
+            [fact.wording, *map(fact.detail_wording, fact.details)]
+            for one in clauses
+            for fact in _said(one, self._discourse)
+        ]
+        texts = (forms[0] for wordings in said for wording in wordings for forms in wording.values())
+        return form.words <= _MERELY_GRAMMAR.union(lexicon.content_lemmas(" ".join(texts)))
 
     def _trees(self, words: list[Node]) -> list[Node]:
         if not words or (trees := plain.trees_of(words, "Question")):

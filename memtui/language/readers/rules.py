@@ -8,7 +8,7 @@ from memtui.language.readers.clauses import SUBJECTS, Clause, clause_of
 from memtui.language.readers.nouns import kind_named, nouns_of
 from memtui.language.readers.predicates import facts_of
 from memtui.language.readers.trees import Node, standing_for
-from memtui.language.referents import ANYONE, Discourse, Mention, Noun, atom_of
+from memtui.language.referents import ANYONE, Discourse, Mention, atom_of
 from memtui.language.to_english import wording_for
 from memtui.language.verbs import Verb
 from ona.terms import INSTANCES, compound
@@ -32,7 +32,7 @@ def condition_of(node: Node) -> Node | None:
 
 
 def conditional(condition: Node, node: Node, discourse: Discourse) -> list[Fact]:
-    """A rule for each thing that follows. None at all unless every condition is read, and is a lasting state."""
+    """A rule for each thing that follows, if every condition is read and is a lasting state."""
     first = min(condition, node, key=lambda one: one.place)
     subject = first.one(*SUBJECTS)
     if subject is None or condition.nodes()[0].word == "unless":
@@ -68,85 +68,60 @@ def _lasting(clause: Clause | None, discourse: Discourse) -> list[Fact]:
     verb = replace(clause.verb, modal="") if clause.verb.modal == "will" else clause.verb
     facts = [fact for fact in facts_of(replace(clause, verb=verb), discourse) if not fact.is_aside]
     # A phrase that was not read would be a condition left out.
-    is_whole = len(clause.phrases) <= (clause.object is None or clause.object.role == "acomp")
-    is_plain = all(not fact.details and not fact.is_event and fact.frame.mood == "stated" for fact in facts)
-    return (
-        [replace(fact, frame=replace(fact.frame, force="states")) for fact in facts]
-        if is_whole and is_plain
-        else []
-    )
+    room = 1 if clause.object is None or clause.object.role == "acomp" else 0
+    if len(clause.phrases) > room or not all(phrase.preposition for phrase in clause.phrases):
+        return []
+    if any(fact.details or fact.is_event or fact.frame.mood != "stated" for fact in facts):
+        return []
+    return [replace(fact, frame=replace(fact.frame, force="states")) for fact in facts]
 
 
 def general(clause: Clause, discourse: Discourse) -> list[Fact] | None:
-    """The facts of a clause about all that fits a description, or about some of a kind. None for any other."""
+    """The facts of a clause about all that fits a description, or about some of a kind. Otherwise None."""
     node = clause.subject
     if node is None or node.meant or node.one("conj", "poss") or clause.verb.tense != "present":
         return None
-    if node.words()[0] in ("some", "many") and clause.verb.is_plural is not None:
-        return _of_some(facts_of(clause, discourse))
-    relative, is_everyone = (
-        node.one("relcl"),
-        node.word in lexicon.INDEFINITES and node.word.startswith(("every", "any")),
-    )
-    qualities = [one for part in node.all("amod") for one in part.items() if one.tag == "JJ"]
+    determiner, relative = next(iter(node.words()), ""), node.one("relcl")
+    if determiner in ("some", "many") and node.children:
+        return [one for fact in facts_of(clause, discourse) for one in _of_some(fact)]
+    qualities = [one.word for part in node.all("amod") for one in part.items() if one.tag == "JJ"]
     kinds = nouns_of(node.without("relcl"), discourse, "kind", clause.verb.is_plural)
-    kind = kinds[0] if len(kinds) == 1 and kinds[0].member else None
-    is_anything = is_everyone or (
-        lexicon.singular(node.word) in _ANYTHING and node.words()[0] != "the" and bool(kind or relative)
-    )
+    kind = kinds[0] if len(kinds) == 1 and kinds[0].member and not clause.is_particular else None
+    is_anything = lexicon.singular(node.word) in _ANYTHING and determiner != "the" and bool(kind or relative)
+    is_anything |= node.word in lexicon.INDEFINITES and not node.word.startswith("some")
     if not (relative or qualities) or not (kind or is_anything):
         return None
-    causes = (
-        [] if is_anything or kind is None else [Fact(ANYONE, kind_predicate(_without(kind.core, qualities)))]
-    )
-    causes += [Fact(ANYONE, verb_predicate(Verb("be"), [one.word])) for one in qualities]
     scene = replace(discourse, is_general=True)
-    for part in _clauses(relative) if relative else ():
-        is_about_it = (
-            part is not None and part.subject is not None and part.subject.word in ("who", "that", "which")
-        )
-        if not (
-            found := _lasting(part and replace(part, subject=standing_for(ANYONE)), scene)
-            if is_about_it
-            else []
-        ):
-            return []
-        causes += found
-    verb = replace(clause.verb, is_negative=clause.verb.is_negative != (node.words()[0] == "no"))
-    effects = _lasting(replace(clause, subject=standing_for(ANYONE), verb=verb), scene)
-    is_of_a_kind = not relative and node.word not in ("things", "thing")
+    described = [_of_anyone(part, scene) for part in (_clauses(relative) if relative else ())]
+    causes = [Fact(ANYONE, verb_predicate(Verb("be"), [quality])) for quality in qualities]
+    if kind and not is_anything:
+        bare = kind_named([word for word in kind.core if word not in qualities], is_plural=True)
+        causes.insert(0, Fact(ANYONE, kind_predicate(bare)))
+    # "Young people like tea" is also said of young people as a kind.
+    is_of_a_kind = not relative and lexicon.singular(node.word) != "thing"
     of_the_kind = facts_of(clause, discourse) if is_of_a_kind else []
-    if is_of_a_kind and not of_the_kind:
+    if not all(described) or (is_of_a_kind and not of_the_kind):
         return []
-    made = [replace(effect, conditions=tuple(causes), is_follower=bool(of_the_kind)) for effect in effects]
-    return [*of_the_kind, *made]
+    verb = replace(clause.verb, is_negative=clause.verb.is_negative != (determiner == "no"))
+    effects = _lasting(replace(clause, subject=standing_for(ANYONE), verb=verb), scene)
+    conditions = (*causes, *(fact for facts in described for fact in facts))
+    return [*of_the_kind, *(replace(one, conditions=conditions, is_follower=is_of_a_kind) for one in effects)]
 
 
-def _without(core: tuple[str, ...], qualities: list[Node]) -> Noun:
-    gone = {one.word for one in qualities}
-    return kind_named([word for word in core if word not in gone], is_plural=True)
+def _of_anyone(relative: Clause | None, discourse: Discourse) -> list[Fact]:
+    if relative is None or relative.subject is None or relative.subject.word not in ("who", "that", "which"):
+        return []
+    return _lasting(replace(relative, subject=standing_for(ANYONE)), discourse)
 
 
-def _of_some(facts: list[Fact]) -> list[Fact]:
+def _of_some(fact: Fact) -> list[Fact]:
     """The cats that swim need not be those that do not, so each fact gets cats of its own."""
-    found = []
-    for fact in facts:
-        kind = kind_named(fact.subject.core, fact.subject.is_plural)
-        name = ["some", occasion_of(fact.statement).text, *(["not"] if fact.is_negative else [])]
-        some = replace(
-            fact.subject, term=compound(INSTANCES, atom_of(name)), text=f"some {' '.join(fact.subject.core)}"
-        )
-        member = Fact(
-            some,
-            kind_predicate(kind),
-            frame=fact.frame & Frame("adds"),
-            speaker=fact.speaker,
-            is_follower=True,
-        )
-        texts = [f"there are {kind.text}", f"there are no {kind.text}"]
-        wording = member.predicate.wording | wording_for("occasion", member.statement, texts)
-        found += [
-            replace(fact, subject=some),
-            replace(member, predicate=replace(member.predicate, wording=wording)),
-        ]
-    return found
+    if not (core := fact.subject.core):
+        return []
+    kind = kind_named(core, fact.subject.is_plural)
+    name = atom_of(["some_not" if fact.is_negative else "some", occasion_of(fact.statement).text])
+    some = replace(fact.subject, term=compound(INSTANCES, name), text=" ".join(["some", *core]))
+    member = Fact(some, kind_predicate(kind), frame=fact.frame & Frame("adds"), is_follower=True)
+    texts = wording_for("occasion", member.statement, [f"there are {kind.text}", f"there are no {kind.text}"])
+    predicate = replace(member.predicate, wording=member.predicate.wording | texts)
+    return [replace(fact, subject=some), replace(member, predicate=predicate)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memtui.language import lexicon, verbs
 from memtui.language.facts import Fact, Frame, Mood, kind_predicate
-from memtui.language.readers import consequences, in_passing, joined_clauses, rules
+from memtui.language.readers import consequences, in_passing, joined_clauses, results, rules
 from memtui.language.readers.clauses import OTHER_CLAUSES, SUBJECTS, Clause, clause_of, is_tenseless
 from memtui.language.readers.nouns import nouns_of
 from memtui.language.readers.phrases import Phrase
@@ -30,8 +30,8 @@ class Sentence:
         cue = nodes[0].cue
         opening = replace(cue, frequency=1.0, force="states" if cue.force == "only" else cue.force)
         self._visit(tree, opening)
-        is_undone = nodes[-1].word == "back" and any(node.word in ("and", "but") for node in nodes)
-        self.facts = consequences.without_undone(self.facts, is_undone=is_undone)
+        went_back = nodes[-1].word == "back" and any(node.word in ("and", "but") for node in nodes)
+        self.facts = results.without_undone(self.facts, went_back=went_back)
         if not self.facts and opening.force == "corrects":
             self._take(_corrected(tree, opening, discourse))
         if opening.mood == "stated" and self._supposed_from == float("inf"):
@@ -51,7 +51,7 @@ class Sentence:
         for other, within in others:
             if other.place < node.place:
                 self._visit(other, within)
-        if clause and not (clause.verb.lemma in verbs.REPORTING and node.one("ccomp")):
+        if clause and not _only_reports(node, clause):
             phrases = (*clause.phrases, *_adverbials(node.without("xcomp") if clause.is_verbatim else node))
             self._read(replace(clause, phrases=phrases, frame=clause.frame & frame))
         for other, within in others:
@@ -110,6 +110,15 @@ def _other_clauses(node: Node) -> Iterator[Node]:
             yield child
 
 
+def _only_reports(node: Node, clause: Clause) -> bool:
+    """True of "she said" and of the "I gather" in "it is late, I gather"."""
+    is_bare = not (clause.object or clause.phrases or clause.links)
+    is_comment = is_bare and (
+        node.role == "parataxis" or any(one.place < node.place for one in node.all("ccomp"))
+    )
+    return is_comment or (clause.verb.lemma in verbs.REPORTING and node.one("ccomp", "parataxis") is not None)
+
+
 def _mood_within(node: Node, clause: Clause | None, other: Node) -> Mood:
     marks = {one.word for one in other.children if one.role == "mark" or one.tag == "WRB"}
     if other.role == "conj":
@@ -119,7 +128,7 @@ def _mood_within(node: Node, clause: Clause | None, other: Node) -> Mood:
         is_general = not is_over and not marks.isdisjoint(("when", "while", "after"))
         is_purpose = "so" in marks and other.one("aux") is not None
         return "stated" if marks <= _CLAIMED and not is_general and not is_purpose else "supposed"
-    if clause and clause.verb.lemma in verbs.REPORTING:
+    if clause and _only_reports(node, clause):
         return "wished" if clause.verb.lemma in ("wish", "hope", "dream") else "reported"
     if any(one.text in ('"', "“") for one in node.nodes()):
         return "reported"

@@ -8,6 +8,7 @@ from memtui.language.readers.trees import Node
 from memtui.language.verbs import Verb
 
 _MODALS = {"can": "can", "will": "will", "shall": "will", "should": "should", "must": "must"}
+_PASSIVE = lexicon.BE | lexicon.words("be been being get gets got getting")
 # "Spiders are known to have 8 legs" says that they have, as surely as its first verb does.
 _RAISING = {
     **dict.fromkeys(("know", "happen", "turn", "manage", "keep", "continue"), PLAIN),
@@ -34,9 +35,7 @@ def verb_group(node: Node, shared: tuple[Node, ...] = ()) -> VerbGroup | None:
         return None
     first = auxiliaries[0] if auxiliaries else node.word
     verb = Verb(lemma, is_negative=denials == 1, is_plural=lexicon.number_of_verb(first, tag))
-    is_passive = tag == "VBN" and any(
-        word in (*lexicon.BE, "be", "been", "being", "get", "gets", "got", "getting") for word in auxiliaries
-    )
+    is_passive = tag == "VBN" and not _PASSIVE.isdisjoint(auxiliaries)
     group = VerbGroup(verb, node.children, node.cue, is_passive)
     group = _with_modal(group, first, auxiliaries) if first in lexicon.MODALS else _timed(group, first, tag)
     if is_passive and not {"getting", "being"}.isdisjoint(auxiliaries):
@@ -56,21 +55,21 @@ def _form_of(node: Node, auxiliaries: list[str]) -> tuple[str, str]:
         tags = ["VB"]
     else:
         tags = ["VBG", "VBN"] if last else ["VBZ", "VBD", "VBG", "VB"]
-    if not last and lexicon.is_bare_verb(word):
-        # "I read novels" is a habit, and "I read the novel" happened.
-        target = node.one("dobj")
-        is_habit = (
-            target is not None
-            and target.text.islower()
-            and not target.one("det", "poss")
-            and not target.is_verb
-        )
-        subject = node.one("nsubj")
-        may_be_present = not subject or subject.word in ("i", "we", "you", "they") or subject.tag == "NNS"
-        if ((is_habit or node.cue.frequency < 1) and may_be_present and word != "quit") or node.tag == "VB":
-            tags = ["VB", *tags] if word in lexicon.verb_lemmas(word, "VBD") or node.tag == "VB" else tags
+    if not last and (node.tag == "VB" or (word in lexicon.verb_lemmas(word, "VBD") and _is_a_habit(node))):
+        tags = ["VB", *tags]
     forms = ((tag, lemma) for tag in tags for lemma in lexicon.verb_lemmas(word, tag))
     return next(forms, ("", "")) if node.is_verb or last else ("", "")
+
+
+def _is_a_habit(node: Node) -> bool:
+    """For a verb with one form for both tenses: "I read novels" is a habit, and "I read the novel" is not."""
+    subject, target = node.one("nsubj"), node.one("dobj")
+    if subject and subject.word not in ("i", "we", "you", "they") and subject.tag != "NNS":
+        return False
+    is_bare = (
+        target is not None and target.text.islower() and not (target.one("det", "poss") or target.is_verb)
+    )
+    return (is_bare or node.cue.frequency < 1) and node.word != "quit"
 
 
 def _with_modal(group: VerbGroup, modal: str, auxiliaries: list[str]) -> VerbGroup:
@@ -94,30 +93,8 @@ def _timed(group: VerbGroup, first: str, tag: str) -> VerbGroup:
     verb = group.verb
     is_state = verb.lemma in verbs.STATES or verb.lemma == "be"
     is_perfect = first in ("has", "have") and tag in ("VBN", "VBG")
-    prepositions = {part.word for one in group.parts for part in one.nodes() if part.role in ("prep", "mark")}
-    if (
-        is_perfect
-        and (verb.lemma, tag) == ("get", "VBN")
-        and any(part.role == "dobj" for part in group.parts)
-    ):
-        return replace(group, verb=replace(verb, lemma="have"))
-    if (
-        is_perfect
-        and verb.lemma == "be"
-        and "to" in prepositions
-        and not any(p.role in ("acomp", "attr") for p in group.parts)
-    ):
-        return replace(group, verb=replace(verb, lemma="go", tense="happened"))
-    is_ever_since = verb.lemma == "be" and not verb.is_negative and "in" not in prepositions
-    # What has been so for a while still is.
-    is_lasting = (
-        tag == "VBG"
-        or verb.lemma in verbs.TASTES
-        or is_ever_since
-        or (is_state and bool(prepositions & {"since", "for"}))
-    )
-    if is_perfect and is_lasting:
-        return group
+    if is_perfect and (now := _perfect_as_present(group, tag)):
+        return replace(group, verb=now)
     if is_perfect or first in ("was", "were", "did", "had", "got") or tag == "VBD":
         verb = replace(verb, tense="past" if is_state else "happened", is_unfinished=tag == "VBG")
     elif tag == "VBG" and not is_state:
@@ -125,85 +102,72 @@ def _timed(group: VerbGroup, first: str, tag: str) -> VerbGroup:
     return replace(group, verb=verb)
 
 
+def _perfect_as_present(group: VerbGroup, tag: str) -> Verb | None:
+    """ "Has got" is "has", "has been to" is "went to", and what has been so for a while still is."""
+    verb, roles = group.verb, {part.role for part in group.parts}
+    links = {one.word for part in group.parts for one in part.nodes() if one.role in ("prep", "mark")}
+    if (verb.lemma, tag) == ("get", "VBN") and "dobj" in roles:
+        return replace(verb, lemma="have")
+    if verb.lemma == "be" and "to" in links and roles.isdisjoint(("acomp", "attr")):
+        return replace(verb, lemma="go", tense="happened")
+    is_ever_since = verb.lemma == "be" and not verb.is_negative and "in" not in links
+    is_lasting = verb.lemma in verbs.STATES | {"be"} and not links.isdisjoint(("since", "for"))
+    return verb if tag == "VBG" or verb.lemma in verbs.TASTES or is_ever_since or is_lasting else None
+
+
 def _with_inner_verb(group: VerbGroup) -> VerbGroup | None:
-    outer = group.verb
-    able = next((part for part in group.parts if part.word == "able" and outer.lemma == "be"), None)
-    inner = next(
-        (
-            p
-            for p in (able.children if able else group.parts)
-            if p.role == "xcomp"
-            or (p.role == "dobj" and lexicon.is_gerund(p.text) and not p.one("det", "poss"))
-        ),
-        None,
-    )
+    able = next((part for part in group.parts if part.word == "able" and group.verb.lemma == "be"), None)
+    inner = next(filter(_may_be_inner, able.children if able else group.parts), None)
     if inner is None or any(part.role == "dobj" and part is not inner for part in group.parts):
         return None
     is_infinitive = any(one.word == "to" for one in inner.all("aux"))
-    bare = replace(inner, tag="VB" if is_infinitive else "VBG")
-    if inner.one("nsubj") or not (found := verb_group(bare)):
+    found = verb_group(replace(inner, tag="VB" if is_infinitive else "VBG"))
+    if found is None or not (verb := _merged(group, found.verb, "able" if able else "", is_infinitive)):
         return None
-    verb = replace(
-        found.verb,
-        tense="present",
-        is_negative=outer.is_negative != found.verb.is_negative,
-        is_plural=outer.is_plural,
-    )
-    has_happened, frame = outer.tense == "happened", group.frame & found.frame
-    has_stopped = outer.lemma in ("stop", "quit") or (
-        outer.lemma == "give" and any(p.word == "up" for p in group.parts)
-    )
-    if outer.lemma == "use" and is_infinitive and group.is_passive:
+    gone = (inner.place, able and able.place)
+    parts = [*(part for part in group.parts if part.place not in gone and part.role != "prt"), *found.parts]
+    frame = group.frame & found.frame & _RAISING.get(group.verb.lemma, PLAIN)
+    return VerbGroup(verb, tuple(sorted(parts, key=lambda part: part.place)), frame, found.is_passive)
+
+
+def _may_be_inner(part: Node) -> bool:
+    is_gerund = part.role == "dobj" and lexicon.is_gerund(part.text) and not part.one("det", "poss")
+    return (part.role == "xcomp" or is_gerund) and not part.one("nsubj")
+
+
+def _merged(group: VerbGroup, inner: Verb, able: str, is_infinitive: bool) -> Verb | None:
+    """The inner verb, as the outer one says that it holds. None if the outer one says more than that."""
+    outer, lemma = group.verb, able or group.verb.lemma
+    verb = replace(inner, tense="present", is_negative=outer.is_negative != inner.is_negative)
+    verb = replace(verb, is_plural=outer.is_plural)
+    if is_infinitive and lemma == "use":
         # What can be used to cut, can cut.
-        verb = replace(verb, modal=outer.modal)
-    elif outer.lemma == "use" and is_infinitive and outer.tense == "past":
-        verb = replace(verb, tense="past", used_to=True)
-    elif is_infinitive and (
-        (able and outer.tense == "present") or (outer.lemma, outer.tense) == ("go", "ongoing")
-    ):
-        verb = replace(verb, modal="can" if able else "will")
-    elif (
-        has_happened
-        and not outer.is_negative
-        and ((has_stopped and not is_infinitive) or outer.lemma in ("start", "begin"))
-    ):
-        verb = replace(verb, is_negative=has_stopped, is_change=True)
-    elif outer.lemma in _RAISING and (
-        group.is_passive or outer.lemma not in ("know", "say", "believe", "think")
-    ):
-        is_over = outer.tense != "present" and outer.lemma not in ("turn", "know")
-        verb = (
-            replace(verb, tense="past" if verb.lemma in verbs.STATES | {"be"} else "happened")
-            if is_over
-            else verb
-        )
-        frame &= _RAISING[outer.lemma]
-    else:
+        habit = replace(verb, tense="past", used_to=True) if outer.tense == "past" else None
+        return replace(verb, modal=outer.modal) if group.is_passive else habit
+    if is_infinitive and (lemma, outer.tense) in (("able", "present"), ("go", "ongoing")):
+        return replace(verb, modal="can" if able else "will")
+    has_stopped = lemma in ("stop", "quit") or (lemma == "give" and any(p.word == "up" for p in group.parts))
+    if (has_stopped and not is_infinitive) or lemma in ("start", "begin"):
+        is_done = outer.tense == "happened" and not outer.is_negative
+        return replace(verb, is_negative=has_stopped, is_change=True) if is_done else None
+    if lemma not in _RAISING or (lemma in verbs.REPORTING - {"seem"} | {"know"} and not group.is_passive):
         return None
-    parts = [
-        part
-        for part in group.parts
-        if part.place not in (inner.place, able and able.place) and part.role != "prt"
-    ]
-    return VerbGroup(
-        verb, tuple(sorted((*parts, *found.parts), key=lambda part: part.place)), frame, found.is_passive
-    )
+    if outer.tense == "present" or lemma in ("turn", "know"):
+        return verb
+    return replace(verb, tense="past" if verb.lemma in verbs.STATES | {"be"} else "happened")
 
 
 def _as_change_of_state(group: VerbGroup) -> VerbGroup:
     """Who got wet is wet, and who became a nurse is one."""
-    verb = group.verb
-    value = next(
-        (part for part in group.parts if part.role in ("acomp", "attr", "dobj", "oprd", "npadvmod")), None
-    )
+    verb, roles = group.verb, ("acomp", "attr", "dobj", "oprd", "npadvmod")
+    value = next((part for part in group.parts if part.role in roles), None)
     if value is None or verb.modal:
         return group
-    has_become = verb.lemma == "become" or (verb.lemma == "turn" and value.words()[0].isdigit())
-    if verb.lemma == "get" and value.role == "acomp" and verb.tense == "present":
-        return replace(group, verb=replace(verb, lemma="be"), frame=group.frame & Frame("adds"))
-    if (verb.tense == "happened" or verb.is_change) and (
-        has_become or (verb.lemma == "get" and value.role == "acomp")
-    ):
+    gets = verb.lemma == "get" and value.role == "acomp"
+    becomes = gets or verb.lemma == "become" or (verb.lemma == "turn" and value.nodes()[0].text.isdigit())
+    if becomes and (verb.tense == "happened" or verb.is_change):
         parts = tuple(replace(part, role="attr") if part is value else part for part in group.parts)
         return replace(group, verb=replace(verb, lemma="be", tense="present", is_change=True), parts=parts)
+    if gets and verb.tense == "present":
+        return replace(group, verb=replace(verb, lemma="be"), frame=group.frame & Frame("adds"))
     return group

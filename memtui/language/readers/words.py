@@ -11,9 +11,8 @@ from memtui.language.word_classes import is_a
 
 MAX_WORDS = 60
 
-_MARKUP = re.compile(
-    r"^(?:[-*+•]|\d+[.)])\s+|\*\*|`|(?<!\S)(?:[~.]*/|--|\.)(?=\w)|[\"“]((?:\S+ ){0,4}\S+?)[\"”]"
-)
+_MARKUP = re.compile(r"^(?:[-*+•]|\d+[.)])\s+|\*\*|`|[\"“]((?:\S+ ){0,4}\S+?)[\"”]")
+_LEADING_SIGNS = re.compile(r"(?<!\S)(?:[~.]*/|--?|\.)+(?=[a-zA-Z])")
 _CODE = re.compile(r"[={}<>|\\\[\]^]|\w\(")
 _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)")
 _MONEY = re.compile(r"(?<![\w$])([$€£])(\d+(?:\.\d+)?)([kK])?(?![\w.]\w|\w| (?:million|billion|dollars))")
@@ -31,6 +30,7 @@ _SHORTEST_CLAUSE = 3
 def words_of(sentence: str) -> list[Node]:
     """Empty for what is too long to be one thought, or is not English prose."""
     text = _MARKUP.sub(r"\1", sentence).rstrip(".!?？ ") if len(sentence) <= 10 * MAX_WORDS else ""
+    text = _LEADING_SIGNS.sub(lambda signs: signs[0].translate(lexicon.SIGNS_AS_LETTERS), text)
     tokens = [
         token
         for token in lexicon.tokens_of(_with_plain_amounts(text))
@@ -43,7 +43,7 @@ def words_of(sentence: str) -> list[Node]:
 
 
 def runs_in(words: list[Node]) -> list[list[Node]]:
-    """The sentences that were typed as one, with only a comma between them. The parser does better with each."""
+    """The sentences that were typed as one, with a comma between them. The parser does better with each."""
     for place, (word, after) in enumerate(pairwise(words)):
         if not _BINDING.isdisjoint((word.word, *lexicon.lemmas(word.word).get("VERB", ()))):
             break
@@ -55,6 +55,8 @@ def runs_in(words: list[Node]) -> list[list[Node]]:
 
 def _opens_a_clause(words: list[Node]) -> bool:
     first, second = words[0].word, words[1].word
+    if words[2].text == ",":
+        return False
     if first in lexicon.AUXILIARIES | {"what", "how", "why"}:
         return second in _SUBJECTS | lexicon.AUXILIARIES | {"about"}
     # "But my son is" has its meaning from the clause before.

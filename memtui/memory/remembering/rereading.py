@@ -1,4 +1,4 @@
-"""Reading stored memories again with a better reader. Each is done in one transaction, so it can be resumed."""
+"""Reading stored memories again with a better reader. Each is one transaction, so it can be resumed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -72,7 +72,7 @@ async def _found(parts: MemoryParts, memory_id: int) -> StoredMemory | None:
 async def _improve(
     parts: MemoryParts, memory: StoredMemory, reading: Reading, *, may_correct: bool
 ) -> list[Remembered]:
-    """Add the claims of sentences that had none. With `may_correct`, also put right those that were misread."""
+    """Add the claims of sentences that had none. With `may_correct`, also mend those that were misread."""
     sentences = list(prose_sentences(memory.text))
     async with parts.store.write() as db:
         if not await memories.with_ids(db, [memory.id]):

@@ -19,7 +19,7 @@ from memtui.store.memories.memories import NewMemory
 async def read_by_models(
     parts: MemoryParts, kept: Remembered, new: NewMemory, first: Reading, discourse: Discourse
 ) -> tuple[Remembered, Discourse | None]:
-    """The memory with the models' claims in place of the grammar's, and the discourse after, if it changed."""
+    """The memory with the models' claims in place of the grammar's, and the discourse after, if new."""
     sentences = list(prose_sentences(new.text))
     found = (
         None

@@ -132,6 +132,10 @@ async def superseded(db: Connection, limit: int) -> list[StoredClaim]:
     return sorted(found, key=lambda claim: claim.superseded_by or 0, reverse=True)
 
 
+async def exist(db: Connection) -> bool:
+    return bool(await db.column("SELECT 1 FROM claims LIMIT 1"))
+
+
 async def supersede_any(db: Connection, claim_ids: Iterable[int]) -> bool:
     query = "SELECT 1 FROM claims WHERE superseded_by IN (SELECT value FROM json_each(?)) LIMIT 1"
     return bool(await db.column(query, json_list(claim_ids)))

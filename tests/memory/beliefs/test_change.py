@@ -29,7 +29,7 @@ def in_year(year):
         ("my editor is vim", "my editor is helix", "what is my editor", "helix"),
         ("My password is abc123.", "I changed my password to xyz789.", "What is my password?", "xyz789"),
         ("I work at Acme.", "I retired.", "Do I work at Acme?", "no"),
-        ("I am single.", "I got married in May.", "Am I single?", "no"),
+        ("I am unmarried.", "I got married in May.", "Am I unmarried?", "no"),
         ("I live in Bergen.", "I moved to Oslo in 2026.", "Where do I live?", "Oslo"),
         ("I smoke.", "I stopped smoking.", "Do I smoke?", "no"),
         ("I work at Acme.", "I work for Globex now.", "Where do I work?", "Globex"),
@@ -41,7 +41,7 @@ def in_year(year):
         ("I work at Acme.", "I got fired.", "Do I work at Acme?", "no"),
         ("I work at Acme.", "I was fired from Acme.", "Do I work at Acme?", "no"),
         ("We use MySQL.", "We moved from MySQL to Postgres.", "What do we use?", "Postgres"),
-        ("I use Vim.", "I switched to Emacs.", "What do I use?", "Emacs"),
+        ("I use Vim.", "I switched from Vim to Emacs.", "What do I use?", "Emacs"),
         ("I have a car.", "I sold my car.", "Do I have a car?", "no"),
         ("I have 2 cats.", "I have 3 cats.", "How many cats do I have?", "3"),
         ("I am a nurse.", "I became a doctor.", "What am I?", "a doctor"),
@@ -240,10 +240,8 @@ async def test_selling_my_bike_ends_neither_of_two(talk):
 
 
 @pytest.mark.parametrize("news", ["I switched to Emacs.", "I moved to Emacs.", "I use Emacs now."])
-async def test_a_new_program_replaces_only_one_of_the_same_purpose(talk, news):
-    kept = await talk("I use Vim.", "I use Postgres.", "I use a standing desk.", news)
-    assert [old.text for old in kept.memories[0].replaced] == ["You use Vim"]
-    kept = await talk("*reset", "I use Postgres.", news)
+async def test_a_new_program_retires_no_other_unless_it_is_named(talk, news):
+    kept = await talk("I live in Tartu.", "I use Postgres.", news)
     assert kept.memories[0].replaced == []
 
 

@@ -154,7 +154,7 @@ async def test_a_server_that_refuses_schemas_or_everything_loses_nothing(served,
 
 
 async def test_text_without_a_claim_is_read_again_by_a_better_model(served, server, store):
-    await talk_over(store)(f"Tom is a cat. {HARD}")
+    await talk_over(store).service.remember(f"Tom is a cat. {HARD}")
     server.refusal = lambda body: (400, {"message": "Not now."})
     with pytest.raises(MemtuiError, match="Not now"):
         await served("")("*reread")

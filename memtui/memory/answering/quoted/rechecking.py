@@ -6,6 +6,7 @@ from dataclasses import replace
 from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.replies import Answer, Quote
 from memtui.language import voices
+from memtui.language.facts import HOW_MANY, WHEN, WHERE
 from memtui.language.inquiry import Inquiry
 from memtui.language.persons import from_reply
 from memtui.memory.answering.quoted import citing, selection
@@ -14,6 +15,7 @@ from memtui.memory.answering.quoted.checks import Candidate
 from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.memory.answering.reasoned.wording import listed
 from memtui.models.embedded import Reader
+from ona.terms import Term
 
 # In log-odds: an item of a list is dropped if it is so far behind the best, and has less support.
 _BEHIND_IN_KIND, _SURELY_OF_THE_KIND = 0.8, 3.0
@@ -33,9 +35,17 @@ def may_overrule(reasoned: Answer, later: Excerpt) -> bool:
 
     So it overrules no inference, which a small model cannot follow, and no belief of its own relation.
     """
-    believed = {belief.statement.atoms()[-1] for belief in reasoned.beliefs}
-    is_other = all(claim.is_denial or claim.statement.atoms()[-1] not in believed for claim in later.claims)
+    believed = {_subject_and_relation(belief.statement) for belief in reasoned.beliefs}
+    is_other = all(
+        one.is_denial or _subject_and_relation(one.statement) not in believed for one in later.claims
+    )
     return not later.claims or (is_stated(reasoned) and is_other)
+
+
+def _subject_and_relation(statement: Term) -> tuple[Term | None, Term]:
+    """Only a detail needs its subject, since "how many" is said of many things."""
+    subject, relation = statement.atoms()[0], statement.atoms()[-1]
+    return subject if relation.text in (HOW_MANY, WHEN, WHERE) else None, relation
 
 
 def in_the_light_of(inquiry: Inquiry, reasoned: Answer, news: LaterPassages) -> Answer:

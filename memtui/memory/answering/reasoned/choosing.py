@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import isclose
 
 from memtui.language import lexicon, verbs
-from memtui.language.facts import PROBABLY, WHEN
+from memtui.language.facts import PROBABLY, WHEN, WHERE
 from memtui.language.readers.questions import Query, Question
 from memtui.language.referents import UNKNOWN
 from memtui.language.to_english import Wording, sort_of
@@ -144,11 +144,7 @@ def _sort_of(found: Found, evidence: Evidence) -> str:
     if statement.parts[-1].text == WHEN or rivals.is_time(found.value):
         return "when"
     is_bare = sort_of(found.value, wording) == "stuff" and found.value.text not in lexicon.BARE_PLACES
-    is_state = (
-        statement.parts[-1].text in lexicon.PLACE_PREPOSITIONS
-        and is_bare
-        and is_a(found.value.text, "abstract")
-    )
+    is_state = is_bare and statement.parts[-1].text in lexicon.PLACE_PREPOSITIONS | {WHERE}
     return "" if is_state else "where"
 
 
@@ -164,5 +160,8 @@ def _may_be_of_category(found: Found, category: str, wording: Wording) -> bool:
         return parts is not None and rivals.is_name(found.value, wording)
     if parts[1] is None:
         return found.value.operator == PROPERTIES and not lexicon.lemmas(found.value.parts[0].text)
+    # "What game did I beat?" is not answered by "that last boss".
+    if sort_of(found.value, wording) not in ("name", "kind", "stuff", "amount"):
+        return not wording.get(f"noun {found.value}", ["X"])[0].islower()
     is_light = parts[1].text in verbs.TASTES | {"have", "own", "use"}
     return not is_light or rivals.is_name(found.value, wording) or not found.value.parts
