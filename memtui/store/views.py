@@ -11,6 +11,8 @@ CLOSED_SESSIONS = "SELECT id FROM main.sessions WHERE is_private OR status = 'sk
 
 _FILED = """SELECT key, statement_id FROM main.{table} AS filed WHERE EXISTS (
     SELECT 1 FROM claims WHERE claims.statement_id = filed.statement_id AND {standing})"""
+_ONLY_RETIRED = """NOT EXISTS (
+    SELECT 1 FROM main.statement_keys WHERE key = filed.key AND statement_id = filed.statement_id)"""
 _STANDINGS = {"statement_keys": "superseded_by IS NULL", "retired_keys": "superseded_by IS NOT NULL"}
 _OUTWARD_VIEWS = {
     "withheld (document)": f"""SELECT id FROM withheld_memories
@@ -62,5 +64,6 @@ async def _undo_later_claims(db: Connection, was_said: str, passes: str) -> None
         ) AS superseded_by FROM main.claims AS own WHERE {in_time.format("own")} AND {passes}"""
     )
     for view, standing in _STANDINGS.items():
-        filed = " UNION ".join(_FILED.format(table=table, standing=standing) for table in _STANDINGS)
-        await db.run(f"CREATE TEMP VIEW {view} AS {filed}")
+        held, retired = (_FILED.format(table=table, standing=standing) for table in _STANDINGS)
+        # Before version 3.41, SQLite would read a plain UNION whole for each key that is looked up.
+        await db.run(f"CREATE TEMP VIEW {view} AS {held} UNION ALL {retired} AND {_ONLY_RETIRED}")

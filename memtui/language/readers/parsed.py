@@ -34,13 +34,19 @@ def _may_be_a_name(word: str) -> bool:
 
 
 def tree_of(words: Sequence[Node], tokens: Sequence[Token]) -> Node | None:
-    heads = {place: token.head for place, token in enumerate(tokens[: len(words)])}
     roles = {place: token.role for place, token in enumerate(tokens)}
-    # What the parser hangs on an auxiliary belongs to its verb.
-    heads = {
-        place: heads.get(head, head) if roles[head] in ("aux", "auxpass") else head
-        for place, head in heads.items()
-    }
+    roles |= {word.place: "punct" for word in words if not word.words()} | {len(words): "punct"}
+
+    def head_of(place: int) -> int:
+        # What the parser hangs on an auxiliary or a sign belongs to that one's head.
+        head = tokens[place].head
+        return (
+            head_of(head)
+            if head != tokens[head].head and roles[head] in ("aux", "auxpass", "punct")
+            else head
+        )
+
+    heads = {place: head_of(place) for place in range(len(words))}
     _mend_contrasts(words, tokens, heads, roles)
 
     def built(place: int) -> Node:
@@ -49,7 +55,9 @@ def tree_of(words: Sequence[Node], tokens: Sequence[Token]) -> Node | None:
             words[place], tag=words[place].tag or tokens[place].tag, role=roles[place], children=children
         )
 
-    return next((built(place) for place, head in heads.items() if head == place), None)
+    return next(
+        (built(place) for place, head in heads.items() if head == place and roles[place] != "punct"), None
+    )
 
 
 def _mend_contrasts(

@@ -17,6 +17,8 @@ from ona.beliefs import Belief
 from ona.terms import PROPERTIES, Term, inheritance
 from ona.variables import unify
 
+_MOST_UNSORTED = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
@@ -96,11 +98,12 @@ class Chooser:
         # Among guesses the strongest counts, and not the one with the most familiar word.
         if any(not one.belief.is_guess for one in sure) or category in ("age", "measure", "amount", "name"):
             return sure
-        return [
-            one
-            for one in found
-            if one in sure or _may_be_of_category(one, category, evidence.wording(one.belief))
+        wordings = ((one, evidence.wording(one.belief)) for one in found)
+        likely = [
+            one for one, wording in wordings if one in sure or _may_be_of_category(one, category, wording)
         ]
+        # Of many things, with none known to be of the kind, most will not be.
+        return likely if len(likely) <= _MOST_UNSORTED or likely[0].belief.is_guess else []
 
     async def _is_of_category(self, value: Term, category: str, wording: Wording) -> bool:
         name = value.atoms()[0].text
