@@ -37,7 +37,7 @@ from ona.terms import INSTANCES, Term, assemble, atom
 
 _DETAIL_ASKED = {"when": WHEN, "where": WHERE, "why": WHY, "how": HOW, "how_many": HOW_MANY}
 # A verb group may lose these, as "used to" and "is going to" do.
-_MERELY_GRAMMAR = lexicon.words("use go get able locate know become")
+_MERELY_GRAMMAR = lexicon.words("use go get able locate know become one")
 _OUR_OR_OR = re.compile(r"\b(fav|col|neighb|flav)ou?r")
 _HAPPENED = re.compile(r"(?i)what (?:has )?happened(?: (?:to|with) (?P<patient>.+))?")
 _DID = re.compile(r"(?i)what (?:did|has|have) (?P<agent>.+?) (?:do|done)(?: (?:to|with) (?P<patient>.+))?")

@@ -81,10 +81,10 @@ async def understand(
             reading, problems=[*reading.problems, f"{error} The text was read on this machine."]
         ), after
     covered = {claim.sentence for claim in found if not claim.is_imported and not claim.is_paraphrase}
-    by_rules = [claim for claim in reading.claims if claim.sentence not in covered]
-    # Where the rules could read a sentence, a verb that it does not have is not needed.
-    read = {claim.sentence for claim in by_rules}
-    claims = [*(claim for claim in found if not (claim.is_paraphrase and claim.sentence in read)), *by_rules]
+    own = [claim for claim in reading.claims if claim.sentence not in covered]
+    # Where this machine could read a sentence, a verb that it does not have is not needed.
+    read = {claim.sentence for claim in own}
+    claims = [*(claim for claim in found if not (claim.is_paraphrase and claim.sentence in read)), *own]
     claims.sort(key=lambda claim: claim.sentence)
     return Reading.of(claims, reading.problems + notes, len(sentences), reader_name(parts)), after
 

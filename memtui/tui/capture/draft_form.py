@@ -170,7 +170,7 @@ class DraftForm(Vertical):
             self._workspace.chat_model.is_server and details.own_claims is None and not details.is_private
         )
         self._preview_box.border_title = (
-            "By rule; the model reads it on saving" if is_server else "Understood as"
+            "Read here; the server reads it on saving" if is_server else "Understood as"
         )
         self._preview_box.border_subtitle = "ctrl+o edits" if told and not self._claims.display else ""
 
