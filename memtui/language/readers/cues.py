@@ -47,7 +47,7 @@ _ANYWHERE = [
         _UNCLEAR,
         "not",
     ),
-    _cue(r"(?:almost|nearly)(?! \d)|hardly(?! ever)|barely|jk|(?:just )?kidding", _UNCLEAR),
+    _cue(r"(?:almost|nearly)(?! \d| an? )|(?:hardly|barely)(?! ever| an? )|jk|(?:just )?kidding", _UNCLEAR),
     _cue("hopefully|ideally|someday", Frame(mood="wished")),
     _cue(r"(?:(?<=^my )|(?<=^our )|(?<='s ))new(?= [\w ]+? (?:is|are) )", _CHANGES),
     _cue(f"actually|in fact|instead{_END}", _CORRECTS),
@@ -65,14 +65,14 @@ _ANYWHERE = [
     _cue("rarely|seldom|hardly ever", Frame(frequency=0.15)),
     _cue("(?:a (?:lot|ton|bunch)|a?lots?|tons|plenty) of", simpler="many"),
     _cue(r"a few(?= \w)|a couple(?: of)?(?= \w+s\b)", simpler="several"),
-    _cue("btw|fyi|fwiw|tbh|by the way"),
-    _cue(r"lol|(?:a?ha){2,}h?(?= |$)", simpler=","),
+    _cue("btw|fyi|fwiw|tbh|by the way|kinda|honestly|unfortunately"),
+    _cue(r"lol|(?:a?ha)+h?(?= |$)", simpler=","),
     _cue(f"(?:{'|'.join(lexicon.EMPHASIS)})(?<!being still)|ever|even(?! if| though)|totally|absolutely"),
     _cue(rf"(?:a ?lot|(?:so |too )?much|again|at all|either|though|yet|all (?:of )?the time){_END}"),
     _cue(r"much(?= \w+er than)"),
     _cue(
         r"(?:(?<=am )|(?<=is )|(?<=are )|(?<=was ))"
-        r"(?:a (?:little|bit)(?: bit)?(?= \w+(?: [,;]|$))|kinda|such)"
+        r"(?:a (?:little|bit)(?: bit)?(?= \w+(?: [,;]|$))|such)"
     ),
     _cue(r"(?<= [A-Z] )\."),
 ]

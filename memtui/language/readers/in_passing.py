@@ -43,7 +43,8 @@ def taken_for_granted(tree: Node, said: Sequence[Fact], discourse: Discourse) ->
             if noun.sort in ("name", "owned", "definite"):
                 yield from _relative(node, noun, discourse)
             yield from _apposed(node, noun, discourse)
-            if is_now and node.word not in named:
+            is_lasting = is_a(noun.head, "male", "female") and is_a(noun.head, "several")
+            if (is_now or is_lasting) and node.word not in named:
                 yield from (replace(one, is_aside=True, speaker=discourse.speaker) for one in _had(noun))
 
 

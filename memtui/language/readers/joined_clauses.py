@@ -37,6 +37,8 @@ def _echo(node: Node, clause: Clause, leader: Clause) -> Clause | None:
     """The same said of someone else, as in "I am not tall, but Bo is" and "I swim, and so does Bo"."""
     if node.word not in lexicon.AUXILIARIES or clause.object or clause.phrases or leader.verb.is_event:
         return None
+    if (clause.verb.lemma == "be") != (leader.verb.lemma == "be"):
+        return None
     if clause.subject is None or (clause.subject.tag == "PRP" and clause.subject.word != "i"):
         return None
     is_negative = clause.verb.is_negative or node.nodes()[0].word in ("neither", "nor")

@@ -45,7 +45,10 @@ def phrases_of(part: Node, lemma: str = "be", after: int = 0) -> Iterator[Phrase
         if part.tag == TIME:
             yield Phrase("", part.without("prep", "punct"))
         elif part.word == "home":
-            yield Phrase("to" if is_a(lemma, "motion") else "at", replace(part, tag="NN"))
+            yield Phrase(
+                "to" if is_a(lemma, "motion") or lemma in ("get", "bring", "take") else "at",
+                replace(part, tag="NN"),
+            )
         elif part.place > after and (is_manner or is_a(lexicon.singular(part.word), "unit")):
             yield Phrase("", part.without("prep"), is_verbatim=True)
         yield from (phrase for more in part.all("prep") for phrase in _prepositional(more))
@@ -89,7 +92,9 @@ def gathered(target: Node | None, phrases: Sequence[Phrase], verb: Verb) -> tupl
             found.append(phrase)
             continue
         stands_for_the_object = place == 0 and (target is None or is_quality)
-        value, more = hoisted(phrase.value, keeps if stands_for_the_object else tuple(lexicon.PREPOSITIONS))
+        value, more = hoisted(
+            phrase.value, (*keeps, "from") if stands_for_the_object else tuple(lexicon.PREPOSITIONS)
+        )
         # In "looking for ideas for his birthday in June", it is not the looking that is in June.
         is_dated = stands_for_the_object or verb.tense in ("happened", "past") or verb.lemma in ("be", "have")
         found += [replace(phrase, value=value), *more] if is_dated else [phrase]

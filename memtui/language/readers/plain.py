@@ -91,7 +91,7 @@ def trees_of(words: Sequence[Node], start: str = "Statement") -> list[Node]:
 def _hides_a_verb(word: str, after: str) -> bool:
     """An infinitive or a naming, which this grammar would take for a noun or an adjective."""
     is_infinitive = word == "to" and lexicon.is_bare_verb(after) and after not in lexicon.BARE_PLACES
-    return is_infinitive or after in ("named", "called")
+    return is_infinitive or (word in lexicon.BE and after == "to") or after in ("named", "called")
 
 
 @cache

@@ -28,7 +28,9 @@ _PARTIAL = lexicon.words("all every many much enough several")
 # With nothing after them, these leave out what they are about.
 _INCOMPLETE = (verbs.STATES | verbs.REPORTING | lexicon.words("do see get go make")) - {"work", "study"}
 # These report words or thoughts even where a noun follows them.
-_NEVER_CLAIMED = verbs.REPORTING - lexicon.words("hope feel believe hear tell ask") | lexicon.MODALS
+_NEVER_CLAIMED = (
+    verbs.REPORTING - lexicon.words("hope feel believe hear tell ask think dream") | lexicon.MODALS
+)
 _WEATHER = Noun(atom_of(["weather"]), "it")
 
 
@@ -88,7 +90,9 @@ def _subjects(clause: Clause, node: Node, discourse: Discourse) -> list[Noun]:
     if len(items) > 1 and verb.is_event and clause.links and not rest:
         return []
     # "A cat is in the garden" is not about cats at large.
-    is_placed = "the" in rest and not lexicon.ARTICLES.isdisjoint(node.words()[:1])
+    is_placed = ("the" in rest or bool(node.one("prep"))) and not lexicon.ARTICLES.isdisjoint(
+        node.words()[:1]
+    )
     reach: Reach = "some" if clause.is_particular or is_placed or verb.tense != "present" else "kind"
     is_plural = verb.is_plural if len(items) == 1 and node.word != "i" else None
     found = [nouns_of(item, discourse, reach, is_plural) for item in items]
@@ -114,6 +118,8 @@ def _is_unclear(clause: Clause, subject: Node) -> bool:
     for one, after in pairwise(clause.phrases):
         if one.preposition == after.preposition != "" and one.value and one.value.one("conj"):
             return True
+    if verb.lemma != "be" and any(phrase.preposition == "than" for phrase in clause.phrases):
+        return True
     if not verb.is_negative:
         return any("or" in node.joints() and not is_denied(node) for node in parts)
     is_partial = any("and" in node.joints() or not _PARTIAL.isdisjoint(node.words()[:2]) for node in parts)
@@ -151,6 +157,8 @@ def _after_verb(clause: Clause, discourse: Discourse) -> tuple[list[Said], Seque
             targets = [(with_count_said(noun), denied) for noun, denied in targets]
     else:
         return _with_no_object(clause, phrases)
+    if verb.lemma in ("think", "dream") and clause.object:
+        return [], []
     if not (verb.name() or links):
         # As in "my job is helping people".
         return [Said(kind_predicate(noun), denied) for noun, denied in targets], phrases

@@ -12,6 +12,7 @@ from memtui.language.readers.phrases import Phrase
 from memtui.language.readers.predicates import facts_of
 from memtui.language.readers.trees import TIME, Node, standing_for
 from memtui.language.referents import ME, Discourse, Mention, Noun
+from memtui.language.word_classes import is_a
 
 # A clause that one of these opens is claimed as much as the main one.
 _CLAIMED = lexicon.words("because since as so though although while when after cause but")
@@ -36,6 +37,7 @@ class Sentence:
             self._take(_corrected(tree, opening, discourse))
         if opening.mood == "stated" and self._supposed_from == float("inf"):
             self.facts += in_passing.taken_for_granted(tree, self.facts, discourse)
+        self.discourse = _with_relatives_in_mind(tree, self.discourse)
 
     def _visit(self, node: Node, frame: Frame, leader: tuple[Node, Clause] | None = None) -> None:
         """`leader` is the clause that this one is joined to, whose subject it may share."""
@@ -112,6 +114,8 @@ def _other_clauses(node: Node) -> Iterator[Node]:
 
 def _only_reports(node: Node, clause: Clause) -> bool:
     """True of "she said" and of the "I gather" in "it is late, I gather"."""
+    if clause.subject is None:
+        return False
     is_bare = not (clause.object or clause.phrases or clause.links)
     is_comment = is_bare and (
         node.role == "parataxis" or any(one.place < node.place for one in node.all("ccomp"))
@@ -161,6 +165,22 @@ def _corrected(tree: Node, frame: Frame, discourse: Discourse) -> list[Fact]:
     said, old = last.predicate, last.predicate.target or last.predicate.kind
     predicate = replace(said, target=nouns[0]) if said.target else kind_predicate(nouns[0])
     return [replace(last, predicate=predicate, frame=frame)] if old and old.sort == nouns[0].sort else []
+
+
+def _with_relatives_in_mind(tree: Node, discourse: Discourse) -> Discourse:
+    """ "He" may be the dad in "I like visiting my dad", whom no fact has for its subject or its object."""
+    if not discourse.mentions:
+        discourse = replace(discourse, mentions=(Mention(()),))
+    last, *earlier = discourse.mentions
+    nodes = (node for node in tree.nodes() if node.one("poss") and is_a(node.word, "person", "animal"))
+    known = {noun.head for one in (*last.subjects, *last.objects) for noun in (one, one.title) if noun}
+    others = [
+        noun
+        for node in nodes
+        if node.word not in known and node.role != "attr"
+        for noun in nouns_of(node, discourse, "some")
+    ]
+    return replace(discourse, mentions=(replace(last, objects=(*last.objects, *others)), *earlier))
 
 
 def _mention_in(facts: Sequence[Fact]) -> Mention:

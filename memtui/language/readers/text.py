@@ -1,5 +1,6 @@
 """Text to claims. A plain sentence is read by the small grammar, and any other from its dependency parse."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -25,6 +26,8 @@ from ona.terms import PREDICTION
 READER = "trees-1"
 # The reader of a text that had a sentence for the parser, and no parse of it.
 WITHOUT_PARSER = "trees-1 without a parser"
+# As in "I like figs, and you?", where only the end asks.
+_HANDING_OVER = re.compile(r"(?i)(?:,(?: and)?| and)(?: what about| how about| are| do)? (?:you|yours)\?$")
 
 
 def read(text: str, discourse: Discourse | None = None, parses: Parses | None = None) -> Reading:
@@ -68,6 +71,7 @@ def _borrowed(sentences: Sequence[str]) -> Iterator[bool]:
 @lru_cache(maxsize=4096)
 def _prepared(sentence: str) -> list[tuple[list[Node], Node | None]]:
     """The words of each statement in the sentence, and their tree if they are plain."""
+    sentence = _HANDING_OVER.sub("", sentence)
     if looks_like_narsese(sentence) or is_pleasantry(sentence) or "?" in sentence.rstrip("?! "):
         return []
     words = words_of(sentence)

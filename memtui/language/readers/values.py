@@ -41,7 +41,7 @@ def items_of(node: Node) -> Iterator[tuple[Node, bool]]:
             # In "a wife and mother" the article serves both.
             article = Node(lexicon.article(item.words()[0]), "DT", -1, "det")
             item = replace(item, children=(article, *item.children))
-        if first.is_verb or not is_a_verb:
+        if item.is_verb if first.is_verb and first.role == "xcomp" else not is_a_verb:
             yield item, is_neither or is_denied(item)
 
 

@@ -21,9 +21,7 @@ _LONGEST_TIME = 6
 _BREAKS = lexicon.words(", ; : - – — ! . but")
 _SUBJECTS = lexicon.words("i we he she it they my our his her mine there that you")
 # After one of these, what follows a comma may still be part of the same thought.
-_BINDING = (
-    lexicon.SUPPOSING | verbs.REPORTING | lexicon.words('" “ when whenever while because since although')
-)
+_BINDING = lexicon.words('" “ when whenever while because since although')
 _SHORTEST_CLAUSE = 3
 
 
@@ -44,12 +42,18 @@ def words_of(sentence: str) -> list[Node]:
 
 def runs_in(words: list[Node]) -> list[list[Node]]:
     """The sentences that were typed as one, with a comma between them. The parser does better with each."""
+    is_supposing = is_bound = False
     for place, (word, after) in enumerate(pairwise(words)):
-        if not _BINDING.isdisjoint((word.word, *lexicon.lemmas(word.word).get("VERB", ()))):
-            break
+        is_supposing |= word.word in lexicon.SUPPOSING
+        is_reporting = not verbs.REPORTING.isdisjoint(lexicon.lemmas(word.word).get("VERB", ()))
+        is_bound |= word.word in _BINDING or (is_reporting and after.word not in ("about", "of"))
         rest = words[place + 2 :] if after.word in ("and", "but", "so") else words[place + 1 :]
-        if word.word in _BREAKS and place and len(rest) >= _SHORTEST_CLAUSE and _opens_a_clause(rest):
-            return [words[: place - (words[place - 1].text == ",")], *runs_in(_numbered(rest))]
+        is_break = (
+            word.word in _BREAKS and place > 0 and not is_bound and (word.word == "but" or not is_supposing)
+        )
+        if is_break and len(rest) >= _SHORTEST_CLAUSE and _opens_a_clause(rest):
+            first = words[: place - 1] if words[place - 1].text == "," else words[:place]
+            return [first, *runs_in(_numbered(rest))]
     return [words]
 
 
