@@ -10,6 +10,7 @@ from memtui.datatypes.replies import Remembered
 from memtui.language import lexicon
 from memtui.language.to_english import in_english
 from memtui.memory.beliefs import replacements, writing
+from memtui.memory.search.attention import beyond_its_claims
 from memtui.settings import Settings
 from memtui.store.beliefs import claims
 from memtui.store.beliefs.claims import StoredClaim
@@ -111,7 +112,8 @@ async def _restated(db: Connection, clashes: Sequence[Clash]) -> list[int]:
     whole = []
     for memory, is_same_text in {one.memory: not one.old for one in clashes if one.is_duplicate}.items():
         own = [one for one in await claims.of_memories(db, [memory.id]) if one.force != "ends"]
-        if is_same_text or (not memory.unread and all((one.leader or one.id) in repeated for one in own)):
+        says_more = memory.unread or beyond_its_claims(memory, own)
+        if is_same_text or (not says_more and all((one.leader or one.id) in repeated for one in own)):
             whole.append(memory.id)
     return whole
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from memtui.datatypes.beliefs import BeliefRow
 from memtui.datatypes.memories import StoredMemory
+from memtui.language.lexicon import content_lemmas
 from memtui.language.mixed import prose_sentences
 from memtui.memory.parts import MemoryParts
 from memtui.models.chat import ModelError, quoted
@@ -17,11 +18,13 @@ from memtui.text import date, one_line
 
 _BELIEFS_PER_ITEM = 12
 _TEXT_PER_ITEM = 600
+# A claim may lack so many words of a sentence that it reads whole, as it does "probably".
+_CUE_WORDS = 1
 
 
 @dataclass(frozen=True, slots=True)
 class AttentionItem:
-    """A memory as it stands now: what is believed on its strength, and its sentences that gave no claim."""
+    """A memory as it stands now: what is believed on its strength, and its sentences that say more."""
 
     memory: StoredMemory
     beliefs: list[BeliefRow]
@@ -77,16 +80,29 @@ async def whole_items(db: Connection, ids: Sequence[int]) -> list[AttentionItem]
     for claim in await claims.of_memories(db, found):
         held[claim.memory_id].append(claim)
     return [
-        AttentionItem(memory, rows[one], _unread(memory, held[one]), claims=held[one])
+        AttentionItem(memory, rows[one], beyond_its_claims(memory, held[one]), claims=held[one])
         for one in ids
         if (memory := found.get(one))
     ]
 
 
-def _unread(memory: StoredMemory, held: Sequence[StoredClaim]) -> str:
-    read = {claim.sentence for claim in held}
-    sentences = enumerate(prose_sentences(memory.text)) if memory.unread else ()
-    return " ".join(text for place, text in sentences if place not in read)
+def beyond_its_claims(memory: StoredMemory, held: Sequence[StoredClaim]) -> str:
+    """The sentences that gave no claim, and those that were read only in part and all still hold."""
+    found = []
+    for place, sentence in enumerate(prose_sentences(memory.text)):
+        own = [claim for claim in held if claim.sentence == place]
+        if _says_more(sentence, own) and memory.details.own_claims is None if own else memory.unread:
+            found.append(sentence)
+    return " ".join(found)
+
+
+def _says_more(sentence: str, own: Sequence[StoredClaim]) -> bool:
+    if any(
+        claim.superseded_by or claim.force not in ("adds", "states") or not claim.wording for claim in own
+    ):
+        return False
+    read = content_lemmas(" ".join(forms[0] for claim in own for forms in claim.wording.values()))
+    return len(set(content_lemmas(sentence)).difference(read)) > _CUE_WORDS
 
 
 def as_prompt(items: Sequence[AttentionItem]) -> str:
