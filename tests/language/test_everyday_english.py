@@ -71,6 +71,7 @@ def test_what_is_said(sentence, claims):
         "Everyone who works here has a badge.",
         "Ich wohne in Berlin und arbeite als Lehrerin.",
         "Hij is een leraar",
+        "Het huis is groot.",
         "Je suis allergique aux noix",
         "for x in range(10): print(x)",
         "return self.value if ok else None",

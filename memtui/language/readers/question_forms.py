@@ -39,7 +39,8 @@ def form_of(tree: Node) -> Form:
         return Form([])
     affirmed = replace(clause, verb=replace(clause.verb, is_negative=False))
     form = _open(asked, affirmed) if asked else _closed(affirmed)
-    words = lexicon.content_lemmas(" ".join((tree.pruned(asked) if asked else tree).words()))
+    said = (tree.pruned(asked) if asked else tree).words()
+    words = lexicon.content_lemmas(" ".join(word for word in said if not lexicon.is_number(word)))
     is_reworded = form.category in ("job", "name") or form.asks == "either"
     return replace(form, is_negative=clause.verb.is_negative, words=frozenset([] if is_reworded else words))
 

@@ -37,7 +37,7 @@ from ona.terms import INSTANCES, Term, assemble, atom
 
 _DETAIL_ASKED = {"when": WHEN, "where": WHERE, "why": WHY, "how": HOW, "how_many": HOW_MANY}
 # A verb group may lose these, as "used to" and "is going to" do.
-_MERELY_GRAMMAR = lexicon.words("use go get able locate know become one")
+_MERELY_GRAMMAR = lexicon.words("use go get able locate know become")
 _OUR_OR_OR = re.compile(r"\b(fav|col|neighb|flav)ou?r")
 _HAPPENED = re.compile(r"(?i)what (?:has )?happened(?: (?:to|with) (?P<patient>.+))?")
 _DID = re.compile(r"(?i)what (?:did|has|have) (?P<agent>.+?) (?:do|done)(?: (?:to|with) (?P<patient>.+))?")
@@ -61,6 +61,8 @@ class Query:
     words: frozenset[str] = frozenset()
     # True when the question is about another time than the one that the pattern speaks of.
     is_retensed: bool = False
+    # When a detail is asked about: the fact, and that detail of it.
+    detail_of: tuple[Fact, Detail] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -276,12 +278,8 @@ def _asking(facts: tuple[Fact, ...], view: View, asks: str) -> Iterator[Query]:
 
     def detail_query(link: str) -> Query:
         # A detail holds at any time, though what it is a detail of happened once.
-        return Query(
-            detail_statement(fact.statement, link, UNKNOWN),
-            "now" if view == "happened" else view,
-            None,
-            details,
-        )
+        pattern, asked = detail_statement(fact.statement, link, UNKNOWN), Detail(link, "", WHAT)
+        return Query(pattern, "now" if view == "happened" else view, None, details, detail_of=(fact, asked))
 
     if gaps and not fact.statement.is_open:
         yield detail_query(_DETAIL_ASKED.get(asks, WHERE) if gaps[0].link == WHERE else gaps[0].link)

@@ -90,12 +90,16 @@ def _with_plain_amounts(sentence: str) -> str:
 
 def _is_foreign(tokens: list[str]) -> bool:
     """Made-up words and names stand among English ones. In another language, unknown words come in runs."""
+    common = [tokens[0].lower(), *tokens[1:]]
     marks = "".join(
-        "?" if word.isalpha() and not word[0].isupper() and not lexicon.is_known(word) else "."
-        for word in tokens
+        "?" if w.isalpha() and not w[0].isupper() and not _may_be_english(w) else "." for w in common
     )
     english = sum(word.lower() in lexicon.FUNCTION_WORDS for word in tokens)
     return "??" in marks and marks.count("?") > english
+
+
+def _may_be_english(word: str) -> bool:
+    return lexicon.is_known(word) or is_a(word, "first name", "person", "animal")
 
 
 def _with_times_joined(words: list[Node]) -> list[Node]:

@@ -15,6 +15,8 @@ import pytest
             "Does Oz sing?",
             "yes",
         ),
+        ("ants are known to have 6 legs. Oz is an ant.", "Oz has six legs?", "yes"),
+        ("Ants have 6 legs. Oz is an ant.", "How many legs does Oz have?", "6"),
         ("Some cats swim. Cats are animals.", "Do some animals swim?", "yes"),
         ("Oz is blue. Oz is green.", "Is Oz blue?", "yes"),
         ("Oz is tall. Tall things are short.", "Is Oz short?", "yes"),

@@ -112,6 +112,10 @@ class Finder:
             is_at_one_time = query.view == "now" or self._question.past.at is not None
             if not found and not pattern.is_open and is_at_one_time and not query.is_retensed:
                 found = await implications.excluded(pattern, wording)
+        if is_implied and not found and query.detail_of and query.view == "now":
+            found = await implications.inherited(*query.detail_of)
+            occasion = query.detail_of[0].detail_wording(query.detail_of[1])
+            wording = {key: forms for key, forms in occasion.items() if key.startswith("occasion")}
         if found:
             self.wording = wording | self.wording
         return found if pattern.is_open else found[:1]
@@ -163,7 +167,9 @@ class Finder:
             if detail:
                 pattern = detail_statement(pattern, detail.link, detail.value.term)
                 view, wording = "former" if view == "former" else "now", fact.detail_wording(detail)
-            found = await self._beliefs(Query(renamed(pattern, self._names), view), wording, is_implied)
+            detail_of = (fact, detail) if detail and not fact.statement.is_open else None
+            asked = Query(renamed(pattern, self._names), view, detail_of=detail_of)
+            found = await self._beliefs(asked, wording, is_implied)
             met.append(found[0] if found else None)
         return met
 

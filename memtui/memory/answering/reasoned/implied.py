@@ -1,6 +1,6 @@
 """Answers a question that no claim answers as it stands, by rewriting it and asking the reasoner again."""
 
-from memtui.language.facts import Fact
+from memtui.language.facts import Detail, Fact, detail_statement, occasion_of
 from memtui.language.readers.consequences import owned
 from memtui.language.referents import UNKNOWN
 from memtui.language.to_english import Wording
@@ -39,6 +39,22 @@ class Implications:
             found = await self._by_other_names(pattern, fact) or await self._narrowed(pattern, fact)
             found = found or await self._presupposed(pattern, fact)
         return found
+
+    async def inherited(self, fact: Fact, detail: Detail) -> list[Belief]:
+        """If Boris has legs because spiders do, he has as many as they have."""
+        held = [] if fact.is_event else await self._affirmed(fact.statement)
+        for belief in held[:1]:
+            for premise in _stated_under(belief):
+                if (
+                    premise is not belief
+                    and _with_subject(premise.statement, fact.subject.term) == fact.statement
+                ):
+                    found = await self._affirmed(
+                        detail_statement(premise.statement, detail.link, detail.value.term)
+                    )
+                    own = ((_with_subject(one.statement, occasion_of(fact.statement)), one) for one in found)
+                    return [b for statement, one in own for b in derived(IDENTITY, statement, one, belief)]
+        return []
 
     async def guessed(self, pattern: Term, fact: Fact) -> list[Belief]:
         """Guess that a named thing took part in an event, where it is the only known one of its kind."""
@@ -141,6 +157,10 @@ class Implications:
             if stated and not await self._last_word_on(pattern):
                 return derived(ENTAILMENT, pattern, stated[0])
         return []
+
+
+def _stated_under(belief: Belief) -> list[Belief]:
+    return [belief] if belief.is_stated else [one for part in belief.premises for one in _stated_under(part)]
 
 
 def _with_subject(statement: Term, subject: Term) -> Term:
