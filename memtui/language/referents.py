@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
+from memtui.language.lexicon import lemmas
 from memtui.language.to_english import Sort
 from memtui.language.word_classes import WordClass, is_a
 from ona.terms import INSTANCES, Term, atom, compound
@@ -71,7 +72,10 @@ class Noun:
 
     @property
     def may_be_someone(self) -> bool:
-        return self.is_name or is_a(self.head, "person", "animal")
+        """Also true of a noun that no dictionary has, such as "GP"."""
+        return (
+            self.is_name or is_a(self.head, "person", "animal") or (self.head != "" and not lemmas(self.head))
+        )
 
     @property
     def spoken(self) -> tuple[str, ...]:

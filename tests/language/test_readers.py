@@ -303,6 +303,7 @@ def test_a_hedge_lowers_the_truth_value(sentence, frequency, confidence):
         ("Ada is a nurse. Tom is her brother.", "<tom --> ada's_brother>"),
         ("Tom has a sister. She is tall.", "<tom's_sister --> [tall]>"),
         ("Tom is a nurse. She is tall.", None),
+        ("My niece sings. My gp is kind. She is tall.", "<my_gp --> [tall]>"),
         ("Ada met Bea. She is tall.", None),
         ("Ada is a nurse. Bea, whom nobody expected, came. She is tall.", "<bea --> [tall]>"),
         ("Ada is a nurse. As for Bea, well. She is tall.", None),

@@ -144,10 +144,10 @@ def _after_verb(clause: Clause, discourse: Discourse) -> tuple[list[Said], Seque
     """Also returns the phrases that are left to be details."""
     verb, links, phrases = clause.verb, list(clause.links), list(clause.phrases)
     reach: Reach = "some" if verb.tense != "present" or verb.lemma in verbs.OF_SOME else "plural"
-    if not clause.object and not links and [phrase.preposition for phrase in phrases[:2]] == ["from", "to"]:
-        phrases[:2] = phrases[1::-1]
     is_dated = verb.is_event or verb.is_change
     linked = [p for p in phrases if p.preposition not in ("", *CONNECTIVES) and not (is_dated and p.is_when)]
+    if not links and [phrase.preposition for phrase in linked[:2]] == ["from", "to"]:
+        linked = linked[1:]
     if clause.object:
         targets = values_of(Phrase("", clause.object, clause.is_verbatim), discourse, reach)
     elif linked and verb.lemma != "do":
