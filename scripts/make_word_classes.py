@@ -147,12 +147,16 @@ def place_classes(net):
         for town in data.get_cities().values()
         if town["population"] > LARGE_TOWN or not is_in_dictionary(town["name"].lower())
     }
+    cities = net.named("municipality.1")
     unaccented = {unicodedata.normalize("NFD", town).encode("ascii", "ignore").decode() for town in towns}
     return {
         "continent": continents,
         "country": countries - continents,
-        "state": net.named("state.1") - countries - {"new_york", "washington"},
-        "town": towns | unaccented | net.named("municipality.1 island.1 geographical_area.1"),
+        "state": (net.named("state.1") | (net.named("island.1 geographical_area.1") - towns - cities))
+        - countries
+        - continents
+        - {"new_york", "washington"},
+        "town": towns | unaccented | cities,
     }
 
 

@@ -179,6 +179,8 @@ def _of_relation(link: str, value: Term, wording: Wording) -> Aspect | None:
         return Aspect("time", grain) if link in _POSITIONS and is_once else None
     grain = _place_grain(value, wording)
     if link in _HOMES:
+        # A name that is on no map may be a district of the town, or another name for it.
+        grain = "unlisted" if grain == "name" and not is_a(_word(value), "town") else grain
         return Aspect(HOME, grain or "dwelling")
     if link in _JOBS:
         return Aspect("employer", sort_of(value, wording))

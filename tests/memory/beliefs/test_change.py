@@ -105,6 +105,8 @@ async def test_a_correction_or_a_change_supersedes(talk, old, new, question, sho
         ("I am tall.", "Actually I'm tired."),
         ("I am a doctor.", "Actually I'm a big fan."),
         ("I live in Texas.", "I live in Austin."),
+        ("I live in Palermo.", "I live in Sicily."),
+        ("I live in Oslo.", "I live in Grünerløkka Nord."),
         ("I work at Acme.", "I work at Globex on weekends.", "I left Acme at 5 pm."),
         ("I have two cars.", "I sold my car."),
         ("There is a cup in the attic.", "There is a cup in the shed."),
