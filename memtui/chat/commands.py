@@ -268,7 +268,7 @@ class Commands:
 
     @_command()
     async def _reread(self, _: str) -> Reply:
-        """Read again the text that gave no claim, with the present model"""
+        """Read again what an earlier release or another model read"""
         gained = await self._service.amend.reread()
         return Kept(gained) if gained else remark("No text gave a new claim.")
 

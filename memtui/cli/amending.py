@@ -53,11 +53,11 @@ async def recover(workspace: Workspace, memory_id: int, as_json: bool) -> None:
     _report(await workspace.service.amend.recover(memory_id), as_json)
 
 
-@click.command(short_help="Read unread text again.")
+@click.command(short_help="Read memories again.")
 @json_option
 @with_workspace
 async def reread(workspace: Workspace, as_json: bool) -> None:
-    """Read again, with the present model, the sentences that gave no claim to another reader."""
+    """Read again the memories that an earlier release read, and the sentences that gave another model no claim."""
     gained = await workspace.service.amend.reread(lambda status: show_progress(status, fleeting=True))
     data = [reply_json.as_json(Kept([memory])) for memory in gained]
     show(as_json, data, reply_json.as_lines(Kept(gained)) or ["No text gave a new claim."])

@@ -112,7 +112,7 @@ class _Words:
             return self._said(subject, self._forms("predicate", predicate), is_negative, None)
         subject, target = subject.parts
         if occasion := self._wording.get(f"occasion {subject}"):
-            return f"{occasion[is_negative]} {self._wording[f'verb {predicate}'][0]} {self._noun(target)[0]}"
+            return f"{occasion[is_negative]} {self._wording[f'verb {predicate}'][0]} {self._object(target)}"
         return self._said(subject, self._forms("verb", predicate), is_negative, target)
 
     def _forms(self, role: Role, term: Term) -> Forms:
@@ -126,8 +126,11 @@ class _Words:
         form = f"{to_be} {rest}" if to_be else forms[2 * is_negative + is_plural]
         if target is None:
             return f"{text} {form}"
-        other = self._noun(target)[0]
-        return f"{text} {form} {_AS_OBJECT.get(other, other)}"
+        return f"{text} {form} {self._object(target)}"
+
+    def _object(self, term: Term) -> str:
+        text = self._noun(term)[0]
+        return _AS_OBJECT.get(text, text)
 
     def _noun(self, term: Term) -> tuple[str, bool]:
         if term.has_variable and not term.parts:
