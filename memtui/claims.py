@@ -11,8 +11,9 @@ from ona.truth import Truth
 #   adds      not at all                       states    it says how things are
 #   changes   they are no longer so            corrects  they never were so
 #   only      no other of its sort holds       settles   the other side of a conflict is wrong
+#   begins    it is new, and ends only what cannot hold beside it
 #   ends      it ends them if there are any, and is no evidence itself
-Bearing = Literal["adds", "states", "changes", "corrects", "only", "settles", "ends"]
+Bearing = Literal["adds", "states", "changes", "corrects", "only", "settles", "begins", "ends"]
 CORRECTIONS = ("corrects", "only", "settles")
 # Which claims a question is put to: those that hold, events as they happened, the newest event about each
 # statement, or those that held once.

@@ -32,7 +32,10 @@ def _force_of(fact: Fact) -> Bearing:
     if fact.frame.confidence < PLAIN.confidence or (fact.is_aside and not fact.is_change):
         return "adds"
     if fact.is_change and (force == "states" or fact.only_ends):
-        return "ends" if fact.only_ends else "changes"
+        if fact.only_ends:
+            return "ends"
+        # Who takes up a verb's object keeps the others, but who becomes a doctor changes jobs.
+        return "begins" if fact.predicate.target and not fact.is_negative else "changes"
     # Who works somewhere at weekends may work elsewhere too, and "a cup" may be another cup.
     is_partial = fact.is_follower or fact.is_on_the_side or fact.subject.sort == "indefinite"
     is_partial |= not fact.is_negative and any(map(_is_regular, fact.details))
@@ -61,7 +64,8 @@ def _claims_of(fact: Fact, year: int | None) -> Iterator[Claim]:
         yield main
     for detail in fact.details:
         # A count replaces the last one, but a thing may happen at many times and places.
-        is_replacing = force not in ("states", "changes") or detail.link == HOW_MANY or not stands_alone
+        is_replacing = force not in ("states", "changes", "begins")
+        is_replacing |= detail.link == HOW_MANY or not stands_alone
         yield Claim(
             detail_statement(fact.statement, detail.link, detail.value.term),
             truth,

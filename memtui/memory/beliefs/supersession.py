@@ -96,7 +96,7 @@ class Timeline:
         if other is None or other.family != aspect.family:
             return False
         # Who moves house leaves the old town and the old street alike.
-        if new.force == "changes":
+        if new.force in ("changes", "begins"):
             return other.grain == aspect.grain or aspect.family == rivals.HOME
         return other.grain == aspect.grain and not self._are_nested(_value(new), _value(old), new)
 

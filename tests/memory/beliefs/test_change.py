@@ -91,6 +91,8 @@ async def test_a_correction_or_a_change_supersedes(talk, old, new, question, sho
         ("I like tea.", "Actually I like coffee too."),
         ("I like tea.", "Tom is a cat.", "Actually, I like coffee."),
         ("I use git.", "I use Vim.", "I use Docker now."),
+        ("I take omeprazole.", "I started taking zinc."),
+        ("I teach maths.", "I began teaching physics."),
         ("I live in Norway.", "I live in Oslo.", "I live in a flat."),
         ("I live in Oslo.", "I also live in Bergen."),
         ("I live in Oslo.", "I use git.", "I moved to Linux."),
