@@ -9,11 +9,11 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from memtui.addresses import is_same_server
+from memtui.decoding import decode
 from memtui.errors import MemtuiError
 from memtui.presets import PRESETS
 from memtui.server_settings import NO_SERVER, SERVER_SETTINGS, chosen_server
 from memtui.settings import Settings, read_settings_file, settings_file, variable_of
-from memtui.text import decode
 
 
 def overriding_variables() -> list[str]:

@@ -11,10 +11,10 @@ from typing import Any
 import platformdirs
 
 from memtui import default_models
+from memtui.decoding import decode
 from memtui.errors import MemtuiError
 from memtui.presets import PRESETS
 from memtui.server_settings import NO_SERVER, chosen_server
-from memtui.text import decode
 
 THROWAWAY_STORE = ":memory:"
 # As the reading or parsing model, it turns that off.

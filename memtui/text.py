@@ -1,13 +1,9 @@
-"""Small facts about outside text: making it safe, decoding it, counting and shortening it."""
+"""Small facts about outside text: making it safe, counting and shortening it."""
 
-import codecs
-import io
 import re
 import time
 from collections.abc import Iterator
 from typing import IO, NamedTuple
-
-from memtui.errors import MemtuiError
 
 # The most that one memory or one line of chat may hold.
 MAX_CHARACTERS = 100_000
@@ -20,12 +16,6 @@ _TERMINAL_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
 _LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def clean(text: str) -> str:
@@ -60,14 +50,6 @@ def date(moment: float) -> str:
     return time.strftime("%d %b %Y", time.localtime(moment)).lstrip("0")
 
 
-def decoded(stream: IO[bytes], head: bytes | None = None) -> io.TextIOWrapper:
-    """Read a stream as text, whichever common encoding it was saved in. A pipe needs its `head` given."""
-    if head is None:
-        head = stream.read(4096)
-        stream.seek(0)
-    return io.TextIOWrapper(stream, encoding=_encoding_of(head), errors="memtui_legacy")
-
-
 class LongLine(NamedTuple):
     """Stands for a line that is over the limit."""
 
@@ -87,29 +69,3 @@ def bounded_lines(stream: IO[str], limit: int = MAX_CHARACTERS) -> Iterator[str 
         yield LongLine(line, limit)
         while line and not line.endswith("\n"):
             line = stream.readline(limit)
-
-
-def decode(data: bytes) -> str:
-    return decoded(io.BytesIO(data)).read()
-
-
-def _encoding_of(head: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 8 and min(even, odd) <= max(even, odd) / 16:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if head.rstrip(b"\0").count(0) > max(2, len(head) / 500):
-        raise MemtuiError("the input is binary data, not text")
-    return "utf-8-sig"
-
-
-def _read_as_legacy_windows(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    stray = error.object[error.start : error.end]
-    return stray.decode("cp1252", "replace") if error.encoding == "utf-8" else "\ufffd", error.end
-
-
-codecs.register_error("memtui_legacy", _read_as_legacy_windows)

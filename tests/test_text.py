@@ -1,7 +1,6 @@
 import pytest
 
-from memtui.errors import MemtuiError
-from memtui.text import clean, count_words, decode
+from memtui.text import clean, count_words
 from tests.support import HOSTILE, HOSTILE_SHOWN
 
 
@@ -19,19 +18,6 @@ from tests.support import HOSTILE, HOSTILE_SHOWN
 )
 def test_clean(raw, cleaned):
     assert clean(raw) == cleaned
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-def test_text_reads_alike_however_it_was_saved(encoding):
-    assert decode("Café “noir”\r\nfor €3".encode(encoding)) == "Café “noir”\nfor €3"
-
-
-def test_binary_is_refused_but_a_stray_nul_is_not():
-    assert clean(decode(b"Tom is\0 a cat.")) == "Tom is a cat."
-    with pytest.raises(MemtuiError, match="binary"):
-        decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0\0\0\x01\0\x08")
 
 
 def test_words_are_counted_in_scripts_without_spaces():

@@ -14,10 +14,11 @@ from typing import Any, TextIO, cast
 import click
 
 from memtui.ambient import hint_once
+from memtui.decoding import decoded
 from memtui.presets import PRESETS
 from memtui.settings import Settings, load_settings
 from memtui.stopping import stoppable
-from memtui.text import MAX_CHARACTERS, clean, decoded
+from memtui.text import MAX_CHARACTERS, clean
 from memtui.workspace import open_workspace
 
 
@@ -114,8 +115,7 @@ def piped_bytes() -> BufferedReader:
 
 
 def piped_text() -> TextIO:
-    pipe = piped_bytes()
-    return decoded(pipe, head=pipe.peek())
+    return decoded(piped_bytes())
 
 
 def text_argument(text: str) -> str:

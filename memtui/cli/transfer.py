@@ -13,9 +13,10 @@ import click
 from memtui.cli.common import PATH, json_option, piped_text, show, show_progress, warn, with_workspace
 from memtui.clipboard import write_clipboard
 from memtui.datatypes.transfers import MergeOutcome, RivalEdit
+from memtui.decoding import decoded
 from memtui.errors import MemtuiError, StoreError
 from memtui.files import replacing
-from memtui.text import decoded, one_line
+from memtui.text import one_line
 from memtui.workspace import Workspace
 
 _FORMS = {".md": "markdown", ".markdown": "markdown", ".nal": "narsese"}

@@ -13,8 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from subprocess import DEVNULL, PIPE
 
+from memtui.decoding import decode
 from memtui.errors import MemtuiError
-from memtui.text import clean, decode
+from memtui.text import clean
 
 TIMEOUT_SECONDS = 3.0
 _PASTE_INSTEAD = "Paste with your terminal's own key instead."

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from memtui.decoding import decode
 from memtui.errors import MemtuiError
-from memtui.text import clean, decode
+from memtui.text import clean
 
 NO_ANSWER = "I don't know"
 

@@ -10,10 +10,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
+from memtui.decoding import decoded
 from memtui.errors import MemtuiError
 from memtui.evals.cases import NO_ANSWER, ChatTurn, DatedQuestion, Episode, Exam, Expected
 from memtui.sessions.json_stream import Bracket, Damage, json_records
-from memtui.text import clean, decoded, one_line
+from memtui.text import clean, one_line
 
 _ABSTENTION = "abstention"
 _DATE = re.compile(r"([0-9]{4})/([0-9]{1,2})/([0-9]{1,2})(?: \(\w+\))?(?: ([0-9]{1,2}):([0-9]{2}))?")
@@ -81,7 +82,7 @@ def _records(path: Path) -> Iterator[object]:
     """Yield the file's records one at a time, because the largest file has gigabytes."""
     try:
         with path.open("rb") as stream:
-            for record in json_records(decoded(stream, stream.peek())):
+            for record in json_records(decoded(stream)):
                 if isinstance(record, Damage):
                     raise MemtuiError(record.reason)
                 if not isinstance(record, Bracket):

@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import chain
 from typing import IO
 
+from memtui.decoding import decoded
 from memtui.errors import MemtuiError
 from memtui.sessions.formats import gemini_page, transcript
 from memtui.sessions.found import NO_MESSAGE, ForeignFile, ImportItem
 from memtui.sessions.json_stream import json_records
 from memtui.sessions.records import RecordRouter
-from memtui.text import decoded
 
 MAX_TRANSCRIPT_CHARACTERS = 16 * 2**20
 
@@ -34,11 +34,11 @@ def in_text(
 
     A file that `is_incidental` counts only if it is plainly a conversation.
     """
+    text = decoded(stream)
     try:
-        text = decoded(stream)
+        head = text.read(_HEAD)
     except MemtuiError as error:
         raise ForeignFile(str(error)) from None
-    head = text.read(_HEAD)
     while head.isspace() and (more := text.read(_HEAD)):
         head = more
     text.seek(0)

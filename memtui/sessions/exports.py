@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import IO, Any
 
+from memtui.decoding import decoded
 from memtui.errors import MemtuiError
 from memtui.sessions.contents import is_takeout_activity
 from memtui.sessions.formats import gemini
 from memtui.sessions.found import ImportNote, Skipped
 from memtui.sessions.unpacking import UNREADABLE
-from memtui.text import decoded
 
 _MAX_MANIFEST_CHARACTERS = 16 * 2**20
 # Of the hidden folders, these hold conversations.

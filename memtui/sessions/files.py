@@ -47,7 +47,7 @@ def in_all(inputs: Sequence[Path | InputFile]) -> Iterator[ImportItem]:
 
 
 def pasted_file(text: str, name: str = "The pasted text") -> InputFile:
-    data = text.encode(errors="replace")
+    data = text.encode("utf-8-sig", errors="replace")
     return InputFile(name, PurePath(name), len(data), partial(io.BytesIO, data))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from memtui.datatypes.transfers import MergeOutcome
+from memtui.decoding import decoded
 from memtui.errors import MemtuiError, StoreError
 from memtui.files import replacing
 from memtui.language.lexicon import load_dictionary
@@ -21,7 +22,6 @@ from memtui.store.maintenance import written_files
 from memtui.store.transfer import purge_markers, records, synced_files
 from memtui.store.transfer.records import Exported
 from memtui.store.transfer.synced_files import SyncedFile
-from memtui.text import decoded
 
 # What is half done belongs to the machine where it was begun.
 _NOT_SYNCED = ("draft", "action")
