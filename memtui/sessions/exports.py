@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import IO, Any
@@ -10,8 +11,10 @@ from typing import IO, Any
 from memtui.decoding import decoded
 from memtui.errors import MemtuiError
 from memtui.sessions.contents import is_takeout_activity
-from memtui.sessions.formats import gemini
+from memtui.sessions.formats import codex, gemini
+from memtui.sessions.formats.reader import FileFacts
 from memtui.sessions.found import ImportNote, Skipped
+from memtui.sessions.json_stream import json_records
 from memtui.sessions.unpacking import UNREADABLE
 
 _MAX_MANIFEST_CHARACTERS = 16 * 2**20
@@ -41,6 +44,7 @@ _ATTACHMENT = _ending(
     r"|file[-_][a-z0-9]{6}.*|projects/[^/]+\.json"
 )
 _SUB_AGENT = _ending(r"subagents/.*|agent-[0-9a-f]+\.jsonl")
+_CODEX_INDEX = "session_index.jsonl"
 _LOG_FOLDERS = ("projects", "sessions", "archived_sessions")
 
 
@@ -54,6 +58,12 @@ class InputFile:
     modified: float = 0
     # It lies beside an export, so it is no fault if it holds no conversation.
     is_incidental: bool = False
+    # What an index beside it calls its conversation.
+    title: str = ""
+
+    @property
+    def facts(self) -> FileFacts:
+        return FileFacts(self.path.stem, self.modified, self.title) if self.modified else FileFacts()
 
     def matches(self, pattern: re.Pattern[str]) -> bool:
         return pattern.search(self.path.as_posix()) is not None
@@ -69,6 +79,7 @@ def worth_reading(files: Sequence[InputFile]) -> Iterator[InputFile | Skipped | 
     Each path begins with the name of the folder or zip that holds them all.
     """
     files = [f for f in files if not any(map(is_hidden, f.path.parts[1:])) and not f.matches(_SUB_AGENT)]
+    files = _with_titles(files)
     paths = {file.path for file in files}
     shards = {shard: file for file in files for shard in _listed_shards(file)}
     for shard in sorted(shards.keys() - paths):
@@ -102,6 +113,19 @@ def why_unreadable(files: Sequence[InputFile]) -> str:
     if any("Takeout" in file.path.parts for file in files):
         return f"it holds no prompt to Gemini; {gemini.ADVICE}"
     return "it holds no .json, .jsonl, .zip, .txt or .md file with conversations"
+
+
+def _with_titles(files: Sequence[InputFile]) -> list[InputFile]:
+    """Give Codex's rollouts the titles that its index has, and leave the index out."""
+    titles: dict[str, str] = {}
+    for index in (file for file in files if file.path.name == _CODEX_INDEX):
+        with suppress(*UNREADABLE, MemtuiError), index.open() as stream:
+            titles |= codex.titles_in(json_records(decoded(stream)))
+    return [
+        replace(file, title=titles.get(codex.thread_of(file.path.name), ""))
+        for file in files
+        if file.path.name != _CODEX_INDEX
+    ]
 
 
 def _root_of(path: PurePath) -> PurePath:

@@ -87,7 +87,7 @@ def _in_files(
     yield from (item for item in listed if not isinstance(item, InputFile))
     done, total = 0, sum(file.size for file in files) or 1
     for thread in _threads(files):
-        router = RecordRouter()
+        router = RecordRouter(thread[0].facts)
         for file in thread:
             found = _in_file(file, router, allowance or UnpackingAllowance(file.size), depth)
             yield from _as_part(found, file, done / total, file.size / total)

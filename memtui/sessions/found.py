@@ -33,7 +33,14 @@ class ImportProgress:
     share: float
 
 
-ImportItem = Conversation | SavedMemory | Skipped | ImportNote | ImportProgress
+@dataclass(frozen=True, slots=True)
+class Unwanted:
+    """What an earlier release took for a conversation, and a store should not hold."""
+
+    conversation: Conversation
+
+
+ImportItem = Conversation | Unwanted | SavedMemory | Skipped | ImportNote | ImportProgress
 
 
 class ForeignFile(MemtuiError):

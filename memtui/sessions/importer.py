@@ -10,10 +10,10 @@ from itertools import groupby
 
 from memtui.errors import MemtuiError
 from memtui.key_priority import give_way
-from memtui.sessions.found import ImportItem, ImportNote, ImportProgress, Skipped
+from memtui.sessions.found import ImportItem, ImportNote, ImportProgress, Skipped, Unwanted
 from memtui.store.connection import Connection
 from memtui.store.database import Store
-from memtui.store.sessions import importing, suggestions
+from memtui.store.sessions import importing, reimporting, suggestions
 from memtui.store.sessions.importing import Addition, Conversation, NewMessage
 from memtui.store.sessions.suggestions import SavedMemory
 from memtui.text import clean, counted
@@ -29,6 +29,10 @@ _MAX_REASONS_ALIKE = 5
 _Rows = list[tuple[int, NewMessage]]
 
 
+class NothingToImport(MemtuiError):
+    """The input holds no message and no saved memory."""
+
+
 @dataclass
 class ImportReport:
     """What an import did. `conversations`, `messages` and `suggestions` count what is new."""
@@ -36,6 +40,7 @@ class ImportReport:
     conversations: int = 0
     messages: int = 0
     known: int = 0
+    mended: int = 0
     skipped: int = 0
     reasons: list[str] = field(default_factory=list)
     suggestions: int = 0
@@ -49,6 +54,8 @@ class ImportReport:
         parts = [f"Imported {conversations} and {counted(self.messages, 'new message')}."]
         if self.suggestions:
             parts.append(f"{counted(self.suggestions, 'suggestion')} from what an assistant had saved.")
+        if self.mended:
+            parts.append(f"Brought {counted(self.mended, 'session')} into line with the source.")
         if self.known:
             parts.append(f"{self.known:,} already in the queue.")
         if self.skipped:
@@ -95,6 +102,8 @@ class _Import:
                 await self._add(db, rows)
                 rows = await self._admit(db, list(alike))
             await self._offer(db, [item for item in batch if isinstance(item, SavedMemory)], None)
+            for unwanted in (item for item in batch if isinstance(item, Unwanted)):
+                self.report.mended += await reimporting.withdraw(db, unwanted.conversation)
             first, *others = _portions(rows)
             # SQLite indexes without the GIL, so the next batch is read meanwhile.
             self._upcoming = _read_batch(self._found)
@@ -111,10 +120,10 @@ class _Import:
 
     def conclude(self) -> ImportReport:
         report = self.report
-        if not self._sessions_met and not self._saved_met:
+        if not self._sessions_met and not self._saved_met and not report.mended:
             cause = report.reasons[0] if report.reasons else self._first_passed_over
             others = f" ({counted(report.skipped - 1, 'more problem')})" if report.skipped > 1 else ""
-            raise MemtuiError(f"Nothing to import. {cause}{others}".strip())
+            raise NothingToImport(f"Nothing to import. {cause}{others}".strip())
         if self._passed_over:
             files = counted(self._passed_over, "file")
             report.notes.append(f"Passed over {files} without a conversation. {self._first_passed_over}")
@@ -123,10 +132,17 @@ class _Import:
 
     async def _admit(self, db: Connection, conversations: list[Conversation]) -> _Rows:
         additions = await self._intake.admit(db, conversations, time.time())
+        rows: _Rows = []
         for addition in additions:
             self._count(addition)
             await self._offer(db, addition.conversation.saved, addition.session_id)
-        return [(addition.session_id, message) for addition in additions for message in addition.messages]
+            await reimporting.retitle(db, addition)
+            if await reimporting.mend(db, addition):
+                self.report.mended += 1
+                self.report.messages += len(addition.messages)
+            else:
+                rows += [(addition.session_id, message) for message in addition.messages]
+        return rows
 
     async def _add(self, db: Connection, rows: _Rows) -> None:
         if rows:

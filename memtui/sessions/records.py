@@ -15,7 +15,7 @@ from memtui.sessions.formats import (
     openwebui,
     sharegpt,
 )
-from memtui.sessions.formats.reader import FormatReader, Malformed
+from memtui.sessions.formats.reader import FileFacts, FormatReader, Malformed
 from memtui.sessions.found import NO_MESSAGE, ForeignFile, ImportItem, ImportProgress, Skipped
 from memtui.sessions.json_stream import Bracket, Damage
 from memtui.store.sessions.importing import Conversation
@@ -44,7 +44,8 @@ _UNKNOWN = "it is not a conversation in a format that memtui reads"
 class RecordRouter:
     """Hands records to their readers, for one file or the several files of one thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, file: FileFacts) -> None:
+        self.file = file
         self._readers = [reader() for reader in _FORMATS]
         self._latest: FormatReader | None = None
         self._used: dict[FormatReader, None] = {}
@@ -60,7 +61,7 @@ class RecordRouter:
     def read(self, records: Iterable[Any], name: str, share: Callable[[], float]) -> Iterator[ImportItem]:
         self._name = name
         for each in self._readers:
-            each.name = name
+            each.name, each.file = name, self.file
         # Held back until the file proves to hold conversations, as otherwise it is one problem and not many.
         unknown: list[Skipped] = []
         number = damaged = 0

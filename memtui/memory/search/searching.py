@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from memtui import scripts
 from memtui.language import cues
 from memtui.language.intents import is_question
 from memtui.language.lexicon import load_dictionary, without_function_words
@@ -90,7 +91,7 @@ class Search:
         return (await self.likeness(query)).nearest(limit, memories_only=True, excluded=excluded)
 
     async def _by_keyword(self, query: str, limit: int, memories_only: bool) -> list[tuple[int, float]]:
-        words = without_function_words(query) or query
+        words = without_function_words(scripts.as_query(query)) or query
         async with self._store.read() as db:
             found = await documents.matching(db, words, limit, memories_only=memories_only)
         return [(document, 1 / (_RANK_OFFSET + rank)) for rank, document in enumerate(found, start=1)]
@@ -104,7 +105,10 @@ class Search:
         depth, period = max(2 * limit, _MIN_CANDIDATES), cues.period_in(query)
         async with self._store.read() as db:
             postings = await documents.postings(
-                db, cues.terms_in(query), memories_only=memories_only, is_unfinished=query[-1].isalnum()
+                db,
+                cues.terms_in(scripts.as_query(query)),
+                memories_only=memories_only,
+                is_unfinished=query[-1].isalnum(),
             )
             matches = WordMatches(postings, await documents.total(db))
             reach = depth + (_CANDIDATES_FOR_A_DATE if period else 0)

@@ -45,6 +45,7 @@ async def join(db: Connection, restoration: Restoration, progress: TransferProgr
         cleared=reconciliation.cleared,
         needs_scrub=bool(condemned or deleted or reconciliation.cleared),
     )
+    await restoration.withdraw_mended()
     touched.update(await _forget_twins(db, restoration.captures))
     if not restoration.is_empty:
         touched.update(await ordering.renumber_claims(db))

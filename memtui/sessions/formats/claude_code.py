@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 
+from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
 from memtui.sessions.formats.reader import FormatReader, Record
 from memtui.sessions.found import NO_MESSAGE, ImportItem, Skipped
@@ -27,6 +28,7 @@ _INJECTED = re.compile(
     r"|\AThis session is being continued from a previous conversation that ran out of context.*",
     re.DOTALL | re.MULTILINE,
 )
+_PASTED = re.compile(r"<pasted_content\b([^<>]*)>(.*?)(?:</pasted_content(?:\1)?>|\Z)", re.DOTALL)
 _COMMAND_PART = re.compile(r"<(command-(?:name|message|args)|bash-input)>(.*?)(?:</\1>|\Z)", re.DOTALL)
 
 
@@ -43,6 +45,11 @@ class _Session:
     # The API's id of the reply that is last in `messages`.
     reply_id: object = None
     has_sub_agent: bool = False
+    # The uuid of the first line with each kind, parent, time and words; and of each replay's original.
+    firsts: dict[tuple[object, ...], object] = field(default_factory=dict)
+    originals: dict[object, object] = field(default_factory=dict)
+    # The ids of messages that an earlier import may have stored, and which are not shown.
+    withdrawn: list[str] = field(default_factory=list)
 
 
 class ClaudeCodeReader(FormatReader):
@@ -69,6 +76,8 @@ class ClaudeCodeReader(FormatReader):
             if is_another:
                 yield from self.finish()
             self._follow(record)
+            if self._is_replay(record):
+                return
             if kind == "assistant":
                 self._add_reply(record)
             elif kind in ("user", "attachment"):
@@ -81,11 +90,19 @@ class ClaudeCodeReader(FormatReader):
             yield Skipped("", reason, is_foreign=True)
             return
         given = next(filter(None, map(session.titles.get, _TITLE_FIELDS)), None)
-        title = title_or_opening(given, messages)
-        if not given and session.folder:
-            title = f"{title} ({session.folder})"
+        untitled = title_or_opening(None, messages) + (f" ({session.folder})" if session.folder else "")
+        title = title_or_opening(given, messages) if given else untitled
         identity = session.id or messages[0].external_id
-        yield Conversation(SOURCE, identity, title, latest_time(messages), messages, Identity.FORKED)
+        yield Conversation(
+            SOURCE,
+            identity,
+            title,
+            latest_time(messages),
+            messages,
+            Identity.FORKED,
+            withdrawn=session.withdrawn,
+            first_title=untitled,
+        )
 
     def _begins_another(self, line: Record) -> bool:
         """Whether this line starts another session.
@@ -109,15 +126,40 @@ class ClaudeCodeReader(FormatReader):
         if line.get("subtype") == "compact_boundary" or line.get("isCompactSummary"):
             session.prompts.pop(None, None)
 
+    def _is_replay(self, line: Record) -> bool:
+        """Whether the line repeats an earlier one under a new uuid, as happens after a compaction."""
+        session, parent = self._session, line.get("parentUuid")
+        if not (line.get("uuid") and line.get("timestamp") and (parent or session.is_linked)):
+            return False
+        content = _content_of(line)
+        words = hash(tuple(text_blocks(content)))
+        key = line["type"], session.originals.get(parent, parent), line["timestamp"], words
+        if (first := session.firsts.setdefault(key, line["uuid"])) == line["uuid"]:
+            return False
+        session.originals[line["uuid"]] = first
+        session.withdrawn.append(_id_of(line, content))
+        return True
+
     def _add_prompt(self, line: Record) -> None:
-        is_typed = line["type"] == "user"
-        content = line["message"].get("content") if is_typed else _queued_prompt(line.get("attachment"))
-        if _is_speech(line) and (text := joined(map(_as_typed, text_blocks(content)))):
-            if is_typed:
-                self._rewind_to(line.get("parentUuid"))
-            time = moment(line.get("timestamp"))
-            self._session.messages.append(NewMessage(_id_of(line, content), "user", text, time))
-            self._session.reply_id = None
+        session, content = self._session, _content_of(line)
+        if not _is_speech(line) or not (text := joined(map(_as_typed, text_blocks(content)))):
+            return
+        if line["type"] == "user":
+            parent = line.get("parentUuid")
+            self._rewind_to(session.originals.get(parent, parent))
+        name, time = _id_of(line, content), moment(line.get("timestamp"))
+        if pastes := [pasted.strip() for _, pasted in _PASTED.findall(text)]:
+            session.withdrawn.append(name)
+            parts: list[tuple[Role, str]] = [("unknown", pasted) for pasted in pastes]
+            parts.append(("user", joined(_PASTED.split(text)[::3])))
+            session.messages += [
+                NewMessage(digest(f"{name} {number}"), role, part, time)
+                for number, (role, part) in enumerate(parts)
+                if part
+            ]
+        else:
+            session.messages.append(NewMessage(name, "user", text, time))
+        session.reply_id = None
 
     def _rewind_to(self, parent: object) -> None:
         """Drop the messages that a second prompt from the same parent has superseded.
@@ -127,6 +169,8 @@ class ClaudeCodeReader(FormatReader):
         session = self._session
         # A missing parent counts as the same one only where the lines are linked at all.
         if parent in session.prompts and session.is_linked:
+            for message in session.messages[session.prompts[parent] :]:
+                session.withdrawn += [message.external_id, *(stage for stage, _ in message.stages)]
             del session.messages[session.prompts[parent] :]
             while parent in session.prompts:
                 session.prompts.popitem()
@@ -151,6 +195,12 @@ class ClaudeCodeReader(FormatReader):
 def _id_of(line: Record, content: object) -> str:
     """Make a message's id from its uuid and its words, since converters number every session alike."""
     return digest(" ".join([str(line.get("uuid") or line), *text_blocks(content)]))
+
+
+def _content_of(line: Record) -> object:
+    if line["type"] in ("user", "assistant"):
+        return line["message"].get("content")
+    return _queued_prompt(line.get("attachment"))
 
 
 def _is_speech(line: Record) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
@@ -10,7 +10,7 @@ from pathlib import PurePath
 from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import digest, joined, latest_time, moment, text_blocks, title_or_opening
 from memtui.sessions.formats.reader import FormatReader, Record
-from memtui.sessions.found import NO_MESSAGE, ImportItem, Skipped
+from memtui.sessions.found import NO_MESSAGE, ImportItem, Skipped, Unwanted
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
 from memtui.text import clean
 
@@ -34,12 +34,24 @@ class _Said:
     # Most messages are there twice: as an event that was shown, and as an item sent to the model.
     is_event: bool
     file: str
+    ordinal: int
 
 
 @dataclass(frozen=True, slots=True)
 class _Rollback:
     turns: int
     file: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Cut:
+    """A file goes on from the lines of earlier files that come before this ordinal."""
+
+    ordinal: int
+    file: str
+
+
+_Entry = _Said | _Rollback | _Cut
 
 
 def thread_of(file_name: str) -> str:
@@ -53,10 +65,17 @@ def age_of(file_name: str) -> tuple[bool, str]:
     return bool(name and name["child"]), file_name
 
 
+def titles_in(index: Iterable[object]) -> dict[str, str]:
+    """The title of each thread, from the lines of session_index.jsonl. The last for a thread holds."""
+    named = (line for line in index if isinstance(line, dict) and isinstance(line.get("thread_name"), str))
+    return {str(line.get("id")): line["thread_name"] for line in named}
+
+
 class CodexReader(FormatReader):
     def __init__(self) -> None:
         self._metas: list[Record] = []
-        self._entries: list[_Said | _Rollback] = []
+        self._entries: list[_Entry] = []
+        self._ordinal = 0
         self._title: object = None
         # The last event that was a message: whether it was of the newer shape, its role and its words.
         self._last_event: tuple[bool, Role, str] | None = None
@@ -72,9 +91,14 @@ class CodexReader(FormatReader):
 
     def read(self, record: Record) -> Iterator[ImportItem]:
         payload, time = record.get("payload", record), moment(record.get("timestamp"))
+        self._ordinal = int(record.get("ordinal") or 0)
         if record.get("type") == "session_meta" or _is_old_header(record):
             if self._begins_another(payload):
                 yield from self.finish()
+            match payload:
+                case {"id": thread, "history_base": {"end_ordinal_exclusive": int(end)}}:
+                    if self._metas and self._metas[-1].get("id") == thread:
+                        self._entries.append(_Cut(end, self.name))
             self._metas.append({"timestamp": time} | payload)
         elif record.get("type") == "event_msg":
             self._add_event(payload, time)
@@ -89,16 +113,25 @@ class CodexReader(FormatReader):
         thread, meta = self._thread()
         started = moment(meta.get("timestamp"))
         messages = _identified(_surviving(self._entries), started)
-        title = title_or_opening(self._title, messages)
+        ever_said = _identified(_surviving([e for e in self._entries if isinstance(e, _Said)]), started)
+        conversation = Conversation(
+            SOURCE,
+            thread or (messages[0].external_id if messages else ""),
+            title_or_opening(self.file.title or self._title, messages),
+            latest_time(messages),
+            messages,
+            Identity.GIVEN if thread else Identity.OPENING,
+            withdrawn={m.external_id for m in ever_said} - {m.external_id for m in messages},
+            first_title=title_or_opening(None, ever_said),
+        )
         self._metas, self._entries, self._title = [], [], None
-        if isinstance(meta.get("source"), dict) and "subagent" in meta["source"]:
+        if isinstance(source := meta.get("source"), dict) and source.keys() & {"subagent", "internal"}:
+            yield Unwanted(conversation)
             yield Skipped("", "it is a sub-agent's thread", is_foreign=True)
         elif not messages:
             yield Skipped("", NO_MESSAGE, is_foreign=True)
         else:
-            identity = Identity.GIVEN if thread else Identity.OPENING
-            name = thread or messages[0].external_id
-            yield Conversation(SOURCE, name, title, latest_time(messages), messages, identity)
+            yield conversation
 
     def _thread(self) -> tuple[str, Record]:
         """The id and the header of the thread that this file belongs to.
@@ -148,7 +181,7 @@ class CodexReader(FormatReader):
             text = _REQUEST.split(text, maxsplit=1)[-1].strip()
         # A prompt with only a picture has no text, but is a turn that a rollback counts.
         if text or is_event:
-            self._entries.append(_Said(role, text, time, is_event, self.name))
+            self._entries.append(_Said(role, text, time, is_event, self.name, self._ordinal))
 
 
 def _is_old_header(record: Record) -> bool:
@@ -164,7 +197,7 @@ def _has_codex_blocks(content: object) -> bool:
     return any(isinstance(b, dict) and b.get("type") in ("input_text", "output_text") for b in blocks)
 
 
-def _surviving(entries: list[_Said | _Rollback]) -> list[_Said]:
+def _surviving(entries: list[_Entry]) -> list[_Said]:
     """In each file and for each role, the events or else the items; less the turns that were taken back."""
     kept: list[_Said] = []
     for _, group in groupby(entries, lambda entry: entry.file):
@@ -175,6 +208,8 @@ def _surviving(entries: list[_Said | _Rollback]) -> list[_Said]:
                 turns = entry.turns
                 while turns > 0 and kept:
                     turns -= kept.pop().role == "user"
+            elif isinstance(entry, _Cut):
+                kept = [said for said in kept if said.ordinal < entry.ordinal]
             elif entry.is_event == (entry.role in with_events):
                 kept.append(entry)
     return [said for said in kept if said.text]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memtui.datatypes.sessions import Role
 from memtui.sessions.formats.fields import moment
 from memtui.sessions.formats.first_labels import AFTER, BEFORE, FURNITURE
-from memtui.sessions.formats.turns import LabelledTurn, fenced_lines
+from memtui.sessions.formats.turns import LabelledTurn, closing_open_fences, fenced_lines
 
 _NAME = (
     r"(?P<name>(?P<user>you|user|human|me|prompt)|(?:ai )?assistant|ai|bot|model|response|agent|chatgpt"
@@ -52,13 +52,17 @@ class _Label:
     style: re.Pattern[str]
 
 
-def labelled_turns(text: str) -> list[LabelledTurn]:
+def labelled_turns(text: str, *, minds_open_fences: bool = True) -> list[LabelledTurn]:
+    """Split the text at its labels. Stores hold readings that were made without `minds_open_fences`."""
     lines = text.split("\n")
     found = [_label_of(number, line) for number, line in enumerate(lines)]
     unlabelled = [
         line[len(label.text) :] if label else line for line, label in zip(lines, found, strict=True)
     ]
-    is_code = fenced_lines(lines, unlabelled)
+    if minds_open_fences:
+        is_code = closing_open_fences(lines, unlabelled, {one.line for one in found if one})
+    else:
+        is_code = fenced_lines(lines, unlabelled)
     labels = {one.line: one for one in _in_earnest([one for one in found if one and not is_code[one.line]])}
     is_page_copy = _PAGE_COPY.search(text) is not None
     turns = [LabelledTurn("unknown")]

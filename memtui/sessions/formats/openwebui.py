@@ -40,15 +40,17 @@ class OpenWebUiReader(FormatReader):
         chat = record["chat"] if isinstance(record.get("chat"), dict) else record
         started = moment(record.get("created_at")) or moment(chat.get("timestamp"))
         branch = _active_messages(chat)
-        messages = []
+        messages, internal = [], []
         for position, (message_id, message) in enumerate(branch):
             role = role_named(message.get("role"))
             text = _reply(message) if role == "assistant" else text_in(message.get("content"))
             if role and text:
                 time = moment(message.get("timestamp")) or started
-                messages.append(
-                    NewMessage(clean(message_id or digest(f"{position} {text}")), role, text, time)
-                )
+                name = clean(message_id or digest(f"{position} {text}"))
+                if _is_internal(message):
+                    internal.append(name)
+                else:
+                    messages.append(NewMessage(name, role, text, time))
         given = record.get("id") or chat.get("id") or (branch and branch[0][0])
         yield Conversation(
             SOURCE,
@@ -57,6 +59,7 @@ class OpenWebUiReader(FormatReader):
             moment(record.get("updated_at")) or latest_time(messages),
             messages,
             Identity.GIVEN if given else Identity.OPENING,
+            withdrawn=internal,
         )
         if record.get("user_id"):
             self._users.add(str(record["user_id"]))
@@ -66,6 +69,11 @@ class OpenWebUiReader(FormatReader):
             yield ImportNote(
                 f"{self.name} holds the chats of {len(self._users)} users, so not all are your own."
             )
+
+
+def _is_internal(message: Record) -> bool:
+    """Whether the app wrote it, as it does to pass on a sub-agent's result."""
+    return isinstance(meta := message.get("meta"), dict) and bool(meta.get("internal"))
 
 
 def _active_messages(chat: Record) -> list[tuple[str, Record]]:

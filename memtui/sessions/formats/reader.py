@@ -2,11 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from memtui.sessions.found import ImportItem
 
 Record = dict[str, Any]
+
+
+class FileFacts(NamedTuple):
+    """What is known of a file apart from its content."""
+
+    # Its name without the folder and the extension, and when it was last written. A paste has neither.
+    stem: str = ""
+    modified: float | None = None
+    # What an index beside it calls its conversation.
+    title: str = ""
 
 
 class Malformed(Exception):
@@ -18,6 +28,7 @@ class FormatReader(ABC):
 
     # Of the file being read.
     name = ""
+    file = FileFacts()
 
     @abstractmethod
     def recognises(self, record: Record) -> bool: ...

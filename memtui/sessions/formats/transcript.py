@@ -3,6 +3,7 @@
 import re
 import textwrap
 from dataclasses import replace
+from functools import partial
 
 from memtui.sessions.formats.exporter_markdown import quoted_turns
 from memtui.sessions.formats.facts import FRONT_MATTER
@@ -25,10 +26,18 @@ _RULE = re.compile(r"\s*(?:[-_*] ?){3,}\s*|\s*")
 def convert(text: str) -> Conversation:
     text = clean(text)
     former = _conversation(text.strip(), first_turns(text.strip()))
+    found = _read(text, former, minds_open_fences=True)
+    has_fences = "```" in text or "~~~" in text
+    misread = _read(text, former, minds_open_fences=False) if has_fences else found
+    return replace(found, misread=misread) if _ids_of(misread) != _ids_of(found) else found
+
+
+def _read(text: str, former: Conversation, *, minds_open_fences: bool) -> Conversation:
     text = (textwrap.dedent(text) if text[:1].isspace() else text).strip()
     front = FRONT_MATTER.match(text)
     body, fields = (text[front.end() :], front[1]) if front else (text, "")
-    readings = (read(body) for read in (quoted_turns, labelled_turns, screen_turns))
+    by_label = partial(labelled_turns, minds_open_fences=minds_open_fences)
+    readings = (read(body) for read in (quoted_turns, by_label, screen_turns))
     if not (turns := next(filter(has_both_speakers, readings), None)):
         return former
     for turn in turns:

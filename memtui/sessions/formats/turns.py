@@ -1,12 +1,13 @@
 """What the readers of plain text share. Each gives turns, of which the first is what precedes any speaker."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from memtui.datatypes.sessions import Role
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
+_QUOTING = ("markdown", "md", "text")
 
 
 @dataclass(slots=True)
@@ -36,4 +37,36 @@ def fenced_lines(lines: Sequence[str], unlabelled: Sequence[str]) -> list[bool]:
         elif found[1].startswith(fence) and not found[2].strip():
             is_code[start : number + 1] = [True] * (number + 1 - start)
             fence = ""
+    return is_code
+
+
+def closing_open_fences(
+    lines: Sequence[str], unlabelled: Sequence[str], labels: Collection[int]
+) -> list[bool]:
+    """Like `fenced_lines`, but a block that its turn left open is not closed by a fence of a later turn.
+
+    `labels` are the numbers of the lines that look like the start of a turn.
+    """
+    fences = [(number, found) for number, line in enumerate(unlabelled) if (found := _FENCE.match(line))]
+    is_code = [False] * len(lines)
+    at = 0
+    while at < len(fences):
+        start, opening = fences[at]
+        is_odd = (len(fences) - at) % 2 == 1
+        at, previous, turns = at + 1, start, []
+        for later in range(at, len(fences)):
+            end, found = fences[later]
+            turns += [number for number in range(previous + 1, end + 1) if number in labels]
+            previous = end
+            if not found[1].startswith(opening[1]):
+                continue
+            if found[2].strip() or end in labels:
+                # A block of Markdown may quote other blocks. Any other ends before the next begins.
+                if turns and opening[2].strip() not in _QUOTING:
+                    break
+                continue
+            if not (is_odd and any(not lines[number - 1].strip() for number in turns)):
+                is_code[start + 1 : end + 1] = [True] * (end - start)
+                at = later + 1
+            break
     return is_code

@@ -47,10 +47,8 @@ async def faults(db: Connection) -> list[str]:
 async def rebuild(db: Connection) -> None:
     """Rebuild the indexes. The vectors are dropped, and come back as texts are embedded."""
     await db.run("INSERT INTO keywords (keywords) VALUES ('delete-all')")
-    await db.run("INSERT INTO keywords (rowid, text) SELECT -id, text FROM messages ORDER BY id DESC")
-    await db.run(
-        "INSERT INTO keywords (rowid, text) SELECT id, text FROM memories WHERE forgotten_at IS NULL"
-    )
+    await db.run("INSERT INTO indexing SELECT NULL, -id, text FROM messages ORDER BY id DESC")
+    await db.run("INSERT INTO indexing SELECT NULL, id, text FROM memories WHERE forgotten_at IS NULL")
     await pieces.drop_all(db)
     await refile_statements(db)
     await db.run("REINDEX")
@@ -72,7 +70,7 @@ async def drop_forgotten(db: Connection, memory_ids: str) -> None:
     Adding a memory indexes it, even if it comes as one that was forgotten.
     """
     await db.run(
-        """INSERT INTO keywords (keywords, rowid, text) SELECT 'delete', id, text FROM memories
+        """INSERT INTO indexing SELECT 'delete', id, text FROM memories
         WHERE forgotten_at IS NOT NULL AND id IN (SELECT value FROM json_each(?))""",
         memory_ids,
     )

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from memtui import scripts
 from memtui.store.connection import Connection, json_list
-from memtui.text import UNSPACED
 
 _MAX_QUERY_WORDS = 64
 _SHORTEST_PREFIX = 3
@@ -20,7 +20,6 @@ _SHORTEST_PREFIX = 3
 COMMON = 8000
 _OPENING_LENGTH = 400
 _WORD = re.compile(r"[^\W_]+")
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
 class Voice(IntEnum):
@@ -58,21 +57,18 @@ class DocumentSummary(NamedTuple):
 
 async def matching(db: Connection, query: str, limit: int, *, memories_only: bool = False) -> list[int]:
     """Documents that hold any of the query's words, best first. The last word may be unfinished."""
-    words = _WORD.findall(query)[:_MAX_QUERY_WORDS]
+    words = _WORD.findall(scripts.as_query(query))[:_MAX_QUERY_WORDS]
     if not words:
         return []
     expression = _any_of(words)
     if len(words[-1]) >= _SHORTEST_PREFIX:
-        expression += f' OR "{words[-1]}"*'
+        expression += f" OR {phrase(words[-1])}*"
     scope = f"AND +rowid NOT IN withheld {_only_memories(memories_only)}"
-    found = await db.column(
+    return await db.column(
         f"SELECT rowid FROM keywords WHERE keywords MATCH ? {scope} ORDER BY rank, rowid DESC LIMIT ?",
         expression,
         limit,
     )
-    for run in _UNSPACED_RUN.findall(query)[:4]:
-        found += await _containing(db, run, limit, memories_only)
-    return list(dict.fromkeys(found))[:limit]
 
 
 async def matching_in(db: Connection, words: Sequence[str], scope: Scope, limit: int) -> list[int]:
@@ -128,18 +124,13 @@ def _only_memories(is_wanted: bool) -> str:
     return "AND rowid > 0" if is_wanted else ""
 
 
+def phrase(text: str) -> str:
+    """An expression for the text's words in a row. Quoted, they are never read as FTS syntax."""
+    return f'"{" ".join(_WORD.findall(scripts.indexed(text)))}"'
+
+
 def _any_of(words: Iterable[str]) -> str:
-    # Quoted, a word is never read as FTS syntax.
-    return " OR ".join(f'"{" ".join(_WORD.findall(word))}"' for word in words)
-
-
-async def _containing(db: Connection, run: str, limit: int, memories_only: bool) -> list[int]:
-    """The index takes an unspaced sentence for one word, so parts of one need a scan."""
-    return await db.column(
-        """SELECT id FROM memories WHERE forgotten_at IS NULL AND instr(text, ?)
-        UNION ALL SELECT -id FROM messages WHERE NOT ? AND instr(text, ?) LIMIT ?""",
-        *(run, memories_only, run, limit),
-    )
+    return " OR ".join(map(phrase, words))
 
 
 async def postings(
@@ -147,9 +138,9 @@ async def postings(
 ) -> dict[str, str]:
     """For each term, the documents that hold one of its forms, with commas between. Very common terms are
     left out, unless no other is found. With `is_unfinished`, the last term may be the start of a word."""
-    expressions = {term: " OR ".join(f'"{form}"' for form in forms) for term, forms in terms.items()}
+    expressions = {term: _any_of(forms) for term, forms in terms.items()}
     if is_unfinished and len(last := next(reversed(expressions), "")) >= _SHORTEST_PREFIX:
-        expressions[last] += f' OR "{last}"*'
+        expressions[last] += f" OR {phrase(last)}*"
     rows = await db.rows(
         f"""SELECT key, (SELECT group_concat(rowid) FROM (SELECT rowid FROM keywords
             WHERE keywords MATCH value AND +rowid NOT IN withheld {_only_memories(memories_only)}
@@ -157,8 +148,6 @@ async def postings(
         *(COMMON, json.dumps(expressions, ensure_ascii=False)),
     )
     found = {term: listed for term, listed in rows if listed}
-    for run in _UNSPACED_RUN.findall(" ".join(terms))[:4]:
-        found[run] = ",".join(map(str, await _containing(db, run, COMMON, memories_only)))
     return {term: listed for term, listed in found.items() if listed.count(",") + 1 < COMMON} or found
 
 

@@ -2,9 +2,10 @@
 
 import re
 
+from memtui import scripts
 from memtui.datatypes.sessions import SessionSelection
 from memtui.store.connection import Connection
-from memtui.text import UNSPACED
+from memtui.store.search.documents import phrase as phrase_of
 
 _FINISHED = "status IN ('done', 'skipped')"
 _ORDERS = {
@@ -58,10 +59,9 @@ async def texts_with(db: Connection, phrase: str, limit: int) -> list[tuple[int,
 
 def _holding(term: str) -> tuple[str, str]:
     """A test of a message, and its parameter. The term's last word may be unfinished."""
-    words = _WORD.findall(term)
-    # The index knows no symbols, and takes an unspaced sentence for one word.
-    if not words or re.search(f"[{UNSPACED}]", term):
+    words = _WORD.findall(scripts.folded(term))
+    # The index knows no symbols.
+    if not words:
         return "instr(text, ?)", term
-    # Quoted, the words are never read as FTS syntax.
-    phrase = f'"{" ".join(words)}"' + ("*" if len(words[-1]) >= _SHORTEST_PREFIX else "")
+    phrase = phrase_of(term) + ("*" if len(words[-1]) >= _SHORTEST_PREFIX else "")
     return "id IN (SELECT -rowid FROM keywords WHERE keywords MATCH ? AND rowid < 0)", phrase

@@ -1,7 +1,7 @@
 """Telling which imported messages are new, and storing them. A few statements serve many conversations."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -27,6 +27,8 @@ class Identity(Enum):
     FORKED = auto()
     # By any of its messages, because one export may group them otherwise than the last.
     REGROUPED = auto()
+    # By its id, and its messages replace those that are stored. The same text has the same id up to an @.
+    EDITED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,12 @@ class Conversation:
     saved: Sequence[SavedMemory] = ()
     # The same text as the first release read it. A store that has that reading goes on with it.
     formerly: "Conversation | None" = None
+    # The same text as a later release misread it. A session that holds that reading is mended.
+    misread: "Conversation | None" = None
+    # The ids under which its session may hold messages that do not belong there.
+    withdrawn: Collection[str] = ()
+    # The title that it had before it was given one, and which gives way.
+    first_title: str = ""
     # Its file. Two conversations in one file are never copies of each other.
     origin: str = ""
 
@@ -95,32 +103,61 @@ class Intake:
         if origin != self._origin:
             self._origin, self._namesakes = origin, {}
         if identity is Identity.OPENING:
-            matches = await self._by_opening(db, source, conversations)
+            matches = await self._by_opening(db, conversations)
+        elif identity is Identity.EDITED:
+            matches = [await _as_edited(db, conversation) for conversation in conversations]
         elif identity is Identity.GIVEN:
             matches = await _by_id(db, source, conversations)
         else:
             matches = await _by_shared_messages(db, source, conversations)
         return await _with_sessions(db, source, matches, now)
 
-    async def _by_opening(
-        self, db: Connection, source: str, conversations: Sequence[Conversation]
-    ) -> list[_Match]:
-        readings = [reading for c in conversations for reading in (c.formerly, c) if reading]
-        unmet = {r.external_id for r in readings if (source, r.external_id) not in self._namesakes}
-        for opening, copies in (await _stored_copies(db, source, unmet)).items():
-            self._namesakes[source, opening] = Namesakes(opening, copies)
-        matches: list[_Match] = []
-        for conversation in conversations:
-            for reading in filter(None, (conversation, conversation.formerly)):
-                namesakes = self._namesakes[source, reading.external_id]
-                if copy := namesakes.claim([message.external_id for message in reading.messages]):
-                    rest = list(reading.messages[len(copy.message_ids) :])
-                    matches.append((_Session(copy.external_id, copy.session_id), reading, rest))
-                    break
-            else:
-                name = self._namesakes[source, conversation.external_id].unused_id()
-                matches.append((_Session(name), conversation, list(conversation.messages)))
-        return matches
+    async def _by_opening(self, db: Connection, conversations: Sequence[Conversation]) -> list[_Match]:
+        readings = [reading for c in conversations for reading in (c.formerly, c.misread, c) if reading]
+        for source in {reading.source for reading in readings}:
+            unmet = {r.external_id for r in readings if (source, r.external_id) not in self._namesakes}
+            for opening, copies in (await _stored_copies(db, source, unmet)).items():
+                self._namesakes[source, opening] = Namesakes(opening, copies)
+        return list(map(self._match_by_opening, conversations))
+
+    def _match_by_opening(self, conversation: Conversation) -> _Match:
+        formerly, misread = conversation.formerly, conversation.misread
+        # A session that was mended keeps the name that its misreading gave it.
+        tries = (
+            (conversation, conversation),
+            (misread, conversation),
+            (formerly, formerly),
+            (misread, misread),
+        )
+        for name, reading in tries:
+            if not name or not reading:
+                continue
+            ids = [message.external_id for message in reading.messages]
+            if not (copy := self._namesakes[name.source, name.external_id].claim(ids)):
+                continue
+            session = _Session(copy.external_id, copy.session_id)
+            if reading is misread and len(copy.message_ids) <= len(ids):
+                fresh = _take_unseen(conversation.messages, set(copy.message_ids))
+                return session, replace(conversation, withdrawn=copy.message_ids), fresh
+            return session, reading, list(reading.messages[len(copy.message_ids) :])
+        unused = self._namesakes[conversation.source, conversation.external_id].unused_id()
+        return _Session(unused), conversation, list(conversation.messages)
+
+
+async def _as_edited(db: Connection, conversation: Conversation) -> _Match:
+    session = (await _sessions_named(db, conversation.source, [conversation]))[conversation.external_id]
+    if not session.id and (former := conversation.formerly):
+        earlier = (await _sessions_named(db, former.source, [former]))[former.external_id]
+        if earlier.id:
+            return earlier, former, []
+    # A text that returns after an edit gets a new id, since its old one is marked as withdrawn.
+    stored = {name.partition("@")[0]: name for name in sorted(session.seen)}
+    messages = [
+        replace(message, external_id=stored.get(message.external_id.partition("@")[0], message.external_id))
+        for message in conversation.messages
+    ]
+    edited = replace(conversation, messages=messages, withdrawn=set(session.seen))
+    return session, edited, _take_unseen(messages, session.seen)
 
 
 async def add_messages(db: Connection, rows: Sequence[tuple[int, NewMessage]]) -> None:
@@ -178,7 +215,8 @@ async def _by_shared_messages(
         if holder and not session.id and (conversation.identity is Identity.REGROUPED or not fresh):
             session = holder
         holders |= {message.external_id: session for message in fresh}
-        matches.append((session, conversation, fresh))
+        withdrawn = [_SHARED + name for name in conversation.withdrawn]
+        matches.append((session, replace(conversation, messages=messages, withdrawn=withdrawn), fresh))
     return matches
 
 

@@ -1,9 +1,11 @@
 """One text out of two copies from which purges have taken different words."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 MARK = "[purged]"
+_WORD = re.compile(rf"{re.escape(MARK)}|\w+|\S")
 _MARKS = re.compile(rf"{re.escape(MARK)}(?:\s*{re.escape(MARK)})+")
 
 
@@ -19,6 +21,25 @@ def in_common(one: str, other: str) -> str:
         for change, start, stop, _, _ in SequenceMatcher(None, words, other_words).get_opcodes()
     )
     return _MARKS.sub(MARK, "".join(kept)).strip()
+
+
+def carried_over(cleared: Sequence[str], fuller: Sequence[str]) -> list[str]:
+    """Take out of the fuller texts what purges took out of the cleared ones, which were cut otherwise."""
+    words = re.findall(_WORD, "\n".join(cleared))
+    found = [(at, word) for at, text in enumerate(fuller) for word in re.finditer(_WORD, text)]
+    matcher = SequenceMatcher(None, words, [word[0] for _, word in found])
+    lost = [
+        found[start:stop]
+        for _, own_start, own_stop, start, stop in matcher.get_opcodes()
+        if MARK in words[own_start:own_stop]
+        and words[own_start:own_stop] != [w[0] for _, w in found[start:stop]]
+    ]
+    texts = list(fuller)
+    for run in reversed(lost):
+        starts = {at: word.start() for at, word in reversed(run)}
+        for at, stop in {at: word.end() for at, word in run}.items():
+            texts[at] = texts[at][: starts[at]] + MARK + texts[at][stop:]
+    return texts
 
 
 def _is_within(cleared: str, fuller: str) -> bool:

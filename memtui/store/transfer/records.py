@@ -338,7 +338,7 @@ class ExportedMark(Exported):
 
 class ExportedPurgeMarker(Exported):
     table, known_by = "purge_markers", ("kind", "subject", "until")
-    kind: Literal["memory", "spared", "turn", "run", "draft"]
+    kind: Literal["memory", "spared", "turn", "run", "draft", "message"]
     subject: str
     until: Time
 

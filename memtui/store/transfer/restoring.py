@@ -11,6 +11,7 @@ from memtui.errors import MemtuiError
 from memtui.store.beliefs import claims, events
 from memtui.store.connection import Connection, json_list
 from memtui.store.maintenance import indexes
+from memtui.store.sessions import mending
 from memtui.store.transfer import records
 from memtui.store.transfer.reconciling import Columns, Reconciliation
 from memtui.store.transfer.records import Exported, columns_of
@@ -109,6 +110,10 @@ class Restoration:
         await self._db.run("DELETE FROM claims WHERE id IN (SELECT value FROM json_each(?))", former)
         dropped = self.reconciliation.reread_there[memory_id]
         await self._db.run("UPDATE memories SET dropped_claims = ? WHERE id = ?", dropped, memory_id)
+
+    async def withdraw_mended(self) -> None:
+        """Take out the messages that either store has replaced on importing again. Their ids may change."""
+        await mending.withdraw_marked(self._db, list(self._ids["messages"].values()), self.added["messages"])
 
     async def still_added(self, table: str) -> int:
         """How many of its new rows no purge has taken since."""

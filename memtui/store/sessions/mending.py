@@ -1,0 +1,124 @@
+"""Putting right a session that holds wrong messages. What was kept, settled or purged there stays so."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from memtui.datatypes.memories import MessageSpan
+from memtui.store.connection import Connection, json_list
+from memtui.store.memories import erasing
+from memtui.store.sessions import message_links
+from memtui.store.transfer import cleared_text
+
+# How other stores know a message. Its marker has them withdraw it too.
+_SUBJECT = "source || ' ' || sessions.external_id || ' ' || messages.external_id"
+_WITH_SESSIONS = "messages JOIN sessions ON sessions.id = session_id"
+
+
+class _Stored(NamedTuple):
+    id: int
+    text: str
+    is_cleared: bool
+
+
+async def ids_by_name(db: Connection, session_id: int) -> dict[str, int]:
+    """The session's messages in their order: the id of each, by its external id."""
+    sql = "SELECT external_id, id FROM messages WHERE session_id = ? ORDER BY id"
+    return dict(await db.rows(sql, session_id))
+
+
+async def mend(
+    db: Connection, session_id: int, wrong: Collection[int], heirs: Collection[int], order: Sequence[int]
+) -> bool:
+    """Take out the `wrong` messages, for which the `heirs` were added, and put the rest in `order`.
+
+    A message that the order lacks stays behind the one that it followed. Returns whether any was taken out.
+    """
+    rows = await db.rows(
+        "SELECT id, text, is_cleared FROM messages WHERE session_id = ? ORDER BY id", session_id
+    )
+    stored = list(map(_Stored._make, rows))
+    old, new = [m for m in stored if m.id in wrong], [m for m in stored if m.id in heirs]
+    texts = {message.id: message.text for message in stored}
+    if any(message.is_cleared for message in old):
+        for heir, text in zip(
+            new, cleared_text.carried_over([m.text for m in old], [m.text for m in new]), strict=True
+        ):
+            if text != heir.text:
+                texts[heir.id] = text
+                await erasing.rewrite_message(db, heir.id, text)
+    await db.run(
+        f"""INSERT INTO purge_markers (kind, subject) SELECT 'message', {_SUBJECT} FROM {_WITH_SESSIONS}
+        WHERE messages.id IN (SELECT value FROM json_each(?))""",
+        json_list(wrong),
+    )
+    relocated = partial(_relocated, texts, wrong, heirs)
+    staying = await message_links.delete(db, [message.id for message in old], relocated)
+    await db.run_many("UPDATE messages SET role = 'unknown' WHERE id = ?", [(one,) for one in staying])
+    left = [message.id for message in stored if message.id not in wrong or message.id in staying]
+    await message_links.move_to_end(db, _out_of_place(left, order))
+    if is_changed := len(staying) < len(old) or bool(new):
+        await _recount(db, session_id, len(left))
+    return is_changed
+
+
+async def withdraw_marked(db: Connection, arrived: Sequence[int], added: Collection[int]) -> None:
+    """Take out the messages that this store or the other has mended away.
+
+    `arrived` are the other store's messages in its order, of which this one lacked those `added`.
+    """
+    if not await db.number("SELECT EXISTS (SELECT 1 FROM purge_markers WHERE kind = 'message')"):
+        return
+    marked: dict[int, set[int]] = {}
+    for session_id, message_id in await db.rows(
+        f"""SELECT session_id, messages.id FROM {_WITH_SESSIONS}
+        WHERE {_SUBJECT} IN (SELECT subject FROM purge_markers WHERE kind = 'message')"""
+    ):
+        marked.setdefault(session_id, set()).add(message_id)
+    places = {message_id: place for place, message_id in enumerate(arrived)}
+    for session_id, wrong in marked.items():
+        own = list((await ids_by_name(db, session_id)).values())
+        right = [one for one in own if one not in wrong]
+        if wrong.isdisjoint(added):
+            order = sorted((one for one in own if one in places), key=places.__getitem__)
+            await mend(db, session_id, wrong, {one for one in right if one in added}, order)
+        else:
+            await mend(db, session_id, wrong, {one for one in right if one not in places}, ())
+
+
+def _relocated(
+    texts: Mapping[int, str], wrong: Collection[int], heirs: Collection[int], span: MessageSpan
+) -> MessageSpan | None:
+    """Where a passage of a wrong message stands now: in a copy of that message, or else in an heir."""
+    whole = texts[span.message_id]
+    for message_id, text in texts.items():
+        if text == whole and message_id not in wrong:
+            return span._replace(message_id=message_id)
+    quote = whole[span.start : span.stop]
+    for message_id, text in texts.items():
+        if message_id in heirs and (start := text.find(quote)) >= 0:
+            return MessageSpan(message_id, start, start + len(quote))
+    return None
+
+
+def _out_of_place(message_ids: Sequence[int], order: Sequence[int]) -> list[int]:
+    """The messages that must move to the end, in turn, for all to be in order."""
+    places = {message_id: place for place, message_id in enumerate(order)}
+    place = -1
+    for message_id in message_ids:
+        place = places.setdefault(message_id, place)
+    wanted = sorted(message_ids, key=places.__getitem__)
+    return next((wanted[at:] for at in range(1, len(wanted)) if wanted[at] < wanted[at - 1]), [])
+
+
+async def _recount(db: Connection, session_id: int, count: int) -> None:
+    if not count:
+        await db.run("DELETE FROM suggestions WHERE session_id = ? AND state = 'open'", session_id)
+        await db.run("UPDATE suggestions SET session_id = NULL WHERE session_id = ?", session_id)
+        await db.run("DELETE FROM sessions WHERE id = ?", session_id)
+    await db.run(
+        """UPDATE sessions SET message_count = ?2, scanned_count = 0, reading_offset = 0,
+            reading_position = min(reading_position, ?2 - 1)
+        WHERE id = ?1""",
+        *(session_id, count),
+    )
