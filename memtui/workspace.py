@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from memtui.memory.search.searching import Search
     from memtui.memory.service import MemoryService
     from memtui.sessions.capturing import Capturing
+    from memtui.sessions.following import Following
     from memtui.sessions.found import ImportItem
     from memtui.sessions.importer import ImportReport
     from memtui.sessions.model_finder import ModelSuggestions
@@ -87,6 +88,12 @@ class Workspace:
         from memtui.sessions.capturing import Capturing
 
         return Capturing(self.service, self.suggesting, self.history)
+
+    @cached_property
+    def following(self) -> "Following":
+        from memtui.sessions.following import Following
+
+        return Following(self.store)
 
     @cached_property
     def service(self) -> "MemoryService":

@@ -44,7 +44,14 @@ def _all_commands() -> dict[str, click.Command]:
     )
 
     commands = (
-        *(importing.import_, *sessions.COMMANDS, suggestions.suggestions, *memory.COMMANDS, chat.chat),
+        *(
+            importing.import_,
+            importing.follow,
+            *sessions.COMMANDS,
+            suggestions.suggestions,
+            *memory.COMMANDS,
+            chat.chat,
+        ),
         *(
             *amending.COMMANDS,
             write.write,

@@ -1,17 +1,19 @@
 """Telling from the first characters of a file what kind of text it is."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import IO
 
 from memtui.decoding import decoded
 from memtui.errors import MemtuiError
-from memtui.sessions.formats import gemini_page, transcript
+from memtui.sessions.formats import aider, cursor_agent, cursor_export, gemini_page, notes, transcript
+from memtui.sessions.formats.reader import FileFacts
 from memtui.sessions.found import NO_MESSAGE, ForeignFile, ImportItem
 from memtui.sessions.json_stream import json_records
 from memtui.sessions.records import RecordRouter
+from memtui.store.sessions.importing import Conversation
 
 MAX_TRANSCRIPT_CHARACTERS = 16 * 2**20
 
@@ -28,11 +30,18 @@ _ACTIVITY_START = re.compile(r'\s*\[\s*\{[^{}]*?"(?:header|activityControls)"\s*
 
 
 def in_text(
-    stream: IO[bytes], name: str, router: RecordRouter, share: Callable[[], float], *, is_incidental: bool
+    stream: IO[bytes],
+    name: str,
+    router: RecordRouter,
+    share: Callable[[], float],
+    *,
+    is_incidental: bool,
+    may_be_note: bool,
 ) -> Iterator[ImportItem]:
     """Read a text file in whichever format its start shows.
 
-    A file that `is_incidental` counts only if it is plainly a conversation.
+    A file that `is_incidental` counts only if it is plainly a conversation. One that `may_be_note`
+    is a note unless it is a conversation.
     """
     text = decoded(stream)
     try:
@@ -55,12 +64,28 @@ def in_text(
         raise ForeignFile("it is not JSON, despite its name")
     elif len(whole := text.read(MAX_TRANSCRIPT_CHARACTERS + 1)) > MAX_TRANSCRIPT_CHARACTERS:
         raise ForeignFile(f"a transcript is limited to {MAX_TRANSCRIPT_CHARACTERS >> 20} MB")
-    elif not (conversation := transcript.convert(whole)).messages:
-        raise ForeignFile(NO_MESSAGE)
-    elif is_incidental and all(message.role == "unknown" for message in conversation.messages):
-        raise ForeignFile("it names no speakers")
     else:
-        yield replace(conversation, origin=name)
+        found = _in_prose(whole, name, router.file, is_incidental=is_incidental, may_be_note=may_be_note)
+        if not (kept := [item for item in found if not isinstance(item, Conversation) or item.messages]):
+            raise ForeignFile(NO_MESSAGE)
+        yield from (replace(item, origin=name) if isinstance(item, Conversation) else item for item in kept)
+
+
+def _in_prose(
+    text: str, name: str, file: FileFacts, *, is_incidental: bool, may_be_note: bool
+) -> Iterable[ImportItem]:
+    if aider.START.match(text):
+        return aider.convert(text)
+    if cursor_export.HEADER.match(text):
+        return cursor_export.convert(text, name)
+    if cursor_agent.TEXT_START.match(text) and "<user_query>" in text:
+        return [cursor_agent.convert(text, file)]
+    conversation = transcript.convert(text)
+    if any(message.role != "unknown" for message in conversation.messages):
+        return [conversation]
+    if is_incidental:
+        raise ForeignFile("it names no speakers")
+    return [notes.convert(text, name, file, conversation) if may_be_note else conversation]
 
 
 def is_takeout_activity(stream: IO[bytes]) -> bool:

@@ -18,8 +18,10 @@ from memtui.sessions.json_stream import json_records
 from memtui.sessions.unpacking import UNREADABLE
 
 _MAX_MANIFEST_CHARACTERS = 16 * 2**20
-# Of the hidden folders, these hold conversations.
-_AGENT_HOMES = (".claude", ".codex")
+# Of the hidden folders and files, these hold conversations.
+_AGENT_HOMES = (".claude", ".codex", ".gemini", ".cursor", ".aider.chat.history.md")
+# These also hold extensions, rules and sign-in details, so only their logs are read.
+_LOGS_ONLY = (".gemini", ".cursor", "workspaceStorage")
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
@@ -29,15 +31,20 @@ def _ending(pattern: str) -> re.Pattern[str]:
 
 
 _READABLE = _ending(r"[^/]*\.(?:zip|txt|md|markdown|(?:json|jsonl|ndjson)(?:\.zst|\.gz)?)")
-_CHATS = _ending(r"conversations(?:-\d+)?(?: ?\(\d+\))?\.json")
+_CHATS = _ending(r"conversations(?:-\d+)?(?: ?\(\d+\))?\.json|prod-grok-backend\.json")
 # These may rightly hold no conversation.
 _PARTS = _ending(r"(?:conversations|takeout-|memories-\d)[^/]*\.zip|memories(?:-\d+|/[^/]+)?\.json")
-_SESSION_LOG = _ending(rf"(?:{_UUID}|rollout-[^/]+|projects/[^/]+/[^/]+)\.jsonl(?:\.zst|\.gz)?")
+_SESSION_LOG = _ending(
+    rf"(?:{_UUID}|rollout-[^/]+|projects/[^/]+/[^/]+)\.jsonl(?:\.zst|\.gz)?"
+    r"|(?:chats/session-|chatSessions/)[^/]+\.jsonl?|agent-transcripts/.+\.(?:jsonl|txt)"
+    # AI Studio names a chat's file by its title, with no extension.
+    r"|\.aider\.chat\.history\.md|Google AI Studio[^/]*/(?![^/]*\.[a-z]\w{1,3}$)[^/]+"
+)
 _CLAUDE_MANIFEST = _ending(r"manifest[^/]*\.json")
 # Beside conversations, one of these shows that the folder is an export and nothing else.
 _ACCOUNT = _ending(
     r"(?:users?|projects|export_manifest|shared_conversations|\w+_feedback|settings|auth)\.json"
-    r"|chat\.html|archive_browser\.html|history\.jsonl|config\.toml"
+    r"|chat\.html|archive_browser\.html|history\.jsonl|config\.toml|prod-grok-backend\.json"
 )
 _ATTACHMENT = _ending(
     r"(?:files|attachments|tool-results|(?:projects|light_metadata)-\d+)/.*|(?:projects|light_metadata)-\d.*"
@@ -63,7 +70,13 @@ class InputFile:
 
     @property
     def facts(self) -> FileFacts:
-        return FileFacts(self.path.stem, self.modified, self.title) if self.modified else FileFacts()
+        name = self.path.stem if self.matches(_READABLE) else self.path.name
+        return FileFacts(name, self.modified, self.title) if self.modified else FileFacts()
+
+    @property
+    def may_be_note(self) -> bool:
+        """Whether it is Markdown that was found in a folder or a zip."""
+        return len(self.path.parts) > 1 and self.path.suffix.lower() in (".md", ".markdown")
 
     def matches(self, pattern: re.Pattern[str]) -> bool:
         return pattern.search(self.path.as_posix()) is not None
@@ -90,6 +103,7 @@ def worth_reading(files: Sequence[InputFile]) -> Iterator[InputFile | Skipped | 
     accounts = {file.path.parent for file in files if file.matches(_ACCOUNT)}
     # The folders that are an export and nothing else. Only its own files are read there.
     closed = {root for root in map(_root_of, own) if root in accounts} | _portals(own)
+    closed |= {above for path in paths for above in path.parents if above.name in _LOGS_ONLY}
     activity = {f.path for f in files if closed.isdisjoint(f.path.parents) and _is_activity(f)}
     own |= {path for path in activity if gemini.PRODUCT.search(str(path))} or activity
     closed |= _takeouts(paths, activity, accounts)
@@ -132,6 +146,8 @@ def _root_of(path: PurePath) -> PurePath:
     """The folder of the export that this file is a part of."""
     if path.parent.name == "memories" and len(path.parts) > 2:
         return path.parent.parent
+    if path.parent.name == "chats" and len(path.parts) > 3:
+        return path.parents[2]
     if ".jsonl" in path.suffixes:
         return next((above.parent for above in path.parents if above.name in _LOG_FOLDERS), path.parent)
     return path.parent

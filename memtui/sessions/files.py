@@ -6,17 +6,20 @@ import stat
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO
 
 from memtui.errors import MemtuiError
+from memtui.key_priority import give_way
 from memtui.sessions import unpacking
 from memtui.sessions.contents import in_text
 from memtui.sessions.exports import InputFile, is_hidden, why_unreadable, worth_reading
 from memtui.sessions.formats import codex
+from memtui.sessions.formats.fields import digest
 from memtui.sessions.found import ForeignFile, ImportItem, ImportNote, ImportProgress, Skipped
 from memtui.sessions.records import RecordRouter
 from memtui.sessions.unpacking import MAX_ZIP_DEPTH, UNREADABLE, UnpackingAllowance, reason_for
@@ -29,6 +32,24 @@ _Listed = InputFile | Skipped | ImportNote
 
 def in_path(path: Path) -> Iterator[ImportItem]:
     return in_all([path])
+
+
+def stamps_in(folder: Path) -> dict[str, str]:
+    """A digest for each file in the folder, by its place, which changes with the file. None is opened."""
+    stamps = {}
+    for file in _walk(folder, []):
+        with suppress(OSError):
+            status = file.stat()
+            state = f"{file!r} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            stamps[str(file)] = digest(state)
+    return stamps
+
+
+def in_changed(folder: Path, changed: Collection[str]) -> Iterator[ImportItem]:
+    """Read only these places of the folder, each with the other files of its thread."""
+    files = [item for item in _listing(folder) if isinstance(item, InputFile)]
+    threads = (thread for thread in _threads(files) if any(file.place in changed for file in thread))
+    yield from _in_files([file for thread in threads for file in thread], None, 0)
 
 
 def in_pasted(text: str) -> Iterator[ImportItem]:
@@ -60,16 +81,21 @@ def _listing(path: Path) -> list[_Listed]:
     files: list[InputFile] = []
     problems: list[OSError] = []
     top = PurePath(path.resolve().name or "root")
-    for folder, inner_folders, names in os.walk(path, onerror=problems.append):
-        inner_folders[:] = [name for name in inner_folders if not is_hidden(name)]
-        for file in (Path(folder, name) for name in names):
-            try:
-                if file.is_file():
-                    files.append(_on_disk(file, top / file.relative_to(path)))
-            except OSError as error:
-                problems.append(error)
+    for file in _walk(path, problems):
+        try:
+            if file.is_file():
+                files.append(_on_disk(file, top / file.relative_to(path)))
+        except OSError as error:
+            problems.append(error)
     unreadable = [Skipped(str(error.filename), reason_for(error)) for error in problems]
     return [*worth_reading(files), *unreadable] or [Skipped(str(path), why_unreadable(files))]
+
+
+def _walk(top: Path, problems: list[OSError]) -> Iterator[Path]:
+    for folder, inner_folders, names in os.walk(top, onerror=problems.append):
+        give_way()
+        inner_folders[:] = [name for name in inner_folders if not is_hidden(name)]
+        yield from (Path(folder, name) for name in names)
 
 
 def _on_disk(path: Path, within: PurePath) -> InputFile:
@@ -128,6 +154,7 @@ def _in_file(
                     router,
                     lambda: stream.tell() / (file.size or 1),
                     is_incidental=file.is_incidental,
+                    may_be_note=file.may_be_note,
                 )
             elif depth >= MAX_ZIP_DEPTH:
                 raise MemtuiError(f"zips are nested more than {MAX_ZIP_DEPTH} deep")

@@ -32,6 +32,10 @@ _Rows = list[tuple[int, NewMessage]]
 class NothingToImport(MemtuiError):
     """The input holds no message and no saved memory."""
 
+    def __init__(self, message: str, report: "ImportReport") -> None:
+        super().__init__(message)
+        self.report = report
+
 
 @dataclass
 class ImportReport:
@@ -123,7 +127,7 @@ class _Import:
         if not self._sessions_met and not self._saved_met and not report.mended:
             cause = report.reasons[0] if report.reasons else self._first_passed_over
             others = f" ({counted(report.skipped - 1, 'more problem')})" if report.skipped > 1 else ""
-            raise NothingToImport(f"Nothing to import. {cause}{others}".strip())
+            raise NothingToImport(f"Nothing to import. {cause}{others}".strip(), report)
         if self._passed_over:
             files = counted(self._passed_over, "file")
             report.notes.append(f"Passed over {files} without a conversation. {self._first_passed_over}")

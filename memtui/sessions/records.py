@@ -5,12 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from memtui.sessions.formats import (
+    ai_studio,
     chatgpt,
     claude_ai,
     claude_code,
     claude_memory,
     codex,
+    copilot,
+    cursor_agent,
+    deepseek,
     gemini,
+    gemini_cli,
+    grok,
+    librechat,
     openai_messages,
     openwebui,
     sharegpt,
@@ -24,12 +31,20 @@ MAX_UNKNOWN_RECORDS = 10_000
 
 # The loosest tests come last.
 _FORMATS: tuple[type[FormatReader], ...] = (
+    deepseek.DeepSeekReader,
     chatgpt.ChatGptReader,
     claude_ai.ClaudeAiReader,
     claude_memory.ClaudeMemoryReader,
     claude_ai.Manifest,
     openwebui.OpenWebUiReader,
     gemini.GeminiReader,
+    grok.GrokReader,
+    ai_studio.AiStudioReader,
+    librechat.LibreChatReader,
+    copilot.CopilotReader,
+    copilot.CopilotLogReader,
+    gemini_cli.GeminiCliReader,
+    cursor_agent.CursorAgentReader,
     codex.CodexReader,
     claude_code.ClaudeCodeReader,
     sharegpt.ShareGptReader,

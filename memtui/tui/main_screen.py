@@ -15,6 +15,7 @@ from memtui.tui.activity import Activity
 from memtui.tui.background_jobs import BackgroundJobs
 from memtui.tui.catalogue import PANES, pane_class
 from memtui.tui.display import toast
+from memtui.tui.followed_folders import FollowedFolders
 from memtui.tui.keymap import shown_key
 from memtui.tui.messages import DraftPicked, DraftsChanged, News, SourceWanted, TextPasted
 from memtui.tui.pane import Pane, keys_of
@@ -40,6 +41,9 @@ class MainScreen(TypingGuardScreen):
         _key("f5", "watch", "Watch", "Turn each copy into a draft, or stop", show=False),
         _key("f8", "context", "Context", "Copy the memories on a topic, to paste into a chat", show=False),
         _key("f9", "model", "Model", "Change the chat model", show=False),
+        _key(
+            "I", "follow", "Follow", "Follow a folder, so that its new messages reach the queue", show=False
+        ),
         _key("x", "sample", "Sample", "Explore a sample, apart from your memory", show=False),
         _key("ctrl+l", "leave_sample", "Leave sample", "Go back to your own memory", show=False),
         _key("ctrl+g,question_mark", "help", "Help", "Show the keys"),
@@ -55,6 +59,7 @@ class MainScreen(TypingGuardScreen):
         self._is_sample = is_sample
         self._panes: dict[str, Pane] = {}
         self._background_jobs = BackgroundJobs(workspace, activity, is_sample=is_sample)
+        self._followed = FollowedFolders(workspace, activity)
         self._configured = workspace.settings
 
     def compose(self) -> ComposeResult:
@@ -62,7 +67,7 @@ class MainScreen(TypingGuardScreen):
         with Horizontal(id="panes"):
             yield self._new_pane("sessions")
         yield StatusBar(self.workspace.chat_model, self._activity)
-        yield from (KeysBar(), self._background_jobs)
+        yield from (KeysBar(), self._background_jobs, self._followed)
 
     async def on_mount(self) -> None:
         await self.action_show("sessions")
@@ -77,7 +82,11 @@ class MainScreen(TypingGuardScreen):
         self.query(KeysBar).set(visible=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"sample": not self._is_sample, "leave_sample": self._is_sample}.get(action, True)
+        return (
+            not self._is_sample
+            if action in ("sample", "follow")
+            else action != "leave_sample" or self._is_sample
+        )
 
     async def action_show(self, name: str, beside: str = "") -> None:
         if name not in self._panes:
@@ -106,6 +115,11 @@ class MainScreen(TypingGuardScreen):
     def action_watch(self) -> None:
         if not self.workers.cancel_group(self, "watch"):
             self._watch_clipboard()
+
+    def action_follow(self) -> None:
+        from memtui.tui.dialogs.following import FollowDialog
+
+        self.app.push_screen(FollowDialog(self.workspace.following), self._followed.look_again)
 
     def action_context(self) -> None:
         from memtui.tui.dialogs.context import ContextDialog

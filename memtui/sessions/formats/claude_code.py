@@ -10,7 +10,7 @@ from memtui.sessions.formats.fields import digest, joined, latest_time, moment, 
 from memtui.sessions.formats.reader import FormatReader, Record
 from memtui.sessions.found import NO_MESSAGE, ImportItem, Skipped
 from memtui.store.sessions.importing import Conversation, Identity, NewMessage
-from memtui.text import clean
+from memtui.text import clean, one_line
 
 SOURCE = "claude_code"
 
@@ -36,6 +36,7 @@ _COMMAND_PART = re.compile(r"<(command-(?:name|message|args)|bash-input)>(.*?)(?
 class _Session:
     id: str = ""
     folder: str = ""
+    first_prompt: str = ""
     titles: dict[str, object] = field(default_factory=dict)
     messages: list[NewMessage] = field(default_factory=list)
     lines_met: set[str] = field(default_factory=set)
@@ -90,7 +91,8 @@ class ClaudeCodeReader(FormatReader):
             yield Skipped("", reason, is_foreign=True)
             return
         given = next(filter(None, map(session.titles.get, _TITLE_FIELDS)), None)
-        untitled = title_or_opening(None, messages) + (f" ({session.folder})" if session.folder else "")
+        folder = f" ({session.folder})" if session.folder else ""
+        untitled = title_or_opening(None, messages) + folder
         title = title_or_opening(given, messages) if given else untitled
         identity = session.id or messages[0].external_id
         yield Conversation(
@@ -101,7 +103,7 @@ class ClaudeCodeReader(FormatReader):
             messages,
             Identity.FORKED,
             withdrawn=session.withdrawn,
-            first_title=untitled,
+            first_titles=[untitled, one_line(session.first_prompt, 60) + folder],
         )
 
     def _begins_another(self, line: Record) -> bool:
@@ -147,6 +149,7 @@ class ClaudeCodeReader(FormatReader):
         if line["type"] == "user":
             parent = line.get("parentUuid")
             self._rewind_to(session.originals.get(parent, parent))
+        session.first_prompt = session.first_prompt or text
         name, time = _id_of(line, content), moment(line.get("timestamp"))
         if pastes := [pasted.strip() for _, pasted in _PASTED.findall(text)]:
             session.withdrawn.append(name)

@@ -122,7 +122,7 @@ class CodexReader(FormatReader):
             messages,
             Identity.GIVEN if thread else Identity.OPENING,
             withdrawn={m.external_id for m in ever_said} - {m.external_id for m in messages},
-            first_title=title_or_opening(None, ever_said),
+            first_titles=[title_or_opening(None, ever_said)],
         )
         self._metas, self._entries, self._title = [], [], None
         if isinstance(source := meta.get("source"), dict) and source.keys() & {"subagent", "internal"}:

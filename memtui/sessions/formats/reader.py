@@ -12,8 +12,8 @@ Record = dict[str, Any]
 class FileFacts(NamedTuple):
     """What is known of a file apart from its content."""
 
-    # Its name without the folder and the extension, and when it was last written. A paste has neither.
-    stem: str = ""
+    # Its name without the folder and a usual extension, and when it was last written. A paste has neither.
+    name: str = ""
     modified: float | None = None
     # What an index beside it calls its conversation.
     title: str = ""

@@ -18,8 +18,8 @@ from memtui.text import clean
 SOURCE = "text"
 
 _TITLE = re.compile(r"^#[^\S\n]+(.+)\n*", re.MULTILINE)
-_FRONT_TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
-_FRONT_DATE = re.compile(r"""^(?:date|created): *["']?(\d{4}-\d\d-\d\d)""", re.MULTILINE)
+FRONT_TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
+FRONT_DATE = re.compile(r"""^(?:date|created): *["']?(\d{4}-\d\d-\d\d)""", re.MULTILINE)
 _RULE = re.compile(r"\s*(?:[-_*] ?){3,}\s*|\s*")
 
 
@@ -45,7 +45,7 @@ def _read(text: str, former: Conversation, *, minds_open_fences: bool) -> Conver
         while turn.lines and _RULE.fullmatch(turn.lines[-1]):
             turn.lines.pop()
     found = _conversation(text, [turns[0], *(turn for turn in turns[1:] if turn.text)])
-    title, date = _FRONT_TITLE.search(fields), _FRONT_DATE.search(fields)
+    title, date = FRONT_TITLE.search(fields), FRONT_DATE.search(fields)
     return replace(
         found,
         title=title_or_opening(title[2], found.messages) if title else found.title,

@@ -59,8 +59,8 @@ class Conversation:
     misread: "Conversation | None" = None
     # The ids under which its session may hold messages that do not belong there.
     withdrawn: Collection[str] = ()
-    # The title that it had before it was given one, and which gives way.
-    first_title: str = ""
+    # The titles that it may have been stored under for want of its own, and which give way.
+    first_titles: Collection[str] = ()
     # Its file. Two conversations in one file are never copies of each other.
     origin: str = ""
 
@@ -212,10 +212,11 @@ async def _by_shared_messages(
         session = sessions[conversation.external_id]
         holder = next((holders[m.external_id] for m in reversed(messages) if m.external_id in holders), None)
         fresh = _take_unseen(messages, seen)
-        if holder and not session.id and (conversation.identity is Identity.REGROUPED or not fresh):
-            session = holder
-        holders |= {message.external_id: session for message in fresh}
         withdrawn = [_SHARED + name for name in conversation.withdrawn]
+        if holder and not session.id and (conversation.identity is Identity.REGROUPED or not fresh):
+            # What a fork has rewound still stands in the session that it was made from.
+            session, withdrawn = holder, []
+        holders |= {message.external_id: session for message in fresh}
         matches.append((session, replace(conversation, messages=messages, withdrawn=withdrawn), fresh))
     return matches
 

@@ -1,6 +1,6 @@
 """What importing again changes in a stored session, apart from adding messages at its end."""
 
-from memtui.store.connection import Connection
+from memtui.store.connection import Connection, json_list
 from memtui.store.sessions import mending
 from memtui.store.sessions.importing import Addition, Conversation, add_messages
 
@@ -55,12 +55,13 @@ async def withdraw(db: Connection, conversation: Conversation) -> bool:
 async def retitle(db: Connection, addition: Addition) -> None:
     """Give a session the title that it has had since it was stored, unless a purge has been there."""
     conversation = addition.conversation
-    if addition.is_new or conversation.first_title in ("", conversation.title):
+    if addition.is_new or not (outdated := set(conversation.first_titles) - {conversation.title}):
         return
     if await db.rows(
-        """UPDATE sessions SET title = ?2 WHERE id = ?1 AND title = ?3 AND NOT is_cleared
+        """UPDATE sessions SET title = ?2 WHERE id = ?1 AND title IN (SELECT value FROM json_each(?3))
+        AND NOT is_cleared
         AND NOT EXISTS (SELECT 1 FROM messages WHERE session_id = ?1 AND is_cleared) RETURNING 1""",
-        *(addition.session_id, conversation.title, conversation.first_title),
+        *(addition.session_id, conversation.title, json_list(outdated)),
     ):
         # A trigger takes any new title for the work of a purge.
         await db.run("UPDATE sessions SET is_cleared = 0 WHERE id = ?", addition.session_id)

@@ -28,12 +28,16 @@ def carried_over(cleared: Sequence[str], fuller: Sequence[str]) -> list[str]:
     words = re.findall(_WORD, "\n".join(cleared))
     found = [(at, word) for at, text in enumerate(fuller) for word in re.finditer(_WORD, text)]
     matcher = SequenceMatcher(None, words, [word[0] for _, word in found])
-    lost = [
-        found[start:stop]
-        for _, own_start, own_stop, start, stop in matcher.get_opcodes()
-        if MARK in words[own_start:own_stop]
-        and words[own_start:own_stop] != [w[0] for _, w in found[start:stop]]
-    ]
+    shared = sum(block.size for block in matcher.get_matching_blocks())
+    if shared * 2 <= sum(word != MARK for word in words):
+        # They say other things.
+        return list(fuller)
+    lost = []
+    for change, own_start, own_stop, start, stop in matcher.get_opcodes():
+        if change == "replace" and MARK in words[own_start:own_stop]:
+            # Texts that come after all the cleared ones are new.
+            is_last = own_stop == len(words)
+            lost.append([one for one in found[start:stop] if not is_last or one[0] == found[start][0]])
     texts = list(fuller)
     for run in reversed(lost):
         starts = {at: word.start() for at, word in reversed(run)}

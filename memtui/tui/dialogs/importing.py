@@ -25,7 +25,7 @@ from memtui.tui.widgets.text_field import TextField
 _LONGEST_PATH = 4096
 
 
-class _PathCompletion(Suggester):
+class PathCompletion(Suggester):
     async def get_suggestion(self, value: str) -> str | None:
         return await asyncio.to_thread(self._complete, value)
 
@@ -64,7 +64,7 @@ class ImportDialog(ModalScreen[Path | str | None]):
         self._path = _PathLine("~/Downloads/export.zip", id="path")
         self._path.border_title = "An export or a transcript: a file, a folder or a zip"
         self._path.border_subtitle = "tab completes · enter imports"
-        self._path.suggester = _PathCompletion(use_cache=False, case_sensitive=True)
+        self._path.suggester = PathCompletion(use_cache=False, case_sensitive=True)
         self._page = TextField("You: …\nAssistant: …", id="pasted")
         self._page.border_title = "Or paste a transcript, then press ctrl+s"
         self._problem = Static(id="problem")
@@ -88,7 +88,7 @@ class ImportDialog(ModalScreen[Path | str | None]):
         typed = self._path.value.strip()
         if self._page.text.strip() and (self._page.has_focus or not typed):
             self.dismiss(self._page.text)
-        elif path := _existing_path(typed):
+        elif path := existing_path(typed):
             self.dismiss(path)
         else:
             self._problem.update(
@@ -116,7 +116,7 @@ def _is_transcript(text: str) -> bool:
     return "\n" in clean(text).strip() or len(text) > _LONGEST_PATH
 
 
-def _existing_path(typed: str) -> Path | None:
+def existing_path(typed: str) -> Path | None:
     """The file that a text names, if it exists.
 
     A terminal quotes or escapes the name of a file that is dropped on it.
