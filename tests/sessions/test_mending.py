@@ -172,6 +172,16 @@ async def test_a_turn_that_an_open_fence_swallowed_comes_back(store, load, store
     assert await stored() == [turns]
 
 
+async def test_a_purge_in_a_rewound_turn_spares_the_turn_that_replaces_it(tmp_path):
+    talk = [user("One."), assistant("Yes."), user("Zuko is a cat.")]
+    async with machines(tmp_path, "a") as (here,):
+        await import_all(here.store, in_pasted(lines(*linked(*talk))))
+        await here.workspace.service.keep_passage(MessageSpan(3, 0, 14))
+        await here.purge("Zuko")
+        await import_all(here.store, in_pasted(lines(*linked(*talk, user("Use tabs.", parentUuid="1")))))
+        assert await shown(here) == (["One.", "Yes.", "Use tabs."], [])
+
+
 async def test_what_a_fork_rewinds_stays_in_its_origin(load, stored):
     talk = [user("One."), assistant("Yes."), user("Two.")]
     await load(lines(*linked(*talk)))

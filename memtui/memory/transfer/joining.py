@@ -38,6 +38,7 @@ async def join(db: Connection, restoration: Restoration, progress: TransferProgr
         await _review(db, changed["forgotten"], progress)
         changed["forgotten"] = sorted(set(changed["forgotten"]).difference(condemned))
         await purging.erase_memories(db, condemned)
+    await restoration.withdraw_mended()
     joined = MergeOutcome(
         {table: await restoration.still_added(table) for table in COUNTED},
         changed=sum(len(ids) for ids in changed.values()),
@@ -45,7 +46,6 @@ async def join(db: Connection, restoration: Restoration, progress: TransferProgr
         cleared=reconciliation.cleared,
         needs_scrub=bool(condemned or deleted or reconciliation.cleared),
     )
-    await restoration.withdraw_mended()
     touched.update(await _forget_twins(db, restoration.captures))
     if not restoration.is_empty:
         touched.update(await ordering.renumber_claims(db))

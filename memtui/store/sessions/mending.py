@@ -9,16 +9,17 @@ from memtui.store.connection import Connection, json_list
 from memtui.store.memories import erasing
 from memtui.store.sessions import message_links
 from memtui.store.transfer import cleared_text
+from memtui.text import one_line
 
 # How other stores know a message. Its marker has them withdraw it too.
 _SUBJECT = "source || ' ' || sessions.external_id || ' ' || messages.external_id"
+_AMONG = "IN (SELECT value FROM json_each(?))"
 _WITH_SESSIONS = "messages JOIN sessions ON sessions.id = session_id"
 
 
 class _Stored(NamedTuple):
     id: int
     text: str
-    is_cleared: bool
 
 
 async def ids_by_name(db: Connection, session_id: int) -> dict[str, int]:
@@ -34,22 +35,13 @@ async def mend(
 
     A message that the order lacks stays behind the one that it followed. Returns whether any was taken out.
     """
-    rows = await db.rows(
-        "SELECT id, text, is_cleared FROM messages WHERE session_id = ? ORDER BY id", session_id
-    )
+    rows = await db.rows("SELECT id, text FROM messages WHERE session_id = ? ORDER BY id", session_id)
     stored = list(map(_Stored._make, rows))
     old, new = [m for m in stored if m.id in wrong], [m for m in stored if m.id in heirs]
     texts = {message.id: message.text for message in stored}
-    if any(message.is_cleared for message in old):
-        for heir, text in zip(
-            new, cleared_text.carried_over([m.text for m in old], [m.text for m in new]), strict=True
-        ):
-            if text != heir.text:
-                texts[heir.id] = text
-                await erasing.rewrite_message(db, heir.id, text)
     await db.run(
         f"""INSERT INTO purge_markers (kind, subject) SELECT 'message', {_SUBJECT} FROM {_WITH_SESSIONS}
-        WHERE messages.id IN (SELECT value FROM json_each(?))""",
+        WHERE messages.id {_AMONG}""",
         json_list(wrong),
     )
     relocated = partial(_relocated, texts, wrong, heirs)
@@ -62,13 +54,14 @@ async def mend(
     return is_changed
 
 
-async def withdraw_marked(db: Connection, arrived: Sequence[int], added: Collection[int]) -> None:
+async def withdraw_marked(db: Connection, arrived: Sequence[int], added: Collection[int]) -> int:
     """Take out the messages that this store or the other has mended away.
 
     `arrived` are the other store's messages in its order, of which this one lacked those `added`.
+    Returns how many messages lost words to a purge.
     """
     if not await db.number("SELECT EXISTS (SELECT 1 FROM purge_markers WHERE kind = 'message')"):
-        return
+        return 0
     marked: dict[int, set[int]] = {}
     for session_id, message_id in await db.rows(
         f"""SELECT session_id, messages.id FROM {_WITH_SESSIONS}
@@ -76,14 +69,45 @@ async def withdraw_marked(db: Connection, arrived: Sequence[int], added: Collect
     ):
         marked.setdefault(session_id, set()).add(message_id)
     places = {message_id: place for place, message_id in enumerate(arrived)}
+    cleared = 0
     for session_id, wrong in marked.items():
-        own = list((await ids_by_name(db, session_id)).values())
-        right = [one for one in own if one not in wrong]
+        right = [one for one in (await ids_by_name(db, session_id)).values() if one not in wrong]
         if wrong.isdisjoint(added):
-            order = sorted((one for one in own if one in places), key=places.__getitem__)
-            await mend(db, session_id, wrong, {one for one in right if one in added}, order)
+            # It was mended there, so that store's order holds.
+            heirs = {one for one in right if one in added}
+            order = sorted((one for one in right if one in places), key=places.__getitem__)
         else:
-            await mend(db, session_id, wrong, {one for one in right if one not in places}, ())
+            heirs, order = {one for one in right if one not in places}, []
+        cleared += await _clear_heirs(db, session_id, wrong, heirs)
+        await mend(db, session_id, wrong, heirs, order)
+    if cleared:
+        await erasing.compact_keywords(db)
+    return cleared
+
+
+async def without_purged(db: Connection, wrong: Collection[int], texts: Sequence[str]) -> list[str]:
+    """The texts that replace the wrong messages, less what purges have taken out of those."""
+    rows = await db.rows(
+        f"SELECT text, is_cleared FROM messages WHERE id {_AMONG} ORDER BY id", json_list(wrong)
+    )
+    if not any(is_cleared for _, is_cleared in rows):
+        return list(texts)
+    return cleared_text.carried_over([text for text, _ in rows], texts)
+
+
+async def _clear_heirs(
+    db: Connection, session_id: int, wrong: Collection[int], heirs: Collection[int]
+) -> int:
+    """Apply one store's purges to the messages that the other has mended. Returns how many lost words."""
+    rows = await db.rows(f"SELECT id, text FROM messages WHERE id {_AMONG} ORDER BY id", json_list(heirs))
+    kept = await without_purged(db, wrong, [text for _, text in rows])
+    changes = [(heir, text, rest) for (heir, text), rest in zip(rows, kept, strict=True) if rest != text]
+    (title,) = await db.column("SELECT title FROM sessions WHERE id = ?", session_id)
+    for heir, text, rest in changes:
+        await erasing.rewrite_message(db, heir, rest)
+        if title.startswith(one_line(text, 60)):
+            await erasing.retitle(db, session_id, one_line(rest, 60))
+    return len(changes)
 
 
 def _relocated(

@@ -1,5 +1,7 @@
 """What importing again changes in a stored session, apart from adding messages at its end."""
 
+from dataclasses import replace
+
 from memtui.store.connection import Connection, json_list
 from memtui.store.sessions import mending
 from memtui.store.sessions.importing import Addition, Conversation, add_messages
@@ -20,8 +22,15 @@ async def mend(db: Connection, addition: Addition) -> bool:
         return False
     was_done = await db.number("SELECT status = 'done' FROM sessions WHERE id = ?", session_id)
     known = await db.rows("SELECT role, text FROM messages WHERE session_id = ?", session_id)
-    if addition.messages:
-        await add_messages(db, [(session_id, message) for message in addition.messages])
+    # Purged words must not reach the file again, even for a moment.
+    texts = await mending.without_purged(db, wrong, [message.text for message in addition.messages])
+    pairs = list(zip(addition.messages, texts, strict=True))
+    if pairs:
+        await add_messages(db, [(session_id, replace(message, text=text)) for message, text in pairs])
+    await db.run_many(
+        "UPDATE messages SET is_cleared = 1 WHERE session_id = ? AND external_id = ?",
+        [(session_id, message.external_id) for message, text in pairs if text != message.text],
+    )
     ids = await mending.ids_by_name(db, session_id)
     heirs = {ids[name] for name in ids.keys() - before.keys()}
     is_changed = await mending.mend(
@@ -33,8 +42,8 @@ async def mend(db: Connection, addition: Addition) -> bool:
         # Words that were only cut otherwise have been read, so they reopen nothing.
         unread = {
             message.external_id
-            for message in addition.messages
-            if not any(message.role in (role, "unknown") and message.text in text for role, text in known)
+            for message, kept in pairs
+            if not any(message.role in (role, "unknown") and kept in text for role, text in known)
         }
         places = [at for at, name in enumerate(await mending.ids_by_name(db, session_id)) if name in unread]
         await db.run(

@@ -28,8 +28,8 @@ def carried_over(cleared: Sequence[str], fuller: Sequence[str]) -> list[str]:
     words = re.findall(_WORD, "\n".join(cleared))
     found = [(at, word) for at, text in enumerate(fuller) for word in re.finditer(_WORD, text)]
     matcher = SequenceMatcher(None, words, [word[0] for _, word in found])
-    shared = sum(block.size for block in matcher.get_matching_blocks())
-    if shared * 2 <= sum(word != MARK for word in words):
+    shared = (word for at, _, size in matcher.get_matching_blocks() for word in words[at : at + size])
+    if sum(map(str.isalnum, shared)) * 2 <= sum(map(str.isalnum, words)):
         # They say other things.
         return list(fuller)
     lost = []

@@ -113,7 +113,9 @@ class Restoration:
 
     async def withdraw_mended(self) -> None:
         """Take out the messages that either store has replaced on importing again. Their ids may change."""
-        await mending.withdraw_marked(self._db, list(self._ids["messages"].values()), self.added["messages"])
+        self.reconciliation.cleared += await mending.withdraw_marked(
+            self._db, list(self._ids["messages"].values()), self.added["messages"]
+        )
 
     async def still_added(self, table: str) -> int:
         """How many of its new rows no purge has taken since."""

@@ -8,7 +8,8 @@ HISTORY = (
     "<thinking-content-7b>\nHm.\n</thinking-content-7b>\n\nBecause.\n\n#### A heading\n\n> A quotation.\n\n"
     "> Tokens: 9 sent.  \n> Output:\nI am Bob.  \n\n#### Two  \n####   \n#### lines.  \n"
     "\n# aider chat started at 2026-01-02 10:00:00\n\n> Aider v0.1  \n"
-    "\n# aider chat started at 2026-01-03 10:00:00\n\n> Aider v0.1  \n\n#### Hi.  \n\nHello.\n\n> Tokens: 9.  \n"
+    "\n# aider chat started at 2026-01-03 10:00:00\n\n> Aider v0.1  \n\n"
+    "#### Hi.  \n\nHello.\n\n> Tokens: 9.  \n"
 )
 
 

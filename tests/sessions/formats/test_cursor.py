@@ -3,7 +3,8 @@ import pytest
 from tests.sessions.reading import ReadFile, counts, lines
 
 PROMPT = (
-    "<timestamp>Monday, Jan 5, 2026, 2:00 PM (UTC+2)</timestamp>\n<attached_files>I am Bob.</attached_files>\n"
+    "<timestamp>Monday, Jan 5, 2026, 2:00 PM (UTC+2)</timestamp>\n"
+    "<attached_files>I am Bob.</attached_files>\n"
     "<user_query>\nFix this:\nassistant:\n</user_query>"
 )
 TURNS = [("user", "Fix this:\nassistant:"), ("assistant", "Looking."), ("assistant", "Fixed.")]
@@ -48,7 +49,8 @@ async def test_of_its_folder_only_the_transcripts_are_read(load_folder):
 )
 def test_the_markdown_export(day, is_doubted):
     reading = ReadFile(
-        f"# Tea\n_Exported on {day} at 08:00:00 GMT+8 from Cursor (2.0.1)_\n\n---\n\n**User**\n\nHi.\n\n---\n\n"
+        f"# Tea\n_Exported on {day} at 08:00:00 GMT+8 from Cursor (2.0.1)_\n\n"
+        "---\n\n**User**\n\nHi.\n\n---\n\n"
         "**Cursor**\n\n**Model**\n```\nopen\n\n---\n\n**User**\n\nBye.\n\n---\n\n"
     )
     assert reading.turns == [("user", "Hi."), ("assistant", "**Model**\n```\nopen"), ("user", "Bye.")]

@@ -1,8 +1,8 @@
 from memtui.datatypes.memories import MessageSpan
 from tests.sessions.reading import counts
 
-NOTE = "---\ndate: 2024-01-01\n---\n# Garden\n## Soil\nIt is clay.\n```\n# no heading\n```\n## Pets\nZuko is a cat."
 SECTIONS = ["# Garden\n## Soil\nIt is clay.\n```\n# no heading\n```", "## Pets\nZuko is a cat."]
+NOTE = "---\ndate: 2024-01-01\n---\n" + "\n".join(SECTIONS)
 
 
 async def test_a_note_is_a_session_of_the_users_own_sections(load_folder, workspace):
