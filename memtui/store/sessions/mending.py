@@ -78,7 +78,11 @@ async def withdraw_marked(db: Connection, arrived: Sequence[int], added: Collect
             order = sorted((one for one in right if one in places), key=places.__getitem__)
         else:
             heirs, order = {one for one in right if one not in places}, []
-        cleared += await _clear_heirs(db, session_id, wrong, heirs)
+        await _clear_heirs(db, session_id, wrong, heirs)
+        # The wrong messages may still have the words that their heirs have lost.
+        cleared += await db.number(
+            f"SELECT sum(is_cleared) FROM messages WHERE id {_AMONG}", json_list(heirs)
+        )
         await mend(db, session_id, wrong, heirs, order)
     if cleared:
         await erasing.compact_keywords(db)
@@ -97,8 +101,8 @@ async def without_purged(db: Connection, wrong: Collection[int], texts: Sequence
 
 async def _clear_heirs(
     db: Connection, session_id: int, wrong: Collection[int], heirs: Collection[int]
-) -> int:
-    """Apply one store's purges to the messages that the other has mended. Returns how many lost words."""
+) -> None:
+    """Apply one store's purges to the messages that the other has mended."""
     rows = await db.rows(f"SELECT id, text FROM messages WHERE id {_AMONG} ORDER BY id", json_list(heirs))
     kept = await without_purged(db, wrong, [text for _, text in rows])
     changes = [(heir, text, rest) for (heir, text), rest in zip(rows, kept, strict=True) if rest != text]
@@ -107,7 +111,6 @@ async def _clear_heirs(
         await erasing.rewrite_message(db, heir, rest)
         if title.startswith(one_line(text, 60)):
             await erasing.retitle(db, session_id, one_line(rest, 60))
-    return len(changes)
 
 
 def _relocated(

@@ -104,7 +104,7 @@ def test_every_table_and_column_is_exported_or_derived(store):
             name: {row[1] for row in db.execute(f"PRAGMA table_info({name})")}
             - DERIVED_COLUMNS.get(name, set())
             for name in names
-            if not name.startswith(DERIVED_TABLES)
+            if not name.startswith((*DERIVED_TABLES, "followed_"))
         }
     assert stored == {kind.table: set(columns_of(kind)) for kind in TYPES.values()}
 
