@@ -13,9 +13,9 @@ from memtui.text import clean
 
 SOURCE = "aider"
 
-START = re.compile(r"\s*# aider chat started at ")
+START = re.compile(r"\s*#\saider\schat\sstarted\sat\s")
 
-_HEADER = re.compile(r"^# aider chat started at (.*)$", re.MULTILINE)
+_HEADER = re.compile(r"^#\saider\schat\sstarted\sat\s(.*)$", re.MULTILINE)
 # aider ends each line of a prompt, and each of its own notices, with two spaces. A reply's are bare.
 _LINE_END = "  "
 _THINKING = re.compile(r"<(thinking-content-\w+)>.*?(?:</\1>|\Z)", re.DOTALL)

@@ -12,7 +12,7 @@ from memtui.sessions.found import ImportNote
 from memtui.store.sessions.importing import Conversation
 from memtui.text import clean
 
-HEADER = re.compile(r"\s*(?:# (?P<title>.*)\n+)?_Exported on (?P<date>.*) from Cursor \(.*\)_ *\n")
+HEADER = re.compile(r"\s*(?:#\s(?P<title>.*)\n+)?_Exported on (?P<date>.*) from Cursor \(.*\)_ *\n")
 
 # Cursor writes these whether or not the message before has closed its code fences.
 _LABEL = re.compile(r"\n--- *\n+\*\*(User|Cursor)\*\* *\n")

@@ -63,10 +63,13 @@ def closing_open_fences(
             if found[2].strip() or end in labels:
                 # A block of Markdown may quote other blocks. Any other ends before the next begins.
                 if turns and opening[2].strip() not in _QUOTING:
+                    at = later
                     break
                 continue
             if not (is_odd and any(not lines[number - 1].strip() for number in turns)):
                 is_code[start + 1 : end + 1] = [True] * (end - start)
                 at = later + 1
+            break
+        else:
             break
     return is_code

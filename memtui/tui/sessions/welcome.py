@@ -15,8 +15,8 @@ _WAYS_IN = (
 )
 _PITCH = "Models forget. memtui keeps what matters, and can say why it believes it."
 _SOURCES = """
-It reads exports of ChatGPT, Claude.ai, Gemini and Open WebUI, and the
-folders of Claude Code and Codex. No key is needed. Press {} for help."""
+It reads ChatGPT, Claude, Gemini, Codex, Cursor, Copilot and others,
+and folders of Markdown notes. No key is needed. Press {} for help."""
 
 
 class Welcome(Static, can_focus=True):
