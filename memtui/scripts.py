@@ -20,6 +20,13 @@ _GAP = re.compile(rf"(?<={_CHARACTER.pattern})\W+(?={_CHARACTER.pattern})")
 _RUN = re.compile(f"{_CHARACTER.pattern}+")
 # A word for the index, so that no phrase matches across a space or a full stop.
 _GAP_WORD = "\U00017000"
+# All but the bytes with which the affected characters begin in UTF-8.
+_OTHER_BYTES = bytes([*range(0xE0), 0xE2, *range(0xF0, 0x100)])
+
+
+def is_plain(text: str) -> bool:
+    """Whether the text is surely indexed as it is."""
+    return text.isascii() or not text.encode().translate(None, _OTHER_BYTES)
 
 
 def folded(text: str) -> str:

@@ -1,6 +1,6 @@
 -- This format indexes Asian scripts by their words, lets messages be replaced, and adds followed folders.
 
--- Every change to the keyword index goes through this view. The command is null, or 'delete'.
+-- Changes to the keyword index go through this view. The command is null, or 'delete'.
 CREATE VIEW indexing (command, document, text) AS SELECT NULL, 0, '' WHERE 0;
 
 -- Most texts need nothing of memtui/scripts.py, and are indexed without a call to Python.
@@ -21,8 +21,15 @@ INSERT INTO keywords (keywords, rowid, text) SELECT 'delete', document, text FRO
 INSERT INTO indexing SELECT NULL, document, text FROM affected;
 DROP TABLE affected;
 
+-- The importer tells much faster than GLOB that a text needs nothing. It holds only for the text as added.
+ALTER TABLE messages ADD COLUMN came_plain INTEGER NOT NULL DEFAULT 0;
+
+CREATE TRIGGER plain_message_added AFTER INSERT ON messages WHEN new.came_plain BEGIN
+    INSERT INTO keywords (rowid, text) VALUES (-new.id, new.text);
+END;
+
 DROP TRIGGER message_added;
-CREATE TRIGGER message_added AFTER INSERT ON messages BEGIN
+CREATE TRIGGER message_added AFTER INSERT ON messages WHEN NOT new.came_plain BEGIN
     INSERT INTO indexing VALUES (NULL, -new.id, new.text);
 END;
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from memtui import scripts
 from memtui.datatypes.sessions import Role
 from memtui.store.connection import Connection
 from memtui.store.sessions.namesakes import Namesakes, StoredCopy
@@ -165,14 +166,17 @@ async def add_messages(db: Connection, rows: Sequence[tuple[int, NewMessage]]) -
     # The keyword index writes itself out after each statement, and whenever a rowid is lower than the last.
     # Its rowids are the ids negated, so one statement inserts many messages, from the last to the first.
     last_id = await db.number("SELECT seq FROM sqlite_sequence WHERE name = 'messages'")
-    numbered = [(last_id + n, at, m.external_id, m.role, m.text, m.time) for n, (at, m) in enumerate(rows, 1)]
+    numbered = [
+        (last_id + n, at, m.external_id, m.role, m.text, m.time, scripts.is_plain(m.text))
+        for n, (at, m) in enumerate(rows, 1)
+    ]
     for start in range(0, len(numbered), _ROWS_PER_STATEMENT):
         portion: list[tuple[object, ...]] = [*numbered[start : start + _ROWS_PER_STATEMENT]]
         # A cached statement holds on to its values, so rows that are ignored keep the shapes few.
-        portion += [(last_id + 1, *[None] * 5)] * (-len(portion) % _ROWS_PER_SHAPE)
+        portion += [(last_id + 1, *[None] * 6)] * (-len(portion) % _ROWS_PER_SHAPE)
         await db.run(
-            f"""INSERT OR IGNORE INTO messages (id, session_id, external_id, role, text, time)
-            VALUES {", ".join(["(?, ?, ?, ?, ?, ?)"] * len(portion))}""",
+            f"""INSERT OR IGNORE INTO messages (id, session_id, external_id, role, text, time, came_plain)
+            VALUES {", ".join(["(?, ?, ?, ?, ?, ?, ?)"] * len(portion))}""",
             *(value for row in reversed(portion) for value in row),
         )
     await db.run(

@@ -38,6 +38,7 @@ DERIVED_TABLES = (
     "sqlite_",
 )
 DERIVED_COLUMNS = {
+    "messages": {"came_plain"},
     "sessions": {"message_count", "suggestion_count"},
     "words": {"model", "vector"},
     "clock": {"revision"},
