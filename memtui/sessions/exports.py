@@ -3,20 +3,25 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import IO, Any
 
+from memtui.decoding import decoded
 from memtui.errors import MemtuiError
 from memtui.sessions.contents import is_takeout_activity
-from memtui.sessions.formats import gemini
+from memtui.sessions.formats import codex, gemini
+from memtui.sessions.formats.reader import FileFacts
 from memtui.sessions.found import ImportNote, Skipped
+from memtui.sessions.json_stream import json_records
 from memtui.sessions.unpacking import UNREADABLE
-from memtui.text import decoded
 
 _MAX_MANIFEST_CHARACTERS = 16 * 2**20
-# Of the hidden folders, these hold conversations.
-_AGENT_HOMES = (".claude", ".codex")
+# Of the hidden folders and files, these hold conversations.
+_AGENT_HOMES = (".claude", ".codex", ".gemini", ".cursor", ".aider.chat.history.md")
+# These also hold extensions, rules and sign-in details, so only their logs are read.
+_LOGS_ONLY = (".gemini", ".cursor", "workspaceStorage")
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
@@ -26,21 +31,27 @@ def _ending(pattern: str) -> re.Pattern[str]:
 
 
 _READABLE = _ending(r"[^/]*\.(?:zip|txt|md|markdown|(?:json|jsonl|ndjson)(?:\.zst|\.gz)?)")
-_CHATS = _ending(r"conversations(?:-\d+)?(?: ?\(\d+\))?\.json")
+_CHATS = _ending(r"conversations(?:-\d+)?(?: ?\(\d+\))?\.json|prod-grok-backend\.json")
 # These may rightly hold no conversation.
 _PARTS = _ending(r"(?:conversations|takeout-|memories-\d)[^/]*\.zip|memories(?:-\d+|/[^/]+)?\.json")
-_SESSION_LOG = _ending(rf"(?:{_UUID}|rollout-[^/]+|projects/[^/]+/[^/]+)\.jsonl(?:\.zst|\.gz)?")
+_SESSION_LOG = _ending(
+    rf"(?:{_UUID}|rollout-[^/]+|projects/[^/]+/[^/]+)\.jsonl(?:\.zst|\.gz)?"
+    r"|(?:chats/session-|chatSessions/)[^/]+\.jsonl?|agent-transcripts/.+\.(?:jsonl|txt)"
+    # AI Studio names a chat's file by its title, with no extension.
+    r"|\.aider\.chat\.history\.md|Google AI Studio[^/]*/(?![^/]*\.[a-z]\w{1,3}$)[^/]+"
+)
 _CLAUDE_MANIFEST = _ending(r"manifest[^/]*\.json")
 # Beside conversations, one of these shows that the folder is an export and nothing else.
 _ACCOUNT = _ending(
     r"(?:users?|projects|export_manifest|shared_conversations|\w+_feedback|settings|auth)\.json"
-    r"|chat\.html|archive_browser\.html|history\.jsonl|config\.toml"
+    r"|chat\.html|archive_browser\.html|history\.jsonl|config\.toml|prod-grok-backend\.json"
 )
 _ATTACHMENT = _ending(
     r"(?:files|attachments|tool-results|(?:projects|light_metadata)-\d+)/.*|(?:projects|light_metadata)-\d.*"
     r"|file[-_][a-z0-9]{6}.*|projects/[^/]+\.json"
 )
 _SUB_AGENT = _ending(r"subagents/.*|agent-[0-9a-f]+\.jsonl")
+_CODEX_INDEX = "session_index.jsonl"
 _LOG_FOLDERS = ("projects", "sessions", "archived_sessions")
 
 
@@ -54,6 +65,18 @@ class InputFile:
     modified: float = 0
     # It lies beside an export, so it is no fault if it holds no conversation.
     is_incidental: bool = False
+    # What an index beside it calls its conversation.
+    title: str = ""
+
+    @property
+    def facts(self) -> FileFacts:
+        name = self.path.stem if self.matches(_READABLE) else self.path.name
+        return FileFacts(name, self.modified, self.title) if self.modified else FileFacts()
+
+    @property
+    def may_be_note(self) -> bool:
+        """Whether it is Markdown that was found in a folder or a zip."""
+        return len(self.path.parts) > 1 and self.path.suffix.lower() in (".md", ".markdown")
 
     def matches(self, pattern: re.Pattern[str]) -> bool:
         return pattern.search(self.path.as_posix()) is not None
@@ -69,6 +92,7 @@ def worth_reading(files: Sequence[InputFile]) -> Iterator[InputFile | Skipped | 
     Each path begins with the name of the folder or zip that holds them all.
     """
     files = [f for f in files if not any(map(is_hidden, f.path.parts[1:])) and not f.matches(_SUB_AGENT)]
+    files = _with_titles(files)
     paths = {file.path for file in files}
     shards = {shard: file for file in files for shard in _listed_shards(file)}
     for shard in sorted(shards.keys() - paths):
@@ -79,6 +103,7 @@ def worth_reading(files: Sequence[InputFile]) -> Iterator[InputFile | Skipped | 
     accounts = {file.path.parent for file in files if file.matches(_ACCOUNT)}
     # The folders that are an export and nothing else. Only its own files are read there.
     closed = {root for root in map(_root_of, own) if root in accounts} | _portals(own)
+    closed |= {above for path in paths for above in path.parents if above.name in _LOGS_ONLY}
     activity = {f.path for f in files if closed.isdisjoint(f.path.parents) and _is_activity(f)}
     own |= {path for path in activity if gemini.PRODUCT.search(str(path))} or activity
     closed |= _takeouts(paths, activity, accounts)
@@ -104,10 +129,25 @@ def why_unreadable(files: Sequence[InputFile]) -> str:
     return "it holds no .json, .jsonl, .zip, .txt or .md file with conversations"
 
 
+def _with_titles(files: Sequence[InputFile]) -> list[InputFile]:
+    """Give Codex's rollouts the titles that its index has, and leave the index out."""
+    titles: dict[str, str] = {}
+    for index in (file for file in files if file.path.name == _CODEX_INDEX):
+        with suppress(*UNREADABLE, MemtuiError), index.open() as stream:
+            titles |= codex.titles_in(json_records(decoded(stream)))
+    return [
+        replace(file, title=titles.get(codex.thread_of(file.path.name), ""))
+        for file in files
+        if file.path.name != _CODEX_INDEX
+    ]
+
+
 def _root_of(path: PurePath) -> PurePath:
     """The folder of the export that this file is a part of."""
     if path.parent.name == "memories" and len(path.parts) > 2:
         return path.parent.parent
+    if path.parent.name == "chats" and len(path.parts) > 3:
+        return path.parents[2]
     if ".jsonl" in path.suffixes:
         return next((above.parent for above in path.parents if above.name in _LOG_FOLDERS), path.parent)
     return path.parent

@@ -38,6 +38,7 @@ async def join(db: Connection, restoration: Restoration, progress: TransferProgr
         await _review(db, changed["forgotten"], progress)
         changed["forgotten"] = sorted(set(changed["forgotten"]).difference(condemned))
         await purging.erase_memories(db, condemned)
+    await restoration.withdraw_mended()
     joined = MergeOutcome(
         {table: await restoration.still_added(table) for table in COUNTED},
         changed=sum(len(ids) for ids in changed.values()),

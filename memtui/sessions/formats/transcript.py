@@ -3,6 +3,7 @@
 import re
 import textwrap
 from dataclasses import replace
+from functools import partial
 
 from memtui.sessions.formats.exporter_markdown import quoted_turns
 from memtui.sessions.formats.facts import FRONT_MATTER
@@ -17,18 +18,26 @@ from memtui.text import clean
 SOURCE = "text"
 
 _TITLE = re.compile(r"^#[^\S\n]+(.+)\n*", re.MULTILINE)
-_FRONT_TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
-_FRONT_DATE = re.compile(r"""^(?:date|created): *["']?(\d{4}-\d\d-\d\d)""", re.MULTILINE)
+FRONT_TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
+FRONT_DATE = re.compile(r"""^(?:date|created): *["']?(\d{4}-\d\d-\d\d)""", re.MULTILINE)
 _RULE = re.compile(r"\s*(?:[-_*] ?){3,}\s*|\s*")
 
 
 def convert(text: str) -> Conversation:
     text = clean(text)
     former = _conversation(text.strip(), first_turns(text.strip()))
+    found = _read(text, former, minds_open_fences=True)
+    has_fences = "```" in text or "~~~" in text
+    misread = _read(text, former, minds_open_fences=False) if has_fences else found
+    return replace(found, misread=misread) if _ids_of(misread) != _ids_of(found) else found
+
+
+def _read(text: str, former: Conversation, *, minds_open_fences: bool) -> Conversation:
     text = (textwrap.dedent(text) if text[:1].isspace() else text).strip()
     front = FRONT_MATTER.match(text)
     body, fields = (text[front.end() :], front[1]) if front else (text, "")
-    readings = (read(body) for read in (quoted_turns, labelled_turns, screen_turns))
+    by_label = partial(labelled_turns, minds_open_fences=minds_open_fences)
+    readings = (read(body) for read in (quoted_turns, by_label, screen_turns))
     if not (turns := next(filter(has_both_speakers, readings), None)):
         return former
     for turn in turns:
@@ -36,7 +45,7 @@ def convert(text: str) -> Conversation:
         while turn.lines and _RULE.fullmatch(turn.lines[-1]):
             turn.lines.pop()
     found = _conversation(text, [turns[0], *(turn for turn in turns[1:] if turn.text)])
-    title, date = _FRONT_TITLE.search(fields), _FRONT_DATE.search(fields)
+    title, date = FRONT_TITLE.search(fields), FRONT_DATE.search(fields)
     return replace(
         found,
         title=title_or_opening(title[2], found.messages) if title else found.title,

@@ -1,9 +1,11 @@
 """One text out of two copies from which purges have taken different words."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 MARK = "[purged]"
+_WORD = re.compile(rf"{re.escape(MARK)}|\w+|\S")
 _MARKS = re.compile(rf"{re.escape(MARK)}(?:\s*{re.escape(MARK)})+")
 
 
@@ -19,6 +21,29 @@ def in_common(one: str, other: str) -> str:
         for change, start, stop, _, _ in SequenceMatcher(None, words, other_words).get_opcodes()
     )
     return _MARKS.sub(MARK, "".join(kept)).strip()
+
+
+def carried_over(cleared: Sequence[str], fuller: Sequence[str]) -> list[str]:
+    """Take out of the fuller texts what purges took out of the cleared ones, which were cut otherwise."""
+    words = re.findall(_WORD, "\n".join(cleared))
+    found = [(at, word) for at, text in enumerate(fuller) for word in re.finditer(_WORD, text)]
+    matcher = SequenceMatcher(None, words, [word[0] for _, word in found])
+    shared = (word for at, _, size in matcher.get_matching_blocks() for word in words[at : at + size])
+    if sum(map(str.isalnum, shared)) * 2 <= sum(map(str.isalnum, words)):
+        # They say other things.
+        return list(fuller)
+    lost = []
+    for change, own_start, own_stop, start, stop in matcher.get_opcodes():
+        if change == "replace" and MARK in words[own_start:own_stop]:
+            # Texts that come after all the cleared ones are new.
+            is_last = own_stop == len(words)
+            lost.append([one for one in found[start:stop] if not is_last or one[0] == found[start][0]])
+    texts = list(fuller)
+    for run in reversed(lost):
+        starts = {at: word.start() for at, word in reversed(run)}
+        for at, stop in {at: word.end() for at, word in run}.items():
+            texts[at] = texts[at][: starts[at]] + MARK + texts[at][stop:]
+    return texts
 
 
 def _is_within(cleared: str, fuller: str) -> bool:

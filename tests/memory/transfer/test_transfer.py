@@ -38,6 +38,7 @@ DERIVED_TABLES = (
     "sqlite_",
 )
 DERIVED_COLUMNS = {
+    "messages": {"came_plain"},
     "sessions": {"message_count", "suggestion_count"},
     "words": {"model", "vector"},
     "clock": {"revision"},
@@ -104,7 +105,7 @@ def test_every_table_and_column_is_exported_or_derived(store):
             name: {row[1] for row in db.execute(f"PRAGMA table_info({name})")}
             - DERIVED_COLUMNS.get(name, set())
             for name in names
-            if not name.startswith(DERIVED_TABLES)
+            if not name.startswith((*DERIVED_TABLES, "followed_"))
         }
     assert stored == {kind.table: set(columns_of(kind)) for kind in TYPES.values()}
 
