@@ -61,6 +61,7 @@ def _answer_json(answer: Answer) -> Json:
         later=[_support_json(one.source) for one in answer.later if isinstance(one.source, StoredMemory)],
         later_sources=[_quote_json(one) for one in answer.later if one.span],
         unindexed=answer.unindexed,
+        workings=answer.workings,
     )
 
 

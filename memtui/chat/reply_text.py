@@ -214,6 +214,7 @@ def merging(merge: Merge) -> str:
 
 def _answering(answer: Answer) -> Iterator[Line]:
     yield Line("warning" if answer.short is None else "good", _headline(answer))
+    yield from (Line("plain", f"  {line}") for line in answer.workings)
     if certainty := _certainty(answer):
         yield Line("warning" if answer.basis == "model" else "plain", certainty)
     unquoted = [one for one in answer.support if all(quote.source != one for quote in answer.quoted)]
@@ -283,6 +284,8 @@ def grounds(answer: Answer) -> list[Line]:
 def _certainty(answer: Answer) -> str:
     """How sure the answer is. It leads into the list of memories."""
     cut_short = "" if answer.is_complete else "The search was cut short, so there may be more. "
+    if answer.workings:
+        return "Worked out from:" if answer.support else "Worked out from a transcript, and not kept:"
     if answer.basis != "reasoned":
         marks = {
             "quoted": "Quoted, not reasoned, from:"

@@ -100,6 +100,8 @@ class Answer:
     nearest: list[Quote] = field(default_factory=list)
     # How many texts were not embedded yet when it was looked for.
     unindexed: int = 0
+    # The dates or the items that it was calculated from, a line for each.
+    workings: list[str] = field(default_factory=list)
 
     @property
     def sources(self) -> list[Quote]:

@@ -1,5 +1,7 @@
 """The order in which a question is answered.
 
+dates or totals are asked for, and can be worked out ──→ the result, with its workings
+    │ otherwise
 the reasoner ── has an answer ──→ does something said later answer otherwise?
     │ has none
 search → rerank → read → check → the newest of the well supported
@@ -15,6 +17,7 @@ from dataclasses import replace
 from memtui.datatypes.replies import Answer
 from memtui.language.inquiry import Inquiry
 from memtui.language.readers.questions import Question
+from memtui.memory.answering.calculating import Calculation
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.quoted import citing, procedures, rechecking, selection
 from memtui.memory.answering.quoted.checks import Candidate
@@ -52,11 +55,14 @@ class Pipeline:
         self._problems = Problems()
         self._retrieval = Retrieval(parts, inquiry, at, self._problems)
         self._reader = PassageReader(parts, inquiry, at, self._problems, is_private=is_private)
+        self._calculation = Calculation(parts, inquiry, at, self._problems)
 
     async def answer(self) -> Answer:
         reasoned = await self._reasoning.firm()
         if self._question.narsese:
             found = reasoned or await self._reasoning.guess() or _UNKNOWN
+        elif calculated := await self._calculation.answer(reasoned):
+            found = calculated
         elif reasoned and reasoned.short is not None:
             found = await self._rechecked(reasoned)
         elif reasoned and not self._inquiry.wants_reason:
@@ -94,7 +100,7 @@ class Pipeline:
         `undecided` is the reasoner's reply to a "why" for which it has no reason.
         """
         passages = await self._search_while_the_reader_loads()
-        quoted = await self._quoted(passages)
+        quoted = self._calculation.vetted(await self._quoted(passages))
         guess = None if undecided else await self._reasoning.guess()
         if quoted and not (guess and _has_weighed(guess, quoted)):
             return quoted

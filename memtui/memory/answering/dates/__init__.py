@@ -1,1 +1,1 @@
-"""Answers that are counted from a date."""
+"""Answers that are worked out from dates."""

@@ -1,0 +1,78 @@
+"""How far apart things happened, and in what order."""
+
+import re
+from itertools import pairwise
+
+from memtui.datatypes.replies import Answer
+from memtui.memory.answering.dates.happenings import Happening, happening
+from memtui.memory.answering.dates.periods import DAYS_IN, Period, on
+from memtui.memory.answering.dates.questions import Gap, Order
+from memtui.memory.answering.statements import Statements, worked_out
+from memtui.text import counted
+
+# A rough gap is given only if it cannot be out by more than its unit, or this share of itself.
+_MOST_DOUBT = 0.35
+
+
+async def gap(said: Statements, asked: Gap) -> Answer | None:
+    found = []
+    for thing in asked.things:
+        name = re.sub(r"(?i)^(i|we) last ", r"\1 ", thing)
+        is_latest = name != thing or asked.link == "since"
+        if not (one := await happening(said, name, is_ahead=asked.link == "until", is_latest=is_latest)):
+            return None
+        found.append(one)
+    first, second = [*(one.period for one in found), on(said.today)][:2]
+    if (len(found) > 1 and _is_one_telling(*found)) or (asked.link == "took" and first.first > second.last):
+        return None
+    if not (length := _length(first, second, asked.unit)):
+        return None
+    now = [f"Today: {second}"] if len(found) == 1 else []
+    return _answer(
+        f"{length} ago" if asked.link == "ago" else length, dict(zip(asked.things, found, strict=True)), now
+    )
+
+
+async def order(said: Statements, asked: Order) -> Answer | None:
+    found: dict[str, Happening] = {}
+    for thing in asked.things:
+        if not (one := await happening(said, thing, asked.deed)):
+            return None
+        found[thing] = one
+    names = sorted(found, key=lambda name: found[name].period.middle)
+    pairs = list(pairwise(found[name].period for name in names))
+    deciding = {"first": pairs[:1], "last": pairs[-1:]}.get(asked.wanted, pairs)
+    if not pairs or any(one.overlaps(other) for one, other in deciding):
+        return None
+    link = "before" if names[0] == asked.things[0] else "after"
+    verdict = link if " or " in asked.wanted else "yes" if link == asked.wanted else "no"
+    short = {"first": names[0], "last": names[-1], "all": ", then ".join(names)}.get(asked.wanted, verdict)
+    return _answer(short, {name: found[name] for name in names}, [])
+
+
+def _is_one_telling(one: Happening, other: Happening) -> bool:
+    """Whether both have their time from the same words, which say nothing of the gap between them."""
+    return (one.dating.sentence, one.period) == (other.dating.sentence, other.period)
+
+
+def _length(one: Period, other: Period, unit: str) -> str | None:
+    days, doubt = abs((other.middle - one.middle).days), one.doubt + other.doubt
+    unit = unit or _unit_for(days, doubt)
+    if doubt > max(DAYS_IN[unit], _MOST_DOUBT * days):
+        return None
+    count = days / DAYS_IN[unit]
+    is_exact = not doubt and abs(count - round(count)) < 0.05
+    return ("" if is_exact else "about ") + counted(round(count), unit)
+
+
+def _unit_for(days: int, doubt: float) -> str:
+    """The largest unit of which there are about two, or days for a short gap that is known to the day."""
+    if not doubt and days < 2 * DAYS_IN["month"] and days % 7:
+        return "day"
+    fitting = (unit for unit in ("year", "month") if days >= 1.8 * DAYS_IN[unit])
+    return next(fitting, "month" if 29 <= days <= 32 else "week" if days >= 7 else "day")
+
+
+def _answer(short: str, found: dict[str, Happening], more: list[str]) -> Answer:
+    passages = [passage for one in found.values() for passage in (one.passage, one.dating)]
+    return worked_out(short, [*(one.working(name) for name, one in found.items()), *more], passages)

@@ -1,0 +1,1 @@
+"""Answers that are added up or counted across texts."""

@@ -1,0 +1,168 @@
+"""Sums and differences of the amounts that several sentences give."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memtui.datatypes.replies import Answer
+from memtui.language import voices
+from memtui.language.clause_spans import clause_at
+from memtui.memory.answering import statements
+from memtui.memory.answering.dates.happenings import dated
+from memtui.memory.answering.dates.periods import on
+from memtui.memory.answering.dates.windows import Window
+from memtui.memory.answering.quoted.passages import Excerpt
+from memtui.memory.answering.statements import Statements, said_on, share_in, stems, worked_out
+from memtui.memory.answering.totals.amounts import MINUTES_IN, MONEY, TIME, Amount, amounts_in, written
+from memtui.memory.answering.totals.questions import Part, Total
+from memtui.text import one_line
+
+INCOMPLETE = "This is what I found, so there may be more"
+# A sentence with one of these gives the total up to its day, and not a part of it.
+RUNNING = re.compile(
+    r"(?i)\b(?:so far|total|altogether|in all|now|already|up to)\b|(?:\bhave|['’]ve) (?!to\b)"
+)
+_CORRECTS = re.compile(r"(?i)^\W*(?:actually|sorry|no|correction)\b|\bnot [$€£]?\d")
+_RATE = re.compile(r"(?i) (?:each|apiece|per|an?|every)\b(?! (?:few|couple|\w+ ago))")
+SEARCHED, _WEIGHED = 20, 10
+# In the reranker's scores.
+LEAST_RELEVANCE, FURTHEST_BEHIND = -8.0, 10.0
+_FOR_EACH_POINT = 0.25
+_FOR_THE_WORDS = 3.0
+
+
+@dataclass(frozen=True)
+class Figure:
+    """An amount that a sentence gives in answer to a question."""
+
+    passage: Excerpt
+    amount: Amount
+    # The log-odds that the sentence bears it out.
+    support: float
+
+    @property
+    def words(self) -> str:
+        return self.passage.sentence[slice(*self.amount.span)]
+
+    @property
+    def clause(self) -> str:
+        sentence = self.passage.sentence
+        return sentence[slice(*clause_at(sentence, self.amount.span[0]))].strip()
+
+
+async def of_parts(said: Statements, asked: Total) -> Answer | None:
+    """The sum or the difference of the things that the question names. None unless each has its amount."""
+    found: list[Figure] = []
+    for part in asked.parts:
+        if not (one := await _figure_for(said, part, asked.kind, found)):
+            return None
+        found.append(one)
+    if (unit := _unit_for(asked, found)) is None:
+        return None
+    values = [one.amount.converted(unit) for one in found]
+    value = abs(values[0] - values[1]) if asked.is_difference else sum(values)
+    workings = [f"{part.name}: {one.words}" for part, one in zip(asked.parts, found, strict=True)]
+    return worked_out(written(value, unit), workings, [one.passage for one in found])
+
+
+async def of_all(said: Statements, asked: Total, window: Window | None) -> Answer | None:
+    """The sum of every amount that answers the question. None if there is one, or one is a total already."""
+    passages = relevant(await said.about(asked.question, SEARCHED), asked.question)
+    figures = await _figures(said, asked.question, asked.kind, passages)
+    sure = [one for one in figures if one.support >= 0 and is_within(window, one.passage, one.amount.span[0])]
+    if any(_is_no_part(one) for one in sure):
+        return None
+    found: list[Figure] = []
+    for one in sorted(sure, key=lambda one: (one.passage.order, one.amount.span)):
+        if not any(_is_repeat(asked.question, one, other) for other in found):
+            found.append(one)
+    if len(found) < 2 or (unit := _unit_for(asked, found)) is None:
+        return None
+    workings = [
+        f"{one.words}: “{one_line(one.clause, 80)}”, said on {on(said_on(one.passage))}" for one in found
+    ]
+    total = written(sum(one.amount.converted(unit) for one in found), unit)
+    return worked_out(total, [*workings, INCOMPLETE], [one.passage for one in found])
+
+
+def relevant(passages: Sequence[Excerpt], question: str) -> list[Excerpt]:
+    least = max(LEAST_RELEVANCE, passages[0].relevance - FURTHEST_BEHIND) if passages else 0
+    return [one for one in passages if one.relevance >= least]
+
+
+def is_within(window: Window | None, passage: Excerpt, offset: int) -> bool:
+    """Whether it happened in the period. What has no date is taken to be of the day on which it was said."""
+    if window is None:
+        return True
+    one = dated(passage, offset)
+    return window.period.overlaps(one.period if one else on(said_on(passage)))
+
+
+async def _figure_for(said: Statements, part: Part, kind: str, taken: Sequence[Figure]) -> Figure | None:
+    passages = [
+        one
+        for one in await said.about(part.question)
+        if share_in(part.name, one.surroundings) >= 0.5 and statements.has_names(part.name, one)
+    ]
+    used = [(one.passage.sentence, one.amount) for one in taken]
+    figures = await _figures(said, part.question, kind, passages)
+
+    def fit(one: Figure) -> float:
+        shares = share_in(part.name, one.clause) + share_in(part.name, one.passage.sentence)
+        return one.support + _FOR_EACH_POINT * one.passage.relevance + _FOR_THE_WORDS * shares / 2
+
+    best = max(figures, key=fit, default=None)
+    return best if best and fit(best) >= 0 and (best.passage.sentence, best.amount) not in used else None
+
+
+async def _figures(said: Statements, question: str, kind: str, passages: Sequence[Excerpt]) -> list[Figure]:
+    """The amounts of the kind that the user states, each weighed by the reader."""
+    cases = [
+        (one, amount)
+        for one in passages
+        for amount in amounts_in(one.sentence)
+        if (amount.is_of(kind) if kind else amount.unit)
+        and statements.is_asserted(one, amount.span[0])
+        and not statements.is_anothers(question, one.sentence, amount.span[0])
+    ][:_WEIGHED]
+    if said.reader is None:
+        return []
+    texts = [(one.for_reading(one.window, with_names=True), one.sentence[slice(*a.span)]) for one, a in cases]
+    odds = await said.reader.confirm(voices.asked_in_third_person(question), texts)
+    return [Figure(*case, support) for case, support in zip(cases, odds, strict=True)]
+
+
+def _is_no_part(one: Figure) -> bool:
+    """Whether it is a running total, a correction or a rate, any of which a sum would get wrong."""
+    sentence = one.passage.sentence
+    return bool(
+        RUNNING.search(one.clause) or _CORRECTS.search(sentence) or _RATE.match(sentence, one.amount.span[1])
+    )
+
+
+def _is_repeat(question: str, one: Figure, other: Figure) -> bool:
+    """Whether two sentences tell of the same amount for the same thing, at no different times."""
+    if (one.amount.value, one.amount.unit) != (other.amount.value, other.amount.unit):
+        return False
+    if one.passage == other.passage or are_apart(one.passage, other.passage):
+        return False
+    first, second = (stems(it.passage.sentence) - stems(f"{question} {it.words}") for it in (one, other))
+    return not (first and second and first.isdisjoint(second))
+
+
+def are_apart(one: Excerpt, other: Excerpt) -> bool:
+    """Whether two sentences give different times."""
+    first, second = dated(one, 0), dated(other, 0)
+    if not (first and second) or {first.phrase, second.phrase} & {"just", "recently"}:
+        return False
+    return not first.period.overlaps(second.period)
+
+
+def _unit_for(asked: Total, found: Sequence[Figure]) -> str | None:
+    """The unit of the result. None if the amounts cannot be added, as pounds and euros cannot."""
+    units = {one.amount.unit for one in found}
+    if asked.kind not in ("", MONEY, TIME):
+        return asked.kind
+    if units <= MINUTES_IN.keys():
+        return min(units, key=MINUTES_IN.__getitem__)
+    return units.pop() if len(units) == 1 else None
