@@ -4,8 +4,9 @@ import re
 
 from memtui.datatypes.replies import Answer
 from memtui.language.inquiry import Inquiry
+from memtui.language.numerals import has_amount
 from memtui.memory.answering.dates import comparing, windows
-from memtui.memory.answering.dates.questions import gap_in, order_in
+from memtui.memory.answering.dates.questions import gap_in, order_in, ranking_in
 from memtui.memory.answering.problems import Problems
 from memtui.memory.answering.statements import Statements, share_in
 from memtui.memory.answering.totals import counting, summing
@@ -14,66 +15,75 @@ from memtui.memory.answering.totals.questions import Total, total_in
 from memtui.memory.parts import MemoryParts
 
 _ASKS_OF_THE_PAST = re.compile(
-    r"(?i)(?:\w+ )?(?:wh(?:at|ich|om?|ere))\b.*\b(?:did|happened|(?:have|was|that) (?:i|we))\b"
+    r"(?i)(?:\w+ )?wh(?:at|ich|om?|ere)\b.*\b(?:did|happened|(?:have|was|that) (?:i|we))\b"
 )
 _ASKS_OF_DEEDS = re.compile(r"(?i)\b(?:did|have) (?:i|we)\b")
 _NAMES_ONE_THING = re.compile(r"(?i)\b(?:the|my|our|that|this) (?!.*\w\w[^\Ws]s\b)")
+_EACH = re.compile(r"(?i)\b(?:each|apiece|per|every)\b|\d\w* an? ")
 
 
 class Calculation:
     """One question's dates or totals. They are worked out on this machine, whichever model is chosen."""
 
     def __init__(self, parts: MemoryParts, inquiry: Inquiry, at: float | None, problems: Problems) -> None:
-        self._question = inquiry.core
-        self._is_for_the_assistant = inquiry.addresses_assistant
+        self._question = question = "" if inquiry.addresses_assistant else inquiry.core
         self._problems = problems
         self._said = Statements(parts, at, problems)
-        # The things that an answer has to allow for.
-        self._things: tuple[str, ...] = ()
+        self._gap, self._order, self._ranking = gap_in(question), order_in(question), ranking_in(question)
+        self._window = window = windows.window_in(question, self._said.today)
+        self._total = total_in(window.question if window else question)
 
     async def answer(self, reasoned: Answer | None) -> Answer | None:
         """None if no calculation is asked for, or it cannot be made with confidence."""
-        if not self._is_for_the_assistant:
-            with self._problems.noting():
-                return await self._calculated(reasoned)
+        said, window = self._said, self._window
+        with self._problems.noting():
+            if self._gap and ((found := await comparing.gap(said, self._gap)) or self._gap.link != "took"):
+                return found
+            if self._order:
+                return await comparing.order(said, self._order)
+            if self._ranking:
+                return await comparing.ranking(said, self._ranking)
+            if self._total:
+                return await self._totalled(self._total, reasoned)
+            if window and _ASKS_OF_THE_PAST.match(self._question):
+                return await windows.within(said, window)
         return None
 
-    def vetted(self, quoted: Answer | None) -> Answer | None:
-        """A quoted answer, unless the question compares or adds things of which it speaks of only one."""
-        if quoted is None:
+    def vetted(self, found: Answer | None) -> Answer | None:
+        """Another route's answer, unless it speaks of only a part of what has to be compared or added."""
+        if found is None or found.short is None or not (sources := found.quoted or found.support):
+            return found
+        words = " ".join(source.text for source in sources)
+        if any(share_in(thing, words) < 0.5 for thing in self._things()):
             return None
-        words = " ".join(quote.text for quote in quoted.quoted)
-        if any(share_in(thing, words) < 0.5 for thing in self._things):
+        if self._ranking and self._ranking.wanted != "all" and len(found.items) > 1:
             return None
-        return windows.with_its_date(quoted) if self._question.lower().startswith("when") else quoted
+        if self._total and self._total.is_explicit and not has_amount(found.short):
+            return None
+        if re.match(r"(?i)how much\b.* (?:on|for) each\b", self._question) and not _EACH.search(words):
+            return None
+        return windows.with_its_date(found) if self._question.lower().startswith("when") else found
 
-    async def _calculated(self, reasoned: Answer | None) -> Answer | None:
-        said, question = self._said, self._question
-        if gap := gap_in(question):
-            self._things = gap.things if gap.link == "between" else ()
-            if (found := await comparing.gap(said, gap)) or gap.link != "took":
-                return found
-        if order := order_in(question):
-            self._things = order.things
-            return None if reasoned else await comparing.order(said, order)
-        window = windows.window_in(question, said.today)
-        if total := total_in(window.question if window else question):
-            return await self._total(total, window, reasoned)
-        return await windows.within(said, window) if window and _ASKS_OF_THE_PAST.match(question) else None
+    def _things(self) -> list[str]:
+        if self._gap and self._gap.link == "between":
+            return list(self._gap.things)
+        if self._order and self._order.wanted not in ("before", "after"):
+            return list(self._order.things)
+        return [part.name for part in self._total.parts] if self._total else []
 
-    async def _total(
-        self, asked: Total, window: windows.Window | None, reasoned: Answer | None
-    ) -> Answer | None:
+    async def _totalled(self, asked: Total, reasoned: Answer | None) -> Answer | None:
+        said, window = self._said, self._window
         is_of_deeds = _ASKS_OF_DEEDS.search(asked.question) is not None
         if reasoned and not (asked.is_explicit or is_of_deeds):
             return None
         if asked.parts:
-            self._things = tuple(part.name for part in asked.parts)
-            found = await summing.of_parts(self._said, asked)
+            found = await summing.of_parts(said, asked, window)
             if found or asked.is_difference or not asked.things:
                 return found
-        may_be_many = asked.is_explicit or (is_of_deeds and not _NAMES_ONE_THING.search(asked.question))
-        if may_be_many and (found := await summing.of_all(self._said, asked, window)):
-            return found
+        elif asked.is_explicit or (is_of_deeds and not _NAMES_ONE_THING.search(asked.question)):
+            figures = await summing.of_all(said, asked, window)
+            # One amount is left to be quoted, unless the question has a period to keep to.
+            if len(figures) > 1 or (figures and window):
+                return summing.added(asked, figures)
         is_countable = asked.things and asked.kind not in MINUTES_IN
-        return await counting.count(self._said, asked, window) if is_countable else None
+        return await counting.count(said, asked, window) if is_countable else None

@@ -58,7 +58,7 @@ class Pipeline:
         self._calculation = Calculation(parts, inquiry, at, self._problems)
 
     async def answer(self) -> Answer:
-        reasoned = await self._reasoning.firm()
+        reasoned = self._calculation.vetted(await self._reasoning.firm())
         if self._question.narsese:
             found = reasoned or await self._reasoning.guess() or _UNKNOWN
         elif calculated := await self._calculation.answer(reasoned):

@@ -111,7 +111,9 @@ def share_in(words: str, text: str) -> float:
 
 
 def has_names(words: str, passage: Excerpt) -> bool:
-    return checks.has_names(Inquiry(words, f" {words}", is_closed=False), passage)
+    # The first word of a question is never taken for a name, and that of a description may be one.
+    opens_with_a_name = not lexicon.is_known(words.partition(" ")[0].lower())
+    return checks.has_names(Inquiry(words, f" {words}" if opens_with_a_name else words, False), passage)
 
 
 def place_of(words: str, sentence: str) -> int:
@@ -140,7 +142,7 @@ def is_anothers(words: str, sentence: str, offset: int) -> bool:
     if asked is None:
         return False
     deed = set(lexicon.content_lemmas(asked[1])[:1])
-    said = _WORD.findall(sentence.lower())
+    said = re.findall(r"\w+|[,;:(–—-]", sentence.lower())
     doers = [
         _doer(said[:place])
         for place, word in enumerate(said)
@@ -157,15 +159,14 @@ def is_anothers(words: str, sentence: str, offset: int) -> bool:
 
 
 def _doer(before: Sequence[str]) -> str:
-    """The subject of the verb that follows these words. Empty if it is left out, or is no person."""
+    """The subject of the verb that follows these words. Empty if it is left out."""
     for word in reversed(before):
         if word in _FIRST_PERSON or word in ("he", "she", "they"):
             return word
-        if lexicon.is_content_word(word) and "ADV" not in lexicon.lemmas(word):
-            is_person = is_a(word, "person", "first name") or not lexicon.is_known(word)
-            return word[:_STEM] if is_person else ""
-        if word in ("and", "to", "but"):
+        if word in ("and", "to", "but") or not lexicon.is_word(word):
             break
+        if lexicon.is_content_word(word) and "ADV" not in lexicon.lemmas(word):
+            return "" if lexicon.verb_lemmas(word, "VBD") else word[:_STEM]
     return ""
 
 

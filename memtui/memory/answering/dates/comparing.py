@@ -1,12 +1,14 @@
 """How far apart things happened, and in what order."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from memtui.datatypes.replies import Answer
-from memtui.memory.answering.dates.happenings import Happening, happening
+from memtui.memory.answering import items
+from memtui.memory.answering.dates.happenings import Happening, dated, happening
 from memtui.memory.answering.dates.periods import DAYS_IN, Period, on
-from memtui.memory.answering.dates.questions import Gap, Order
+from memtui.memory.answering.dates.questions import Gap, Order, Ranking
 from memtui.memory.answering.statements import Statements, worked_out
 from memtui.text import counted
 
@@ -39,6 +41,21 @@ async def order(said: Statements, asked: Order) -> Answer | None:
         if not (one := await happening(said, thing, asked.deed)):
             return None
         found[thing] = one
+    return _ordered(asked, found)
+
+
+async def ranking(said: Statements, asked: Ranking) -> Answer | None:
+    """None unless every such thing that is found has a date."""
+    found: dict[str, Happening] = {}
+    passages = await items.sentences_on(said, f"Which {asked.kind} {asked.deed}?")
+    for item in items.each_once(await items.named_in(said, asked.kind, asked.deed, passages), asked.kind):
+        if not (one := dated(item.passage, item.offset)):
+            return None
+        found[item.name] = one
+    return _ordered(Order(tuple(found), asked.wanted), found, [items.INCOMPLETE])
+
+
+def _ordered(asked: Order, found: dict[str, Happening], notes: Sequence[str] = ()) -> Answer | None:
     names = sorted(found, key=lambda name: found[name].period.middle)
     pairs = list(pairwise(found[name].period for name in names))
     deciding = {"first": pairs[:1], "last": pairs[-1:]}.get(asked.wanted, pairs)
@@ -47,7 +64,7 @@ async def order(said: Statements, asked: Order) -> Answer | None:
     link = "before" if names[0] == asked.things[0] else "after"
     verdict = link if " or " in asked.wanted else "yes" if link == asked.wanted else "no"
     short = {"first": names[0], "last": names[-1], "all": ", then ".join(names)}.get(asked.wanted, verdict)
-    return _answer(short, {name: found[name] for name in names}, [])
+    return _answer(short, {name: found[name] for name in names}, notes)
 
 
 def _is_one_telling(one: Happening, other: Happening) -> bool:
@@ -73,6 +90,6 @@ def _unit_for(days: int, doubt: float) -> str:
     return next(fitting, "month" if 29 <= days <= 32 else "week" if days >= 7 else "day")
 
 
-def _answer(short: str, found: dict[str, Happening], more: list[str]) -> Answer:
+def _answer(short: str, found: dict[str, Happening], more: Sequence[str]) -> Answer:
     passages = [passage for one in found.values() for passage in (one.passage, one.dating)]
     return worked_out(short, [*(one.working(name) for name, one in found.items()), *more], passages)

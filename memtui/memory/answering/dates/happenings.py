@@ -1,5 +1,6 @@
 """When a thing happened, worked out from the sentence that tells of it and the day on which that was said."""
 
+import math
 import re
 from dataclasses import dataclass
 from datetime import timedelta
@@ -19,7 +20,9 @@ _LEAST_SHARE, _LEAST_SHARE_AROUND = 0.5, 0.6
 # In the reranker's scores: what having all the words is worth, and what is about as good as the best.
 _FOR_THE_WORDS, _AS_GOOD, _FOR_A_YES = 8.0, 3.0, 4.0
 _LEAST_FIT = 3.0
-_WEIGHED = 4
+# A sentence that lacks some of the words needs this chance of a yes from the reader.
+_LEAST_YES = 0.3
+_WEIGHED = 5
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,10 @@ async def happening(
     for passage, fit in fits.items():
         one = dated(passage, statements.place_of(name, passage.sentence))
         is_due = one and (one.period.last >= said.today if is_ahead else one.period.first <= said_on(passage))
-        if one and is_due and fit >= max(fits.values()) - _AS_GOOD:
+        is_as_good = fit >= max(fits.values()) - _AS_GOOD or (
+            is_latest and share_in(name, passage.sentence) == 1
+        )
+        if one and is_due and is_as_good:
             found.append(one)
     if not found:
         return None
@@ -112,5 +118,6 @@ async def _fitting(said: Statements, name: str, words: str, *, is_ahead: bool) -
         question = f"Is it true that {voices.in_third_person(words, voices.USER)}?"
         texts = [one.for_reading(one.span, with_names=True) for one in best]
         for one, (yes, no) in zip(best, await said.reader.decide(question, texts), strict=True):
-            fits[one] += _FOR_A_YES * (yes - no)
+            is_borne_out = yes > max(no, _LEAST_YES) or share_in(words, one.sentence) == 1
+            fits[one] += _FOR_A_YES * (yes - no) if is_borne_out else -math.inf
     return {one: fits[one] for one in best if fits[one] >= _LEAST_FIT}

@@ -32,6 +32,15 @@ _ORDER = re.compile(
     r"(?i)(?P<ask>[^:]*\b(?:(?:what|which|the|in|chronological) order|first to last)\b[^:]*): ?(?P<list>.+)"
     r"|(?P<how>in (?:what|which) order did (?:i|we) \w+) (?P<things>.+)"
 )
+_END = rf"(?:{_EARLY}|(?P<late>{_LATE}))"
+_RANKINGS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:which|what) (?P<kind>.+?) (?P<deed>did (?:i|we) .+) {_END}",
+        rf"(?:which|what) (?:is|was) the {_END} (?P<kind>.+?) (?:that )?(?P<deed>(?:i|we) .+)",
+        r"what (?:is|was) the (?P<all>order) of (?:the|my) (?P<kind>.+?) (?:that )?(?P<deed>(?:i|we) [^,]+).*",
+    )
+]
 _BEFORE = re.compile(
     r"(?i)(?P<one>(?:did|was|were) .+?) (?P<link>before or after|after or before|before|after) (?P<other>.+)"
 )
@@ -57,6 +66,17 @@ class Order:
     wanted: str
     # What the user did with each, as "I bought".
     deed: str = ""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The order of things that the question does not name."""
+
+    # What they are, and what was done with them: "films", "did I see".
+    kind: str
+    deed: str
+    # "first", "last" or "all".
+    wanted: str
 
 
 def gap_in(question: str) -> Gap | None:
@@ -87,6 +107,14 @@ def order_in(question: str) -> Order | None:
     if match := _BEFORE.fullmatch(question):
         return Order((_as_statement(match["one"]), _as_statement(match["other"])), match["link"].lower())
     return None
+
+
+def ranking_in(question: str) -> Ranking | None:
+    match = next(filter(None, (pattern.fullmatch(question.rstrip("?")) for pattern in _RANKINGS)), None)
+    if match is None:
+        return None
+    wanted = "all" if "all" in match.groupdict() else "last" if match["late"] else "first"
+    return Ranking(match["kind"], match["deed"], wanted)
 
 
 def _listed(text: str, conjunction: str) -> tuple[str, ...]:

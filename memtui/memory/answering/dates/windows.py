@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from memtui.datatypes.replies import Answer
+from memtui.datatypes.replies import Answer, Quote
 from memtui.language import lexicon
 from memtui.language.inquiry import inquiry_of
 from memtui.language.times import WEEKDAYS_IN_ORDER
@@ -18,6 +18,7 @@ from memtui.memory.answering.statements import Statements, said_on, worked_out
 from memtui.text import one_line
 
 _ANYTHING = re.compile(r"(?i)what (?:(?:did|have) (?:i|we) (?:do|done|get up to)|happened)\b(?P<rest>.*)")
+_IS_RELATIVE = re.compile(r"(?i)\b(?:ago|last|next|this|yesterday|today|tonight|tomorrow)\b")
 _POINTING_BACK = ("ago", "last", "yesterday", *WEEKDAYS_IN_ORDER)
 _MOST_SHOWN, _READ, _SEARCHED = 12, 4, 12
 _LEAST_RELEVANCE = -9.0
@@ -32,6 +33,10 @@ class Window:
     def holds(self, one: Happening) -> bool:
         """Whether it happened in the period. One that is known far more roughly may not have."""
         return self.period.overlaps(one.period) and one.period.doubt <= max(2 * self.period.doubt, 3)
+
+    def may_hold(self, one: Happening) -> bool:
+        """Whether it was told as recent news in the period."""
+        return one.phrase == "recently" and self.period.overlaps(on(one.period.last))
 
 
 def window_in(question: str, today: date) -> Window | None:
@@ -57,8 +62,8 @@ def window_in(question: str, today: date) -> Window | None:
 
 async def within(said: Statements, window: Window) -> Answer | None:
     anything = _ANYTHING.match(window.question)
-    if anything and not statements.stems(anything["rest"]):
-        return await _everything(said, window)
+    if anything:
+        return await _everything(said, window, anything["rest"])
     since, until = _moments(window.period)
     near = await said.about(window.question, _SEARCHED, since, until)
     later = await said.about(window.question, _SEARCHED, until)
@@ -66,7 +71,7 @@ async def within(said: Statements, window: Window) -> Answer | None:
         passage: one
         for passage in sorted([*near, *later], key=lambda one: -one.relevance)
         if passage.relevance >= _LEAST_RELEVANCE and statements.has_names(window.question, passage)
-        if (one := _deed(passage, window.question)) and window.holds(one)
+        if (one := _deed(passage, window.question)) and (window.holds(one) or window.may_hold(one))
     }
     inquiry, best = inquiry_of(window.question), list(found)[:_READ]
     readings = await embedded_reading.read(said.reader, inquiry, best) if said.reader else []
@@ -81,18 +86,19 @@ async def within(said: Statements, window: Window) -> Answer | None:
     return worked_out(listed(list(named)), workings, [one.passage for one in chosen])
 
 
-async def _everything(said: Statements, window: Window) -> Answer | None:
-    """What the user told of doing in the period, whether then or later."""
+async def _everything(said: Statements, window: Window, topic: str) -> Answer | None:
+    """What the user told of doing in the period, whether then or later. It must have the topic's words."""
     period = window.period
     since, until = _moments(period)
     names = [f"{day:{form}}".lower() for day in (period.first, period.last) for form in ("%B", "%b", "%Y")]
     passages = await said.holding(["i", "we", "my", "today", "just", *_POINTING_BACK, *names], since, until)
     passages += await said.holding([*names, *_POINTING_BACK], until)
+    passages = [one for one in passages if statements.stems(topic) <= statements.stems(one.sentence)]
     deeds = (_deed(one, "I did", _start_of_the_deed(one.sentence)) for one in passages)
     found = sorted((one for one in deeds if one and window.holds(one)), key=lambda one: one.period.middle)
     if not (shown := found[:_MOST_SHOWN]):
         return None
-    lines = [one_line(one.passage.sentence, 160).rstrip(".") for one in shown]
+    lines = [one_line(one.passage.sentence, 160).rstrip(".!") for one in shown]
     workings = [one.working(one_line(line, 40)) for one, line in zip(shown, lines, strict=True)]
     more = [f"And {len(found) - len(shown)} more: ask about a shorter period"] if found != shown else []
     closing = "What was told with no date is left out"
@@ -120,18 +126,16 @@ def _deed(passage: Excerpt, words: str, offset: int | None = None) -> Happening 
 
 
 def with_its_date(answer: Answer) -> Answer:
-    """A quoted time such as "last Tuesday" with the day that it meant when it was said."""
-    if answer.short is None or answer.workings or len(answer.quoted) != 1:
+    """An answer such as "last Tuesday", with the day that this meant when it was said."""
+    sources = answer.quoted or [Quote(memory, 0, len(memory.text)) for memory in answer.support]
+    if answer.short is None or len(sources) != 1:
         return answer
-    quote = answer.quoted[0]
-    said = date.fromtimestamp(quote.time)
-    periods = periods_in(answer.short, said, is_ahead=not statements.is_past(quote.text))
-    if len(periods) != 1 or not re.search(r"(?i)\b(?:ago|last|next|this|yesterday|to\w+)\b", answer.short):
+    phrase, said = answer.short.partition(" (as of ")[0], date.fromtimestamp(sources[0].time)
+    periods = periods_in(phrase, said, is_ahead=not statements.is_past(sources[0].text))
+    if len(periods) != 1 or "(" in phrase or not _IS_RELATIVE.search(phrase):
         return answer
-    (period,) = periods.values()
-    short = f"{answer.short} ({period})"
-    text = answer.text.replace(answer.short, short, 1)
-    return replace(answer, short=short, text=text, workings=[f"Counted from {on(said)}, when it was said"])
+    short = f"{phrase} ({next(iter(periods.values()))})"
+    return replace(answer, short=short, text=answer.text.replace(answer.short, short, 1))
 
 
 def _moments(period: Period) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from memtui.language import lexicon
 from memtui.language.numerals import as_count
+from memtui.language.word_classes import is_a
 from memtui.spans import Span
 
 MONEY, TIME = "money", "time"
@@ -30,9 +31,17 @@ class Amount:
     nouns: tuple[str, ...] = ()
 
     def is_of(self, kind: str) -> bool:
+        """An empty kind stands for any currency or unit of measure."""
+        if not kind:
+            return self.unit in _CURRENCIES or is_a(self.unit, "unit")
         if kind in (MONEY, TIME):
             return self.unit in (_CURRENCIES if kind == MONEY else MINUTES_IN)
         return kind in self.nouns or (kind in MINUTES_IN and self.unit in MINUTES_IN)
+
+    @property
+    def measure(self) -> str:
+        """What it measures: MONEY, TIME, or else its unit."""
+        return next((kind for kind in (MONEY, TIME) if self.is_of(kind)), self.unit)
 
     def converted(self, unit: str) -> float:
         if unit in MINUTES_IN and self.unit in MINUTES_IN:

@@ -18,7 +18,7 @@ _MORE = re.compile(
     r"(?:than|compared (?:to|with)) (?P<other>.+)"
 )
 _DIFFERENCE = re.compile(r"(?i)what (?:is|was) the difference in (\w+) between (.+?) and (.+)")
-_NEXT_PART = re.compile(r", and |, | and ")
+
 _ARTICLES = lexicon.words("the a an my our")
 
 
@@ -62,7 +62,7 @@ def total_in(question: str) -> Total | None:
     is_explicit = plain != whole
     if not many and not (_HOW_MUCH.match(plain) and (is_explicit or plain.lower().startswith("how much"))):
         return None
-    first, *others = _NEXT_PART.split(plain)
+    first, *others = re.split(", (?:and )?" if ", and " in plain else ", | and ", plain)
     kind = unit_of(many["things"].split(" of ")[0].split()[-1]) if many else _kind_in(plain)
     return Total(
         f"{plain}?",

@@ -11,24 +11,24 @@ from memtui.memory.answering import statements
 from memtui.memory.answering.dates.happenings import dated
 from memtui.memory.answering.dates.periods import on
 from memtui.memory.answering.dates.windows import Window
+from memtui.memory.answering.items import INCOMPLETE, sentences_on
 from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.memory.answering.statements import Statements, said_on, share_in, stems, worked_out
 from memtui.memory.answering.totals.amounts import MINUTES_IN, MONEY, TIME, Amount, amounts_in, written
 from memtui.memory.answering.totals.questions import Part, Total
 from memtui.text import one_line
 
-INCOMPLETE = "This is what I found, so there may be more"
-# A sentence with one of these gives the total up to its day, and not a part of it.
-RUNNING = re.compile(
-    r"(?i)\b(?:so far|total|altogether|in all|now|already|up to)\b|(?:\bhave|['’]ve) (?!to\b)"
-)
+
+# A clause with one of these gives the total up to its day, and not a part of it.
+_RUNNING = re.compile(r"(?i)\b(?:so far|now|already|up to)\b|(?:\bhave|['’]ve) (?!to\b)")
+_A_TOTAL = re.compile(r"(?i)\b(?:total|altogether|in all)\b")
 _CORRECTS = re.compile(r"(?i)^\W*(?:actually|sorry|no|correction)\b|\bnot [$€£]?\d")
 _RATE = re.compile(r"(?i) (?:each|apiece|per|an?|every)\b(?! (?:few|couple|\w+ ago))")
-SEARCHED, _WEIGHED = 20, 10
-# In the reranker's scores.
-LEAST_RELEVANCE, FURTHEST_BEHIND = -8.0, 10.0
+_WEIGHED = 10
+# In log-odds, for each point of the reranker's score.
 _FOR_EACH_POINT = 0.25
-_FOR_THE_WORDS = 3.0
+# In log-odds: what having a thing's words is worth, and how far its amount must be ahead of any other.
+_FOR_THE_WORDS, _LEAD = 3.0, 0.5
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,11 @@ class Figure:
         return sentence[slice(*clause_at(sentence, self.amount.span[0]))].strip()
 
 
-async def of_parts(said: Statements, asked: Total) -> Answer | None:
+async def of_parts(said: Statements, asked: Total, window: Window | None) -> Answer | None:
     """The sum or the difference of the things that the question names. None unless each has its amount."""
     found: list[Figure] = []
     for part in asked.parts:
-        if not (one := await _figure_for(said, part, asked.kind, found)):
+        if not (one := await _figure_for(said, part, asked.kind, found, window)):
             return None
         found.append(one)
     if (unit := _unit_for(asked, found)) is None:
@@ -65,29 +65,28 @@ async def of_parts(said: Statements, asked: Total) -> Answer | None:
     return worked_out(written(value, unit), workings, [one.passage for one in found])
 
 
-async def of_all(said: Statements, asked: Total, window: Window | None) -> Answer | None:
-    """The sum of every amount that answers the question. None if there is one, or one is a total already."""
-    passages = relevant(await said.about(asked.question, SEARCHED), asked.question)
-    figures = await _figures(said, asked.question, asked.kind, passages)
-    sure = [one for one in figures if one.support >= 0 and is_within(window, one.passage, one.amount.span[0])]
-    if any(_is_no_part(one) for one in sure):
-        return None
+async def of_all(said: Statements, asked: Total, window: Window | None) -> list[Figure]:
+    """Every amount that answers the question, each once, the oldest first."""
+    passages = await sentences_on(said, asked.question)
+    figures = await _figures(said, asked.question, asked.kind, passages, window)
+    sure = [one for one in figures if one.support >= 0]
     found: list[Figure] = []
     for one in sorted(sure, key=lambda one: (one.passage.order, one.amount.span)):
-        if not any(_is_repeat(asked.question, one, other) for other in found):
+        is_alike = asked.kind or one.amount.measure == max(sure, key=lambda it: it.support).amount.measure
+        if is_alike and not any(_is_repeat(asked.question, one, other) for other in found):
             found.append(one)
-    if len(found) < 2 or (unit := _unit_for(asked, found)) is None:
+    return found
+
+
+def added(asked: Total, found: Sequence[Figure]) -> Answer | None:
+    """Their sum. None if they are not parts of one whole."""
+    if not found or any(map(_is_no_part, found)) or (unit := _unit_for(asked, found)) is None:
         return None
     workings = [
         f"{one.words}: “{one_line(one.clause, 80)}”, said on {on(said_on(one.passage))}" for one in found
     ]
     total = written(sum(one.amount.converted(unit) for one in found), unit)
     return worked_out(total, [*workings, INCOMPLETE], [one.passage for one in found])
-
-
-def relevant(passages: Sequence[Excerpt], question: str) -> list[Excerpt]:
-    least = max(LEAST_RELEVANCE, passages[0].relevance - FURTHEST_BEHIND) if passages else 0
-    return [one for one in passages if one.relevance >= least]
 
 
 def is_within(window: Window | None, passage: Excerpt, offset: int) -> bool:
@@ -98,30 +97,38 @@ def is_within(window: Window | None, passage: Excerpt, offset: int) -> bool:
     return window.period.overlaps(one.period if one else on(said_on(passage)))
 
 
-async def _figure_for(said: Statements, part: Part, kind: str, taken: Sequence[Figure]) -> Figure | None:
+async def _figure_for(
+    said: Statements, part: Part, kind: str, taken: Sequence[Figure], window: Window | None
+) -> Figure | None:
     passages = [
         one
         for one in await said.about(part.question)
         if share_in(part.name, one.surroundings) >= 0.5 and statements.has_names(part.name, one)
     ]
     used = [(one.passage.sentence, one.amount) for one in taken]
-    figures = await _figures(said, part.question, kind, passages)
+    figures = await _figures(said, part.question, kind, passages, window)
 
     def fit(one: Figure) -> float:
         shares = share_in(part.name, one.clause) + share_in(part.name, one.passage.sentence)
         return one.support + _FOR_EACH_POINT * one.passage.relevance + _FOR_THE_WORDS * shares / 2
 
     best = max(figures, key=fit, default=None)
-    return best if best and fit(best) >= 0 and (best.passage.sentence, best.amount) not in used else None
+    if best is None or fit(best) < 0 or (best.passage.sentence, best.amount) in used:
+        return None
+    rivals = [one for one in figures if one.amount.value != best.amount.value]
+    return None if any(fit(one) > fit(best) - _LEAD for one in rivals) else best
 
 
-async def _figures(said: Statements, question: str, kind: str, passages: Sequence[Excerpt]) -> list[Figure]:
+async def _figures(
+    said: Statements, question: str, kind: str, passages: Sequence[Excerpt], window: Window | None
+) -> list[Figure]:
     """The amounts of the kind that the user states, each weighed by the reader."""
     cases = [
         (one, amount)
         for one in passages
         for amount in amounts_in(one.sentence)
-        if (amount.is_of(kind) if kind else amount.unit)
+        if amount.is_of(kind)
+        and is_within(window, one, amount.span[0])
         and statements.is_asserted(one, amount.span[0])
         and not statements.is_anothers(question, one.sentence, amount.span[0])
     ][:_WEIGHED]
@@ -134,9 +141,11 @@ async def _figures(said: Statements, question: str, kind: str, passages: Sequenc
 
 def _is_no_part(one: Figure) -> bool:
     """Whether it is a running total, a correction or a rate, any of which a sum would get wrong."""
-    sentence = one.passage.sentence
+    sentence, (start, stop) = one.passage.sentence, one.amount.span
+    # The total of one dated occasion is a part like any other.
+    is_total = _A_TOTAL.search(one.clause) and not dated(one.passage, start)
     return bool(
-        RUNNING.search(one.clause) or _CORRECTS.search(sentence) or _RATE.match(sentence, one.amount.span[1])
+        is_total or _RUNNING.search(one.clause) or _CORRECTS.search(sentence) or _RATE.match(sentence, stop)
     )
 
 
