@@ -8,7 +8,7 @@ from memtui.language.numerals import has_amount
 from memtui.memory.answering.dates import comparing, windows
 from memtui.memory.answering.dates.questions import gap_in, order_in, ranking_in
 from memtui.memory.answering.problems import Problems
-from memtui.memory.answering.statements import Statements, share_in
+from memtui.memory.answering.statements import Statements, share_in, sources_of
 from memtui.memory.answering.totals import counting, summing
 from memtui.memory.answering.totals.amounts import MINUTES_IN
 from memtui.memory.answering.totals.questions import Total, total_in
@@ -19,6 +19,7 @@ _ASKS_OF_THE_PAST = re.compile(
 )
 _ASKS_OF_DEEDS = re.compile(r"(?i)\b(?:did|have) (?:i|we)\b")
 _NAMES_ONE_THING = re.compile(r"(?i)\b(?:the|my|our|that|this) (?!.*\w\w[^\Ws]s\b)")
+_ASKS_OF_EACH = re.compile(r"(?i)how much\b.* (?:on|for) each\b")
 _EACH = re.compile(r"(?i)\b(?:each|apiece|per|every)\b|\d\w* an? ")
 
 
@@ -32,6 +33,8 @@ class Calculation:
         self._gap, self._order, self._ranking = gap_in(question), order_in(question), ranking_in(question)
         self._window = window = windows.window_in(question, self._said.today)
         self._total = total_in(window.question if window else question)
+        # True once amounts have been found that belong in a sum, and could not be added.
+        self._has_loose_parts = False
 
     async def answer(self, reasoned: Answer | None) -> Answer | None:
         """None if no calculation is asked for, or it cannot be made with confidence."""
@@ -50,25 +53,38 @@ class Calculation:
         return None
 
     def vetted(self, found: Answer | None) -> Answer | None:
-        """Another route's answer, unless it speaks of only a part of what has to be compared or added."""
-        if found is None or found.short is None or not (sources := found.quoted or found.support):
+        """Another route's answer, unless it ignores what has to be compared, added or kept to."""
+        if found is None or found.short is None or not (sources := sources_of(found)):
             return found
         words = " ".join(source.text for source in sources)
-        if any(share_in(thing, words) < 0.5 for thing in self._things()):
+        if any(share_in(thing, words) < 0.5 for thing in self._things()) or self._is_unworked(found, words):
             return None
-        if self._ranking and self._ranking.wanted != "all" and len(found.items) > 1:
-            return None
-        if self._total and self._total.is_explicit and not has_amount(found.short):
-            return None
-        if re.match(r"(?i)how much\b.* (?:on|for) each\b", self._question) and not _EACH.search(words):
+        is_of_the_past = _ASKS_OF_THE_PAST.match(self._question) or (
+            self._total and " did " in self._question
+        )
+        if self._window and is_of_the_past and found.quoted and all(map(self._window.rules_out, sources)):
             return None
         return windows.with_its_date(found) if self._question.lower().startswith("when") else found
+
+    def _is_unworked(self, found: Answer, words: str) -> bool:
+        """Whether the answer has not even the form that the calculation would give."""
+        link = self._gap.link if self._gap else ""
+        # A text's "ago" counts from another day.
+        if self._has_loose_parts or (link in ("ago", "since") and found.quoted):
+            return True
+        if link == "between" or (self._total and self._total.is_explicit):
+            return not has_amount(found.short or "")
+        if self._ranking:
+            return self._ranking.wanted != "all" and len(found.items) > 1
+        return _ASKS_OF_EACH.match(self._question) is not None and not _EACH.search(words)
 
     def _things(self) -> list[str]:
         if self._gap and self._gap.link == "between":
             return list(self._gap.things)
         if self._order and self._order.wanted not in ("before", "after"):
             return list(self._order.things)
+        if self._ranking:
+            return [f"{self._ranking.kind} {self._ranking.deed}"]
         return [part.name for part in self._total.parts] if self._total else []
 
     async def _totalled(self, asked: Total, reasoned: Answer | None) -> Answer | None:
@@ -84,6 +100,7 @@ class Calculation:
             figures = await summing.of_all(said, asked, window)
             # One amount is left to be quoted, unless the question has a period to keep to.
             if len(figures) > 1 or (figures and window):
+                self._has_loose_parts = not any(one.is_the_whole for one in figures)
                 return summing.added(asked, figures)
         is_countable = asked.things and asked.kind not in MINUTES_IN
         return await counting.count(said, asked, window) if is_countable else None

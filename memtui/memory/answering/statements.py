@@ -179,6 +179,10 @@ def is_past(sentence: str) -> bool:
     )
 
 
+def sources_of(answer: Answer) -> list[Quote]:
+    return answer.quoted or [Quote(memory, 0, len(memory.text)) for memory in answer.support]
+
+
 def worked_out(short: str, workings: Sequence[str], passages: Sequence[Excerpt]) -> Answer:
     """An answer with its steps and their sources. Like a quotation, it has no truth value."""
     spans = {(one.text.document, one.span): one for one in passages}

@@ -180,12 +180,12 @@ async def test_the_newest_answer_stands_and_the_earlier_is_shown(talk, store, re
     assert (await talk.service.ask("How much does the kiln weigh?", at=moment("2026-01-01"))).nearest == []
 
 
-async def test_one_figure_is_not_given_for_a_total_or_a_span_of_time(talk, reader):
+async def test_one_figure_is_not_given_for_a_total(talk, reader):
     reader.replies = ["$40", "3 days"]
     await talk("Oddly, I spent $40 on seed, 3 days ago.")
     assert await talk.short("How much did I spend on seed?") == "$40"
     assert await talk.short("How much did I spend on seed in total?") is None
-    assert await talk.short("How many days ago did I spend on seed?") is None
+    assert await talk.short("How many days ago did I spend on seed?") == "3 days ago"
 
 
 async def test_several_answers_are_listed(talk, reader):

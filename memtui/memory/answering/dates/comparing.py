@@ -20,10 +20,12 @@ async def gap(said: Statements, asked: Gap) -> Answer | None:
     found = []
     for thing in asked.things:
         name = re.sub(r"(?i)^(i|we) last ", r"\1 ", thing)
-        is_latest = name != thing or asked.link == "since"
+        is_latest = name != thing or asked.link in ("since", "last")
         if not (one := await happening(said, name, is_ahead=asked.link == "until", is_latest=is_latest)):
             return None
         found.append(one)
+    if asked.link == "last":
+        return _answer(str(found[0].period), {asked.things[0]: found[0]}, [])
     first, second = [*(one.period for one in found), on(said.today)][:2]
     if (len(found) > 1 and _is_one_telling(*found)) or (asked.link == "took" and first.first > second.last):
         return None
@@ -52,6 +54,8 @@ async def ranking(said: Statements, asked: Ranking) -> Answer | None:
         if not (one := dated(item.passage, item.offset)):
             return None
         found[item.name] = one
+    if asked.count not in (0, len(found)):
+        return None
     return _ordered(Order(tuple(found), asked.wanted), found, [items.INCOMPLETE])
 
 

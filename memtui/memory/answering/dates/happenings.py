@@ -71,13 +71,13 @@ def _dated_in(passage: Excerpt, dating: Excerpt, offset: int) -> Happening | Non
 
 
 async def happening(
-    said: Statements, name: str, deed: str = "", *, is_ahead: bool = False, is_latest: bool = False
+    said: Statements, name: str, deed: str = "{}", *, is_ahead: bool = False, is_latest: bool = False
 ) -> Happening | None:
     """The one time of the thing that `name` describes. None if it has none, or several.
 
-    `deed` is what the user did with the thing, if the name does not say. `is_latest` takes the last time.
+    `deed` says what happened to it, as "I bought {}" does. `is_latest` takes the last time.
     """
-    fits = await _fitting(said, name, f"{deed} {name}".strip(), is_ahead=is_ahead)
+    fits = await _fitting(said, name, deed.replace("{}", name), is_ahead=is_ahead)
     found = []
     for passage, fit in fits.items():
         one = dated(passage, statements.place_of(name, passage.sentence))

@@ -180,7 +180,8 @@ _PHRASES: list[tuple[re.Pattern[str], Callable[[re.Match[str], date, bool], Peri
         (rf"(?:on )?(?P<date>{MONTH} {_DAY}{_OF_A_YEAR}", _written),
         (rf"(?:on|since|from) (?:the )?(\d\d?)/(\d\d?)(?:/({_YEAR}))?(?!/)", _slashed),
         (
-            rf"(?:(?:in )?(?P<part>early|mid|late|last)|in|since|during|this|of)[ -](?P<date>{MONTH}{_OF_A_YEAR}",
+            rf"(?:(?:in )?(?P<part>early|mid|late|last)|in|since|during|this|of)[ -]"
+            rf"(?P<date>{MONTH}{_OF_A_YEAR}",
             _written,
         ),
         (rf"(?:in|since|during) (?P<date>{_YEAR})", _written),

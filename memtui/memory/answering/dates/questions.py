@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from memtui.language import lexicon
+from memtui.language.numerals import as_count
 from memtui.memory.answering.dates.periods import UNIT
 
 _HOW_LONG = re.compile(rf"(?i)how (?:long|much time|many (?P<unit>{UNIT})s) (?P<rest>.*)")
@@ -19,17 +20,19 @@ _GAPS = [
         r"(?:.*?\bsince|ago) (?P<one>.+?),? (?:when|by the time) (?P<other>.+)",
         r"(?:.*?\bsince|ago) (?P<one>.+)",
         r"(?:(?:is it|are there|are left|do i have|to go) )?(?:until|till) (?P<ahead>.+)",
-        r"did it take (?:for )?(?P<other>.+?) after (?P<one>.+)",
+        r"did it take (?:(?:for )?(?:me |us )to |for )?(?P<other>.+?) after (?P<one>.+)",
         rf"(?P<one>{_AUXILIARY} .+?),? (?:when|before|after|until|by the time) (?P<other>.+)",
     )
 ]
 _TOOK = re.compile(r"(?i)did (?:it take (?:me |us )?to|(?:i|we) (?:take to|spend(?: on)?)) (?P<thing>.+)")
+_LAST_TIME = re.compile(r"(?i)when (?:was the last time (?:that )?(.+)|(did (?:i|we)) last (.+))")
 _EARLY, _LATE = "first|earlier|earliest|sooner", "last|later|latest|(?:most|more) recent(?:ly)?"
 _CHOICE = re.compile(
     rf"(?i)(?P<ask>(?:which|who|what)\b.*?)\b(?:{_EARLY}|(?P<late>{_LATE}))\b[^,:]*[,:–—-] (?P<list>.+ or .+)"
 )
 _ORDER = re.compile(
-    r"(?i)(?P<ask>[^:]*\b(?:(?:what|which|the|in|chronological) order|first to last)\b[^:]*): ?(?P<list>.+)"
+    r"(?i)(?P<ask>[^:]*\b(?:order|first to last)\b[^:]*)"
+    r": ?(?P<list>.+)"
     r"|(?P<how>in (?:what|which) order did (?:i|we) \w+) (?P<things>.+)"
 )
 _END = rf"(?:{_EARLY}|(?P<late>{_LATE}))"
@@ -44,6 +47,7 @@ _RANKINGS = [
 _BEFORE = re.compile(
     r"(?i)(?P<one>(?:did|was|were) .+?) (?P<link>before or after|after or before|before|after) (?P<other>.+)"
 )
+_ONLY_HAPPENS = lexicon.words("did was were came happened occurred took put")
 _OCCASION = re.compile(
     r"(?i)^(?:the (?:day|time|date) (?:that |when )?(?=(?:i|we|my|the)\b)|when |(?:me|us) )"
 )
@@ -55,7 +59,7 @@ class Gap:
 
     things: tuple[str, ...]
     unit: str = ""
-    # "ago", "since", "until", "between" or "took".
+    # "ago", "since", "until", "between" or "took"; or "last", for the day of the last time.
     link: str = "between"
 
 
@@ -64,8 +68,8 @@ class Order:
     things: tuple[str, ...]
     # "first", "last", "all", or the words that link two things: "before", "after", "before or after".
     wanted: str
-    # What the user did with each, as "I bought".
-    deed: str = ""
+    # What happened to each, as "I bought {}" or "{} arrived".
+    deed: str = "{}"
 
 
 @dataclass(frozen=True)
@@ -77,9 +81,13 @@ class Ranking:
     deed: str
     # "first", "last" or "all".
     wanted: str
+    # How many there are, if the question says.
+    count: int = 0
 
 
 def gap_in(question: str) -> Gap | None:
+    if last := _LAST_TIME.fullmatch(question.rstrip("?")):
+        return Gap((_as_statement(last[1] or f"{last[2]} {last[3]}"),), link="last")
     asked = _HOW_LONG.fullmatch(question.rstrip("?"))
     if asked is None:
         return None
@@ -114,6 +122,9 @@ def ranking_in(question: str) -> Ranking | None:
     if match is None:
         return None
     wanted = "all" if "all" in match.groupdict() else "last" if match["late"] else "first"
+    number, _, kind = match["kind"].partition(" ")
+    if kind and as_count(number).isdecimal() and lexicon.is_number(number):
+        return Ranking(kind, match["deed"], wanted, int(as_count(number)))
     return Ranking(match["kind"], match["deed"], wanted)
 
 
@@ -124,8 +135,13 @@ def _listed(text: str, conjunction: str) -> tuple[str, ...]:
 
 
 def _deed_in(ask: str) -> str:
-    deed = re.search(r"(?i)\bdid (?:i|we) \w.*", ask)
-    return _as_statement(deed[0]) if deed else ""
+    if own := re.search(r"(?i)\bdid (?:i|we) (?!do\b)\w.*", ask):
+        return f"{_as_statement(own[0])} {{}}"
+    words = ask.lower().split()
+    verb = next((place for place, word in enumerate(words) if lexicon.verb_lemmas(word, "VBD")), None)
+    if verb is None or words[verb] in _ONLY_HAPPENS:
+        return "{}"
+    return " ".join(["{}", *words[verb:]])
 
 
 def _as_statement(words: str) -> str:

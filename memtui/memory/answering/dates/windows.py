@@ -21,7 +21,8 @@ _ANYTHING = re.compile(r"(?i)what (?:(?:did|have) (?:i|we) (?:do|done|get up to)
 _IS_RELATIVE = re.compile(r"(?i)\b(?:ago|last|next|this|yesterday|today|tonight|tomorrow)\b")
 _POINTING_BACK = ("ago", "last", "yesterday", *WEEKDAYS_IN_ORDER)
 _MOST_SHOWN, _READ, _SEARCHED = 12, 4, 12
-_LEAST_RELEVANCE = -9.0
+# In the reranker's scores.
+_LEAST_RELEVANCE, _LEAST_IN_OTHER_WORDS = -9.0, -7.5
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ class Window:
     def may_hold(self, one: Happening) -> bool:
         """Whether it was told as recent news in the period."""
         return one.phrase == "recently" and self.period.overlaps(on(one.period.last))
+
+    def rules_out(self, quote: Quote) -> bool:
+        """Whether the words were said before the period, or name only times outside it."""
+        said = date.fromtimestamp(quote.time)
+        named = periods_in(quote.text, said, is_ahead=not statements.is_past(quote.text)).values()
+        return not any(map(self.period.overlaps, named)) if named else said < self.period.first
 
 
 def window_in(question: str, today: date) -> Window | None:
@@ -70,7 +77,7 @@ async def within(said: Statements, window: Window) -> Answer | None:
     found = {
         passage: one
         for passage in sorted([*near, *later], key=lambda one: -one.relevance)
-        if passage.relevance >= _LEAST_RELEVANCE and statements.has_names(window.question, passage)
+        if _is_on_the_matter(window.question, passage)
         if (one := _deed(passage, window.question)) and (window.holds(one) or window.may_hold(one))
     }
     inquiry, best = inquiry_of(window.question), list(found)[:_READ]
@@ -84,6 +91,13 @@ async def within(said: Statements, window: Window) -> Answer | None:
     named = {one.answer: found[one.passage] for one in chosen}
     workings = [f"Asked about: {window.period}", *(one.working(name) for name, one in named.items())]
     return worked_out(listed(list(named)), workings, [one.passage for one in chosen])
+
+
+def _is_on_the_matter(question: str, passage: Excerpt) -> bool:
+    """Something happened in any period, so a sentence with none of the question's words must rank higher."""
+    has_words = statements.share_in(question, passage.sentence) > 0
+    least = _LEAST_RELEVANCE if has_words else _LEAST_IN_OTHER_WORDS
+    return passage.relevance >= least and statements.has_names(question, passage)
 
 
 async def _everything(said: Statements, window: Window, topic: str) -> Answer | None:
@@ -127,7 +141,7 @@ def _deed(passage: Excerpt, words: str, offset: int | None = None) -> Happening 
 
 def with_its_date(answer: Answer) -> Answer:
     """An answer such as "last Tuesday", with the day that this meant when it was said."""
-    sources = answer.quoted or [Quote(memory, 0, len(memory.text)) for memory in answer.support]
+    sources = statements.sources_of(answer)
     if answer.short is None or len(sources) != 1:
         return answer
     phrase, said = answer.short.partition(" (as of ")[0], date.fromtimestamp(sources[0].time)

@@ -15,8 +15,10 @@ _SHORT = {"min": "minute", "h": "hour", "hr": "hour", "km": "kilometre", "kilome
 _SHORT |= {"kg": "kilo", "kilogram": "kilo", "lb": "pound"}
 _SCALES = {"k": 1e3, " thousand": 1e3, " million": 1e6}
 _NUMBER = re.compile(
-    r"(?i)(?<![\w.,:/$€£-])(?P<sign>[$€£])?(?:(?P<digits>\d{1,12}(?:,\d{3})*(?:\.\d+)?)(?P<scale>k\b| thousand| million)?"
-    r"(?![:/\d]|st\b|nd\b|rd\b|th\b)|(?P<word>half an?|(?:[a-z]+ty[- ](?=one|t[wh]|f[oi]|s[ie]|ei|ni))?[a-z]+)\b)"
+    r"(?i)(?<![\w.,:/$€£-])(?P<sign>[$€£])?"
+    r"(?:(?P<digits>\d{1,12}(?:,\d{3})*(?:\.\d+)?)(?P<scale>k\b| thousand| million)?"
+    r"(?![:/\d]|st\b|nd\b|rd\b|th\b)"
+    r"|(?P<word>half an?|(?:[a-z]+ty[- ](?=one|t[wh]|f[oi]|s[ie]|ei|ni))?[a-z]+)\b)"
     r"(?=(?P<half> and a half)?[ -]?(?P<after>[a-z]+(?:[ -][a-z]+){0,2})?)"
 )
 

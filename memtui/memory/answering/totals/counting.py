@@ -50,7 +50,7 @@ def _gives_a_number(passage: Excerpt, kind: str) -> bool:
 async def _occasions(
     said: Statements, deed: str, passages: Sequence[Excerpt], window: Window | None
 ) -> list[Item]:
-    """The times at which the user did a thing. Empty if one has no date, since it may be any of the others."""
+    """The times at which the user did a thing. Empty if one has no date, and so may be a repeat."""
     told = {
         one: offset
         for one in sorted(passages, key=lambda one: one.order)

@@ -6,19 +6,22 @@ from dataclasses import dataclass
 from memtui.language import lexicon
 from memtui.memory.answering.totals.amounts import MONEY, TIME, unit_of
 
-_IN_ALL = re.compile(r"(?i),? (?:in total|in all|altogether|combined|all together|overall|total(?: of)?)\b")
-_ENDS_A_NOUN = "|".join(sorted(lexicon.AUXILIARIES | lexicon.PREPOSITIONS | {"i", "we", "that", "and", "or"}))
+_IN_ALL = re.compile(
+    r"(?i),? (?:in total|in all|altogether|combined|(?:all )?together|overall|total(?: of)?)\b"
+)
+_ENDS_A_NOUN = "|".join(sorted(lexicon.AUXILIARIES | lexicon.PREPOSITIONS | {"i", "we", "that"}))
 _HOW_MANY = re.compile(
     r"(?i)(?:how many|what (?:is|was) the number of) (?:different )?"
     rf"(?P<things>(?:\w+s of )?.+?) (?P<rest>(?:{_ENDS_A_NOUN}|\w+ed)\b.*)"
 )
 _HOW_MUCH = re.compile(r"(?i)how (?:much|long|far)\b|what (?:is|was|were|are) (?:the|my|our)\b")
 _MORE = re.compile(
-    r"(?i)(?P<how>how (?:much|many(?: \w+s)?)) (?:more|less|fewer|\w+er) (?:expensive )?(?P<one>.+?),? "
+    r"(?i)(?P<how>how (?:much|many(?: \w+s)?)) (?:more|less|fewer) (?:expensive )?(?P<one>.+?),? "
     r"(?:than|compared (?:to|with)) (?P<other>.+)"
 )
 _DIFFERENCE = re.compile(r"(?i)what (?:is|was) the difference in (\w+) between (.+?) and (.+)")
 
+_SHARED_END = re.compile(rf"(?i) (?:(?:{'|'.join(sorted(lexicon.AUXILIARIES))}|that) )?(?:i|we) .*")
 _ARTICLES = lexicon.words("the a an my our")
 
 
@@ -46,8 +49,9 @@ class Total:
 
 
 def total_in(question: str) -> Total | None:
-    whole = question.rstrip("?")
-    plain, parts = _IN_ALL.sub("", whole), ()
+    whole = re.sub(r"(?i)^what's", "What is", question.rstrip("?"))
+    plain = _IN_ALL.sub("", whole.replace("the total I ", "the total amount I "))
+    parts: tuple[Part, ...] = ()
     if more := _MORE.fullmatch(plain):
         plain = f"{more['how']} {more['one']}"
         parts = _parts(plain, [more["other"]])
@@ -63,7 +67,7 @@ def total_in(question: str) -> Total | None:
     if not many and not (_HOW_MUCH.match(plain) and (is_explicit or plain.lower().startswith("how much"))):
         return None
     first, *others = re.split(", (?:and )?" if ", and " in plain else ", | and ", plain)
-    kind = unit_of(many["things"].split(" of ")[0].split()[-1]) if many else _kind_in(plain)
+    kind = kind_in(plain)
     return Total(
         f"{plain}?",
         kind,
@@ -75,7 +79,10 @@ def total_in(question: str) -> Total | None:
     )
 
 
-def _kind_in(question: str) -> str:
+def kind_in(question: str) -> str:
+    """What the question asks for an amount of."""
+    if many := _HOW_MANY.fullmatch(question):
+        return unit_of(many["things"].split(" of ")[0].split()[-1])
     if re.search(r"(?i)^how long\b|\b(?:much|the|of) time\b", question):
         return TIME
     return MONEY if re.search(r"(?i)\bmoney\b", question) else ""
@@ -83,13 +90,15 @@ def _kind_in(question: str) -> str:
 
 def _parts(first: str, others: list[str]) -> tuple[Part, ...]:
     """`first` is the question as far as its first thing. Each other takes that thing's place in turn."""
-    words = first.split()
-    starts = [_start_of_the_last(words, other.split()[0].lower()) for other in others if other.strip()]
+    # In "the bowl and the lead that I bought", the last words belong to both.
+    end = match[0] if (match := _SHARED_END.search(others[-1])) else ""
+    words, others = first.split(), [other.removesuffix(end) for other in others if other.strip()]
+    starts = [_start_of_the_last(words, other.split()[0].lower()) for other in others]
     rest = [
-        Part(other, f"{' '.join(words[:start])} {other}?")
-        for start, other in zip(starts, others, strict=False)
+        Part(other, f"{' '.join(words[:start])} {other}{end}?")
+        for start, other in zip(starts, others, strict=True)
     ]
-    return Part(" ".join(words[min(starts, default=0) :]), f"{first}?"), *rest
+    return Part(" ".join(words[min(starts, default=0) :]), f"{first}{end}?"), *rest
 
 
 def _start_of_the_last(words: list[str], opener: str) -> int:
@@ -100,6 +109,7 @@ def _start_of_the_last(words: list[str], opener: str) -> int:
         if start := next((place for place, word in places if word in alike), 0):
             return start
     for place, word in places:
-        if word in lexicon.PREPOSITIONS | lexicon.AUXILIARIES or word in ("i", "we"):
-            return min(place + (2 if word in ("i", "we") else 1), len(words) - 1)
+        if word in lexicon.PREPOSITIONS | lexicon.AUXILIARIES or word in ("i", "we", "many"):
+            start = min(place + (2 if word in ("i", "we") else 1), len(words) - 1)
+            return start + (start < len(words) - 1 and lexicon.is_gerund(words[start]))
     return len(words) - 1

@@ -15,9 +15,8 @@ from memtui.memory.answering.items import INCOMPLETE, sentences_on
 from memtui.memory.answering.quoted.passages import Excerpt
 from memtui.memory.answering.statements import Statements, said_on, share_in, stems, worked_out
 from memtui.memory.answering.totals.amounts import MINUTES_IN, MONEY, TIME, Amount, amounts_in, written
-from memtui.memory.answering.totals.questions import Part, Total
+from memtui.memory.answering.totals.questions import Part, Total, kind_in
 from memtui.text import one_line
-
 
 # A clause with one of these gives the total up to its day, and not a part of it.
 _RUNNING = re.compile(r"(?i)\b(?:so far|now|already|up to)\b|(?:\bhave|['’]ve) (?!to\b)")
@@ -25,6 +24,8 @@ _A_TOTAL = re.compile(r"(?i)\b(?:total|altogether|in all)\b")
 _CORRECTS = re.compile(r"(?i)^\W*(?:actually|sorry|no|correction)\b|\bnot [$€£]?\d")
 _RATE = re.compile(r"(?i) (?:each|apiece|per|an?|every)\b(?! (?:few|couple|\w+ ago))")
 _WEIGHED = 10
+# In the reranker's scores.
+_AS_RELEVANT = 5.0
 # In log-odds, for each point of the reranker's score.
 _FOR_EACH_POINT = 0.25
 # In log-odds: what having a thing's words is worth, and how far its amount must be ahead of any other.
@@ -49,12 +50,23 @@ class Figure:
         sentence = self.passage.sentence
         return sentence[slice(*clause_at(sentence, self.amount.span[0]))].strip()
 
+    @property
+    def is_the_whole(self) -> bool:
+        """Whether it is a running total or a correction, which replaces the amounts before it."""
+        # The total of one dated occasion is a part like any other.
+        is_total = _A_TOTAL.search(self.clause) and not dated(self.passage, self.amount.span[0])
+        return bool(is_total or _RUNNING.search(self.clause) or _CORRECTS.search(self.passage.sentence))
+
+    @property
+    def is_a_rate(self) -> bool:
+        return _RATE.match(self.passage.sentence, self.amount.span[1]) is not None
+
 
 async def of_parts(said: Statements, asked: Total, window: Window | None) -> Answer | None:
     """The sum or the difference of the things that the question names. None unless each has its amount."""
     found: list[Figure] = []
     for part in asked.parts:
-        if not (one := await _figure_for(said, part, asked.kind, found, window)):
+        if not (one := await _figure_for(said, part, kind_in(part.question), found, window)):
             return None
         found.append(one)
     if (unit := _unit_for(asked, found)) is None:
@@ -69,7 +81,13 @@ async def of_all(said: Statements, asked: Total, window: Window | None) -> list[
     """Every amount that answers the question, each once, the oldest first."""
     passages = await sentences_on(said, asked.question)
     figures = await _figures(said, asked.question, asked.kind, passages, window)
-    sure = [one for one in figures if one.support >= 0]
+    best = max((one.passage.relevance for one in figures), default=0)
+    # A price for each is no answer in the reader's eyes, and yet a sum without it would be wrong.
+    sure = [
+        one
+        for one in figures
+        if one.support >= 0 or (one.is_a_rate and one.passage.relevance > best - _AS_RELEVANT)
+    ]
     found: list[Figure] = []
     for one in sorted(sure, key=lambda one: (one.passage.order, one.amount.span)):
         is_alike = asked.kind or one.amount.measure == max(sure, key=lambda it: it.support).amount.measure
@@ -80,7 +98,8 @@ async def of_all(said: Statements, asked: Total, window: Window | None) -> list[
 
 def added(asked: Total, found: Sequence[Figure]) -> Answer | None:
     """Their sum. None if they are not parts of one whole."""
-    if not found or any(map(_is_no_part, found)) or (unit := _unit_for(asked, found)) is None:
+    is_unfit = any(one.is_the_whole or one.is_a_rate for one in found)
+    if is_unfit or (unit := _unit_for(asked, found)) is None:
         return None
     workings = [
         f"{one.words}: “{one_line(one.clause, 80)}”, said on {on(said_on(one.passage))}" for one in found
@@ -139,16 +158,6 @@ async def _figures(
     return [Figure(*case, support) for case, support in zip(cases, odds, strict=True)]
 
 
-def _is_no_part(one: Figure) -> bool:
-    """Whether it is a running total, a correction or a rate, any of which a sum would get wrong."""
-    sentence, (start, stop) = one.passage.sentence, one.amount.span
-    # The total of one dated occasion is a part like any other.
-    is_total = _A_TOTAL.search(one.clause) and not dated(one.passage, start)
-    return bool(
-        is_total or _RUNNING.search(one.clause) or _CORRECTS.search(sentence) or _RATE.match(sentence, stop)
-    )
-
-
 def _is_repeat(question: str, one: Figure, other: Figure) -> bool:
     """Whether two sentences tell of the same amount for the same thing, at no different times."""
     if (one.amount.value, one.amount.unit) != (other.amount.value, other.amount.unit):
@@ -171,7 +180,7 @@ def _unit_for(asked: Total, found: Sequence[Figure]) -> str | None:
     """The unit of the result. None if the amounts cannot be added, as pounds and euros cannot."""
     units = {one.amount.unit for one in found}
     if asked.kind not in ("", MONEY, TIME):
-        return asked.kind
+        return "" if " and " in asked.things and asked.kind not in MINUTES_IN else asked.kind
     if units <= MINUTES_IN.keys():
         return min(units, key=MINUTES_IN.__getitem__)
     return units.pop() if len(units) == 1 else None
