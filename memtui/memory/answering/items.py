@@ -67,7 +67,9 @@ def _is_same(one: set[str], other: set[str]) -> bool:
 async def _is_of_the_kind(reader: Reader, kind: str, item: Item) -> bool:
     """The reader takes some answer from any sentence, so each is asked about again, with no sentence."""
     *modifiers, head = kind.rpartition(" of ")[2].split()
-    if stems(head) <= stems(item.name):
+    # As in "the film Heat" and "a trip to Rome".
+    lead = " ".join(item.passage.sentence[: item.offset].split()[-2:])
+    if stems(head) <= stems(f"{lead} {item.name}"):
         return True
     one = " ".join([*modifiers, lexicon.singular(head)])
     ((yes, no),) = await reader.decide(f"Is {item.name} a kind of {one}?", [f"{item.name}."])

@@ -41,17 +41,22 @@ def dated(passage: Excerpt, offset: int) -> Happening | None:
     """The time of what stands at this offset in the sentence. None if the text gives it none."""
     if found := _dated_in(passage, passage, offset):
         return found
-    text, sentence, said = passage.text, passage.sentence, said_on(passage)
-    for place in text.places_in(*passage.window):
-        after = Excerpt(text, place)
-        goes_on = place == passage.place + 1 and _REFERS_BACK.match(after.sentence)
-        if goes_on and statements.is_past(after.sentence) and (found := _dated_in(passage, after, 0)):
-            return found
+    sentence, said, after = passage.sentence, said_on(passage), _sequel(passage)
+    if after and (found := _dated_in(passage, after, 0)):
+        return found
     if any(statements.is_past(word) for word in _JUST.findall(sentence)):
         return Happening(passage, on(said), "just", passage)
     if re.search(r"(?i)\brecent(?:ly)?\b", sentence):
         return Happening(passage, Period(said - _RECENTLY, said), "recently", passage)
     return None
+
+
+def _sequel(passage: Excerpt) -> Excerpt | None:
+    """The next sentence, if it goes on about the same thing, as "I bought it in May" does."""
+    if passage.place + 1 not in passage.text.places_in(*passage.window):
+        return None
+    after = Excerpt(passage.text, passage.place + 1)
+    return after if _REFERS_BACK.match(after.sentence) and statements.is_past(after.sentence) else None
 
 
 def _dated_in(passage: Excerpt, dating: Excerpt, offset: int) -> Happening | None:
@@ -82,10 +87,7 @@ async def happening(
     for passage, fit in fits.items():
         one = dated(passage, statements.place_of(name, passage.sentence))
         is_due = one and (one.period.last >= said.today if is_ahead else one.period.first <= said_on(passage))
-        is_as_good = fit >= max(fits.values()) - _AS_GOOD or (
-            is_latest and share_in(name, passage.sentence) == 1
-        )
-        if one and is_due and is_as_good:
+        if one and is_due and (is_latest or fit >= max(fits.values()) - _AS_GOOD):
             found.append(one)
     if not found:
         return None
@@ -116,7 +118,9 @@ async def _fitting(said: Statements, name: str, words: str, *, is_ahead: bool) -
     best = sorted(fits, key=lambda one: -fits[one])[:_WEIGHED]
     if said.reader and not is_ahead:
         question = f"Is it true that {voices.in_third_person(words, voices.USER)}?"
-        texts = [one.for_reading(one.span, with_names=True) for one in best]
+        texts = [
+            one.for_reading((one.span[0], (_sequel(one) or one).span[1]), with_names=True) for one in best
+        ]
         for one, (yes, no) in zip(best, await said.reader.decide(question, texts), strict=True):
             is_borne_out = yes > max(no, _LEAST_YES) or share_in(words, one.sentence) == 1
             fits[one] += _FOR_A_YES * (yes - no) if is_borne_out else -math.inf

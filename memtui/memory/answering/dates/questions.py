@@ -41,7 +41,8 @@ _RANKINGS = [
     for pattern in (
         rf"(?:which|what) (?P<kind>.+?) (?P<deed>did (?:i|we) .+) {_END}",
         rf"(?:which|what) (?:is|was) the {_END} (?P<kind>.+?) (?:that )?(?P<deed>(?:i|we) .+)",
-        r"what (?:is|was) the (?P<all>order) of (?:the|my) (?P<kind>.+?) (?:that )?(?P<deed>(?:i|we) [^,]+).*",
+        r"what (?:is|was) the (?P<all>order) of (?:the|my) (?P<kind>.+?) (?:that )?"
+        r"(?P<deed>(?:i|we) [^,]+).*",
     )
 ]
 _BEFORE = re.compile(
@@ -108,6 +109,8 @@ def order_in(question: str) -> Order | None:
     if match := _ORDER.fullmatch(question):
         things = _listed(match["list"] or match["things"], "and")
         return Order(things, "all", _deed_in(match["ask"] or match["how"])) if len(things) > 1 else None
+    if kind := re.match(r"(?i)which (\w+) did\b", question):
+        question = question.replace("the one ", f"the {kind[1]} ")
     if match := _CHOICE.fullmatch(question):
         return Order(
             _listed(match["list"], "or"), "last" if match["late"] else "first", _deed_in(match["ask"])
