@@ -19,7 +19,7 @@ _REFERS_BACK = re.compile(r"(?i)\W*(?:it|that|they|this|(?:i|we) \w+ (?:\w+ )?(?
 _LEAST_SHARE, _LEAST_SHARE_AROUND = 0.5, 0.6
 # In the reranker's scores: what having all the words is worth, and what is about as good as the best.
 _FOR_THE_WORDS, _AS_GOOD, _FOR_A_YES = 8.0, 3.0, 4.0
-_LEAST_FIT = 3.0
+_LEAST_FIT = 1.0
 # A sentence that lacks some of the words needs this chance of a yes from the reader.
 _LEAST_YES = 0.3
 _WEIGHED = 5

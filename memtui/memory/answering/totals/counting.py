@@ -12,12 +12,14 @@ from memtui.memory.answering.dates.periods import on
 from memtui.memory.answering.dates.windows import Window
 from memtui.memory.answering.items import Item
 from memtui.memory.answering.quoted.passages import Excerpt
-from memtui.memory.answering.statements import Statements, said_on, worked_out
+from memtui.memory.answering.statements import Statements, said_on, stems, worked_out
 from memtui.memory.answering.totals.amounts import amounts_in
 from memtui.memory.answering.totals.questions import Total
 from memtui.memory.answering.totals.summing import are_apart, is_within
 
 _MOST_OCCASIONS = 20
+# How many words after its number a noun may stand.
+_REACH = 5
 
 
 async def count(said: Statements, asked: Total, window: Window | None) -> Answer | None:
@@ -43,8 +45,15 @@ async def count(said: Statements, asked: Total, window: Window | None) -> Answer
 
 
 def _gives_a_number(passage: Excerpt, kind: str) -> bool:
-    is_repeated = kind == "time" and re.search(r"(?i)\btwice\b", passage.sentence)
-    return bool(is_repeated) or any(one.is_of(kind) and one.value > 1 for one in amounts_in(passage.sentence))
+    """True of "three cakes", "three of her cakes" and "twice"."""
+    sentence = passage.sentence
+    if kind == "time" and re.search(r"(?i)\btwice\b", sentence):
+        return True
+    return any(
+        one.is_of(kind) or stems(kind) <= stems(" ".join(sentence[one.span[1] :].split()[:_REACH]))
+        for one in amounts_in(sentence)
+        if one.value > 1 and (one.is_of(kind) or sentence.startswith(" of ", one.span[1]))
+    )
 
 
 async def _occasions(
