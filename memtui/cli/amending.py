@@ -57,7 +57,7 @@ async def recover(workspace: Workspace, memory_id: int, as_json: bool) -> None:
 @json_option
 @with_workspace
 async def reread(workspace: Workspace, as_json: bool) -> None:
-    """Read again the memories that an earlier release read, and the sentences that gave another model no claim."""
+    """Read again what an earlier release read, and the sentences that gave another model no claim."""
     gained = await workspace.service.amend.reread(lambda status: show_progress(status, fleeting=True))
     data = [reply_json.as_json(Kept([memory])) for memory in gained]
     show(as_json, data, reply_json.as_lines(Kept(gained)) or ["No text gave a new claim."])
