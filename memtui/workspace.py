@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from memtui.sessions.found import ImportItem
     from memtui.sessions.importer import ImportReport
     from memtui.sessions.model_finder import ModelSuggestions
+    from memtui.sessions.reviewing import Reviewing
     from memtui.writer.writer import Writer
 
 # So few are embedded sooner than another process would start.
@@ -63,7 +64,7 @@ class Workspace:
         self._progress = progress
         self.history = History()
         self.queue = Queue(store, self.history)
-        self.suggesting = Suggesting(store, self.history)
+        self.suggesting = Suggesting(store, self.history, embedder, parser)
 
     def over(self, store: Store) -> "Workspace":
         """Another store, with the same models and settings."""
@@ -87,6 +88,12 @@ class Workspace:
         from memtui.sessions.capturing import Capturing
 
         return Capturing(self.service, self.suggesting, self.history)
+
+    @cached_property
+    def reviewing(self) -> "Reviewing":
+        from memtui.sessions.reviewing import Reviewing
+
+        return Reviewing(self.service, self.suggesting, self.capturing, self.history)
 
     @cached_property
     def service(self) -> "MemoryService":

@@ -5,7 +5,7 @@ import click
 from memtui.chat import reply_json
 from memtui.cli.common import ID, json_option, show, show_progress, warn, with_workspace
 from memtui.datatypes.replies import Kept
-from memtui.datatypes.sessions import Suggestion
+from memtui.datatypes.sessions import Standing, Suggestion
 from memtui.sessions.suggesting import draft_of
 from memtui.text import one_line
 from memtui.workspace import Workspace
@@ -26,7 +26,7 @@ async def suggestions(
     rejected: int | None,
     as_json: bool,
 ) -> None:
-    """List the likely memories of SESSION, or else those of all sessions and what assistants had saved."""
+    """List the likely memories of SESSION, or else those of all sessions, best first and each fact once."""
     suggesting = workspace.suggesting
     if sum(map(bool, (session_id, accepted, rejected))) > 1:
         raise click.UsageError("Give one of SESSION, --accept and --reject.")
@@ -42,10 +42,35 @@ async def suggestions(
         if ask_model and session_id:
             warn(str(await workspace.ask_model(session_id, show_progress)))
         found = await (suggesting.of(session_id) if session_id else suggesting.everywhere())
-        lines = [f"{one.id:>5}  {one.kind:<10}  {one_line(one.text)}" for one in found]
-        show(as_json, [_as_json(one) for one in found], lines or ["No suggestions are open."])
+        standings = {number: one async for number, one in workspace.reviewing.standings(found)}
+        lines = [_as_line(one, standings.get(one.id)) for one in found]
+        listed = [_as_json(one, standings.get(one.id)) for one in found]
+        show(as_json, listed, lines or ["No suggestions are open."])
 
 
-def _as_json(one: Suggestion) -> dict[str, object]:
-    place = {"session": one.session_id, "message": one.span.message_id if one.span else None}
-    return {"id": one.id, "text": one.text, "quote": one.quote, "kind": one.kind} | place
+def _as_line(one: Suggestion, standing: Standing | None) -> str:
+    notes = [f"said {len(one.repeats) + 1} times" if one.repeats else "", str(standing or "")]
+    note = ", ".join(filter(None, notes))
+    return f"{one.id:>5}  {one.kind:<10}  {one_line(one.text)}" + (f"  ({note})" if note else "")
+
+
+def _as_json(one: Suggestion, standing: Standing | None) -> dict[str, object]:
+    passages = [
+        {"session": said.session_id, "message": span.message_id, "speaker": speaker, "text": text}
+        for said in (one, *one.repeats)
+        for span, speaker, text in (
+            (said.proposal, "assistant", said.proposal_quote),
+            (said.span, "user", said.quote),
+        )
+        if span
+    ]
+    return {
+        "id": one.id,
+        "text": one.text,
+        "quote": one.quote,
+        "kind": one.kind,
+        "session": one.session_id,
+        "message": one.span.message_id if one.span else None,
+        "sources": passages,
+        "standing": standing and {"state": standing.state, "text": standing.text, "memory": standing.memory_id},
+    }

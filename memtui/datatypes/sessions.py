@@ -8,6 +8,7 @@ from memtui.datatypes.memories import MemoryKind, MessageSpan
 Status = Literal["pending", "in_progress", "done", "skipped"]
 Role = Literal["user", "assistant", "unknown"]
 SessionOrder = Literal["newest", "oldest", "yield"]
+# "rules" is the finder that needs no chat model.
 FoundBy = Literal["rules", "model", "saved"]
 
 
@@ -87,3 +88,31 @@ class Suggestion:
     time: float | None
     session_id: int | None
     span: MessageSpan | None
+    # The assistant's passage that the quotation agrees to, and its text.
+    proposal: MessageSpan | None = None
+    proposal_quote: str = ""
+    # How likely it is to be worth keeping.
+    score: float = 0.5
+    # Equal for the suggestions that state one fact.
+    fact: str = ""
+    # When it was said, and in which session.
+    said_at: float = 0
+    title: str = ""
+    # Whether that session is private or skipped.
+    is_withheld: bool = False
+    # The other places where the same was said, newest first.
+    repeats: tuple["Suggestion", ...] = ()
+
+
+class Standing(NamedTuple):
+    """Why a suggestion may not be needed."""
+
+    state: Literal["kept", "replaced"]
+    # The text that says the same or replaces it, and its memory if it is one.
+    text: str
+    memory_id: int | None = None
+
+    def __str__(self) -> str:
+        if self.state == "kept":
+            return f"already kept as [{self.memory_id}]"
+        return f"replaced by [{self.memory_id}]" if self.memory_id else "replaced in a later chat"

@@ -29,6 +29,10 @@ class History:
     def push(self, step: UndoStep) -> None:
         self._steps.append(step)
 
+    def take_last(self) -> UndoStep:
+        """Remove the step that was just pushed, to make it part of a larger one."""
+        return self._steps.pop()
+
     async def undo(self) -> UndoStep:
         async with self.turn:
             if not self._steps:

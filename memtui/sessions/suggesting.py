@@ -1,70 +1,83 @@
-"""Each session's likely memories: found by rule, found by a model, or saved by an assistant."""
+"""The likely memories: found by the classifier, found by a chat model, or saved by an assistant."""
 
 import asyncio
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from memtui.datatypes.memories import Details, Draft, MessageSpan
+from memtui.datatypes.memories import Details, Draft
 from memtui.datatypes.sessions import Suggestion
 from memtui.errors import MemtuiError
-from memtui.key_priority import give_way
+from memtui.models.embedded import Embedder
+from memtui.parses import Parser
 from memtui.sessions.history import History, UndoStep
 from memtui.sessions.queue import existing
+from memtui.sessions.scanning import Scanner
 from memtui.store.database import Store
 from memtui.store.sessions import suggestions
-from memtui.store.sessions.suggestions import NewSuggestion
 from memtui.text import one_line
 
-# One batch is one write, and a few hundredths of a second of matching.
-_BATCH_SESSIONS, _BATCH_MESSAGES = 40, 400
 _MAX_OFFERED = 5000
+# What each doubling of a fact's sources adds to its score.
+_REPEAT_BONUS = 0.05
 
 
 class Suggesting:
-    def __init__(self, store: Store, history: History) -> None:
+    def __init__(
+        self, store: Store, history: History, embedder: Embedder | None = None, parser: Parser | None = None
+    ) -> None:
         self._store = store
         self._history = history
+        self._scanner = Scanner(store, embedder, parser)
 
-    async def of(self, session_id: int | None) -> list[Suggestion]:
-        """A session's open suggestions.
+    async def of(self, session_id: int | None, patience: float | None = None) -> list[Suggestion]:
+        """A session's open suggestions. With no session, what assistants had saved outside any.
 
-        Those that are open. With no session, what assistants had saved outside any conversation.
+        The session is searched first, for `patience` seconds at most.
         """
         if session_id:
             async with self._store.read() as db:
                 await existing(db, session_id)
-            while await self._scan([session_id]):
-                pass
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await self._scanner.scan_session(session_id)
         async with self._store.read() as db:
-            return await _worded(await suggestions.open_in(db, session_id, _MAX_OFFERED))
+            found = await suggestions.open_in(db, session_id, _MAX_OFFERED)
+        return await self._with_repeats(found)
 
     async def everywhere(self) -> list[Suggestion]:
+        """Search what is left, and list each open fact once, best first."""
         await self.catch_up()
+        return await self.best_first()
+
+    async def best_first(self) -> list[Suggestion]:
+        """Each open fact that has been found so far, as it was said last."""
         async with self._store.read() as db:
-            return await _worded(await suggestions.all_open(db))
+            found = await suggestions.all_open(db)
+        return await _worded(await asyncio.to_thread(_ranked, found))
 
     async def find(self, suggestion_id: int) -> Suggestion:
         async with self._store.read() as db:
             found = await suggestions.find_open(db, suggestion_id)
         if found is None:
             raise MemtuiError(f"There is no open suggestion {suggestion_id}.")
-        return (await _worded([found]))[0]
+        return (await self._with_repeats([found]))[0]
 
-    async def has_backlog(self) -> bool:
+    async def progress(self) -> tuple[int, int]:
+        """How many sessions have been searched, and how many there are."""
+        await self._scanner.renew()
         async with self._store.read() as db:
-            return bool(await suggestions.unscanned(db, 1))
+            return await suggestions.scan_progress(db)
 
     async def catch_up(self, seconds: float = math.inf) -> None:
         """Search the messages that have not been searched yet, the newest sessions first."""
+        await self._scanner.renew()
         deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            async with self._store.read() as db:
-                ids = await suggestions.unscanned(db, _BATCH_SESSIONS)
-            if not await self._scan(ids):
-                return
+        while await self._scanner.scan_newest() and time.monotonic() < deadline:
+            pass
 
     async def reject(self, suggestion: Suggestion) -> None:
         async with self._history.turn, self._store.write() as db:
@@ -78,26 +91,21 @@ class Suggesting:
         async with self._store.write() as db:
             await suggestions.reopen(db, ids)
 
-    async def _scan(self, session_ids: Sequence[int]) -> bool:
-        """Search one batch of messages for suggestions. False if nothing was left to search."""
-        room, batch = _BATCH_MESSAGES, {}
+    async def _with_repeats(self, found: list[Suggestion]) -> list[Suggestion]:
         async with self._store.read() as db:
-            for session_id in session_ids:
-                if room and (unread := await suggestions.to_scan(db, session_id, room)).count:
-                    batch[session_id] = unread
-                    room -= unread.count
-        if not batch:
-            return False
-        found = await asyncio.to_thread(lambda: [_suggestions_in(unread.own) for unread in batch.values()])
-        async with self._store.write() as db:
-            for (session_id, unread), new in zip(batch.items(), found, strict=True):
-                await suggestions.add_found(db, session_id, new, "rules")
-                await suggestions.mark_scanned(db, session_id, unread.start + unread.count)
-        return True
+            facts = _by_fact(await suggestions.open_about(db, {one.fact for one in found}))
+        others = ([other for other in facts.get(one.fact, ()) if other.id != one.id] for one in found)
+        return await _worded([replace(one, repeats=tuple(own)) for one, own in zip(found, others, strict=True)])
 
 
 def draft_of(suggestion: Suggestion) -> Draft:
+    """A draft whose sources are the passage, the proposal that it agrees to, and its repeats.
+
+    A repeat in a private or skipped session is left out, since it would make the memory private too.
+    """
     span = suggestion.span
+    places = [span, suggestion.proposal, *(one.span for one in suggestion.repeats if not one.is_withheld)]
+    spans = {one.message_id: one for one in places[::-1] if one and span}
     return Draft(
         suggestion.text,
         "message" if span else "assistant",
@@ -106,28 +114,27 @@ def draft_of(suggestion: Suggestion) -> Draft:
         Details(
             suggestion.kind,
             source_note="" if span else f"saved by {suggestion.source}",
-            spans=(span,) if span else (),
+            spans=tuple(sorted(spans.values())),
         ),
         suggestion_id=suggestion.id,
         key=f"suggestion {suggestion.id}",
     )
 
 
-def _suggestions_in(messages: Sequence[tuple[int, str]]) -> list[NewSuggestion]:
-    # Compiling its patterns would delay the first frame.
-    from memtui.sessions.suggestion_cues import suggested_passages
+def _by_fact(found: Iterable[Suggestion]) -> dict[str, list[Suggestion]]:
+    """The suggestions of each fact, newest first."""
+    facts: dict[str, list[Suggestion]] = {}
+    for one in sorted(found, key=lambda one: -one.said_at):
+        facts.setdefault(one.fact, []).append(one)
+    return facts
 
-    give_way()
-    return [
-        NewSuggestion(
-            MessageSpan(message_id, start, stop),
-            text[start:stop],
-            text[start].upper() + text[start + 1 : stop],
-            kind,
-        )
-        for message_id, text in messages
-        for start, stop, kind in suggested_passages(text)
-    ]
+
+def _ranked(found: Iterable[Suggestion]) -> list[Suggestion]:
+    def rank(one: Suggestion) -> float:
+        return -one.score - _REPEAT_BONUS * math.log2(1 + len(one.repeats))
+
+    facts = (sorted(same, key=lambda one: one.is_withheld) for same in _by_fact(found).values())
+    return sorted((replace(first, repeats=tuple(rest)) for first, *rest in facts), key=rank)
 
 
 async def _worded(found: list[Suggestion]) -> list[Suggestion]:
@@ -135,7 +142,7 @@ async def _worded(found: list[Suggestion]) -> list[Suggestion]:
     if all(one.finder != "saved" for one in found):
         return found
     from memtui.language import lexicon, persons
-    from memtui.sessions import suggestion_cues
+    from memtui.sessions.finding.classifier import kind_of
 
     await lexicon.load_dictionary()
 
@@ -144,7 +151,7 @@ async def _worded(found: list[Suggestion]) -> list[Suggestion]:
         return replace(
             note,
             text=text,
-            kind="preference" if persons.is_instruction(text) else suggestion_cues.kind_of(text),
+            kind="preference" if persons.is_instruction(text) else kind_of(text),
         )
 
     return [worded(one) if one.finder == "saved" else one for one in found]

@@ -35,7 +35,7 @@ class BackgroundJobs(Widget):
         self._workspace = workspace
         self._activity = activity
         self._is_sample = is_sample
-        self._is_indexing = False
+        self._is_indexing = self._is_suggesting = False
 
     def on_mount(self) -> None:
         # Loading the reasoner, the dictionary or a model would compete with the first frames.
@@ -88,12 +88,19 @@ class BackgroundJobs(Widget):
         if gained:
             self.post_message(StoreChanged())
 
-    @work(group="suggest", exclusive=True)
+    @work(group="suggest")
     async def _find_suggestions(self) -> None:
-        while await self._workspace.suggesting.has_backlog():
-            with self._activity.job("Finding suggestions"):
-                await self._workspace.suggesting.catch_up(_SUGGESTING_SECONDS)
-            self.post_message(self.Suggested())
+        """A change in the store does not restart it, since that would throw a batch's work away."""
+        if self._is_suggesting:
+            return
+        self._is_suggesting, suggesting = True, self._workspace.suggesting
+        try:
+            while (progress := await suggesting.progress())[0] < progress[1]:
+                with self._activity.job("Finding suggestions {:,}/{:,}".format(*progress)):
+                    await suggesting.catch_up(_SUGGESTING_SECONDS)
+                self.post_message(self.Suggested())
+        finally:
+            self._is_suggesting = False
 
     @work(group="index")
     async def _index(self) -> None:

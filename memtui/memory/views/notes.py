@@ -1,5 +1,6 @@
 """Memory as text for other places: a block for a chat, a Markdown file, and Narsese."""
 
+import re
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -24,6 +25,8 @@ _CANDIDATES, _PAGE = 100, 2000
 _RECOLLECTED = 8
 _OPENING, _FRAGMENT = 200, 5
 _TOPIC_WORDS, _REWORDED = 4, 8
+# A block that `context_block` wrote, as it comes back in an imported chat.
+CONTEXT_BLOCK = re.compile(r"My own notes on .{1,70}, each with its date\..*(?:\s*\n[-*•] .*)*")
 
 
 @dataclass(frozen=True, slots=True)

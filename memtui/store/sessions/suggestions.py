@@ -7,11 +7,25 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from memtui.datatypes.memories import MemoryKind, MessageSpan
-from memtui.datatypes.sessions import FoundBy, Suggestion
+from memtui.datatypes.sessions import FoundBy, Role, Suggestion
 from memtui.store.connection import Connection, json_list
+from memtui.text import MAX_CHARACTERS
 
-_OPEN = """SELECT id, text, quote, kind, finder, source, time, session_id, message_id, start, stop
-    FROM suggestions WHERE state = 'open'"""
+# How well a session was searched. 0 is by a release that had no classifier.
+BY_WORDS, BY_MEANING = 1, 2
+
+# As far back as a reply and the trouble that it answered are looked for.
+_EARLIER_TURNS = 6
+_OPEN = """SELECT suggestions.id, suggestions.text, quote, kind, finder, suggestions.source, suggestions.time,
+    suggestions.session_id, message_id, start, stop, proposal_id, proposal_start, proposal_stop,
+    coalesce(substr(proposal.text, proposal_start + 1, proposal_stop - proposal_start), ''), score,
+    iif(fact_key = '', fingerprint || iif(finder = 'model', suggestions.text, ''), fact_key),
+    coalesce(said.time, suggestions.time, sessions.time, 0), coalesce(title, ''),
+    coalesce(is_private OR status = 'skipped', 0)
+    FROM suggestions LEFT JOIN sessions ON sessions.id = suggestions.session_id
+    LEFT JOIN messages AS said ON said.id = message_id
+    LEFT JOIN messages AS proposal ON proposal.id = proposal_id
+    WHERE state = 'open'"""
 _WITH_TWINS = "fingerprint IN (SELECT fingerprint FROM suggestions WHERE {})"
 _OVERLAPS = "message_id = ?1 AND start < ?3 AND stop > ?2"
 
@@ -32,15 +46,25 @@ class NewSuggestion(NamedTuple):
     quote: str
     text: str
     kind: MemoryKind
+    score: float = 0.5
+    proposal: MessageSpan | None = None
+    fact_key: str = ""
+
+
+class Turn(NamedTuple):
+    id: int
+    role: Role
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Unscanned:
-    """The next messages of a session to search, and the id and text of the user's own."""
+    """The next messages of a session to search, how many came before them, and the last few of those."""
 
     start: int
-    count: int
-    own: list[tuple[int, str]]
+    turns: list[Turn]
+    earlier: list[Turn]
+    in_role_play: bool
 
 
 async def add_saved(db: Connection, saved: SavedMemory, session_id: int | None) -> int:
@@ -57,20 +81,57 @@ async def add_saved(db: Connection, saved: SavedMemory, session_id: int | None) 
 async def add_found(db: Connection, session_id: int, found: Iterable[NewSuggestion], finder: FoundBy) -> None:
     """Store the passages that were found, as suggestions.
 
-    Left out are passages that were captured or offered before, and words that were settled anywhere.
+    Left out are passages that were captured or offered before, words that were settled anywhere, and
+    facts that were rejected or that the session has already.
     """
     await db.run_many(
-        f"""INSERT INTO suggestions
-            (message_id, start, stop, quote, text, kind, fingerprint, session_id, finder)
-        SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9
+        f"""INSERT INTO suggestions (message_id, start, stop, quote, text, kind, fingerprint,
+            score, fact_key, proposal_id, proposal_start, proposal_stop, session_id, finder)
+        SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14
         WHERE NOT EXISTS (SELECT 1 FROM suggestions WHERE {_OVERLAPS}
-            AND (state != 'open' OR finder != ?9 OR text = ?5))
+            AND (state != 'open' OR finder != ?14 OR text = ?5))
         AND NOT EXISTS (SELECT 1 FROM suggestions WHERE fingerprint = ?7
-            AND (state != 'open' OR (session_id = ?8 AND message_id != ?1)))
+            AND (state != 'open' OR (session_id = ?13 AND message_id != ?1)))
+        AND (?9 = '' OR NOT EXISTS (SELECT 1 FROM suggestions WHERE fact_key = ?9
+            AND (state = 'rejected' OR +session_id = ?13)))
         AND NOT EXISTS (SELECT 1 FROM passages JOIN memories ON memories.id = memory_id
             WHERE passages.{_OVERLAPS} AND forgotten_at IS NULL)""",
-        [(*one.span, *one[1:], _fingerprint(one.quote), session_id, finder) for one in found],
+        [(*_columns(one, finder), session_id, finder) for one in found],
     )
+
+
+async def put_scanned(
+    db: Connection, session_id: int, scanned: Unscanned, found: Sequence[NewSuggestion]
+) -> None:
+    """Store what a search found, in place of what an earlier search of these messages left open.
+
+    One that is found again keeps its id. One from before the classifier stays, unless a new one covers it.
+    """
+    earlier = await db.rows(
+        """SELECT id, fact_key, message_id, start, stop FROM suggestions WHERE message_id BETWEEN ? AND ?
+        AND session_id = ? AND state = 'open' AND finder = 'rules'""",
+        *(scanned.turns[0].id, scanned.turns[-1].id, session_id),
+    )
+    new = {one.span[:2]: one for one in found}
+    for suggestion_id, fact_key, *place in earlier:
+        span = MessageSpan(*place)
+        if again := new.pop(span[:2], None):
+            await db.run(
+                """UPDATE suggestions SET (message_id, start, stop, quote, text, kind, fingerprint, score,
+                fact_key, proposal_id, proposal_start, proposal_stop) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                WHERE id = ?""",
+                *(*_columns(again, "rules"), suggestion_id),
+            )
+        elif fact_key or any(span.overlaps(one.span) for one in found):
+            await db.run("DELETE FROM suggestions WHERE id = ?", suggestion_id)
+    await add_found(db, session_id, new.values(), "rules")
+
+
+async def texts_about(db: Connection, subject: str) -> dict[str, str]:
+    """A text for each fact key that starts with the subject."""
+    sql = """SELECT fact_key, text FROM suggestions WHERE fact_key BETWEEN ?1 || ':' AND ?1 || ';'
+        AND text != '' GROUP BY fact_key LIMIT 8"""
+    return dict(await db.rows(sql, subject))
 
 
 async def open_in(db: Connection, session_id: int | None, limit: int) -> list[Suggestion]:
@@ -78,15 +139,21 @@ async def open_in(db: Connection, session_id: int | None, limit: int) -> list[Su
 
     In the order of the transcript. With no session, those that belong to none.
     """
-    return await _open(db, "AND session_id IS ? ORDER BY message_id, start, id LIMIT ?", session_id, limit)
+    rest = "AND suggestions.session_id IS ? ORDER BY message_id, start, suggestions.id LIMIT ?"
+    return await _open(db, rest, session_id, limit)
 
 
 async def all_open(db: Connection) -> list[Suggestion]:
-    return await _open(db, "ORDER BY session_id, message_id, start, id")
+    return await _open(db, "ORDER BY suggestions.session_id, message_id, start, suggestions.id")
 
 
 async def find_open(db: Connection, suggestion_id: int) -> Suggestion | None:
-    return next(iter(await _open(db, "AND id = ?", suggestion_id)), None)
+    return next(iter(await _open(db, "AND suggestions.id = ?", suggestion_id)), None)
+
+
+async def open_about(db: Connection, facts: Iterable[str]) -> list[Suggestion]:
+    """The open suggestions that state these facts, in any session."""
+    return await _open(db, "AND fact_key IN (SELECT value FROM json_each(?))", json_list(facts))
 
 
 async def is_rejected(db: Connection, span: MessageSpan) -> bool:
@@ -127,33 +194,76 @@ async def unscanned(db: Connection, limit: int) -> list[int]:
     return await db.column(sql, limit)
 
 
+async def scan_progress(db: Connection) -> tuple[int, int]:
+    """How many sessions have been searched, and how many there are."""
+    total = await db.number("SELECT count(*) FROM sessions")
+    return total - await db.number("SELECT count(*) FROM sessions WHERE scanned_count < message_count"), total
+
+
+async def any_scanned_below(db: Connection, quality: int) -> bool:
+    sql = "SELECT EXISTS (SELECT 1 FROM sessions WHERE scanned_count > 0 AND scanned_with < ?)"
+    return bool(await db.number(sql, quality))
+
+
+async def unscan_below(db: Connection, quality: int) -> None:
+    await db.run("UPDATE sessions SET scanned_count = 0 WHERE scanned_count > 0 AND scanned_with < ?", quality)
+
+
 async def to_scan(db: Connection, session_id: int, limit: int) -> Unscanned:
-    start = await db.number("SELECT scanned_count FROM sessions WHERE id = ?", session_id)
+    sql = "SELECT scanned_count, in_role_play FROM sessions WHERE id = ? AND scanned_count < message_count"
+    if not (state := await db.rows(sql, session_id)):
+        return Unscanned(0, [], [], False)
+    ((start, in_role_play),) = state
+    back = min(start, _EARLIER_TURNS)
     rows = await db.rows(
-        """SELECT id, iif(role = 'user', text, '') FROM messages WHERE id IN (
+        """SELECT id, role, substr(text, 1, ?) FROM messages WHERE id IN (
             SELECT id FROM messages WHERE session_id = ? ORDER BY id LIMIT ? OFFSET ?) ORDER BY id""",
-        *(session_id, limit, start),
+        *(MAX_CHARACTERS, session_id, limit + back, start - back),
     )
-    return Unscanned(start, len(rows), [row for row in rows if row[1]])
+    turns = [Turn(*row) for row in rows]
+    return Unscanned(start, turns[back:], turns[:back], bool(start and in_role_play))
 
 
-async def mark_scanned(db: Connection, session_id: int, count: int) -> None:
-    await db.run("UPDATE sessions SET scanned_count = max(scanned_count, ?) WHERE id = ?", count, session_id)
+async def is_still_unscanned(db: Connection, session_id: int, scanned: Unscanned) -> bool:
+    """False if the messages were searched by another, or changed, since they were read."""
+    return await to_scan(db, session_id, len(scanned.turns)) == scanned
+
+
+async def mark_scanned(db: Connection, session_id: int, count: int, quality: int, in_role_play: bool) -> None:
+    await db.run(
+        """UPDATE sessions SET scanned_count = ?2, in_role_play = ?4,
+        scanned_with = iif(scanned_count, min(scanned_with, ?3), ?3) WHERE id = ?1""",
+        *(session_id, count, quality, in_role_play),
+    )
 
 
 def _alike(condition: str) -> str:
     """The open suggestions that meet the condition, and those that say the same elsewhere."""
     twins = f"SELECT fingerprint, text FROM suggestions WHERE {condition}"
-    return f"""state = 'open' AND EXISTS (SELECT 1 FROM ({twins}) AS own
+    return f"""state = 'open' AND ((EXISTS (SELECT 1 FROM ({twins}) AS own
         WHERE own.fingerprint = suggestions.fingerprint
             AND (finder != 'model' OR own.text = suggestions.text))
-        AND {_WITH_TWINS.format(condition)}"""
+        AND {_WITH_TWINS.format(condition)})
+        OR fact_key IN (SELECT fact_key FROM suggestions WHERE {condition} AND fact_key != ''))"""
+
+
+def _columns(one: NewSuggestion, finder: FoundBy) -> tuple[object, ...]:
+    # "Let's do that" and "She is a nurse" say another thing each time.
+    fingerprint = _fingerprint(one.text if finder == "rules" else one.quote)
+    proposal = one.proposal or (None, None, None)
+    return (*one.span, one.quote, one.text, one.kind, fingerprint, min(one.score, 1), one.fact_key, *proposal)
 
 
 async def _open(db: Connection, rest: str, *parameters: object) -> list[Suggestion]:
     rows = await db.rows(f"{_OPEN} {rest}", *parameters)
-    spanned: Iterable[list[Any]] = ([*row[:-3], MessageSpan(*row[-3:]) if row[-3] else None] for row in rows)
+    spanned: Iterable[list[Any]] = (
+        [*row[:8], _span(row[8:11]), _span(row[11:14]), *row[14:-1], bool(row[-1])] for row in rows
+    )
     return [Suggestion(*fields) for fields in spanned]
+
+
+def _span(columns: Sequence[int]) -> MessageSpan | None:
+    return MessageSpan(*columns) if columns[0] else None
 
 
 def _fingerprint(text: str) -> str:

@@ -60,6 +60,8 @@ class ExportedSession(Exported):
     reading_position: Count
     reading_offset: Count
     scanned_count: Count
+    scanned_with: Count = 0
+    in_role_play: bool = False
     is_private: bool = False
     is_cleared: bool = False
 
@@ -235,7 +237,12 @@ class ExportedAction(Exported):
 
 class ExportedSuggestion(Exported):
     table, known_by = "suggestions", ("fingerprint", "message_id", "start", "finder", "text")
-    links = {"session_id": "sessions", "message_id": "messages", "memory_id": "memories"}
+    links = {
+        "session_id": "sessions",
+        "message_id": "messages",
+        "memory_id": "memories",
+        "proposal_id": "messages",
+    }
     id: Id
     session_id: Id | None
     message_id: Id | None
@@ -250,6 +257,11 @@ class ExportedSuggestion(Exported):
     fingerprint: str
     state: Literal["open", "accepted", "rejected"]
     memory_id: Id | None
+    score: Share = 0.5
+    fact_key: str = ""
+    proposal_id: Id | None = None
+    proposal_start: Count | None = None
+    proposal_stop: Count | None = None
 
 
 class _Details(BaseModel):

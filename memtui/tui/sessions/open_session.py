@@ -17,6 +17,8 @@ from memtui.workspace import Workspace
 _POSITION_PAUSE_SECONDS = 0.15
 # Searching a session for suggestions would compete with drawing it.
 _SEARCH_PAUSE_SECONDS = 0.15
+# A longer search, or one that waits for a download, is left to the background.
+_PATIENCE_SECONDS = 1.5
 
 
 class OpenSession(Vertical):
@@ -84,7 +86,7 @@ class OpenSession(Vertical):
             await asyncio.sleep(_SEARCH_PAUSE_SECONDS)
         session_id = self.transcript.session_id
         if session_id and (again or session_id != self.box.session_id):
-            found = await self._workspace.suggesting.of(session_id)
+            found = await self._workspace.suggesting.of(session_id, _PATIENCE_SECONDS)
             if session_id == self.transcript.session_id:
                 self.box.show(
                     session_id,
