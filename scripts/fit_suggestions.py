@@ -26,12 +26,22 @@ from memtui.sessions.finding.classifier import WEIGHTS, features, normalised
 EXAMPLES = Path(__file__).with_name("suggestion_examples")
 FILES = {"user": ("lasting", "fleeting", "framing"), "assistant": ("replies",)}
 # Each example is also shown with words round it that do not change its label.
-BEFORE = ("well, ", "actually ", "yeah ", "hi, ", "honestly ", "right, ", "hmm ", "just so you know, ", "now ")
+BEFORE = (
+    "well, ",
+    "actually ",
+    "yeah ",
+    "hi, ",
+    "honestly ",
+    "right, ",
+    "hmm ",
+    "just so you know, ",
+    "now ",
+)
 AFTER = (" lol", " btw", " though", " haha", " too", " anyway", " tbh", " :)")
 # The embedder's vectors lie close together, so they are spread out to count for more than the words.
 SPREAD = 4
 STRENGTH = 12
-SMALLEST_WEIGHT = 0.15
+SMALLEST_WEIGHT = 0.25
 
 
 def examples(speaker):

@@ -72,5 +72,6 @@ def _as_json(one: Suggestion, standing: Standing | None) -> dict[str, object]:
         "session": one.session_id,
         "message": one.span.message_id if one.span else None,
         "sources": passages,
-        "standing": standing and {"state": standing.state, "text": standing.text, "memory": standing.memory_id},
+        "standing": standing
+        and {"state": standing.state, "text": standing.text, "memory": standing.memory_id},
     }

@@ -13,9 +13,9 @@ from memtui.memory.parts import checked
 from memtui.memory.remembering.clashes import Resolution
 from memtui.memory.service import MemoryService
 from memtui.sessions import extracting, linking
+from memtui.sessions.finding.classifier import kind_of
 from memtui.sessions.history import History, UndoStep
 from memtui.sessions.suggesting import Suggesting, draft_of
-from memtui.sessions.finding.classifier import kind_of
 from memtui.store.connection import Connection
 from memtui.store.memories import drafts
 from memtui.store.sessions import sessions, suggestions

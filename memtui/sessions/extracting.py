@@ -10,8 +10,8 @@ from typing import NamedTuple
 from memtui.datatypes.memories import KINDS, MemoryKind, MessageSpan
 from memtui.datatypes.sessions import Message
 from memtui.models.chat import without_reasoning
-from memtui.sessions.linking import place_in
 from memtui.sessions.finding.classifier import kind_of
+from memtui.sessions.linking import place_in
 from memtui.text import clean, one_line
 
 # In characters of transcript. Web chats take long pastes, while local servers often have small contexts.

@@ -48,7 +48,9 @@ class Reviewing:
                 discourse = Discourse(is_addressed=False, now=one.said_at)
                 reading, _ = await locally(parts, list(prose_sentences(one.text)), discourse)
                 async with scratch.write() as db:
-                    kept = await writing.keep(db, settings, NewMemory(one.text, "message", one.said_at), reading)
+                    kept = await writing.keep(
+                        db, settings, NewMemory(one.text, "message", one.said_at), reading
+                    )
                 told[kept.id] = one
                 for old in kept.replaced:
                     if told[old.memory_id].said_at < one.said_at:

@@ -80,7 +80,9 @@ class Scanner:
                     await suggestions.mark_scanned(db, session_id, count, quality, own.in_role_play)
         return True
 
-    async def _keyed(self, one: NewSuggestion, known: dict[str, dict[str, str]], judge: "Judge") -> NewSuggestion:
+    async def _keyed(
+        self, one: NewSuggestion, known: dict[str, dict[str, str]], judge: "Judge"
+    ) -> NewSuggestion:
         """Give a suggestion the key of an earlier one that says the same. `known` grows with the batch."""
         from memtui.sessions.finding import repeats
 

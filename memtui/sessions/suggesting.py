@@ -95,7 +95,9 @@ class Suggesting:
         async with self._store.read() as db:
             facts = _by_fact(await suggestions.open_about(db, {one.fact for one in found}))
         others = ([other for other in facts.get(one.fact, ()) if other.id != one.id] for one in found)
-        return await _worded([replace(one, repeats=tuple(own)) for one, own in zip(found, others, strict=True)])
+        return await _worded(
+            [replace(one, repeats=tuple(own)) for one, own in zip(found, others, strict=True)]
+        )
 
 
 def draft_of(suggestion: Suggestion) -> Draft:

@@ -14,7 +14,9 @@ _MARK = re.compile(r"(?:#+ +|> *|(?P<item>[-*+•] +|\d+[.)] +)(?:\[[ xX]\] +)?)
 _NUMBERED = re.compile(r"#* *\**(?:(?i:option) +)?(\d|[A-E])[.):]")
 _DECORATION = re.compile(r"(`[^`]*`)|\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|\[([^\]]*)\]\([^)]*\)")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_CHOSEN = re.compile(rf"(?i)(?:\b(?:option|number|no\.?) *|#|^)([1-9]|(?<= )[a-e])\b|\b({'|'.join(_ORDINALS)})\b")
+_CHOSEN = re.compile(
+    rf"(?i)(?:\b(?:option|number|no\.?) *|#|^)([1-9]|(?<= )[a-e])\b|\b({'|'.join(_ORDINALS)})\b"
+)
 # The verbs whose saying is the proposing. Any other verb after "I'd" is the thing to do.
 _PROPOSING = re.compile(
     r"""(?ix)\b(?:i(?:'d|\ would)?\ (?:\w+ly\ )?(?:recommend|suggest|propose|advise)(?P<clause>\ that)?
@@ -84,7 +86,9 @@ async def _lines(reply: str, judge: Judge) -> list[_Line]:
     # A reply's advice is at its start or its end.
     del lines[_MAX_SENTENCES // 2 : -_MAX_SENTENCES // 2]
     chances = await judge.chances("assistant", [line.text for line in lines])
-    return [line._replace(pick=one["pick"], step=one["step"]) for line, one in zip(lines, chances, strict=True)]
+    return [
+        line._replace(pick=one["pick"], step=one["step"]) for line, one in zip(lines, chances, strict=True)
+    ]
 
 
 def _named(reply: str, lines: Sequence[_Line], answer: str) -> _Line | None:
@@ -93,7 +97,9 @@ def _named(reply: str, lines: Sequence[_Line], answer: str) -> _Line | None:
     items = numbered or [line for line in lines if line.is_item]
     if found := _CHOSEN.search(answer):
         name = (found[1] or found[2]).lower()
-        place = _ORDINALS.index(name) if found[2] else int(name) - 1 if name.isdigit() else "abcde".index(name)
+        place = (
+            _ORDINALS.index(name) if found[2] else int(name) - 1 if name.isdigit() else "abcde".index(name)
+        )
         return items[place] if place < len(items) else None
     named = [line for line in items if _words(line.text) & _words(answer)]
     return named[0] if len(named) == 1 else None

@@ -80,7 +80,9 @@ class Finder:
             return []
         kind: MemoryKind = "decision" if chances["agree"] > chances["worked"] else "procedure"
         if chances["agree"] > _LIKELY:
-            answer = " ".join(one.text for one, its in opening if its["agree"] + its["decision"] > _LIKELY / 2)
+            answer = " ".join(
+                one.text for one, its in opening if its["agree"] + its["decision"] > _LIKELY / 2
+            )
             settled = await agreements.decision_in(reply.text, answer, self._judge)
         elif chances["worked"] > _LIKELY and (trouble := await self._trouble(before, judged)):
             settled = await agreements.fix_in(reply.text, trouble, self._judge)
@@ -96,7 +98,9 @@ class Finder:
         """What the user last said was wrong, or nothing."""
         for turn in [turn for turn in before if turn.role == "user"][:-4:-1]:
             own = judged[turn.id] if turn.id in judged else (await self._judged([turn]))[turn.id]
-            faults = [(one["trouble"] + one["output"], clause.text) for clause, one in own if not clause.is_lead]
+            faults = [
+                (one["trouble"] + one["output"], clause.text) for clause, one in own if not clause.is_lead
+            ]
             if faults and max(faults)[0] > _LIKELY:
                 return one_line(max(faults)[1], 160)
         return ""

@@ -28,11 +28,15 @@ class Judge:
 
     async def chances(self, speaker: Speaker, texts: Sequence[str]) -> list[Chances]:
         found = await asyncio.to_thread(_all_by_words, speaker, texts)
-        unsure = [text for text, one in found.items() if one.get("request", 0) + one.get("output", 0) < _PLAIN]
+        unsure = [
+            text for text, one in found.items() if one.get("request", 0) + one.get("output", 0) < _PLAIN
+        ]
         # Texts of like length are embedded faster together.
         unsure.sort(key=len)
         if unsure and (vectors := await self.vectors(unsure)):
-            found.update(zip(unsure, await asyncio.to_thread(by_meaning, speaker, unsure, vectors), strict=True))
+            found.update(
+                zip(unsure, await asyncio.to_thread(by_meaning, speaker, unsure, vectors), strict=True)
+            )
         return [found[text] for text in texts]
 
     async def vectors(self, texts: Sequence[str]) -> list[bytes]:

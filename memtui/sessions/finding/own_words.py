@@ -13,9 +13,11 @@ from memtui.sessions.finding.pronouns import POINTING_BACK
 _LIKELY = 0.5
 # Role-play silences the rest of a session, so it takes more to begin one.
 _VERY_LIKELY = 0.7
+_SURE, _SURE_OF_ANOTHER = 0.8, 0.95
 _MAX_LENGTH = 320
 _FEWEST_WORDS = 2
 _REASON = re.compile(r"(?i)\b(?:because|since|but)\b")
+_FIRST_PERSON = re.compile(r"(?i)\b(?:i|im|ive|me|my|mine|we|us|our)\b")
 
 Judged = tuple[Clause, Chances]
 
@@ -34,20 +36,25 @@ def in_earnest(text: str, clauses: Sequence[Judged], in_role_play: bool) -> tupl
         if in_role_play or chances["roleplay"] > _VERY_LIKELY:
             in_role_play = chances["real"] < _LIKELY
             continue
-        # A text to work on comes after a colon or on a new line.
-        is_set_off = clause.text.endswith(":") or "\n" in text[clause.stop :]
-        pretending = chances["suppose"] + chances["roleplay"]
-        if pretending + (chances["handover"] if is_set_off else 0) > _LIKELY:
+        # A text to work on is set off by a colon or a new line, before the request or after it.
+        is_about_a_text = chances["handover"] + chances["handback"] > _LIKELY
+        same_line = [one for one in own if "\n" not in text[one[0].stop : clause.start]]
+        if is_about_a_text and chances["handback"] > chances["handover"] and same_line != own:
+            own = same_line
+        elif is_about_a_text and (clause.text.endswith(":") or "\n" in text[clause.stop :]):
             break
-        if chances["handback"] > _LIKELY:
-            own = [one for one in own if "\n" not in text[one[0].stop : clause.start]]
+        if chances["suppose"] + chances["roleplay"] > _LIKELY:
+            break
         if not clause.is_lead:
             own.append((clause, chances))
     return own, in_role_play
 
 
 def lasting(text: str, clauses: Sequence[Judged]) -> list[Passage]:
-    """The passages worth keeping. A clause stays with the one before it if it qualifies or points to it."""
+    """The passages worth keeping. A clause stays with the one before it if it qualifies or points to it.
+
+    Passages that are only likely count beside a sure one, since people tell of themselves in runs.
+    """
     found: list[Passage] = []
     before: Clause | None = None
     for clause, chances in clauses:
@@ -55,7 +62,9 @@ def lasting(text: str, clauses: Sequence[Judged]) -> list[Passage]:
         if worth(chances) < _LIKELY or not is_statement or len(clause.text) > _MAX_LENGTH:
             before = None
             continue
-        leans = before and (_REASON.search(text, before.stop, clause.start) or POINTING_BACK.search(clause.text))
+        leans = before and (
+            _REASON.search(text, before.stop, clause.start) or POINTING_BACK.search(clause.text)
+        )
         if before and before.sentence == clause.sentence and leans:
             found[-1] = found[-1]._replace(stop=clause.stop, score=max(found[-1].score, worth(chances)))
         else:
@@ -67,4 +76,11 @@ def lasting(text: str, clauses: Sequence[Judged]) -> list[Passage]:
                 continue
             found.append(Passage(clause.start, stop, likeliest_kind(chances), worth(chances)))
         before = clause
-    return [one for one in found if not looks_secret(text[one.start : one.stop])]
+    found = [one for one in found if not looks_secret(text[one.start : one.stop])]
+    return found if any(_is_sure(text[one.start : one.stop], one) for one in found) else []
+
+
+def _is_sure(words: str, passage: Passage) -> bool:
+    """A fact or event that does not mention the user may be anybody's, so it must be surer still."""
+    is_own = passage.kind not in ("fact", "event") or _FIRST_PERSON.search(words)
+    return passage.score >= (_SURE if is_own else _SURE_OF_ANOTHER)

@@ -12,7 +12,9 @@ from memtui.language.word_classes import is_a
 from memtui.models.chat import ModelError
 from memtui.parses import Parser
 
-POINTING_BACK = re.compile(r"(?i)\b(?P<word>he|him|his|she|her|it|its|they|them|their)(?P<verb>'?s|'re|'ll)?\b")
+POINTING_BACK = re.compile(
+    r"(?i)\b(?P<word>he|him|his|she|her|it|its|they|them|their)(?P<verb>'?s|'re|'ll)?\b"
+)
 _OWNING = ("his", "its", "their")
 _VERBS = {"'s": " is", "s": " is", "'re": " are", "'ll": " will"}
 _SOMEBODY = re.compile(r"(?i)\b(?:my|our) (?=(\w+)(?: (\w+))?(?: (\w+))?)")

@@ -9,7 +9,9 @@ from memtui.sessions.finding.judge import Judge
 # Two passages that differ in their first verb are one fact if they share this many words and are this near.
 _SHARED_WORDS, _NEAR = 3, 0.97
 # Unlike "the" or "really", these change what is said.
-_TELLING = lexicon.NEGATIONS | lexicon.words("no was were did will would he she they from to without before after")
+_TELLING = lexicon.NEGATIONS | lexicon.words(
+    "no was were did will would he she they from to without before after"
+)
 
 
 def key_of(text: str) -> str:

@@ -139,7 +139,9 @@ async def rewrite_message(db: Connection, message_id: int, text: str) -> None:
     await withdrawn.move_purged(db, message_id, (await message(db, message_id)).text, text)
     await db.run("UPDATE messages SET text = ? WHERE id = ?", text, message_id)
     # What was found in the old text is in other places now.
-    await db.run("DELETE FROM suggestions WHERE (message_id = ?1 OR proposal_id = ?1) AND state = 'open'", message_id)
+    await db.run(
+        "DELETE FROM suggestions WHERE (message_id = ?1 OR proposal_id = ?1) AND state = 'open'", message_id
+    )
     await db.run(
         "UPDATE sessions SET scanned_count = 0 WHERE id = (SELECT session_id FROM messages WHERE id = ?)",
         message_id,

@@ -206,7 +206,9 @@ async def any_scanned_below(db: Connection, quality: int) -> bool:
 
 
 async def unscan_below(db: Connection, quality: int) -> None:
-    await db.run("UPDATE sessions SET scanned_count = 0 WHERE scanned_count > 0 AND scanned_with < ?", quality)
+    await db.run(
+        "UPDATE sessions SET scanned_count = 0 WHERE scanned_count > 0 AND scanned_with < ?", quality
+    )
 
 
 async def to_scan(db: Connection, session_id: int, limit: int) -> Unscanned:

@@ -16,8 +16,8 @@ from memtui.datatypes.turns import Line
 from memtui.dates import moment_of, not_ahead
 from memtui.errors import MemtuiError
 from memtui.memory.service import Preview
-from memtui.sessions.queue import SPEAKERS
 from memtui.sessions.finding.classifier import kind_of
+from memtui.sessions.queue import SPEAKERS
 from memtui.text import date, one_line
 from memtui.tui.display import fitted, lines
 from memtui.tui.widgets.choice_field import ChoiceField

@@ -33,6 +33,7 @@ class SessionsPane(SuggestionKeys):
         _key("c", "capture(False)", "Capture", "Capture the selection, or the sentence under the cursor"),
         _key("d", "mark('done')", "Done", "Finish the session, and open the next"),
         _key("s", "mark('skipped')", "Skip", "Skip the session, and open the next"),
+        _key("R", "review", "Review", "Go through the suggestions of all sessions, best first"),
         _key("u", "undo", "Undo", "Undo the last change to a session, suggestion or draft"),
         _key("enter,right", "read", "Read", "Read: ↑↓ move by sentence, ←→ by message"),
         _key("v", "select", "Select", "Start or drop a selection; shift and an arrow select too"),
@@ -54,6 +55,7 @@ class SessionsPane(SuggestionKeys):
         ),
         _key("m", "ask_model", "Ask the model", "Have the configured model suggest memories", show=False),
         _key("p", "copy_prompt", "Copy prompt", "Copy a prompt that has a web chat suggest them", show=False),
+        _key("z", "fold", "Fold", "Unfold a long block of code, or fold it again", show=False),
         _key("n", "match(1)", "Next match", "Go to the next match; N goes back", show=False),
         _key("space", "toggle_mark", "Mark", "Mark the session, for d, s, o or P to act on", show=False),
         _key("asterisk", "mark_all", "Mark all", "Mark all the sessions listed, or none", show=False),
@@ -96,7 +98,7 @@ class SessionsPane(SuggestionKeys):
         self._reopen()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("search", "filter", "sort"):
+        if action in ("search", "filter", "sort", "review"):
             return bool(self._list.counts)
         if action in ("select", "read", "toggle_mark", "mark_all"):
             return bool(self._list.ids) and self._transcript.has_focus == (action == "select")
@@ -240,6 +242,12 @@ class SessionsPane(SuggestionKeys):
     async def action_select(self) -> None:
         await self._read()
         self._transcript.toggle_selection()
+
+    @in_turn
+    async def action_fold(self) -> None:
+        await self._ready()
+        if not self._transcript.toggle_fold():
+            toast(self, "The message under the cursor has no long block of code.")
 
     @in_turn
     async def action_match(self, step: int) -> None:

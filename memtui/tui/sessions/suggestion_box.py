@@ -76,7 +76,8 @@ class SuggestionBox(Static):
         self.display = self.current is not None
         if (one := self.current) is None:
             return
-        self.border_title = f"✦ {self._place + 1} of {len(self._items):,} · {one.kind}"
+        again = f" · said {len(one.repeats) + 1} times" if one.repeats else ""
+        self.border_title = f"✦ {self._place + 1} of {len(self._items):,} · {one.kind}{again}"
         self.border_subtitle = "a accept · e edit · r reject" + (" · ] next" if len(self._items) > 1 else "")
         self._fill(one, "")
         self._compare(one)
@@ -89,6 +90,8 @@ class SuggestionBox(Static):
         origin = f"Saved by {one.source}" if one.finder == "saved" else "You said"
         is_reworded = one.finder == "saved" or one.quote.casefold() != one.text.casefold()
         quoted = [plain((f"{origin}: “{one_line(one.quote, 160)}”", MUTED))] if is_reworded else []
+        if one.proposal:
+            quoted.insert(0, plain((f"The assistant said: “{one_line(one.proposal_quote, 100)}”", MUTED)))
         claims = plain((f"→ {understood}", MUTED)).truncate(max(self.size.width, 30), ellipsis=True)
         self.update(lines(plain(one_line(one.text, 400)), *quoted, claims))
 

@@ -41,6 +41,11 @@ class SuggestionKeys(Pane):
             await self._reading.pass_suggestion()
             self._settle(suggestion, is_accepted=False)
 
+    def action_review(self) -> None:
+        from memtui.tui.sessions.review import Review
+
+        self.app.push_screen(Review(self), lambda _: self.post_message(StoreChanged()))
+
     def action_ask_model(self) -> None:
         self._ask_model(self._list.current_id or 0)
 

@@ -5,6 +5,7 @@ import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from rich.style import Style
 from rich.text import Text
@@ -33,7 +34,10 @@ class Transcript(Widget, can_focus=True):
     ALLOW_SELECT = False
     COMPONENT_CLASSES = {
         f"transcript--{part}"
-        for part in ("speaker", "aside", "bar", "cursor", "captured", "suggested", "offered", "match")
+        for part in (
+            *("speaker", "aside", "bar", "cursor", "captured", "suggested", "offered", "match"),
+            *("heading", "strong", "emphasis", "link", "mark", "code", "keyword", "string", "number", "name"),
+        )
     }
     BINDINGS = [
         *(
@@ -61,7 +65,7 @@ class Transcript(Widget, can_focus=True):
     def __init__(self, fetch: Fetch) -> None:
         super().__init__()
         self._fetch = fetch
-        self._view = TranscriptView(fetch, self.app.console)
+        self._view = TranscriptView(fetch)
         self.session_id = 0
         self._cursor: Cursor = (0, 0)
         self._anchor: Cursor | None = None
@@ -83,7 +87,8 @@ class Transcript(Widget, can_focus=True):
     async def show(self, session_id: int, ids: Sequence[int], position: int, offset: int) -> None:
         """Show a session. The one that is shown already keeps its cursor and its view."""
         is_same = session_id == self.session_id
-        view = TranscriptView(self._fetch, self.app.console, ids)
+        view = TranscriptView(self._fetch, ids)
+        view.unfolded = self._view.unfolded if is_same else {}
         self._fit(view)
         index = self._cursor[0] if is_same else max(min(position, len(ids) - 1), 0)
         await view.hold_around(index)
@@ -116,6 +121,7 @@ class Transcript(Widget, can_focus=True):
         index = min(bisect_left(self._view.ids, message_id), len(self._view.ids) - 1)
         await self._view.hold_around(index)
         self._anchor = None
+        self._view[index].unfold_at(offset)
         await self._move((index, self._view[index].sentence_at(offset)), is_reading=is_reading)
 
     async def go_to_match(self, message_ids: Sequence[int], step: int) -> None:
@@ -142,6 +148,16 @@ class Transcript(Widget, can_focus=True):
     def toggle_selection(self) -> None:
         self._anchor, self._is_anchor_held = None if self._anchor else self._cursor, True
         self._label()
+
+    def toggle_fold(self) -> bool:
+        """Fold or unfold a long block of the message under the cursor. False if it has none."""
+        index, number = self._cursor
+        if not (self.session_id and self._view[index].toggle_fold(number)):
+            return False
+        self._view.scroll(0)
+        self._reveal(0)
+        self.refresh()
+        return True
 
     async def take(self, *, whole_message: bool) -> Draft:
         """The selection, or else the sentence or the message under the cursor."""
@@ -221,8 +237,7 @@ class Transcript(Widget, can_focus=True):
     async def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) and offset.y < len(self._view.places()):
             index, number = self._view.places()[offset.y]
-            start, stop = self._view[index].lines[number]
-            character = min(start + max(offset.x - _GUTTER, 0), stop)
+            character = self._view[index].lines[number].offset_at(offset.x - _GUTTER)
             await self._move((index, self._view[index].sentence_at(character)), event.shift)
 
     async def _move(
@@ -254,7 +269,7 @@ class Transcript(Widget, can_focus=True):
         first, last = ((self._cursor[0], line) for line in view[self._cursor[0]].lines_of(self._cursor[1]))
         if last < places[0] or first > places[-1]:
             index, number = places[min(1, len(places) - 1) if lines > 0 else -1]
-            await self._move((index, view[index].sentence_at(view[index].lines[number][0])))
+            await self._move((index, view[index].sentence_at(view[index].lines[number].start)))
             view.top = top
         self.refresh()
 
@@ -294,11 +309,16 @@ class Transcript(Widget, can_focus=True):
         )
 
     def _body(self, index: int, number: int) -> Text:
-        start, stop = self._view[index].lines[number]
-        line = Text(self._view[index].text[start:stop])
+        glyphs, start, stop = self._view[index].lines[number]
+        line = Text()
+        for parts, run in groupby(glyphs, lambda glyph: glyph.style):
+            style = Style.chain(Style(), *map(self._style, parts.split()))
+            line.append("".join(glyph.character for glyph in run), style)
         for part, (first, last) in self._highlights(index, start, stop):
             if first < stop and last > start:
-                line.stylize(self._style(part), max(first - start, 0), last - start)
+                inside = [place for place, glyph in enumerate(glyphs) if first <= glyph.offset < last]
+                if inside:
+                    line.stylize(self._style(part), inside[0], inside[-1] + 1)
         return line
 
     def _highlights(self, index: int, start: int, stop: int) -> Iterator[tuple[str, tuple[int, int]]]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from rich.console import Console
-
 from memtui.datatypes.sessions import Message
 from memtui.tui.sessions.message_layout import MessageLayout
 
@@ -16,11 +14,12 @@ _SPARE_MESSAGES = 10
 
 
 class TranscriptView:
-    def __init__(self, fetch: Fetch, console: Console, ids: Sequence[int] = ()) -> None:
+    def __init__(self, fetch: Fetch, ids: Sequence[int] = ()) -> None:
         self.ids = ids
         self.top: Place = (0, 0)
         self._fetch = fetch
-        self._console = console
+        # For each message, the blocks of code that are shown whole.
+        self.unfolded: dict[int, set[int]] = {}
         self._width, self._height = 40, 1
         self._held: dict[int, Message] = {}
         self._laid_out: dict[int, MessageLayout] = {}
@@ -50,7 +49,7 @@ class TranscriptView:
     def __getitem__(self, index: int) -> MessageLayout:
         if index not in self._laid_out:
             self._laid_out[index] = MessageLayout(
-                self._held.get(index, _UNLOADED), self._width, self._console
+                self._held.get(index, _UNLOADED), self._width, self.unfolded.setdefault(index, set())
             )
         return self._laid_out[index]
 

@@ -1,0 +1,80 @@
+"""A fenced block of code as highlighted rows, folded if it is long."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from memtui.language.sentences import is_fence
+from memtui.tui.sessions.glyphs import Row, drawn, plain_rows, sourced
+
+_LONG_LINES, _FOLDED_LINES = 20, 8
+# Highlighting runs while the screen is drawn, so it stops here.
+_MAX_HIGHLIGHTED = 6000
+_PARTS = {
+    "Token.Keyword": "keyword",
+    "Token.Name.Tag": "keyword",
+    "Token.Literal.String": "string",
+    "Token.Literal.Number": "number",
+    "Token.Comment": "aside",
+    "Token.Name.Function": "name",
+    "Token.Name.Class": "name",
+    "Token.Name.Builtin": "name",
+}
+
+Span = tuple[int, int]
+
+
+def folded_from(lines: Sequence[Span]) -> int | None:
+    """The offset from which a block is hidden while folded. None if it is too short to fold."""
+    return lines[1 + _FOLDED_LINES][0] if len(lines) - 2 > _LONG_LINES else None
+
+
+def code_rows(text: str, lines: Sequence[Span], width: int, *, is_unfolded: bool) -> Iterator[Row]:
+    """`lines` begin with the opening fence, and end with the closing one if there is one."""
+    opening, *body = lines
+    closing = body.pop() if body and is_fence(text[slice(*body[-1])]) else None
+    is_folded = folded_from(lines) is not None and not is_unfolded
+    shown = body[:_FOLDED_LINES] if is_folded else body
+    yield from _fence(text, opening, "╭─ ", width)
+    if shown:
+        first, last = shown[0][0], shown[-1][1]
+        glyphs = sourced(text, first, last)
+        language = text[slice(*opening)].strip("`~ ").partition(" ")[0].lower()
+        for start, stop, part in _highlights(text[first:last][:_MAX_HIGHLIGHTED], language):
+            glyphs[start:stop] = [glyph._replace(style=part) for glyph in glyphs[start:stop]]
+        for start, stop in shown:
+            own = glyphs[start - first : stop - first]
+            yield from plain_rows(own, start, stop, width, drawn("│ "), drawn("┊ "))
+    if is_folded:
+        note = f"╰─ {len(body) - len(shown):,} more lines · z unfolds"
+        yield Row(drawn(note, "mark"), body[len(shown)][0], lines[-1][1])
+    elif closing:
+        yield from _fence(text, closing, "╰─ ", width)
+
+
+def _fence(text: str, line: Span, corner: str, width: int) -> list[Row]:
+    words = text[slice(*line)].lstrip().lstrip("`~")
+    return plain_rows(sourced(text, line[1] - len(words), line[1], "aside"), *line, width, drawn(corner))
+
+
+def _highlights(code: str, language: str) -> Iterator[tuple[int, int, str]]:
+    if lexer := _lexer(language):
+        for start, token, words in lexer.get_tokens_unprocessed(f"{code}\n"):
+            if part := _part(str(token)):
+                yield start, start + len(words), part
+
+
+@lru_cache(maxsize=256)
+def _part(token: str) -> str:
+    return next((part for name, part in _PARTS.items() if token.startswith(name)), "")
+
+
+@lru_cache(maxsize=64)
+def _lexer(language: str) -> Any:
+    if not language:
+        return None
+    from pygments.lexers import get_all_lexers, get_lexer_by_name
+
+    # Asking for an unknown name would search every installed package for plug-ins.
+    is_known = any(language in names for _, names, *_ in get_all_lexers(plugins=False))
+    return get_lexer_by_name(language) if is_known else None
