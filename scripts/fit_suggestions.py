@@ -38,10 +38,12 @@ BEFORE = (
     "now ",
 )
 AFTER = (" lol", " btw", " though", " haha", " too", " anyway", " tbh", " :)")
-# The embedder's vectors lie close together, so they are spread out to count for more than the words.
-SPREAD = 4
-STRENGTH = 12
-SMALLEST_WEIGHT = 0.25
+TO_THE_LISTENER = {"i": "you", "my": "your", "i'm": "you're", "am": "are", "i've": "you've", "me": "you"}
+GUESSING = ("", "", "so ", "I bet ", "I guess ", "I heard ", "it's great that ", "sounds like ")
+# How much each kind of feature counts. The embedder's vectors lie close together, and are spread out.
+WORDS, SPREAD = 2, 3
+STRENGTH = 4
+SMALLEST_WEIGHT = 0.2
 
 
 def examples(speaker):
@@ -61,7 +63,25 @@ def examples(speaker):
         is_open = chance.random() < 0.5 and not text.endswith((":", "?"))
         longer = text.rstrip(".!") + chance.choice(AFTER) if is_open else chance.choice(BEFORE) + text
         padded.append((text if label == "output" else longer, label, number))
-    return rows + padded
+    return [*rows, *padded, *run_together(rows, chance), *about_the_listener(rows, chance)]
+
+
+def run_together(rows, chance):
+    """People join a remark to a statement with no stop, which leaves the statement what it was."""
+    remarks = [text for text, label, _ in rows if label == "passing" and len(text.split()) < 6]
+    remarks = [text.rstrip(".!") for text in remarks if not text.endswith(":")]
+    for text, label, number in rows:
+        if label in (*KINDS, "general", "passing") and chance.random() < 0.5 and not text.endswith(":"):
+            yield f"{chance.choice(remarks)}{chance.choice([' ', ', '])}{text}", label, number
+
+
+def about_the_listener(rows, chance):
+    """The same words tell nothing of the user once "I" is "you"."""
+    for text, label, number in rows:
+        words = text.lower().split()
+        if label in KINDS and words[0] in TO_THE_LISTENER and chance.random() < 0.4:
+            turned = " ".join(TO_THE_LISTENER.get(word, word) for word in words)
+            yield chance.choice(GUESSING) + turned, "passing", number
 
 
 def fitted(rows, labels):
@@ -82,7 +102,7 @@ def check(name, rows, labels, groups):
 
 
 def write(name, model, words, centre):
-    by_word, by_vector = model.coef_.T[: len(words)], model.coef_.T[len(words) :] * SPREAD
+    by_word, by_vector = model.coef_.T[: len(words)] * WORDS, model.coef_.T[len(words) :] * SPREAD
     weights = {
         "labels": model.classes_.tolist(),
         "bias": (model.intercept_ - centre[: len(by_vector)] @ by_vector).round(3).tolist(),
@@ -104,7 +124,7 @@ def main():
         vectors = encoder.vectors([f"passage: {normalised(text)}" for text in texts], is_mean=True)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         centre, counter = vectors.mean(0), DictVectorizer()
-        words = counter.fit_transform(map(features, texts))
+        words = counter.fit_transform(map(features, texts)) * WORDS
         names = counter.get_feature_names_out()
         both = sparse.hstack([words, (vectors - centre) * SPREAD])
         for name, rows in ((f"{speaker}-words", words), (f"{speaker}-meaning", both)):

@@ -53,7 +53,7 @@ class Reviewing:
                     )
                 told[kept.id] = one
                 for old in kept.replaced:
-                    if told[old.memory_id].said_at < one.said_at:
+                    if _is_before(told[old.memory_id], one):
                         yield told[old.memory_id].id, Standing("replaced", one.text)
 
     async def standing(self, suggestion: Suggestion) -> Standing | None:
@@ -99,6 +99,13 @@ class Reviewing:
             self._history.push(steps[0])
         elif steps:
             self._history.push(UndoStep(outcome, partial(_revert, steps), None, steps[0].suggestion_id))
+
+
+def _is_before(one: Suggestion, other: Suggestion) -> bool:
+    """Messages with no time of their own have their session's, and then only its order tells."""
+    if one.span and other.span and one.session_id == other.session_id:
+        return one.span.message_id < other.span.message_id
+    return one.said_at < other.said_at
 
 
 async def _revert(steps: Sequence[UndoStep]) -> None:

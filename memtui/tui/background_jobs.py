@@ -75,7 +75,7 @@ class BackgroundJobs(Widget):
 
     @work(group="readings", exclusive=True)
     async def _renew_readings(self) -> None:
-        """Read again the memories that an earlier release read, or that were kept while the parser was missing."""
+        """Read again the memories that an earlier release read, or that were kept with no parser."""
         amend = self._workspace.service.amend
         if self._is_sample or not await amend.has_outdated_readings():
             return

@@ -1,4 +1,4 @@
-"""Suggestions from the rules, from a model over HTTP, and from a web chat's reply."""
+"""Suggestions from the classifier, from a model over HTTP, and from a web chat's reply."""
 
 import json
 
@@ -14,7 +14,10 @@ from memtui.store.sessions import suggestions
 from memtui.store.sessions.suggestions import SavedMemory
 from tests.support import chatgpt_record, queue_up, run, run_json, workspace_over
 
-SAID = ["Hello. I live in Ghent. Coffee after noon ruins my sleep.", "I am a model. You own a boat."]
+SAID = [
+    "Hello. I live in Ghent. Is it true that coffee after noon ruins my sleep?",
+    "I am a model. You own a boat.",
+]
 
 
 def reply(*memories):
@@ -94,7 +97,7 @@ async def test_a_models_suggestion_needs_a_quotation_of_the_user(store, server):
     found = (await workspace.suggesting.of(1))[-1]
     assert (found.text, found.quote) == (
         "I avoid coffee in the afternoon.",
-        "Coffee after noon ruins my sleep.",
+        "Is it true that coffee after noon ruins my sleep?",
     )
     server.reply = lambda prompt: "No."
     with pytest.raises(MemtuiError, match="malformed"):
@@ -179,7 +182,7 @@ async def test_a_discarded_watched_proposal_comes_back_as_it_was(workspace):
 
 def test_the_command_line_lists_accepts_and_rejects():
     run("import", "-", stdin=json.dumps(chatgpt_record("I keep bees. I like tea.")))
-    bees, tea = run_json("suggestions")
+    bees, tea = sorted(run_json("suggestions"), key=lambda one: one["id"])
     assert bees == {
         "id": 1,
         "text": "I keep bees.",
@@ -187,6 +190,8 @@ def test_the_command_line_lists_accepts_and_rejects():
         "kind": "fact",
         "session": 1,
         "message": 1,
+        "sources": [{"session": 1, "message": 1, "speaker": "user", "text": "I keep bees."}],
+        "standing": None,
     }
     assert run_json("suggestions", "--accept", tea["id"])["claims"][0]["narsese"] == "<(USER * tea) --> like>"
     run("suggestions", "--reject", bees["id"])

@@ -14,8 +14,8 @@ _FEWEST_WORDS = 2
 
 _AUXILIARY = "|".join(sorted(lexicon.AUXILIARIES))
 _TELLS = r"(?:i|i'?m|i'?ve|i'?ll|i'?d|we|we'?re|we'?ve)\b"
-_ASKS = rf"""(?:(?:{_AUXILIARY})\ (?:i|we|you|there)\b|please\b|do(?:n'?t|\ not)\b|\w+\ (?:me|us)\ (?:an?|some|\d)
-    |(?:what|how|why)\b|(?:which|where|when|who|any|{_AUXILIARY})\b(?=[^,.]*\?))"""
+_ASKS = rf"""(?:(?:{_AUXILIARY})\ (?:i|we|you|there)\b|please\b|do(?:n'?t|\ not)\b|(?:what|how|why)\b
+    |\w+\ (?:me|us)\ (?:an?|some|\d)|(?:which|where|when|who|any|{_AUXILIARY})\b(?=[^,.]*\?))"""
 _JOINT = re.compile(
     rf"""(?ix)(?:[,;]\ +|\ [-–—]+\ |—)(?:(?:and|but|so|because|since)\ )?(?={_TELLS}|{_ASKS})
     |,?\ (?:and|but|so|because|since)\ (?={_TELLS}|{_ASKS})
@@ -23,9 +23,8 @@ _JOINT = re.compile(
 )
 _STARTS_ASKING = re.compile(rf"(?ix){_ASKS}")
 # Such a part cannot stand without the one after it.
-_LEANING = re.compile(
-    rf"(?i)(?:when|whenever|while|once|{'|'.join(sorted(lexicon.SUPPOSING | lexicon.PREPOSITIONS - {'since'}))})\b"
-)
+_LEANING_WORDS = lexicon.words("when whenever while once") | lexicon.SUPPOSING | lexicon.PREPOSITIONS
+_LEANING = re.compile(rf"(?i)(?:{'|'.join(sorted(_LEANING_WORDS))})\b")
 _HAS_SUBJECT = re.compile(rf"(?i)\b(?:{_TELLS}|(?:{_AUXILIARY}|it|that|you|my|our)\b)")
 # In "my wife and I", the "and" joins no clauses.
 _PARTNER = re.compile(r"(?:\b(?i:my|our) \w+(?: \w+)?|\b[A-Z]\w+)$")

@@ -1,4 +1,4 @@
-"""From messages to suggestions: cut into clauses, classify, keep the user's own, and word each to stand alone."""
+"""Messages to suggestions: cut into clauses, classify, keep the user's own, word each to stand alone."""
 
 import asyncio
 from collections.abc import Sequence

@@ -13,7 +13,9 @@ from memtui.sessions.finding.pronouns import POINTING_BACK
 _LIKELY = 0.5
 # Role-play silences the rest of a session, so it takes more to begin one.
 _VERY_LIKELY = 0.7
-_SURE, _SURE_OF_ANOTHER = 0.8, 0.95
+_SURE, _SURE_OF_ANOTHER = 0.6, 0.88
+# A request that ends its line, with more lines after it, is likelier than others to bring in a text.
+_LIKELY_ABOVE_A_TEXT = 0.3
 _MAX_LENGTH = 320
 _FEWEST_WORDS = 2
 _REASON = re.compile(r"(?i)\b(?:because|since|but)\b")
@@ -37,7 +39,8 @@ def in_earnest(text: str, clauses: Sequence[Judged], in_role_play: bool) -> tupl
             in_role_play = chances["real"] < _LIKELY
             continue
         # A text to work on is set off by a colon or a new line, before the request or after it.
-        is_about_a_text = chances["handover"] + chances["handback"] > _LIKELY
+        needed = _LIKELY_ABOVE_A_TEXT if text.startswith("\n", clause.stop) else _LIKELY
+        is_about_a_text = chances["handover"] + chances["handback"] > needed
         same_line = [one for one in own if "\n" not in text[one[0].stop : clause.start]]
         if is_about_a_text and chances["handback"] > chances["handover"] and same_line != own:
             own = same_line
@@ -81,6 +84,6 @@ def lasting(text: str, clauses: Sequence[Judged]) -> list[Passage]:
 
 
 def _is_sure(words: str, passage: Passage) -> bool:
-    """A fact or event that does not mention the user may be anybody's, so it must be surer still."""
+    """A fact or event that does not mention the user may be anybody's, so it must be surer than another."""
     is_own = passage.kind not in ("fact", "event") or _FIRST_PERSON.search(words)
     return passage.score >= (_SURE if is_own else _SURE_OF_ANOTHER)

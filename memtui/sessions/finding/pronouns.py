@@ -67,8 +67,9 @@ def _the_one_person(pronoun: str, earlier: list[str]) -> str:
 
 def _person(found: re.Match[str], pronoun: str) -> str:
     words = [word for word in found.groups() if word]
-    for place, word in enumerate(words[:2]):
-        if is_a(word.lower(), "person", "animal") and not lexicon.is_quality(word.lower()):
+    # In "my baby sister", the second word is the person.
+    for place, word in reversed(list(enumerate(words[:2]))):
+        if is_a(word.lower(), "person", "animal") and lexicon.is_content_word(word) and not _is_name(word):
             if is_a(word.lower(), "female" if _OTHER_SEX[pronoun] else "male"):
                 return ""
             name = [one for one in words[place + 1 : place + 2] if _is_name(one)]

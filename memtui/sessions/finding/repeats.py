@@ -31,13 +31,15 @@ async def shared_key(text: str, key: str, known: Mapping[str, str], judge: Judge
 
     `known` has a text for each key with the same subject.
     """
-    if key in known or not known or not (vectors := await judge.vectors([text, *known.values()])):
+    others = {name: said for name, said in known.items() if name != key}
+    if not others or not (vectors := await judge.vectors([text, *others.values()])):
         return key
     import numpy as np
 
-    own, *others = (np.frombuffer(vector, "<f4") for vector in vectors)
-    nearness, nearest = max((float(own @ other), name) for other, name in zip(others, known, strict=True))
-    return nearest if nearness >= _NEAR else key
+    own, *rows = (np.frombuffer(vector, "<f4") for vector in vectors)
+    near = [name for name, row in zip(others, rows, strict=True) if own @ row >= _NEAR]
+    # Where both keys are in use, as after a search with no embedder, each text must come to the same one.
+    return min([*near, key]) if key in known or not near else min(near)
 
 
 def _hash(words: Iterable[str]) -> str:

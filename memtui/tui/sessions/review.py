@@ -219,7 +219,7 @@ class Review(ModalScreen[None]):
             self._show(sorted(shown, key=lambda one: self._places[one.fact]), wanted)
 
     def _show(self, items: list[Suggestion] | None = None, wanted: int | None = None) -> None:
-        """Draw the list. The cursor goes to the wanted suggestion, or stays, or takes the next that is left."""
+        """Draw the list. The cursor goes to the wanted suggestion, or else to the first not above it."""
         rows = self._rows
         here = self._places[rows.current.fact] if rows.current else 0
         self._items = self._items if items is None else items
