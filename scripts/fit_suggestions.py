@@ -68,10 +68,14 @@ def examples(speaker):
 
 def run_together(rows, chance):
     """People join a remark to a statement with no stop, which leaves the statement what it was."""
-    remarks = [text for text, label, _ in rows if label == "passing" and len(text.split()) < 6]
+    remarks = [text for text, label, _ in rows if label in ("passing", "listener") and len(text.split()) < 6]
     remarks = [text.rstrip(".!") for text in remarks if not text.endswith(":")]
     for text, label, number in rows:
-        if label in (*KINDS, "general", "passing") and chance.random() < 0.5 and not text.endswith(":"):
+        if (
+            label in (*KINDS, "general", "passing", "state", "listener")
+            and chance.random() < 0.5
+            and not text.endswith(":")
+        ):
             yield f"{chance.choice(remarks)}{chance.choice([' ', ', '])}{text}", label, number
 
 
@@ -81,7 +85,7 @@ def about_the_listener(rows, chance):
         words = text.lower().split()
         if label in KINDS and words[0] in TO_THE_LISTENER and chance.random() < 0.4:
             turned = " ".join(TO_THE_LISTENER.get(word, word) for word in words)
-            yield chance.choice(GUESSING) + turned, "passing", number
+            yield chance.choice(GUESSING) + turned, "listener", number
 
 
 def fitted(rows, labels):

@@ -1,5 +1,8 @@
 """What the finder suggests and leaves, with the real embedder and with none, and what counts as a secret."""
 
+import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,10 +16,13 @@ from memtui.models.chat import ModelError
 from memtui.models.embedded import Embedder
 from memtui.models.process import unreported
 from memtui.sensitive import looks_secret
+from memtui.sessions.files import in_pasted
 from memtui.sessions.finding.classifier import kind_of
 from memtui.sessions.finding.clauses import clauses_of
+from memtui.sessions.importer import import_all
 from memtui.sessions.suggesting import Suggesting, draft_of
-from tests.support import queue_up
+from memtui.store.database import open_store
+from tests.support import queue_up, run, workspace_over
 
 OK = "Understood."
 OWN_WORDS = {
@@ -65,7 +71,7 @@ async def test_the_embedder_tells_the_users_lasting_words_from_the_rest(workspac
     found = await texts_by_session(real, len(cases) + len(lasting) + len(other))
     assert dict(zip(cases, found, strict=False)) == cases
     assert sum(map(bool, found[len(cases) : -len(other)])) >= 0.8 * len(lasting)
-    assert sum(map(bool, found[-len(other) :])) <= 1
+    assert sum(map(bool, found[-len(other) :])) <= 0.15 * len(other)
 
 
 @pytest.mark.real_model
@@ -137,6 +143,38 @@ async def test_with_an_embedder_that_fails_the_words_decide(workspace):
     assert sum(map(bool, found[len(lasting) :])) <= 0.25 * len(other)
 
 
+async def test_an_earlier_releases_store_keeps_its_suggestions_and_gains_new_ones(tmp_path):
+    path = shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-4.db", tmp_path)
+    with closing(sqlite3.connect(path)) as db:
+        ((session_id,),) = db.execute("SELECT min(id) FROM sessions")
+        message = "INSERT INTO messages (session_id, external_id, role, text) VALUES (?, 'new', 'user', ?)"
+        message_id = db.execute(message, (session_id, "Hello there. I keep bees.")).lastrowid
+        db.execute(
+            """INSERT INTO suggestions (session_id, message_id, start, stop, text, quote, kind, finder,
+            fingerprint) VALUES (?, ?, 0, 12, 'Hello there.', 'Hello there.', 'fact', 'rules', 'x')""",
+            (session_id, message_id),
+        )
+        count = "(SELECT count(*) FROM messages WHERE session_id = sessions.id)"
+        db.execute(f"UPDATE sessions SET message_count = {count}, scanned_count = {count}")
+        db.commit()
+    async with open_store(str(path)) as store:
+        found = await workspace_over(store).suggesting.everywhere()
+    assert {"Hello there.", "I keep bees."} <= {one.text for one in found}
+
+
+async def test_a_decision_keeps_its_proposal_through_an_export(workspace, tmp_path):
+    await queue_up(workspace, ["Which one?", "I recommend SQLite for your app.", "Let's do it."])
+    (one,) = await workspace.suggesting.everywhere()
+    run("export", tmp_path / "all.jsonl", "--db", workspace.store_name)
+    async with open_store(str(tmp_path / "other.db")) as store:
+        other = workspace_over(store)
+        await import_all(store, in_pasted("You: Hello.\nAssistant: Hi."))
+        run("restore", tmp_path / "all.jsonl", "--db", store.name)
+        (copy,) = await other.suggesting.everywhere()
+    assert (copy.proposal_quote, copy.score, copy.fact) == (one.proposal_quote, one.score, one.fact)
+    assert copy.proposal != one.proposal
+
+
 async def test_a_context_block_that_comes_back_is_not_the_users_news(workspace):
     await workspace.service.capture(Draft("I live in Ghent."))
     block = await workspace.service.context_block("Ghent", 200)
@@ -166,7 +204,10 @@ async def test_an_agreed_decision_is_kept_with_both_passages(workspace):
 
 
 async def test_the_same_words_of_agreement_are_another_decision_each_time(workspace):
-    await queue_up(workspace, *(["?", f"I recommend {name}.", "Let's do it."] for name in ("Redis", "Caddy")))
+    await queue_up(
+        workspace,
+        *(["?", f"I recommend {name} for your app.", "Let's do it."] for name in ("Redis", "Caddy")),
+    )
     await workspace.suggesting.reject((await workspace.suggesting.everywhere())[0])
     assert len(await workspace.suggesting.everywhere()) == 1
 

@@ -97,7 +97,7 @@ async def test_a_models_suggestion_needs_a_quotation_of_the_user(store, server):
     found = (await workspace.suggesting.of(1))[-1]
     assert (found.text, found.quote) == (
         "I avoid coffee in the afternoon.",
-        "Is it true that coffee after noon ruins my sleep?",
+        "coffee after noon ruins my sleep?",
     )
     server.reply = lambda prompt: "No."
     with pytest.raises(MemtuiError, match="malformed"):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtui.datatypes.memories import MemoryKind
+from memtui.language.lexicon import SUPPOSING
 from memtui.sensitive import looks_secret
 from memtui.sessions.finding.classifier import Chances, likeliest_kind, worth
 from memtui.sessions.finding.clauses import Clause
@@ -61,8 +62,7 @@ def lasting(text: str, clauses: Sequence[Judged]) -> list[Passage]:
     found: list[Passage] = []
     before: Clause | None = None
     for clause, chances in clauses:
-        is_statement = len(clause.text.split()) >= _FEWEST_WORDS and not clause.text.endswith(":")
-        if worth(chances) < _LIKELY or not is_statement or len(clause.text) > _MAX_LENGTH:
+        if worth(chances) < _LIKELY or not _is_statement(clause.text, likeliest_kind(chances)):
             before = None
             continue
         leans = before and (
@@ -81,6 +81,13 @@ def lasting(text: str, clauses: Sequence[Judged]) -> list[Passage]:
         before = clause
     found = [one for one in found if not looks_secret(text[one.start : one.stop])]
     return found if any(_is_sure(text[one.start : one.stop], one) for one in found) else []
+
+
+def _is_statement(words: str, kind: MemoryKind) -> bool:
+    """A habit or a wish may have a condition, but what follows an "if" is no fact."""
+    is_supposed = kind in ("fact", "event") and words.partition(" ")[0].lower() in SUPPOSING
+    is_whole = len(words.split()) >= _FEWEST_WORDS and not words.endswith(":")
+    return is_whole and not is_supposed and len(words) <= _MAX_LENGTH
 
 
 def _is_sure(words: str, passage: Passage) -> bool:
