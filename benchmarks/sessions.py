@@ -13,11 +13,17 @@ from terminal import DOWN, Terminal
 SMALL, LONG_QUEUE, LONG_SESSION = 20, 10_000, 5000
 ROUNDS = 9
 TARGET = 2
+MARKDOWN = "\n## Plan\n- **one**\n- `two`\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```python\nprint(1)\n```"
 
 
 def fill(path, env, sessions, messages):
-    """The second session has that many messages. The suggestions are found, as the app does when idle."""
-    records = [conversation(n, messages if n == 2 else 10) for n in range(1, sessions + 1)]
+    """The second session has that many messages, with replies in Markdown.
+
+    The suggestions are found, as the app does when idle.
+    """
+    records = [
+        conversation(n, messages, MARKDOWN) if n == 2 else conversation(n) for n in range(1, sessions + 1)
+    ]
     for command, given in ((["import", "-"], json.dumps(records)), (["suggestions"], "")):
         subprocess.run(
             [MEMTUI, "--db", path, *command], input=given.encode(), env=env, check=True, capture_output=True

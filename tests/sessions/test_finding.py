@@ -112,7 +112,8 @@ async def test_the_embedder_finds_decisions_fixes_repeats_and_role_play(workspac
         [],
         [],
         [
-            "The fix for “make fails with `missing separator`”:\nIndent with a tab:\n```make\nall:\n\tcc a.c\n```"
+            "The fix for “make fails with `missing separator`”:\n"
+            "Indent with a tab:\n```make\nall:\n\tcc a.c\n```"
         ],
         ["I own a cat."],
     ]
