@@ -44,7 +44,10 @@ class SuggestionKeys(Pane):
     def action_review(self) -> None:
         from memtui.tui.sessions.review import Review
 
-        self.app.push_screen(Review(self), lambda _: self.post_message(StoreChanged()))
+        def reload(_: None) -> None:
+            self.post_message(StoreChanged())
+
+        self.app.push_screen(Review(self), reload)
 
     def action_ask_model(self) -> None:
         self._ask_model(self._list.current_id or 0)
