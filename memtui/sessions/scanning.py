@@ -23,22 +23,17 @@ class Scanner:
         self._store = store
         self._embedder = embedder
         self._parser = parser
-        self._is_renewed = False
+        self._has_tried_embedder = False
 
-    async def renew(self) -> None:
-        """Have the sessions searched again that a worse finder searched. It looks once in a run."""
-        if self._is_renewed:
-            return
-        async with self._store.read() as db:
-            may_gain = await suggestions.any_scanned_below(db, BY_MEANING)
-        if may_gain:
-            quality = BY_MEANING if await self._judge().vectors(["Does the embedder work?"]) else BY_WORDS
-            async with self._store.read() as db:
-                may_gain = await suggestions.any_scanned_below(db, quality)
-            if may_gain:
-                async with self._store.write() as db:
-                    await suggestions.unscan_below(db, quality)
-        self._is_renewed = True
+    async def renew(self, *, may_embed: bool) -> None:
+        """Have the sessions searched again that a worse finder searched. It tries the embedder once a run."""
+        quality = BY_WORDS
+        if may_embed and not self._has_tried_embedder and await self._any_scanned_below(BY_MEANING):
+            self._has_tried_embedder = True
+            quality = BY_MEANING if await self._judge().vectors(["Does it work?"]) else BY_WORDS
+        if await self._any_scanned_below(quality):
+            async with self._store.write() as db:
+                await suggestions.unscan_below(db, quality)
 
     async def scan_session(self, session_id: int) -> None:
         while await self._scan([session_id]):
@@ -49,6 +44,10 @@ class Scanner:
         async with self._store.read() as db:
             ids = await suggestions.unscanned(db, _BATCH_SESSIONS)
         return await self._scan(ids)
+
+    async def _any_scanned_below(self, quality: int) -> bool:
+        async with self._store.read() as db:
+            return await suggestions.any_scanned_below(db, quality)
 
     def _judge(self) -> "Judge":
         from memtui.sessions.finding.judge import Judge

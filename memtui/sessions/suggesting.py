@@ -50,6 +50,7 @@ class Suggesting:
 
     async def everywhere(self) -> list[Suggestion]:
         """Search what is left, and list each open fact once, best first."""
+        await self.renew(may_embed=True)
         await self.catch_up()
         return await self.best_first()
 
@@ -66,15 +67,17 @@ class Suggesting:
             raise MemtuiError(f"There is no open suggestion {suggestion_id}.")
         return (await self._with_repeats([found]))[0]
 
+    async def renew(self, *, may_embed: bool) -> None:
+        """Leave to be searched again what an earlier release searched, or what had to go by words alone."""
+        await self._scanner.renew(may_embed=may_embed)
+
     async def progress(self) -> tuple[int, int]:
         """How many sessions have been searched, and how many there are."""
-        await self._scanner.renew()
         async with self._store.read() as db:
             return await suggestions.scan_progress(db)
 
     async def catch_up(self, seconds: float = math.inf) -> None:
         """Search the messages that have not been searched yet, the newest sessions first."""
-        await self._scanner.renew()
         deadline = time.monotonic() + seconds
         while await self._scanner.scan_newest() and time.monotonic() < deadline:
             pass

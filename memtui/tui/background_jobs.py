@@ -120,6 +120,9 @@ class BackgroundJobs(Widget):
             report_missing_embedder(self, self._activity, error)
         finally:
             self._is_indexing = False
+        # Indexing has shown whether the embedder works.
+        await workspace.suggesting.renew(may_embed=not self._activity.lacks_embedder)
+        self._find_suggestions()
 
     async def _merge_words(self) -> None:
         from memtui.chat.reply_text import merging

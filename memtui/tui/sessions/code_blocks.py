@@ -1,9 +1,11 @@
 """A fenced block of code as highlighted rows, folded if it is long."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from memtui.key_priority import give_way
 from memtui.language.sentences import is_fence
 from memtui.tui.sessions.glyphs import Row, drawn, plain_rows, sourced
 
@@ -20,6 +22,9 @@ _PARTS = {
     "Token.Name.Class": "name",
     "Token.Name.Builtin": "name",
 }
+_LANGUAGE = re.compile(r"(?:```|~~~) ?([\w+#.-]{1,30})")
+# For each language that has been loaded, its lexer or None.
+_lexers: dict[str, Any] = {}
 
 Span = tuple[int, int]
 
@@ -39,7 +44,7 @@ def code_rows(text: str, lines: Sequence[Span], width: int, *, is_unfolded: bool
     if shown:
         first, last = shown[0][0], shown[-1][1]
         glyphs = sourced(text, first, last)
-        language = text[slice(*opening)].strip("`~ ").partition(" ")[0].lower()
+        language = "".join(_LANGUAGE.findall(text, *opening)[:1]).lower()
         for start, stop, part in _highlights(text[first:last][:_MAX_HIGHLIGHTED], language):
             glyphs[start:stop] = [glyph._replace(style=part) for glyph in glyphs[start:stop]]
         for start, stop in shown:
@@ -58,7 +63,7 @@ def _fence(text: str, line: Span, corner: str, width: int) -> list[Row]:
 
 
 def _highlights(code: str, language: str) -> Iterator[tuple[int, int, str]]:
-    if lexer := _lexer(language):
+    if lexer := _lexers.get(language):
         for start, token, words in lexer.get_tokens_unprocessed(f"{code}\n"):
             if part := _part(str(token)):
                 yield start, start + len(words), part
@@ -69,12 +74,17 @@ def _part(token: str) -> str:
     return next((part for name, part in _PARTS.items() if token.startswith(name)), "")
 
 
-@lru_cache(maxsize=64)
-def _lexer(language: str) -> Any:
-    if not language:
-        return None
+def languages_to_load(text: str) -> set[str]:
+    """The languages of the text's blocks that `load_highlighters` has not been given yet."""
+    return {name.lower() for name in _LANGUAGE.findall(text)} - _lexers.keys()
+
+
+def load_highlighters(languages: Iterable[str]) -> None:
+    """Each takes a while, so call it from a thread. Until then, code in that language is shown plain."""
     from pygments.lexers import get_all_lexers, get_lexer_by_name
 
     # Asking for an unknown name would search every installed package for plug-ins.
-    is_known = any(language in names for _, names, *_ in get_all_lexers(plugins=False))
-    return get_lexer_by_name(language) if is_known else None
+    known = {name for _, names, *_ in get_all_lexers(plugins=False) for name in names}
+    for language in languages:
+        give_way()
+        _lexers[language] = get_lexer_by_name(language) if language in known else None

@@ -1,5 +1,6 @@
 """A conversation with a cursor on one sentence, and a selection that can span messages."""
 
+import asyncio
 import re
 import time
 from bisect import bisect_left
@@ -9,7 +10,7 @@ from itertools import groupby
 
 from rich.style import Style
 from rich.text import Text
-from textual import events
+from textual import events, work
 from textual.binding import Binding
 from textual.message import Message as Event
 from textual.strip import Strip
@@ -19,11 +20,14 @@ from memtui.datatypes.memories import Details, Draft, MessageSpan
 from memtui.errors import MemtuiError
 from memtui.sessions.queue import SPEAKERS
 from memtui.text import date
+from memtui.tui.sessions.code_blocks import load_highlighters
 from memtui.tui.sessions.transcript_view import Fetch, TranscriptView
 
 _SCROLL_LINES = 3
 _MARGIN_LINES = 2
 _GUTTER = 2
+# Loading a highlighter would compete with drawing the session.
+_HIGHLIGHT_PAUSE_SECONDS = 0.1
 _MAX_SELECTED_MESSAGES = 200
 
 # A message's index, and a sentence within it.
@@ -286,6 +290,15 @@ class Transcript(Widget, can_focus=True):
     def _label(self) -> None:
         place = f"{self._cursor[0] + 1:,}/{len(self._view.ids):,}" if self.session_id else ""
         self.border_subtitle = f"selecting · c captures · {place}" if self._anchor else place
+        self.refresh()
+        if languages := self._view.languages_to_load():
+            self._highlight(languages)
+
+    @work(group="highlight", exclusive=True)
+    async def _highlight(self, languages: set[str]) -> None:
+        await asyncio.sleep(_HIGHLIGHT_PAUSE_SECONDS)
+        await asyncio.to_thread(load_highlighters, languages)
+        self._view.lay_out_again()
         self.refresh()
 
     def _covered(self, index: int, first: Cursor, last: Cursor) -> tuple[int, int]:

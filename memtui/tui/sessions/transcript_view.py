@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from memtui.datatypes.sessions import Message
+from memtui.tui.sessions.code_blocks import languages_to_load
 from memtui.tui.sessions.message_layout import MessageLayout
 
 Fetch = Callable[[Sequence[int]], Awaitable[list[Message]]]
@@ -22,6 +23,7 @@ class TranscriptView:
         self.unfolded: dict[int, set[int]] = {}
         self._width, self._height = 40, 1
         self._held: dict[int, Message] = {}
+        self._with_code: list[str] = []
         self._laid_out: dict[int, MessageLayout] = {}
 
     def resize(self, width: int, height: int) -> None:
@@ -39,9 +41,18 @@ class TranscriptView:
             places = self._near(index, reach + _SPARE_MESSAGES)
             found = await self._fetch(self.ids[places.start : places.stop])
             self._held = dict(zip(places, found, strict=True))
+            self._with_code = [one.text for one in found if languages_to_load(one.text)]
             self._laid_out = {
                 place: laid for place, laid in self._laid_out.items() if self._held.get(place) == laid.message
             }
+
+    def languages_to_load(self) -> set[str]:
+        """The languages of the code round the view that cannot be highlighted yet."""
+        return {name for text in self._with_code for name in languages_to_load(text)}
+
+    def lay_out_again(self) -> None:
+        self._laid_out.clear()
+        self._with_code = [text for text in self._with_code if languages_to_load(text)]
 
     async def messages(self, first: int, last: int) -> list[Message]:
         return await self._fetch(self.ids[first : last + 1])

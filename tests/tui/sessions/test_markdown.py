@@ -8,7 +8,7 @@ from memtui.datatypes.sessions import Message
 from memtui.tui.sessions.glyphs import DRAWN, width_of
 from memtui.tui.sessions.message_layout import MessageLayout
 from tests.pilot import using
-from tests.support import queue_up
+from tests.support import eventually, queue_up
 
 TABLE = "| Herb | Needs |\n|---|:-:|\n| **Mint** | damp soil and shade |"
 
@@ -94,7 +94,7 @@ async def test_a_long_block_is_folded_and_highlighted_and_captured_whole(workspa
     await queue_up(workspace, ["Hi", f"Use **this** one.\n\n{TABLE}\n\n{code}"])
     async with using(workspace, (100, 60)) as user:
         await user.sees("Use this one.", "23 more lines")
-        assert user.colour_of("import") != user.colour_of("line_1")
+        await eventually(lambda: user.colour_of("import") != user.colour_of("line_1"))
         await user.press("enter", "right", "z")
         await user.sees("line_29")
         await user.press("z")
