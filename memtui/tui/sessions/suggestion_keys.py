@@ -41,6 +41,14 @@ class SuggestionKeys(Pane):
             await self._reading.pass_suggestion()
             self._settle(suggestion, is_accepted=False)
 
+    def action_review(self) -> None:
+        from memtui.tui.sessions.review import Review
+
+        def reload(_: None) -> None:
+            self.post_message(StoreChanged())
+
+        self.app.push_screen(Review(self), reload)
+
     def action_ask_model(self) -> None:
         self._ask_model(self._list.current_id or 0)
 
