@@ -115,7 +115,8 @@ def test_keys_that_arrive_in_one_burst_act_in_order(terminal):
 
 
 def test_one_key_accepts_a_suggestion_and_two_capture_a_sentence_or_the_clipboard(terminal, copy):
-    run("import", "-", stdin=json.dumps(chatgpt_record("I keep bees. Honey is sweet. Wax is soft. Bye now.")))
+    talk = chatgpt_record("I keep bees.", "Honey is sweet. Wax is soft. Bye now.")
+    run("import", "-", stdin=json.dumps(talk))
     copy("Tom is a cat.")
     terminal.start()
     terminal.sees("a accept")
