@@ -58,7 +58,9 @@ async def new_memory(parts: MemoryParts, draft: Draft) -> tuple[NewMemory, bool]
         start = message.text.find(text)
         span = MessageSpan(message.id, start, start + len(text)) if start >= 0 else None
         # Text that was trimmed in the form marks only what is left of it.
-        is_trimmed = span and all(one.start <= span.start < one.stop for one in details.spans)
+        is_trimmed = span and all(
+            one.message_id == message.id and one.start <= span.start < one.stop for one in details.spans
+        )
         spans = (
             (span,)
             if span and is_trimmed

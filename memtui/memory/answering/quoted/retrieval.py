@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from memtui import scripts
 from memtui.datatypes.memories import StoredMemory
 from memtui.datatypes.sessions import PlacedMessage
 from memtui.language import cues, lexicon
@@ -98,7 +99,7 @@ class Retrieval:
 
     async def _weigh_words(self, query: str) -> None:
         async with self._parts.store.read() as db:
-            forms = [form for forms in cues.terms_in(query).values() for form in forms]
+            forms = [form for forms in cues.terms_in(scripts.as_query(query)).values() for form in forms]
             counts, total = await documents.frequencies(db, forms), await documents.total(db)
         rare = {word: count for word, count in counts.items() if 0 < count < documents.COMMON}
         self._weights = {word: math.log1p(total / count) for word, count in (rare or counts).items() if count}
