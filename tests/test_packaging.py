@@ -22,8 +22,11 @@ from memtui.tui.activity import Activity
 from memtui.tui.app import MemtuiApp
 from memtui.workspace import open_workspace
 
+def quiet(*_):
+    pass
+
 async def main():
-    async with open_workspace(load_settings({}), print) as workspace, open_sample(workspace) as sample:
+    async with open_workspace(load_settings({}), quiet) as workspace, open_sample(workspace) as sample:
         async with MemtuiApp(sample, Activity()).run_test():
             answer = await sample.service.ask("Do ferns need light?")
             print(len(await sample.queue.sessions()), answer.short)

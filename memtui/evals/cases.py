@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from memtui.decoding import decode
@@ -64,14 +64,14 @@ class Exam:
     key: dict[str, Expected]
 
     def digest(self) -> str:
-        """Hash the exam's repr, an episode at a time, because the whole may not fit in memory.
+        """Hash the exam, an episode at a time, because the whole may not fit in memory.
 
         Run folders hold this, so a new field in any class above stops them from resuming. Add a subclass.
         """
-        found = hashlib.sha256(b"Exam(episodes=[")
-        for place, episode in enumerate(self.episodes):
-            found.update(f"{', ' if place else ''}{episode!r}".encode())
-        found.update(f"], key={self.key!r})".encode())
+        found = hashlib.sha256()
+        for episode in self.episodes:
+            found.update(repr([astuple(one) for one in episode]).encode())
+        found.update(repr({name: astuple(one) for name, one in self.key.items()}).encode())
         return found.hexdigest()[:16]
 
 

@@ -68,10 +68,11 @@ def _against(new: Claim, earlier: dict[str, str]) -> str:
 def _rivals(new: Claim, held: Sequence[Claim]) -> Iterator[Term]:
     yield from rivals.contraries_of(new.statement)
     aspect, own = rivals.aspect_of(new.statement, new.wording), rivals.split(new.statement)
-    for old in held if aspect and own else ():
+    for old in held:
         other = rivals.split(old.statement)
         is_same_thing = own and other and own[0] == other[0] and own[2] != other[2]
-        if is_same_thing and rivals.aspect_of(old.statement, old.wording) == aspect:
+        is_alike = aspect is not None and rivals.aspect_of(old.statement, old.wording) == aspect
+        if is_same_thing and (is_alike or rivals.are_colours(new.statement, old.statement)):
             yield old.statement
 
 

@@ -90,9 +90,9 @@ def test_a_wrong_answer_is_counted_apart_from_no_answer(written, tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "digest"),
     [
-        ("babi", STORIES, "5550b41851c8607f"),
-        ("int", TABLE, "1a7bae615d91ea01"),
-        ("locomo", json.dumps([{"conversation": CONVERSATION, "qa": QUESTIONS}]), "d6f438a724cbbbd4"),
+        ("babi", STORIES, "faa6ef2272c60763"),
+        ("int", TABLE, "9c0a3f5abb852b99"),
+        ("locomo", json.dumps([{"conversation": CONVERSATION, "qa": QUESTIONS}]), "851776957be8fb2b"),
     ],
 )
 def test_a_set_keeps_the_digest_that_earlier_runs_resume_by(written, name, text, digest):

@@ -187,5 +187,5 @@ async def test_no_truism_is_listed_and_a_compound_noun_is_no_verb(talk):
     await talk("I have a dog called Biscuit.", "The night ferry leaves at 22:00.")
     assert set(await talk.table()) == {
         *("You have a dog", "Biscuit is a dog", "Your dog is Biscuit"),
-        *("The night ferry leaves", "The night ferry leaves at 22:00"),
+        "The night ferry leaves at 22:00",
     }

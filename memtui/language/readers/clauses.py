@@ -67,6 +67,11 @@ def clause_of(node: Node, shared: tuple[Node, ...] = ()) -> Clause | None:
         clause = replace(clause, subject=subject, phrases=(*more, *clause.phrases), is_particular=True)
     elif activity := _with_activity(clause, whole, objects):
         return activity
+    elif len(objects) > 1 and any(
+        objects[0].place < one.place < objects[1].place for one in whole.all("prep")
+    ):
+        # In "drinks tea at noon and milk at night" the first object is no recipient.
+        return replace(clause, frame=clause.frame & Frame(mood="unclear"))
     elif objects:
         given = [recipient(objects[0], verb.lemma)] if len(objects) > 1 and verb.lemma != "be" else []
         clause = replace(

@@ -229,4 +229,6 @@ def _is_plausible(node: Node, phrase: str) -> bool:
         return is_plural is not False or verb.word == "was" or subject.text[0].isdigit()
     if subject.one("conj") or subject.tag == "NNS" or subject.word in ("we", "they"):
         return is_plural
-    return not is_plural or lexicon.may_be_plural(subject.word)
+    return (
+        not is_plural or lexicon.is_invariant(subject.word) or lexicon.singular(subject.word) != subject.word
+    )

@@ -114,10 +114,8 @@ def _is_unclear(clause: Clause, subject: Node) -> bool:
     verb, parts = clause.verb, _complements(clause)
     if "or" in subject.joints() or subject.one("neg"):
         return True
-    # "Uses Go at work and Rust at home" leaves out a second verb.
-    for one, after in pairwise(clause.phrases):
-        if one.preposition == after.preposition != "" and one.value and one.value.one("conj"):
-            return True
+    if _leaves_out_a_verb(clause):
+        return True
     if verb.lemma != "be" and any(phrase.preposition == "than" for phrase in clause.phrases):
         return True
     if not verb.is_negative:
@@ -127,6 +125,16 @@ def _is_unclear(clause: Clause, subject: Node) -> bool:
     is_brief = verb.is_change and any(phrase.grain == "clock" for phrase in clause.phrases)
     is_cut_short = clause.is_cut_short and not clause.is_verbatim
     return is_partial or is_brief or is_cut_short or any(map(is_denied, [subject, *parts]))
+
+
+def _leaves_out_a_verb(clause: Clause) -> bool:
+    """True of "uses Go at work and Rust for games", in which "Rust" is joined to the wrong noun."""
+    for one, after in pairwise(clause.phrases):
+        if one.value and after.preposition and (joined := one.value.one("conj")):
+            is_like_object = clause.object is not None and joined.tag == clause.object.tag != one.value.tag
+            if is_like_object or one.preposition == after.preposition:
+                return True
+    return False
 
 
 def _disagrees(subject: Node, verb: Verb) -> bool:

@@ -122,12 +122,20 @@ def are_siblings(one: Term, other: Term, *, by_change: bool = False) -> bool:
         return False
     if first[1] is not None:
         return _time_grain(first[2]) == _time_grain(second[2])
+    if are_colours(one, other):
+        return True
     # Who becomes a father is still a nurse, and who becomes a doctor is not.
     jobs = [is_a(_word(parts[2]).rpartition("_")[2], "job") for parts in (first, second)]
     if by_change or any(jobs):
         return all(jobs)
     # Who is tall may well be tired.
     return first[2].operator == second[2].operator != PROPERTIES
+
+
+def are_colours(*statements: Term) -> bool:
+    """Whether each gives the colour of a thing."""
+    values = [parts[2] if parts and parts[1] is None else None for parts in map(split, statements)]
+    return all(value and value.operator == PROPERTIES and is_a(_word(value), "colour") for value in values)
 
 
 def takes_many(statement: Term) -> bool:
