@@ -11,6 +11,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from memtui import scripts
 from memtui.models.choice import choose_chat_model
 from memtui.models.embedded import Reranker
 from memtui.settings import Settings
@@ -128,6 +129,7 @@ async def _fill(paths):
             empty.backup(db)
         db.execute("PRAGMA foreign_keys = ON")
         db.create_function("casefold", 1, str.casefold)
+        db.create_function("indexed_text", 1, scripts.indexed)
         connection = Connection(_SameThread(db), 0, is_read_only=False)
         workspace = workspace_of(Store(":memory:", connection, connection))
         general = [*(f"{trade.title()}s are workers." for trade in _TRADES), "Workers need rest."]

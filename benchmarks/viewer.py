@@ -10,6 +10,7 @@ from measuring import MEMTUI, misses_ratio, without_models
 from terminal import DOWN, END, ENTER, ESCAPE, F3, HOME, PAGE_DOWN, Terminal
 
 import memtui
+from memtui import scripts
 
 SIZES = (1000, 100_000)
 ROUNDS = 7
@@ -24,6 +25,7 @@ def fill(path, size):
     renamed = "replace({}, 'ex1x', 'ex' || n || 'x')".format
     derivation = f"json_set({renamed('derivation')}, '$.memory', n)"
     with closing(sqlite3.connect(path)) as db, db:
+        db.create_function("indexed_text", 1, scripts.indexed)
         for table, columns, values in (
             (
                 "memories",

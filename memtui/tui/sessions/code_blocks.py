@@ -51,7 +51,7 @@ def code_rows(text: str, lines: Sequence[Span], width: int, *, is_unfolded: bool
             own = glyphs[start - first : stop - first]
             yield from plain_rows(own, start, stop, width, drawn("│ "), drawn("┊ "))
     if is_folded:
-        note = f"╰─ {len(body) - len(shown):,} more lines · z unfolds"
+        note = f"╰─ {len(body) - len(shown):,} more lines · Z unfolds"
         yield Row(drawn(note, "mark"), body[len(shown)][0], lines[-1][1])
     elif closing:
         yield from _fence(text, closing, "╰─ ", width)

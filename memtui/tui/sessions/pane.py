@@ -55,7 +55,7 @@ class SessionsPane(SuggestionKeys):
         ),
         _key("m", "ask_model", "Ask the model", "Have the configured model suggest memories", show=False),
         _key("p", "copy_prompt", "Copy prompt", "Copy a prompt that has a web chat suggest them", show=False),
-        _key("z", "fold", "Fold", "Unfold a long block of code, or fold it again", show=False),
+        _key("Z", "fold", "Fold", "Unfold a long block of code, or fold it again", show=False),
         _key("n", "match(1)", "Next match", "Go to the next match; N goes back", show=False),
         _key("space", "toggle_mark", "Mark", "Mark the session, for d, s, o or P to act on", show=False),
         _key("asterisk", "mark_all", "Mark all", "Mark all the sessions listed, or none", show=False),

@@ -95,9 +95,9 @@ async def test_a_long_block_is_folded_and_highlighted_and_captured_whole(workspa
     async with using(workspace, (100, 60)) as user:
         await user.sees("Use this one.", "23 more lines")
         await eventually(lambda: user.colour_of("import") != user.colour_of("line_1"))
-        await user.press("enter", "right", "z")
+        await user.press("enter", "right", "Z")
         await user.sees("line_29")
-        await user.press("z")
+        await user.press("Z")
         await user.no_longer_sees("line_29")
         await user.press("shift+down", "shift+down", "shift+down", "c", "ctrl+s")
         await user.sees("✓ captured")

@@ -123,7 +123,7 @@ async def test_the_position_is_remembered_to_the_sentence(workspace):
     )
     async with using(workspace) as user:
         await user.sees("line 0")
-        await user.press("enter", "z", *["down"] * 5)
+        await user.press("enter", "Z", *["down"] * 5)
         await user.sees("line 29", "1/3")
         await user.press("down", "down")
         await user.sees("▌ One. Two.", "◐ Talk 1", "· 2/3")
