@@ -24,6 +24,21 @@ async def test_dates_are_counted_from_one_that_is_remembered(talk, day, question
 
 
 @pytest.mark.parametrize(
+    ("question", "short"),
+    [
+        ("When is tomorrow?", "29 Feb 2024"),
+        ("When is Friday?", "1 Mar 2024"),
+        ("What date was Friday?", "23 Feb 2024"),
+        ("When was last month?", "1 Jan 2024 to 31 Jan 2024"),
+        ("When is Friday's party?", None),
+    ],
+)
+async def test_the_calendar_is_read_from_a_stated_date(talk, question, short):
+    answer = await talk("The date is 2024-02-28.", question)
+    assert (answer.short, len(answer.support)) == (short, bool(short))
+
+
+@pytest.mark.parametrize(
     ("told", "question", "short"),
     [
         ("Geese fear foxes. Bo is a goose. Cy is a fox.", "What does Bo fear?", "foxes"),
