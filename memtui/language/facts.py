@@ -89,6 +89,8 @@ class Fact:
     only_ends: bool = False
     # It stands and falls with the fact before it.
     is_follower: bool = False
+    # True of "has read 20 books", whose count is of all the times so far.
+    is_up_to_now: bool = False
 
     @property
     def is_event(self) -> bool:

@@ -62,10 +62,11 @@ def _claims_of(fact: Fact, year: int | None) -> Iterator[Claim]:
     stands_alone = not (is_limited or (fact.is_negative and fact.details))
     if stands_alone:
         yield main
+    is_total = fact.is_up_to_now or not fact.is_event
     for detail in fact.details:
-        # A count replaces the last one, but a thing may happen at many times and places.
+        # A total replaces the last one, but a thing may happen many times over.
         is_replacing = force not in ("states", "changes", "begins")
-        is_replacing |= detail.link == HOW_MANY or not stands_alone
+        is_replacing |= (detail.link == HOW_MANY and is_total) or not stands_alone
         yield Claim(
             detail_statement(fact.statement, detail.link, detail.value.term),
             truth,

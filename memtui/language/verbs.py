@@ -42,6 +42,8 @@ class Verb:
     used_to: bool = False
     # True of "was selling".
     is_unfinished: bool = False
+    # True of "has sold".
+    is_perfect: bool = False
 
     @property
     def is_event(self) -> bool:

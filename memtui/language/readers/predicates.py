@@ -73,9 +73,10 @@ def _said_of(subject: Noun, clause: Clause, discourse: Discourse) -> list[Fact]:
         )
         # Not being a black cat says nothing about being a cat.
         if not is_negative or (all(read) and not is_aside):
-            facts.append(
-                fact if is_aside else replace(fact, details=(*counted, *details), is_change=verb.is_change)
+            whole = replace(
+                fact, details=(*counted, *details), is_change=verb.is_change, is_up_to_now=verb.is_perfect
             )
+            facts.append(fact if is_aside else whole)
     return facts
 
 

@@ -209,7 +209,11 @@ def _distinct(ranked: Sequence[tuple[int, Query]], wanted: int) -> list[Query]:
 
 
 def _queries(clause: Clause, discourse: Discourse, asks: str, past: Past) -> Iterator[tuple[int, Query]]:
+    # "How many have I read" asks for the total so far, and not for the earlier totals.
+    is_total = asks == "how_many" and clause.verb.is_perfect and not past.is_explicit
     for rank, view, facts in _in_each_tense(clause, discourse, past):
+        if is_total and view == "former":
+            continue
         if asks == "some" and (kind := facts[0].subject).member:
             # Whatever is of the kind and fits answers yes.
             member = Fact(WHAT, kind_predicate(kind))
