@@ -29,7 +29,7 @@ _LABEL = re.compile(r"(.{1,70}?):\s")
 _WORD = re.compile(r"[^\W_]+")
 
 
-class Period(WrittenDate):
+class SearchedDate(WrittenDate):
     """A day or a month. With no year, it is that of any year."""
 
     def is_told_at(self, moment: float) -> bool:
@@ -37,10 +37,10 @@ class Period(WrittenDate):
         return start - _TOLD_BEFORE <= moment < end + _TOLD_AFTER
 
 
-def period_in(query: str) -> Period | None:
+def period_in(query: str) -> SearchedDate | None:
     """The first day or month that a search names."""
     dates = map(written_date, _DATE.findall(query) or _MONTH_ALONE.findall(query))
-    return next((Period(*date) for date in dates if date), None)
+    return next((SearchedDate(*date) for date in dates if date), None)
 
 
 def terms_in(query: str) -> dict[str, list[str]]:

@@ -96,8 +96,9 @@ def _timed(group: VerbGroup, first: str, tag: str) -> VerbGroup:
     if is_perfect and (now := _perfect_as_present(group, tag)):
         return replace(group, verb=now)
     if is_perfect or first in ("was", "were", "did", "had", "got") or tag == "VBD":
-        verb = replace(verb, tense="past" if is_state else "happened", is_unfinished=tag == "VBG")
-        verb = replace(verb, is_perfect=is_perfect)
+        verb = replace(
+            verb, tense="past" if is_state else "happened", is_unfinished=tag == "VBG", is_perfect=is_perfect
+        )
     elif tag == "VBG" and not is_state:
         verb = replace(verb, tense="ongoing")
     return replace(group, verb=verb)

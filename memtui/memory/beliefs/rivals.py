@@ -134,8 +134,11 @@ def are_siblings(one: Term, other: Term, *, by_change: bool = False) -> bool:
 
 def are_colours(*statements: Term) -> bool:
     """Whether each gives the colour of a thing."""
-    values = [parts[2] if parts and parts[1] is None else None for parts in map(split, statements)]
-    return all(value and value.operator == PROPERTIES and is_a(_word(value), "colour") for value in values)
+    return all(parts and parts[1] is None and _is_colour(parts[2]) for parts in map(split, statements))
+
+
+def _is_colour(value: Term) -> bool:
+    return value.operator == PROPERTIES and is_a(_word(value), "colour")
 
 
 def takes_many(statement: Term) -> bool:
@@ -163,7 +166,7 @@ def _of_description(subject: Term, value: Term, wording: Wording) -> Aspect | No
     name, owner = _word(value), subject.text.split("_")
     if "favourite" in owner or "favorite" in owner or owner[-1] == "name":
         return Aspect("identity")
-    if value.operator == PROPERTIES and is_a(name, "colour") and sort_of(subject, wording) == "owned":
+    if _is_colour(value) and sort_of(subject, wording) == "owned":
         return Aspect("colour")
     if value.operator == PROPERTIES and (name[0].isdigit() or lexicon.is_number(name.partition("_")[0])):
         return Aspect("measure", name.partition("_")[2].removesuffix("years_old").rpartition("_")[2])
